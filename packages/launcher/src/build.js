@@ -1,0 +1,93 @@
+import { createHash } from "node:crypto";
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { basename, join } from "node:path";
+import { cacheFolder } from "./programs.js";
+
+/** Programs that Node starts, by the name of their bundle. They share chunks. */
+const PROGRAMS = {
+  cli: "packages/cli/src/main.ts",
+  supervisor: "packages/cli/src/stack/supervisor.ts",
+  judge: "packages/checks/src/thread.ts",
+};
+/** The sandbox's process is one file, so that it can be confined with little else in view. */
+const SANDBOX_HOST = { "sandbox-host": "packages/sandbox/src/host/main.ts" };
+/** What a script finds inside an isolate. */
+const SANDBOX_GUEST = { "sandbox-guest": "packages/sandbox/src/guest/main.ts" };
+
+/**
+ * Bundles the sources into the cache, unless that has been done since they last changed. Node does not run
+ * TypeScript from node_modules, and one bundle starts several times faster than a tree of modules.
+ * @param {string} root
+ * @returns {Promise<string>} the folder of bundles
+ */
+export async function build(root) {
+  const members = ["packages", "services"].flatMap((group) =>
+    readdirSync(join(root, group)).map((name) => join(root, group, name)),
+  );
+  const builds = join(cacheFolder(), "builds");
+  const built = join(builds, fingerprint(root, members));
+  if (existsSync(built)) return built;
+
+  mkdirSync(builds, { recursive: true });
+  const draft = mkdtempSync(`${built}-`);
+  try {
+    await bundle(root, members, draft);
+    renameSync(draft, built);
+  } catch (error) {
+    rmSync(draft, { recursive: true, force: true });
+    // Another command may have finished the same build first.
+    if (!existsSync(built)) throw error;
+  }
+  return built;
+}
+
+/**
+ * @param {string} root
+ * @param {string[]} members
+ * @returns {string}
+ */
+function fingerprint(root, members) {
+  const sources = members.flatMap((member) => {
+    const names = readdirSync(join(member, "src"), { recursive: true, encoding: "utf8" });
+    return names.filter((name) => /(?<!\.test)\.[jt]s$/.test(name)).map((name) => join(member, "src", name));
+  });
+  const hash = createHash("sha256");
+  for (const path of [join(root, "package.json"), ...sources]) {
+    const { size, ctimeMs } = statSync(path);
+    hash.update(`${path} ${size} ${ctimeMs}\n`);
+  }
+  return hash.digest("hex").slice(0, 16);
+}
+
+/**
+ * @param {string} root
+ * @param {string[]} members
+ * @param {string} outdir
+ * @returns {Promise<void>}
+ */
+async function bundle(root, members, outdir) {
+  const esbuild = await import("esbuild");
+  // An installed package has no workspace links.
+  const alias = Object.fromEntries(members.map((member) => [`@errand/${basename(member)}`, join(member, "src")]));
+  /** @type {import("esbuild").BuildOptions} */
+  const common = { absWorkingDir: root, outdir, alias, bundle: true, target: "node22", logLevel: "error" };
+  /** @type {import("esbuild").BuildOptions} */
+  const forNode = {
+    ...common,
+    platform: "node",
+    format: "esm",
+    outExtension: { ".js": ".mjs" },
+    // Bundled CommonJS libraries still call `require` for Node's own modules.
+    banner: { js: 'const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);' },
+  };
+  const present = (/** @type {Record<string, string>} */ entries) =>
+    Object.fromEntries(Object.entries(entries).filter(([, path]) => existsSync(join(root, path))));
+  await Promise.all([
+    esbuild.build({ ...forNode, entryPoints: present(PROGRAMS), splitting: true }),
+    esbuild.build({ ...forNode, entryPoints: present(SANDBOX_HOST) }),
+    esbuild.build({ ...common, entryPoints: present(SANDBOX_GUEST), platform: "browser", format: "iife" }),
+  ]);
+  const isolatedVm = createRequire(join(root, "package.json")).resolve("isolated-vm");
+  writeFileSync(join(outdir, "origin.json"), JSON.stringify({ root, isolatedVm }));
+}

@@ -1,0 +1,2 @@
+export { findNatsServer } from "./nats-server.js";
+export { SetupError, which } from "./programs.js";

@@ -1,0 +1,45 @@
+import { spawn } from "node:child_process";
+import { constants } from "node:os";
+import { resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+import { build } from "./build.js";
+import { installDependencies } from "./dependencies.js";
+import { findNode } from "./node.js";
+import { SetupError } from "./programs.js";
+
+/** The clone or the installed package. */
+export const ROOT = resolve(fileURLToPath(import.meta.url), "../../../..");
+
+/**
+ * Does whatever set-up is still missing.
+ * @returns {Promise<{ node: string, built: string }>} the Node to run, and the folder of bundles
+ */
+export async function prepare() {
+  const node = await findNode();
+  installDependencies(ROOT, node);
+  return { node, built: await build(ROOT) };
+}
+
+/**
+ * Runs a program in this process's place: same terminal, signals and exit code.
+ * A `tethered` one gets an IPC channel, by whose closing it can tell that this process was killed.
+ * @param {() => Promise<{ command: string, args: string[], env?: NodeJS.ProcessEnv, tethered?: boolean }>} choose
+ * @returns {Promise<void>}
+ */
+export async function launch(choose) {
+  try {
+    const { command, args, env, tethered } = await choose();
+    const child = spawn(command, args, {
+      env: { ...process.env, ...env },
+      stdio: tethered ? ["inherit", "inherit", "inherit", "ipc"] : "inherit",
+    });
+    for (const signal of /** @type {const} */ (["SIGINT", "SIGTERM", "SIGHUP"])) {
+      process.on(signal, () => child.kill(signal));
+    }
+    child.on("exit", (code, signal) => process.exit(signal ? 128 + constants.signals[signal] : code));
+  } catch (error) {
+    if (!(error instanceof SetupError)) throw error;
+    console.error(`errand: ${error.message}`);
+    process.exitCode = 2;
+  }
+}

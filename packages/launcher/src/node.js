@@ -1,0 +1,36 @@
+import { realpathSync } from "node:fs";
+import { join } from "node:path";
+import { fetchOnce, run, which } from "./programs.js";
+
+const NPM_NODE = "node@24.16.0";
+
+/** @type {import("./programs.js").Source} */
+const condaForge = {
+  name: "conda-forge",
+  fetch(folder) {
+    const prefix = join(folder, "env");
+    run("micromamba", ["create", "-y", "-q", "-p", prefix, "--override-channels", "-c", "conda-forge", "nodejs=24"]);
+    return join(prefix, "bin", "node");
+  },
+};
+
+/** @type {import("./programs.js").Source} */
+const npm = {
+  name: `npm (${NPM_NODE}, a community repackaging)`,
+  fetch(folder) {
+    run("npm", ["install", "--prefix", folder, "--no-save", "--ignore-scripts=false", NPM_NODE], { cwd: folder });
+    return join(folder, "node_modules", "node", "bin", "node");
+  },
+};
+
+/**
+ * isolated-vm, node:sqlite and the OpenAI SDK need Node 22.13 or later.
+ * @returns {Promise<string>} the running Node if it will do, else a fetched one
+ */
+export async function findNode() {
+  const [major = 0, minor = 0] = process.versions.node.split(".").map(Number);
+  if (major > 22 || (major === 22 && minor >= 13)) return process.execPath;
+  const sources = which("micromamba") ? [condaForge, npm] : [npm];
+  const fix = `This is Node ${process.versions.node}; install 22.13 or later from https://nodejs.org and run this again.`;
+  return realpathSync(await fetchOnce("node", sources, fix));
+}

@@ -1,0 +1,55 @@
+import { z } from "zod";
+import { Provider } from "./model.ts";
+
+/** Safe in a subject, a consumer's name and a metric's label. */
+export const Name = z.string().regex(/^[A-Za-z0-9][\w-]{0,63}$/, "use up to 64 letters, digits, - and _");
+
+const Variable = z
+  .string()
+  .regex(/^[A-Za-z_]\w{0,63}$/, "give the name of an environment variable, such as MY_KEY, and not its value");
+
+const BaseUrl = z
+  .url({ protocol: /^https?$/, error: "give a whole address, such as http://127.0.0.1:11434/v1", abort: true })
+  .refine((text) => {
+    const { username, password, search } = new URL(text);
+    return !(username || password || search);
+  }, "an address is journalled, so it may hold no password or query; name the key's variable in apiKeyEnv");
+
+const rate = z.number().nonnegative();
+
+export const ModelEntry = z.strictObject({
+  provider: Provider,
+  model: z.string().min(1),
+  baseUrl: BaseUrl.optional(),
+  apiKeyEnv: Variable.optional(),
+  price: z.strictObject({ input: rate, output: rate, cacheRead: rate, cacheWrite: rate }).partial().optional(),
+  contextWindow: z.int().positive().optional(),
+  maxOutputTokens: z.int().positive().optional(),
+  effort: z.string().min(1).optional(),
+});
+export type ModelEntry = z.infer<typeof ModelEntry>;
+
+const PoolEntry = z.strictObject({
+  model: z.string().min(1),
+  concurrency: z.int().positive().optional(),
+  description: z.string().optional(),
+  languages: z.array(z.enum(["javascript"])).optional(),
+});
+
+/** The operator's `errand.yaml`. A model is referred to by its name under `models`, or as `provider/model`. */
+export const Config = z.strictObject({
+  models: z.record(z.string(), z.union([z.string(), ModelEntry])).optional(),
+  parent: z.strictObject({ model: z.string().min(1) }).optional(),
+  pools: z.record(Name, PoolEntry).optional(),
+  budget: z.strictObject({ run: z.number().nonnegative().optional() }).optional(),
+  databases: z.record(Name, z.strictObject({ urlEnv: Variable })).optional(),
+});
+export type Config = z.infer<typeof Config>;
+
+export const DEFAULT_POOL = "general";
+export const DEFAULT_CONCURRENCY = 64;
+export const DEFAULT_BUDGET_USD = 20;
+
+/** `--parent-model` and `--worker-model`. */
+export const ModelChoice = z.object({ parent: z.string().optional(), worker: z.string().optional() });
+export type ModelChoice = z.infer<typeof ModelChoice>;

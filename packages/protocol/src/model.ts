@@ -1,0 +1,86 @@
+import { z } from "zod";
+import { Price, Usage } from "./money.ts";
+
+export const Provider = z.enum(["anthropic", "openai", "openai-compatible"]);
+export type Provider = z.infer<typeof Provider>;
+
+/** A model as a run pins it. It names the key's variable, never the key. */
+export const Model = z.object({
+  provider: Provider,
+  model: z.string(),
+  baseUrl: z.string().optional(),
+  apiKeyEnv: z.string().optional(),
+  price: Price,
+  contextWindow: z.int().positive(),
+  maxOutputTokens: z.int().positive(),
+  effort: z.string().optional(),
+});
+export type Model = z.infer<typeof Model>;
+
+/** As it shows on a bill. */
+export const modelName = ({ provider, model }: Model): string => `${provider}/${model}`;
+
+export const ToolDefinition = z.object({
+  name: z.string(),
+  description: z.string(),
+  parameters: z.record(z.string(), z.unknown()),
+});
+export type ToolDefinition = z.infer<typeof ToolDefinition>;
+
+/** Exactly as the model wrote it: the id may repeat, the name may be garbled, the arguments may not be JSON. */
+export const ToolCall = z.object({ id: z.string(), name: z.string(), arguments: z.string() });
+export type ToolCall = z.infer<typeof ToolCall>;
+
+export const Reply = z.object({
+  text: z.string(),
+  calls: z.array(ToolCall),
+  /** What the provider needs back, such as signed reasoning. Only the adapter that wrote it reads it. */
+  native: z.unknown().optional(),
+  /** The provider paused the turn: send it back with nothing added. */
+  paused: z.boolean().optional(),
+});
+export type Reply = z.infer<typeof Reply>;
+
+export const ToolResult = z.object({ text: z.string(), isError: z.boolean().optional() });
+export type ToolResult = z.infer<typeof ToolResult>;
+
+/** A turn keeps calls with their results: `results[i]` answers `reply.calls[i]`. */
+export type Turn = { role: "user"; text: string } | { role: "assistant"; reply: Reply; results: ToolResult[] };
+
+export interface ModelRequest {
+  system: string;
+  tools: readonly ToolDefinition[];
+  turns: readonly Turn[];
+  maxOutputTokens: number;
+}
+
+/** Sorted by what happens next. */
+export const FailureKind = z.enum([
+  "transient", // try again
+  "rate-limit", // try again, and hold back the whole pool
+  "truncated", // cut at the output cap: try again with a larger one
+  "malformed", // the provider threw out the model's own call: tell the model, and try again
+  "overflow", // the request does not fit the context window
+  "refusal", // the model declined
+  "quota", // the account cannot spend: stop the run
+  "fatal", // the same request would fail again
+]);
+export type FailureKind = z.infer<typeof FailureKind>;
+
+export const Failure = z.object({
+  kind: FailureKind,
+  message: z.string(),
+  retryAfterMs: z.number().nonnegative().optional(),
+});
+export type Failure = z.infer<typeof Failure>;
+
+/** "none": the provider turned the request away, or never got it. "unknown": it may have been charged for. */
+export const Charge = z.union([Usage, z.enum(["none", "unknown"])]);
+export type Charge = z.infer<typeof Charge>;
+
+/** How one HTTP attempt ended. */
+export const Outcome = z.union([
+  z.object({ reply: Reply, charge: Charge }),
+  z.object({ failure: Failure, charge: Charge }),
+]);
+export type Outcome = z.infer<typeof Outcome>;

@@ -1,0 +1,50 @@
+import { z } from "zod";
+import { FileRef } from "./files.ts";
+
+export const JsonSchema = z.union([z.boolean(), z.record(z.string(), z.unknown())]);
+export type JsonSchema = z.infer<typeof JsonSchema>;
+
+/** A check as a run pins it. Those with a `file` are hidden: only the validator can fetch it. */
+export const Check = z.discriminatedUnion("kind", [
+  z.object({
+    kind: z.literal("count"),
+    min: z.int().optional(),
+    max: z.int().optional(),
+    selector: z.string().optional(),
+  }),
+  z.object({ kind: z.literal("unique"), fields: z.array(z.string()) }),
+  z.object({ kind: z.literal("grounded"), fields: z.array(z.string()) }),
+  z.object({ kind: z.literal("equals"), path: z.string(), file: FileRef }),
+  z.object({ kind: z.literal("script"), path: z.string(), file: FileRef }),
+]);
+export type Check = z.infer<typeof Check>;
+
+export const isHidden = (check: Check): boolean => "file" in check;
+
+export const Store = z.object({
+  database: z.string(),
+  /** The variable that holds its URL. Absent for the validator's own `results.db`. */
+  urlEnv: z.string().optional(),
+  table: z.string(),
+  key: z.array(z.string()),
+});
+export type Store = z.infer<typeof Store>;
+
+/** What counts as done. */
+export const Output = z.object({
+  file: z.string(),
+  schema: JsonSchema.optional(),
+  checks: z.array(Check),
+  store: Store.optional(),
+});
+export type Output = z.infer<typeof Output>;
+
+export const Verdict = z.discriminatedUnion("kind", [
+  /** `records` is null for text that holds none. */
+  z.object({ kind: z.literal("passed"), records: z.int().nullable() }),
+  /** The output is at fault. Each problem is one short line for the model. */
+  z.object({ kind: z.literal("failed"), problems: z.array(z.string()) }),
+  /** A check or the store is at fault. The message is for the user. */
+  z.object({ kind: z.literal("broken"), message: z.string() }),
+]);
+export type Verdict = z.infer<typeof Verdict>;

@@ -1,0 +1,23 @@
+import { distance } from "fastest-levenshtein";
+
+/** At most `length` characters, never ending in half of a surrogate pair. */
+export function clip(text: string, length: number): string {
+  if (text.length <= length) return text;
+  return `${text.slice(0, Math.max(0, length - 1)).replace(/[\ud800-\udbff]$/, "")}…`;
+}
+
+/** "1 record", "1,200 records". */
+export function count(number: number, noun: string, plural = `${noun}s`): string {
+  return `${number.toLocaleString("en-US")} ${number === 1 ? noun : plural}`;
+}
+
+/** The known word most like `word`, if there is any. */
+export function nearest(word: string, known: Iterable<string>): string | undefined {
+  const wanted = word.slice(0, 200).toLowerCase();
+  let best: { word: string; distance: number } | undefined;
+  for (const candidate of known) {
+    const edits = distance(wanted, candidate.toLowerCase());
+    if (!best || edits < best.distance) best = { word: candidate, distance: edits };
+  }
+  return best?.word;
+}

@@ -1,0 +1,12 @@
+import { defineConfig } from "vitest/config";
+
+export default defineConfig({
+  test: {
+    include: ["{packages,services}/*/src/**/*.test.ts", "test/**/*.test.ts"],
+    // These only end a hang. No test measures time.
+    testTimeout: 120_000,
+    hookTimeout: 180_000,
+    maxWorkers: 2,
+    execArgv: ["--disable-warning=ExperimentalWarning"],
+  },
+});
