@@ -1,1 +1,1 @@
-export {};
+export { type HolderOptions, holdAgents } from "./holder.ts";

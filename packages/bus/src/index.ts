@@ -1,1 +1,16 @@
-export {};
+export { Blobs } from "./blobs.ts";
+export { Catalog } from "./catalog.ts";
+export { type Address, Bus, BusError, Refusal } from "./connection.ts";
+export { discover, type Process } from "./discovery.ts";
+export { parse, unseal } from "./envelope.ts";
+export { askGuard, type GuardHandler, serveGuard } from "./guard.ts";
+export { answerAsHolder, pingHolder, revokeClaim } from "./holders.ts";
+export { type Appended, FOLLOW_UP_HEADER, Journal } from "./journal.ts";
+export { type Permissions, permissionsOf } from "./permissions.ts";
+export { agentQueue, candidateQueue, consume, enqueue, joinQueue } from "./queue.ts";
+export type { Service, ServiceContext } from "./service.ts";
+export { createStreams } from "./streams.ts";
+
+/** Logs and metrics are slow to load, and a client needs neither. */
+export const runService: typeof import("./service.ts").runService = async (service, options) =>
+  (await import("./service.ts")).runService(service, options);

@@ -1,0 +1,97 @@
+import { askGuard, Blobs, type Bus, Journal } from "@errand/bus";
+import {
+  type Answer,
+  type Assignment,
+  type Command,
+  type Holding,
+  isEntry,
+  type Note,
+  type ToolResult,
+  Transcript,
+} from "@errand/protocol";
+import type { Sandbox } from "@errand/sandbox";
+import { Workspace } from "./workspace.ts";
+
+/** The agent is no longer this process's to run. It unwinds the loop from wherever that is learnt. */
+export class Halted extends Error {}
+
+export interface World {
+  bus: Bus;
+  sandbox: Sandbox;
+  /** Where the providers' keys are. */
+  env: NodeJS.ProcessEnv;
+  /** The claim was revoked: drop whatever is under way. */
+  revoked: AbortSignal;
+  /** The process is leaving: hand the agent back before its next call. */
+  draining: AbortSignal;
+}
+
+type HolderCommand = "reserve" | "delegate" | "judge" | "leave";
+
+/** An agent while this process holds it. Nothing here outlives the claim: the journal has it all. */
+export class Agent {
+  readonly run: string;
+  readonly id: string;
+  readonly world: World;
+  readonly assignment: Assignment;
+  readonly workspace: Workspace;
+  readonly transcript = new Transcript();
+  /** The transcript's newest entries, which travel with the next command. */
+  private unsent: Note[] = [];
+
+  private constructor(world: World, run: string, id: string, assignment: Assignment) {
+    this.world = world;
+    this.run = run;
+    this.id = id;
+    this.assignment = assignment;
+    this.workspace = new Workspace(new Blobs(world.bus, run), assignment.workspace, assignment.written);
+  }
+
+  static async restore(world: World, run: string, id: string, assignment: Assignment): Promise<Agent> {
+    const agent = new Agent(world, run, id, assignment);
+    for (const { events } of await new Journal(world.bus, run).pick(assignment.batches)) {
+      for (const event of events) if (isEntry(event) && event.agent === id) agent.transcript.add(event);
+    }
+    return agent;
+  }
+
+  get isWorker(): boolean {
+    return this.assignment.tools.includes("report");
+  }
+
+  note(note: Note): void {
+    this.transcript.add(note);
+    this.unsent.push(note);
+  }
+
+  tell(text: string): void {
+    this.note({ type: "agent.told", text });
+  }
+
+  /** Answers the first open call. */
+  answer(result: ToolResult): void {
+    this.note({ type: "tool.answered", result, changes: this.workspace.takeChanges() });
+  }
+
+  async ask<Name extends HolderCommand>(
+    name: Name,
+    command: Omit<Command<Name>, keyof Holding>,
+  ): Promise<Exclude<Answer<Name>, "halt">> {
+    const notes = this.unsent;
+    const holding: Holding = {
+      agent: this.id,
+      epoch: this.assignment.epoch,
+      from: this.transcript.entries - notes.length,
+      notes,
+    };
+    const answer = await askGuard(this.world.bus, this.run, name, { ...holding, ...command } as Command<Name>);
+    if (answer === "halt") throw new Halted();
+    // Told to wait, a holder cannot know whether the guard has looked at its notes.
+    if (typeof answer !== "object" || !("waitMs" in answer)) this.unsent = [];
+    return answer as Exclude<Answer<Name>, "halt">;
+  }
+
+  leave(exit: Command<"leave">["exit"]): Promise<never> {
+    return this.ask("leave", { exit });
+  }
+}

@@ -1,0 +1,79 @@
+import { clip, type Delegation, nearest, type ToolCall, type ToolResult } from "@errand/protocol";
+import type { Agent } from "./agent.ts";
+import { fit, resultRoom } from "./results.ts";
+import { readArguments } from "./tools/arguments.ts";
+import { DelegateArguments, delegationOf, renderOutcome } from "./tools/delegate.ts";
+import { TOOLS } from "./tools/index.ts";
+import { ToolError } from "./tools/tool.ts";
+
+type OpenCall = ToolCall & { key: string };
+
+const REPORT_MAX = 4000;
+/** Enough for a worker's id and status, and the name of the file that holds the rest. */
+const REPORT_MIN = 160;
+
+/** Runs the last reply's calls in order. Only delegations that stand next to each other overlap. */
+export async function answerCalls(agent: Agent): Promise<void> {
+  const calls = agent.transcript.openCalls();
+  const delegates = (call: OpenCall): boolean => call.name === "delegate" && agent.assignment.tools.includes("delegate");
+  for (let call = calls[0]; call; call = calls[0]) {
+    if (delegates(call)) {
+      const others = calls.findIndex((other) => !delegates(other));
+      await answerDelegations(agent, calls.splice(0, others < 0 ? calls.length : others));
+    } else {
+      agent.answer(await fit(agent, call.key, await runTool(agent, call), resultRoom(agent)));
+      calls.shift();
+    }
+  }
+}
+
+async function runTool(agent: Agent, call: OpenCall): Promise<ToolResult> {
+  try {
+    const name = agent.assignment.tools.find((granted) => granted === call.name);
+    if (!name || name === "delegate") throw notGranted(agent, call.name);
+    const { parameters, run } = TOOLS[name];
+    const { value, ignored } = readArguments(name, parameters, call.arguments);
+    return { text: (await run(value, agent, call.key)) + ignored };
+  } catch (error) {
+    return asResult(error);
+  }
+}
+
+async function answerDelegations(agent: Agent, calls: OpenCall[]): Promise<void> {
+  const results = new Map<string, ToolResult>();
+  const asked: { key: string; delegation: Delegation; ignored: string }[] = [];
+  for (const { key, arguments: written } of calls) {
+    try {
+      const { value, ignored } = readArguments("delegate", DelegateArguments, written);
+      asked.push({ key, delegation: delegationOf(value, agent), ignored });
+    } catch (error) {
+      results.set(key, asResult(error));
+    }
+  }
+
+  const keys = calls.map(({ key }) => key);
+  const delegations = asked.map(({ key, delegation }): [string, Delegation] => [key, delegation]);
+  const outcomes = await agent.ask("delegate", { delegations });
+  for (const [index, { key, delegation, ignored }] of asked.entries()) {
+    const outcome = outcomes[index];
+    if (!outcome) continue;
+    const result = renderOutcome(agent, delegation, outcome);
+    results.set(key, { ...result, text: result.text + ignored });
+  }
+
+  // Reports that come back together share the room of one result.
+  const room = Math.max(REPORT_MIN, Math.min(REPORT_MAX, Math.floor(resultRoom(agent) / calls.length)));
+  for (const key of keys) agent.answer(await fit(agent, key, results.get(key) ?? { text: "" }, room));
+}
+
+function notGranted({ assignment: { tools } }: Agent, name: string): ToolError {
+  const yours = `Your tools are: ${tools.join(", ")}.`;
+  if (name === "delegate") return new ToolError(`You may not delegate: it is not granted, or past the depth limit. ${yours}`);
+  if (Object.hasOwn(TOOLS, name)) return new ToolError(`You were not granted ${name}. ${yours}`);
+  return new ToolError(`There is no tool ${JSON.stringify(clip(name, 80))}; the nearest is ${nearest(name, tools)}. ${yours}`);
+}
+
+function asResult(error: unknown): ToolResult {
+  if (!(error instanceof ToolError)) throw error;
+  return { text: `Error: ${error.message}`, isError: true };
+}

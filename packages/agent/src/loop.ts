@@ -1,0 +1,27 @@
+import type { Agent } from "./agent.ts";
+import { answerCalls } from "./calls.ts";
+import { briefing, systemPrompt } from "./prompts.ts";
+import { meetSilence } from "./silence.ts";
+import { Thinker } from "./thinker.ts";
+import { definitionsFor } from "./tools/index.ts";
+
+/** The loop of parent and worker alike. It goes on from wherever the transcript stops, and ends by throwing `Halted`. */
+export async function runAgent(agent: Agent): Promise<never> {
+  const thinker = new Thinker(agent);
+  takeBrief(agent);
+  for (;;) {
+    await answerCalls(agent);
+    await meetSilence(agent);
+    await thinker.step();
+  }
+}
+
+function takeBrief(agent: Agent): void {
+  const { transcript, assignment } = agent;
+  if (!assignment.brief) return;
+  if (transcript.entries === 0) {
+    agent.note({ type: "agent.prompted", system: systemPrompt(agent), tools: definitionsFor(assignment) });
+  }
+  for (const _ of transcript.openCalls()) agent.answer({ text: "Not run: your work had ended.", isError: true });
+  agent.note({ type: "agent.told", text: briefing(agent, assignment.brief), briefed: true });
+}

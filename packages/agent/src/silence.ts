@@ -1,0 +1,48 @@
+import { clip, type Reply, type Turn } from "@errand/protocol";
+import type { Agent } from "./agent.ts";
+import { failSubmit } from "./tools/submit.ts";
+
+const NUDGES_MAX = 1;
+const MARKUP_NUDGES_MAX = 3;
+const QUOTE_MAX = 1500;
+
+/** A call that a server failed to parse, and passed on as text. */
+const CALL_MARKUP = /<\/?(tool_call|function_calls?)>|<function=|<invoke name=|\[TOOL_CALLS\]|<\|tool_call|<｜tool▁call/;
+
+/** Deals with a reply that called nothing, if that is how the transcript ends. */
+export async function meetSilence(agent: Agent): Promise<void> {
+  const silent = silentReplies(agent.transcript.turns);
+  const reply = silent[0];
+  if (!reply) return;
+  const { tools } = agent.assignment;
+  const ending = tools.find((tool) => tool === "submit" || tool === "report");
+  const isMarkup = (other: Reply): boolean => CALL_MARKUP.test(other.text);
+  const alike = silent.filter((other) => isMarkup(other) === isMarkup(reply)).length;
+
+  if (!ending && !isMarkup(reply) && reply.text.trim()) return agent.leave({ kind: "answer", answer: reply.text });
+  if (isMarkup(reply) && alike <= MARKUP_NUDGES_MAX) {
+    return agent.tell("Nothing ran: your reply held a call as text. Make it as a real tool call, without the markup.");
+  }
+  if (!isMarkup(reply) && alike <= NUDGES_MAX) {
+    return agent.tell(ending ? `You called no tool. Your work ends only with \`${ending}\`.` : "Your reply was empty.");
+  }
+  if (ending === "submit") {
+    return agent.tell(await failSubmit(agent, `${agent.transcript.steps}.0`, "You replied without calling any tool."));
+  }
+  const said = isMarkup(reply) ? "It kept writing calls as text." : lastWords(reply);
+  return agent.leave({ kind: "stuck", detail: `${agent.id} stopped calling tools without ${ending ? "reporting" : "answering"}. ${said}` });
+}
+
+const lastWords = ({ text }: Reply): string =>
+  text.trim() ? `Its last words: ${JSON.stringify(clip(text, QUOTE_MAX))}` : "Its reply was empty.";
+
+/** The unbroken run of replies with no call that ends the transcript, newest first. */
+function silentReplies(turns: readonly Turn[]): Reply[] {
+  const last = turns.at(-1);
+  if (last?.role !== "assistant" || last.reply.paused) return [];
+  const since = turns.findLastIndex((turn) => (turn.role === "user" ? turn.briefed : turn.reply.calls.length > 0));
+  return turns
+    .slice(since + 1)
+    .flatMap((turn) => (turn.role === "assistant" && !turn.reply.paused ? turn.reply : []))
+    .reverse();
+}

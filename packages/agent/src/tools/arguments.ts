@@ -1,0 +1,85 @@
+import { clip, messageOf } from "@errand/protocol";
+import { z } from "zod";
+import { ToolError } from "./tool.ts";
+
+/** As much of JSON Schema as the tools' parameters use. */
+interface Shape {
+  type?: string;
+  properties?: Record<string, Shape>;
+  required?: string[];
+  items?: Shape;
+  [keyword: string]: unknown;
+}
+
+const NESTING_MAX = 100;
+/** zod states these of every integer and record. A model would pay to read them, and learn nothing. */
+const NOISE = ["$schema", "minimum", "exclusiveMinimum", "maximum", "minLength", "propertyNames", "additionalProperties"];
+
+const shapes = new WeakMap<z.ZodType, Shape>();
+
+export function shapeOf(parameters: z.ZodType): Shape {
+  const shape: Shape =
+    shapes.get(parameters) ??
+    JSON.parse(JSON.stringify(z.toJSONSchema(parameters, { io: "input" }), (key, value) => (NOISE.includes(key) ? undefined : value)));
+  shapes.set(parameters, shape);
+  return shape;
+}
+
+/**
+ * Reads what a model wrote, forgiving what has one meaning: "20" for 20, a list as a string, a blank for an option.
+ * @returns the arguments, and a line to add to the result if some were not the tool's
+ */
+export function readArguments<T>(name: string, parameters: z.ZodType<T>, written: string): { value: T; ignored: string } {
+  const shape = shapeOf(parameters);
+  const known = Object.keys(shape.properties ?? {});
+  const usage = `${name} takes: ${known.map((key) => (shape.required?.includes(key) ? key : `${key}?`)).join(", ")}.`;
+  const given = coerce(parseArguments(written, usage), shape);
+
+  const { success, data, error } = parameters.safeParse(given, {
+    error: ({ input }) => (input === undefined ? "it is missing" : undefined),
+  });
+  if (!success) {
+    const problems = error.issues.slice(0, 5).map(({ path, message }) => `${path.join(".") || "arguments"}: ${message}`);
+    throw new ToolError(`Nothing ran. ${problems.join("; ")}. ${usage}`);
+  }
+  const unknown = Object.keys(given as object).filter((key) => !known.includes(key));
+  return { value: data, ignored: unknown.length > 0 ? `\n[Ignored: ${clip(unknown.join(", "), 100)}. ${usage}]` : "" };
+}
+
+function parseArguments(written: string, usage: string): unknown {
+  try {
+    const value: unknown = JSON.parse(written.trim() || "{}");
+    if (nestsPast(value, NESTING_MAX)) throw new Error(`they nest more than ${NESTING_MAX} deep`);
+    return value ?? {};
+  } catch (error) {
+    throw new ToolError(`Nothing ran: the arguments are not valid JSON (${messageOf(error)}). ${usage}`);
+  }
+}
+
+const nestsPast = (value: unknown, depth: number): boolean =>
+  typeof value === "object" && value !== null && (depth === 0 || Object.values(value).some((v) => nestsPast(v, depth - 1)));
+
+function coerce(given: unknown, shape: Shape): unknown {
+  const value = typeof given === "string" && shape.type && shape.type !== "string" ? unquote(given) : given;
+  if (shape.type === "string") return typeof value === "string" || value === null ? value : JSON.stringify(value);
+  if (shape.type === "array") return [value].flat().map((item) => coerce(item, shape.items ?? {}));
+  if (!shape.properties || typeof value !== "object" || value === null || Array.isArray(value)) return value;
+
+  const fields = new Map(Object.entries(shape.properties));
+  const isBlank = (field: unknown): boolean => field === null || (typeof field === "string" && !field.trim());
+  return Object.fromEntries(
+    Object.entries(value)
+      .filter(([key, field]) => shape.required?.includes(key) || !isBlank(field))
+      .map(([key, field]) => [key, coerce(field, fields.get(key) ?? {})]),
+  );
+}
+
+/** The value of a string that holds JSON, or else the string. */
+export function unquote(text: string): unknown {
+  try {
+    const value: unknown = JSON.parse(text);
+    return nestsPast(value, NESTING_MAX) ? text : value;
+  } catch {
+    return text;
+  }
+}

@@ -1,0 +1,106 @@
+import {
+  type Assignment,
+  type Delegation,
+  type DelegationOutcome,
+  Duration,
+  dollars,
+  type Model,
+  nearest,
+  ToolName,
+  type ToolResult,
+  toNanos,
+  toUsd,
+} from "@errand/protocol";
+import { z } from "zod";
+import type { Agent } from "../agent.ts";
+import { ToolError } from "./tool.ts";
+
+const FILES_NAMED_MAX = 20;
+const USD_MAX = 1e6;
+
+export const DelegateArguments = z.object({
+  task: z.string().min(1),
+  context: z.string().optional(),
+  files: z.array(z.string()).optional().describe("paths or globs; default: the inputs"),
+  tools: z.array(z.string()).optional().describe("default: yours"),
+  pool: z.string().optional(),
+  schema: z.record(z.string(), z.unknown()).optional().describe("JSON Schema for its result"),
+  limits: z
+    .object({ usd: z.number().nonnegative().max(USD_MAX), steps: z.int().positive(), time: z.string().describe("like 90s") })
+    .partial()
+    .optional(),
+  worker: z.string().optional().describe("a finished worker's id, to send it back to work in its own context"),
+});
+
+export function describeDelegate({ model, plan }: Assignment): string {
+  const pools = plan.lineup.pools.map(({ name, description, model: theirs }) => {
+    const notes = [description, comparePrices(theirs, model)].filter(Boolean);
+    return notes.length > 0 ? `${name} (${notes.join("; ")})` : name;
+  });
+  return (
+    "Hands a task to a worker, which sees only this brief, its files and the output's visible checks, and returns a " +
+    "report. Its files then appear under its id, like w1/a.json. Delegations in one reply run in parallel. " +
+    `Pools, the first by default: ${pools.join(", ")}.`
+  );
+}
+
+function comparePrices(theirs: Model, mine: Model): string | undefined {
+  const [their, my] = [theirs.price.input + theirs.price.output, mine.price.input + mine.price.output];
+  return my > 0 ? `costs ${Number(((100 * their) / my).toPrecision(2))}% of what you do` : undefined;
+}
+
+export function delegationOf(args: z.infer<typeof DelegateArguments>, { workspace }: Agent): Delegation {
+  const { task, context, schema, pool, worker, limits = {} } = args;
+  const files = args.files && [...new Set(args.files.flatMap((pattern) => workspace.require(pattern)))];
+  return {
+    brief: { task, context, files, schema },
+    allowance: {
+      nanos: limits.usd === undefined ? undefined : toNanos(limits.usd),
+      steps: limits.steps,
+      timeMs: limits.time === undefined ? undefined : milliseconds(limits.time),
+    },
+    tools: args.tools?.map(toolNamed),
+    pool,
+    worker,
+  };
+}
+
+function milliseconds(time: string): number {
+  const { data } = Duration.safeParse(/^[\d.]+$/.test(time) ? `${time}s` : time);
+  if (!data || !Number.isSafeInteger(data)) throw new ToolError("limits.time must be like 90s or 5m.");
+  return data;
+}
+
+function toolNamed(written: string): ToolName {
+  // OpenAI's models know their tools under this prefix.
+  const { data } = ToolName.safeParse(written.replace(/^functions\./, ""));
+  if (!data) throw new ToolError(`There is no tool "${written}" to grant; the nearest is ${nearest(written, ToolName.options)}.`);
+  return data;
+}
+
+/** What the host knows comes before what the worker says, so that a cut takes the worker's words first. */
+export function renderOutcome(agent: Agent, asked: Delegation, outcome: DelegationOutcome): ToolResult {
+  if ("refused" in outcome) return { text: `Error: ${outcome.refused}`, isError: true };
+  const { worker, steps, nanos, report } = outcome;
+  const { status, files, facts, byHost, summary, data, checked, unsure } = report;
+  const withheld = asked.tools?.filter((name) => name !== "report" && !agent.assignment.tools.includes(name)) ?? [];
+  const host = [
+    ...(byHost ? [summary] : []),
+    ...facts,
+    ...(withheld.length > 0 ? [`It was not granted ${withheld.join(", ")}, which you do not have.`] : []),
+    ...(files.length > FILES_NAMED_MAX ? [`There are ${files.length} files under ${worker}/.`] : []),
+  ];
+  const rendered = {
+    worker,
+    status,
+    files: files.slice(0, FILES_NAMED_MAX).map((path) => `${worker}/${path}`),
+    host: host.length > 0 ? host : undefined,
+    steps,
+    cost: dollars(toUsd(nanos)),
+    summary: byHost ? undefined : summary,
+    checked,
+    unsure,
+    data,
+  };
+  return { text: JSON.stringify(rendered) };
+}

@@ -1,0 +1,29 @@
+import type { Assignment, ToolDefinition, ToolName } from "@errand/protocol";
+import { shapeOf } from "./arguments.ts";
+import { runCode } from "./code.ts";
+import { DelegateArguments, describeDelegate } from "./delegate.ts";
+import { editFile, listFiles, readFile, search, writeFile } from "./files.ts";
+import { report } from "./report.ts";
+import { check, submit } from "./submit.ts";
+import type { Tool } from "./tool.ts";
+
+/** `delegate` is apart, because its calls run as a group. */
+export const TOOLS: Record<Exclude<ToolName, "delegate">, Tool> = {
+  list_files: listFiles,
+  read_file: readFile,
+  search,
+  write_file: writeFile,
+  edit_file: editFile,
+  run_code: runCode,
+  check,
+  submit,
+  report,
+};
+
+export function definitionsFor(assignment: Assignment): ToolDefinition[] {
+  return assignment.tools.map((name) => {
+    const { description, parameters } =
+      name === "delegate" ? { description: describeDelegate(assignment), parameters: DelegateArguments } : TOOLS[name];
+    return { name, description, parameters: shapeOf(parameters) };
+  });
+}

@@ -1,0 +1,68 @@
+import { posix } from "node:path";
+import { clip, Report, type Verdict } from "@errand/protocol";
+import { z } from "zod";
+import type { Agent } from "../agent.ts";
+import { unquote } from "./arguments.ts";
+import { checkFile, describeCheck } from "./submit.ts";
+import { ToolError, tool } from "./tool.ts";
+
+const FILES_CHECKED_MAX = 3;
+const FACT_MAX = 600;
+
+export const report = tool({
+  description: "Ends your work. Keep it short: anything large belongs in a file.",
+  parameters: z.object({
+    status: Report.shape.status,
+    summary: z.string(),
+    files: z.array(z.string()).optional().describe("to hand over; default: all that you wrote"),
+    data: z.unknown().optional().describe("a small result, as any JSON"),
+    checked: z.string().optional().describe("what you verified"),
+    unsure: z.string().optional().describe("what you could not"),
+  }),
+  async run({ files: named, ...said }, agent, key) {
+    const { workspace } = agent;
+    const files = [...new Set(named?.flatMap((pattern) => workspace.match(pattern)) ?? workspace.products())];
+    const missing = named?.filter((pattern) => workspace.match(pattern).length === 0) ?? [];
+    const facts = missing.map((path) => `${path} is missing: the worker named it, but there is no such file.`);
+
+    const verdicts = await checkFiles(agent, key, files);
+    for (const [path, verdict] of verdicts) facts.push(describeCheck(`${agent.id}/${path}`, verdict));
+    if (agent.assignment.schema !== undefined && !verdicts.some(([, verdict]) => verdict.kind === "passed")) {
+      if (said.data !== undefined) {
+        said.data = typeof said.data === "string" ? unquoteStructure(said.data) : said.data;
+        facts.push(await checkData(agent, key, said.data, said.status === "done"));
+      } else if (verdicts.length === 0) {
+        facts.push("Nothing was reported that the schema could be checked against.");
+      }
+    }
+
+    agent.answer({ text: "Your report was delivered." });
+    return agent.leave({ kind: "report", report: { ...said, files, facts: facts.map((fact) => clip(fact, FACT_MAX)) } });
+  },
+});
+
+/** Checks what looks like the result, so that the parent need not take the worker's word or spend a step on it. */
+async function checkFiles(agent: Agent, key: string, files: string[]): Promise<[string, Verdict][]> {
+  const { schema, plan } = agent.assignment;
+  const isResult = (path: string): boolean =>
+    schema === undefined
+      ? posix.basename(path) === posix.basename(plan.output?.file ?? "")
+      : /\.(jsonl?|csv)$/i.test(path);
+  const verdicts: [string, Verdict][] = [];
+  for (const [index, path] of files.filter(isResult).slice(0, FILES_CHECKED_MAX).entries()) {
+    verdicts.push([path, await checkFile(agent, `${key}.${index}`, path, agent.workspace.find(path).ref)]);
+  }
+  return verdicts;
+}
+
+async function checkData(agent: Agent, key: string, data: unknown, mustFit: boolean): Promise<string> {
+  const verdict = await checkFile(agent, `${key}.data`, "data.json", await agent.workspace.blobs.put(JSON.stringify(data)));
+  const fact = describeCheck("data", verdict);
+  if (verdict.kind !== "failed" || !mustFit) return fact;
+  throw new ToolError(`Not delivered, as ${fact}\nMend it to fit your schema, or report partial or blocked.`);
+}
+
+function unquoteStructure(text: string): unknown {
+  const value = unquote(text);
+  return typeof value === "object" && value !== null ? value : text;
+}

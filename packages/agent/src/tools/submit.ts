@@ -1,0 +1,58 @@
+import { type Candidate, count, type FileRef, type Verdict } from "@errand/protocol";
+import { z } from "zod";
+import type { Agent } from "../agent.ts";
+import { ToolError, tool } from "./tool.ts";
+
+export const check = tool({
+  description: "Tests a file against your schema if you were given one, else against the output's visible checks. Free.",
+  parameters: z.object({ path: z.string() }),
+  async run({ path: written }, agent, key) {
+    const { path, ref } = agent.workspace.find(written);
+    const { schema, plan } = agent.assignment;
+    if (schema === undefined && !plan.output) throw new ToolError("There is no schema or check to test it against.");
+    return describeCheck(path, await checkFile(agent, key, path, ref));
+  },
+});
+
+export async function checkFile(agent: Agent, key: string, path: string, file: FileRef): Promise<Verdict> {
+  const candidate: Candidate = { mode: "check", path, file, schema: agent.assignment.schema };
+  return (await agent.ask("judge", { key, candidate })).verdict;
+}
+
+export function describeCheck(path: string, verdict: Verdict): string {
+  switch (verdict.kind) {
+    case "passed":
+      return `${path} passes${verdict.records === null ? "" : `, with ${count(verdict.records, "record")}`}.`;
+    case "failed":
+      return [`${path} fails:`, ...verdict.problems].join("\n");
+    case "broken":
+      return `${path} could not be checked: ${verdict.message}`;
+  }
+}
+
+export const submit = tool({
+  description: "Hands a file to the validator as the output. Acceptance ends the run. path defaults to the output's name.",
+  parameters: z.object({ path: z.string().optional() }),
+  async run({ path: written }, agent, key) {
+    let candidate: Candidate;
+    try {
+      const { path, ref } = agent.workspace.find(written ?? agent.assignment.plan.output?.file ?? "");
+      candidate = { mode: "submit", path, file: ref };
+    } catch (error) {
+      if (!(error instanceof ToolError)) throw error;
+      throw new ToolError(await failSubmit(agent, key, error.message));
+    }
+    // Only a refusal comes back: any other verdict ends or stops the run.
+    throw new ToolError(describeRefusal(await agent.ask("judge", { key, candidate })));
+  },
+});
+
+/** Spends a repair on something that the validator need not look at. */
+export async function failSubmit(agent: Agent, key: string, problem: string): Promise<string> {
+  return describeRefusal(await agent.ask("judge", { key, candidate: { problem } }));
+}
+
+function describeRefusal({ verdict, repairsLeft }: { verdict: Verdict; repairsLeft: number }): string {
+  const problems = verdict.kind === "failed" ? verdict.problems : [];
+  return ["Not accepted:", ...problems, `You may submit ${count(repairsLeft + 1, "more time")}.`].join("\n");
+}

@@ -1,0 +1,96 @@
+import type { Blobs } from "@errand/bus";
+import {
+  applyChanges,
+  type FileChanges,
+  type FileList,
+  type FileRef,
+  type Files,
+  filesOf,
+  nearest,
+  RESULTS_FOLDER,
+  workspacePath,
+} from "@errand/protocol";
+import pMap from "p-map";
+import picomatch from "picomatch";
+import { ToolError } from "./tools/tool.ts";
+
+const WRITES_AT_ONCE = 16;
+const GLOB_STARS_MAX = 6;
+
+/** An agent's files. Changes gather here until they are journalled with the result of the call that made them. */
+export class Workspace {
+  readonly refs: Map<string, FileRef>;
+  readonly written: Set<string>;
+  readonly blobs: Blobs;
+  private changes: FileChanges = [];
+
+  constructor(blobs: Blobs, files: FileList, written: string[]) {
+    this.blobs = blobs;
+    this.refs = new Map(files);
+    this.written = new Set(written);
+  }
+
+  get files(): Files {
+    return filesOf(this.refs, (ref) => this.blobs.get(ref));
+  }
+
+  /** The file that a model means by `written`. */
+  find(written: string): { path: string; ref: FileRef } {
+    const path = workspacePath(written) ?? "";
+    const ref = this.refs.get(path);
+    if (!ref) throw this.missing(written);
+    return { path, ref };
+  }
+
+  read(written: string): Promise<string> {
+    return this.blobs.get(this.find(written).ref);
+  }
+
+  /** The paths that a file's name, a folder's or a glob stands for, in order. */
+  match(pattern: string): string[] {
+    const wanted = workspacePath(pattern);
+    if (wanted === undefined) return [];
+    if (this.refs.has(wanted)) return [wanted];
+    const paths = [...this.refs.keys()].sort();
+    if (wanted === "") return paths;
+    // A glob becomes a regular expression, which backtracks once for each wildcard, on this thread.
+    if ((wanted.match(/\*+|[+@!?]\(/g)?.length ?? 0) > GLOB_STARS_MAX) {
+      throw new ToolError(`A glob may have at most ${GLOB_STARS_MAX} wildcards.`);
+    }
+    const matches = picomatch(wanted.replaceAll(/[()+]/g, "\\$&"), { dot: true });
+    return paths.filter((path) => path.startsWith(`${wanted}/`) || matches(path));
+  }
+
+  /** Like `match`, but nothing is an error. */
+  require(pattern: string): string[] {
+    const paths = this.match(pattern);
+    if (paths.length === 0) throw this.missing(pattern);
+    return paths;
+  }
+
+  /** What the agent made itself, less the results that the host put aside for it. */
+  products(): string[] {
+    return [...this.written].filter((path) => !path.startsWith(RESULTS_FOLDER));
+  }
+
+  /** A text of null deletes. */
+  async write(texts: Iterable<[string, string | null]>): Promise<void> {
+    const store = async ([path, text]: [string, string | null]): Promise<FileChanges[number]> => [
+      path,
+      text === null ? null : await this.blobs.put(text),
+    ];
+    const changes = await pMap(texts, store, { concurrency: WRITES_AT_ONCE });
+    applyChanges(this.refs, changes);
+    for (const [path, ref] of changes) this.written[ref ? "add" : "delete"](path);
+    this.changes = this.changes.concat(changes);
+  }
+
+  takeChanges(): FileChanges {
+    return this.changes.splice(0);
+  }
+
+  private missing(written: string): ToolError {
+    const similar = nearest(written, this.refs.keys());
+    return new ToolError(`There is no file ${written}.${similar ? ` The nearest is ${similar}.` : " You have no files."}`);
+  }
+}

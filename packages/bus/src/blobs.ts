@@ -1,0 +1,52 @@
+import { digest, type FileRef, STREAMS, type Stream } from "@errand/protocol";
+import { LRUCache } from "lru-cache";
+import pMap from "p-map";
+import { type Bus, Refusal } from "./connection.ts";
+import { appendAfter, getMessage } from "./streams.ts";
+
+/** NATS carries 1 MB a message, and hands stored ones back in base64. */
+export const MESSAGE_BYTES_MAX = 512 * 1024;
+const CHUNKS_AT_ONCE = 4;
+
+/** Blobs never change, so a copy is never stale. */
+const cache = new LRUCache<string, string>({ maxSize: 64 * 2 ** 20, sizeCalculation: (text) => text.length + 256 });
+
+/** One run's texts, by content. Each chunk is created once and never replaced. */
+export class Blobs {
+  private readonly bus: Bus;
+  private readonly run: string;
+  private readonly stream: Stream;
+
+  constructor(bus: Bus, run: string, shelf: "files" | "hidden" = "files") {
+    this.bus = bus;
+    this.run = run;
+    this.stream = STREAMS[shelf];
+  }
+
+  async put(text: string): Promise<FileRef> {
+    const bytes = Buffer.from(text);
+    const ref = { hash: digest(bytes), size: bytes.length };
+    const store = (subject: string, index: number): Promise<unknown> =>
+      appendAfter(this.bus, subject, 0, bytes.subarray(index * MESSAGE_BYTES_MAX, (index + 1) * MESSAGE_BYTES_MAX));
+    await pMap(this.subjects(ref), store, { concurrency: CHUNKS_AT_ONCE });
+    return ref;
+  }
+
+  async get(ref: FileRef): Promise<string> {
+    const key = `${this.stream.subject}.${this.run}.${ref.hash}`;
+    const cached = cache.get(key);
+    if (cached !== undefined) return cached;
+    const fetch = async (subject: string): Promise<Uint8Array> =>
+      (await getMessage(this.bus, this.stream, { last_by_subj: subject }))?.data ?? new Uint8Array();
+    const bytes = Buffer.concat(await pMap(this.subjects(ref), fetch, { concurrency: CHUNKS_AT_ONCE }));
+    if (digest(bytes) !== ref.hash) throw new Refusal(`The file ${ref.hash} of run ${this.run} is missing or damaged.`);
+    const text = bytes.toString();
+    cache.set(key, text);
+    return text;
+  }
+
+  private subjects({ hash, size }: FileRef): string[] {
+    const length = Math.ceil(size / MESSAGE_BYTES_MAX);
+    return Array.from({ length }, (_, index) => `${this.stream.subject}.${this.run}.${hash}.${index}`);
+  }
+}

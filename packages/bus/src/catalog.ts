@@ -1,0 +1,64 @@
+import { RunId, RunSummary, STREAMS } from "@errand/protocol";
+import type { Bus } from "./connection.ts";
+import { parse, seal, unseal } from "./envelope.ts";
+import { getMessage } from "./streams.ts";
+
+const { index, summaries, live } = STREAMS;
+
+/** Finds runs without reading their journals. All that it holds can be derived from them. */
+export class Catalog {
+  private readonly bus: Bus;
+
+  constructor(bus: Bus) {
+    this.bus = bus;
+  }
+
+  /** Called before a run's first event, so a crash leaves at worst an id with no journal. */
+  add(run: string): Promise<void> {
+    return this.publish(`${index.subject}.all`, run);
+  }
+
+  /** Each id once. */
+  async *newestFirst(): AsyncGenerator<string> {
+    const seen = new Set<string>();
+    const last = await getMessage(this.bus, index, { last_by_subj: `${index.subject}.all` });
+    for (let seq = last?.seq ?? 0; seq > 0; seq--) {
+      const run = (await getMessage(this.bus, index, { seq }))?.string();
+      if (run === undefined || seen.has(run)) continue;
+      seen.add(run);
+      yield parse(RunId, run);
+    }
+  }
+
+  /** Called before a run starts or resumes, so every running run is marked. A marked one may have ended. */
+  markLive(run: string): Promise<void> {
+    return this.publish(`${live.subject}.${run}`, "");
+  }
+
+  async markEnded(summary: RunSummary): Promise<void> {
+    await this.publish(`${summaries.subject}.${summary.id}`, await seal(this.bus, summary.id, summary));
+    await this.unmark(summary.id);
+  }
+
+  async unmark(run: string): Promise<void> {
+    const filter = `${live.subject}.${run}`;
+    await this.bus.persist("update the list of runs", () => this.bus.manager.streams.purge(live.name, { filter }));
+  }
+
+  async live(): Promise<string[]> {
+    const { state } = await this.bus.persist("list the running runs", () =>
+      this.bus.manager.streams.info(live.name, { subjects_filter: `${live.subject}.>` }),
+    );
+    return Object.keys(state.subjects ?? {}).map((subject) => subject.slice(live.subject.length + 1));
+  }
+
+  /** Holds for a run that is not marked live. */
+  async summary(run: string): Promise<RunSummary | undefined> {
+    const message = await getMessage(this.bus, summaries, { last_by_subj: `${summaries.subject}.${run}` });
+    return message ? unseal(this.bus, RunSummary, message) : undefined;
+  }
+
+  private async publish(subject: string, payload: Uint8Array | string): Promise<void> {
+    await this.bus.persist("update the list of runs", () => this.bus.streams.publish(subject, payload));
+  }
+}

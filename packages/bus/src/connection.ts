@@ -1,0 +1,108 @@
+import { readFile } from "node:fs/promises";
+import { setTimeout as sleep } from "node:timers/promises";
+import { messageOf, type Role, SUBJECTS, UsageError } from "@errand/protocol";
+import { type JetStreamClient, type JetStreamManager, jetstream, jetstreamManager } from "@nats-io/jetstream";
+import {
+  type ConnectionOptions,
+  connect,
+  credsAuthenticator,
+  errors,
+  type NatsConnection,
+  nkeyAuthenticator,
+} from "@nats-io/transport-node";
+
+export interface Address {
+  /** One or more servers, separated by commas. */
+  url: string;
+  /** A file that holds NATS credentials or an nkey seed. */
+  creds?: string;
+}
+
+/** The bus, or a service on it, could not be reached for as long as the caller would wait. */
+export class BusError extends Error {}
+
+/** Trying again would give the same. */
+export class Refusal extends Error {}
+
+const RETRY_MIN_MS = 20;
+const RETRY_MAX_MS = 250;
+const CLIENT_PATIENCE_MS = 45_000;
+
+export class Bus {
+  readonly nats: NatsConnection;
+  readonly streams: JetStreamClient;
+  readonly manager: JetStreamManager;
+  /** Services outwait any outage. A person at a command should hear of it. */
+  private readonly patienceMs: number;
+
+  private constructor(nats: NatsConnection, manager: JetStreamManager, role: Role) {
+    this.nats = nats;
+    this.streams = jetstream(nats);
+    this.manager = manager;
+    this.patienceMs = role === "client" ? CLIENT_PATIENCE_MS : Infinity;
+  }
+
+  static async connect(address: Address, role: Role): Promise<Bus> {
+    const servers = address.url.split(",").map(parseServer);
+    const options: ConnectionOptions = {
+      servers: servers.map(({ host }) => host),
+      tls: servers[0]?.protocol === "tls:" ? {} : undefined,
+      name: `errand ${role}`,
+      inboxPrefix: SUBJECTS.inbox(role),
+      maxReconnectAttempts: -1,
+      reconnectTimeWait: 100,
+      reconnectJitter: 50,
+      pingInterval: 5000,
+      noAsyncTraces: true,
+      ...(await credentials(address, servers[0])),
+    };
+    const nats = await connect(options).catch((cause: unknown) => {
+      throw new BusError(`Cannot connect to NATS at ${options.servers}: ${messageOf(cause)}.`, { cause });
+    });
+    return new Bus(nats, await jetstreamManager(nats, { checkAPI: false }), role);
+  }
+
+  /** Repeats `act`, which must be safe to repeat, through restarts of the server and of whoever answers. */
+  async persist<T>(what: string, act: (tries: number) => Promise<T>, signal?: AbortSignal): Promise<T> {
+    const deadline = Date.now() + this.patienceMs;
+    for (let tries = 0; ; tries++) {
+      try {
+        return await act(tries);
+      } catch (cause) {
+        if (cause instanceof Refusal || cause instanceof UsageError) throw cause;
+        if (this.nats.isClosed() || isForbidden(cause) || Date.now() > deadline) {
+          throw new BusError(`Could not ${what}: ${messageOf(cause)}.`, { cause });
+        }
+        await sleep(Math.min(RETRY_MIN_MS * 2 ** tries, RETRY_MAX_MS), undefined, { signal });
+      }
+    }
+  }
+
+  close(): Promise<void> {
+    return this.nats.close();
+  }
+}
+
+export const nobodyListens = (error: unknown): boolean =>
+  error instanceof errors.NoRespondersError || (error instanceof Error && nobodyListens(error.cause));
+
+const isForbidden = (error: unknown): boolean =>
+  error instanceof errors.PermissionViolationError || (error instanceof Error && isForbidden(error.cause));
+
+function parseServer(text: string): URL {
+  const url = URL.parse(text.includes("://") ? text.trim() : `nats://${text.trim()}`);
+  if (!url?.host) throw new UsageError("ERRAND_URL is not an address. Write it as nats://HOST:4222.");
+  return url;
+}
+
+async function credentials({ creds }: Address, server: URL | undefined): Promise<ConnectionOptions> {
+  if (!creds) {
+    const [user, pass] = [server?.username, server?.password].map((part) => decodeURIComponent(part ?? ""));
+    return user && pass ? { user, pass } : user ? { token: user } : {};
+  }
+  const text = await readFile(creds, "utf8").catch((cause: unknown) => {
+    throw new UsageError(`Cannot read the bus credentials: ${messageOf(cause)}. Correct ERRAND_CREDS.`, { cause });
+  });
+  const bytes = Buffer.from(text.trim());
+  return { authenticator: text.includes("USER JWT") ? credsAuthenticator(bytes) : nkeyAuthenticator(bytes) };
+}

@@ -1,0 +1,36 @@
+import { FileRef, messageOf, RunId } from "@errand/protocol";
+import { z } from "zod";
+import { Blobs, MESSAGE_BYTES_MAX } from "./blobs.ts";
+import { type Bus, Refusal } from "./connection.ts";
+
+const Spilled = z.object({ run: RunId, spilled: FileRef });
+
+/** A message as JSON. One that is too large for NATS goes among its run's files, and a reference travels instead. */
+export async function seal(bus: Bus, run: string, message: object): Promise<Uint8Array> {
+  const json = JSON.stringify(message);
+  const bytes = Buffer.from(json);
+  if (bytes.length <= MESSAGE_BYTES_MAX) return bytes;
+  return Buffer.from(JSON.stringify({ run, spilled: await new Blobs(bus, run).put(json) }));
+}
+
+export async function unseal<T>(bus: Bus, schema: z.ZodType<T>, sealed: { string(): string }): Promise<T> {
+  const message = parseJson(sealed.string());
+  if (typeof message !== "object" || message === null || !("spilled" in message)) return parse(schema, message);
+  const { run, spilled } = parse(Spilled, message);
+  return parse(schema, parseJson(await new Blobs(bus, run).get(spilled)));
+}
+
+export function parse<T>(schema: z.ZodType<T>, message: unknown): T {
+  const { success, data, error } = schema.safeParse(message);
+  if (success) return data;
+  const problem = z.prettifyError(error).replaceAll(/\s*\n\s*/g, " ");
+  throw new Refusal(`A message on the bus is malformed, or from a newer errand: ${problem}`);
+}
+
+function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch (cause) {
+    throw new Refusal(`A message on the bus is not JSON: ${messageOf(cause)}`, { cause });
+  }
+}

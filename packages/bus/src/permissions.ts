@@ -1,0 +1,65 @@
+import { type Role, STREAMS, type Stream, SUBJECTS } from "@errand/protocol";
+
+export interface Permissions {
+  publish: string[];
+  subscribe: string[];
+}
+
+const { journal, files, hidden, parents, workers, candidates, index, summaries, live } = STREAMS;
+
+const write = ({ subject }: Stream): string => `${subject}.>`;
+const read = ({ name }: Stream): string => `$JS.API.STREAM.MSG.GET.${name}`;
+const info = ({ name }: Stream): string => `$JS.API.STREAM.INFO.${name}`;
+const join = ({ name }: Stream): string[] => [
+  `$JS.API.CONSUMER.CREATE.${name}.>`,
+  `$JS.API.CONSUMER.MSG.NEXT.${name}.*`,
+  `$JS.API.CONSUMER.INFO.${name}.*`,
+];
+const ack = ({ name }: Stream): string => `$JS.ACK.${name}.>`;
+const followJournal = [read(journal), info(journal), ...join(journal), `$JS.API.CONSUMER.DELETE.${journal.name}.*`];
+
+const holder = (queue: Stream): Permissions => ({
+  publish: [SUBJECTS.guard("agent", "*"), read(journal), read(files), write(files), ...join(queue), ack(queue)],
+  subscribe: [SUBJECTS.holder("*", "*"), "$SRV.>"],
+});
+
+const GRANTS: Record<Role, Permissions> = {
+  client: {
+    publish: [
+      SUBJECTS.guard("client", "*"),
+      SUBJECTS.stack("*"),
+      "$SRV.>",
+      ...followJournal,
+      ...[files, index, summaries].map(read),
+      ...[files, hidden].map(write),
+      info(live),
+    ],
+    subscribe: [],
+  },
+  "host-guard": {
+    publish: [
+      SUBJECTS.holder("*", "*"),
+      "$JS.API.STREAM.NAMES",
+      "$JS.API.STREAM.CREATE.*",
+      `$JS.API.STREAM.PURGE.${live.name}`,
+      ...followJournal,
+      ack(journal),
+      read(files),
+      ...[journal, files, parents, workers, candidates, index, summaries, live].map(write),
+      info(live),
+    ],
+    subscribe: [SUBJECTS.guard("*", "*"), "$SRV.>"],
+  },
+  parent: holder(parents),
+  worker: holder(workers),
+  validator: {
+    publish: [SUBJECTS.guard("validator", "*"), read(files), read(hidden), ...join(candidates), ack(candidates)],
+    subscribe: ["$SRV.>"],
+  },
+};
+
+/** All that a role's NATS user needs, beyond leave to answer the requests that it gets. */
+export function permissionsOf(role: Role): Permissions {
+  const { publish, subscribe } = GRANTS[role];
+  return { publish, subscribe: [...subscribe, `${SUBJECTS.inbox(role)}.>`] };
+}

@@ -1,0 +1,121 @@
+import { once } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
+import { QueuedAgent, QueuedCandidate, STREAMS, type Stream } from "@errand/protocol";
+import { AckPolicy, type Consumer, type ConsumerConfig, type JsMsg } from "@nats-io/jetstream";
+import { nanos } from "@nats-io/transport-node";
+import type { Logger } from "pino";
+import type { z } from "zod";
+import { type Bus, Refusal } from "./connection.ts";
+import { parse, unseal } from "./envelope.ts";
+
+const ACK_WAIT_MS = 5000;
+const HEARTBEAT_MS = 1000;
+const PULL_MS = 2000;
+/** Small pulls keep one process from taking work that others have room for. */
+const PULL_MAX = 16;
+const FAILED_PULL_PAUSE_MS = 100;
+
+export interface Queue<Item> {
+  stream: Stream;
+  name: string;
+  item: z.ZodType<Item>;
+}
+
+export const agentQueue = (pool: string | undefined): Queue<z.infer<typeof QueuedAgent>> =>
+  pool === undefined
+    ? { stream: STREAMS.parents, name: "all", item: QueuedAgent }
+    : { stream: STREAMS.workers, name: pool, item: QueuedAgent };
+
+export const candidateQueue: Queue<z.infer<typeof QueuedCandidate>> = {
+  stream: STREAMS.candidates,
+  name: "all",
+  item: QueuedCandidate,
+};
+
+export async function enqueue<Item>(bus: Bus, { stream, name, item: schema }: Queue<Item>, item: Item): Promise<void> {
+  const payload = JSON.stringify(parse(schema, item));
+  await bus.persist(`write to ${stream.name}`, () => bus.streams.publish(`${stream.subject}.${name}`, payload));
+}
+
+export interface Shift {
+  /** How many messages may be in hand at once. */
+  slots: () => number;
+  /** Stops the taking of work. What is in hand is finished. */
+  signal: AbortSignal;
+  log: Logger;
+}
+
+/**
+ * Joins a queue. An item is acknowledged when `handle` returns, or earlier by its `ack`; until then it comes back if
+ * this process dies.
+ * @returns once the queue is joined; `done` settles when the shift is over
+ */
+export function joinQueue<Item>(
+  bus: Bus,
+  { stream, name, item }: Queue<Item>,
+  shift: Shift,
+  handle: (item: Item, ack: () => void) => Promise<void>,
+): Promise<{ done: Promise<void> }> {
+  const config = { durable_name: name, filter_subject: `${stream.subject}.${name}` };
+  return consume(bus, stream, config, shift, async (message, ack) => handle(await unseal(bus, item, message), ack));
+}
+
+export async function consume(
+  bus: Bus,
+  stream: Stream,
+  config: Partial<ConsumerConfig>,
+  shift: Shift,
+  handle: (message: JsMsg, ack: () => void) => Promise<void>,
+): Promise<{ done: Promise<void> }> {
+  const settings = { ack_policy: AckPolicy.Explicit, ack_wait: nanos(ACK_WAIT_MS), max_ack_pending: -1, ...config };
+  const info = await bus.persist(`join ${stream.name}`, () => bus.manager.consumers.add(stream.name, settings), shift.signal);
+  const unacknowledged = new Set<JsMsg>();
+  const heartbeat = setInterval(() => {
+    if (!bus.nats.isClosed()) for (const message of unacknowledged) message.working();
+  }, HEARTBEAT_MS);
+
+  async function take(message: JsMsg): Promise<void> {
+    const ack = (): void => void (unacknowledged.delete(message) && message.ack());
+    unacknowledged.add(message);
+    try {
+      await handle(message, ack);
+      ack();
+    } catch (error) {
+      shift.log.error({ err: error, subject: message.subject }, "could not handle a message");
+      // Any other comes back when its acknowledgement is overdue.
+      if (unacknowledged.delete(message) && error instanceof Refusal) message.term();
+    }
+  }
+
+  const done = pull(bus, bus.streams.consumers.getConsumerFromInfo(info), shift, take);
+  return { done: done.finally(() => clearInterval(heartbeat)) };
+}
+
+async function pull(bus: Bus, consumer: Consumer, shift: Shift, take: (message: JsMsg) => Promise<void>): Promise<void> {
+  const inHand = new Set<Promise<void>>();
+  const vacancy = new EventTarget();
+  while (!shift.signal.aborted && !bus.nats.isClosed()) {
+    const free = shift.slots() - inHand.size;
+    if (free <= 0) {
+      await once(vacancy, "freed");
+      continue;
+    }
+    try {
+      const messages = await consumer.fetch({ max_messages: Math.min(free, PULL_MAX), expires: PULL_MS });
+      const stop = (): void => messages.stop();
+      shift.signal.addEventListener("abort", stop);
+      void messages.closed().finally(() => shift.signal.removeEventListener("abort", stop));
+      for await (const message of messages) {
+        const taken: Promise<void> = take(message).finally(() => {
+          inHand.delete(taken);
+          vacancy.dispatchEvent(new Event("freed"));
+        });
+        inHand.add(taken);
+      }
+    } catch (error) {
+      shift.log.debug({ err: error }, "a pull failed");
+      await sleep(FAILED_PULL_PAUSE_MS);
+    }
+  }
+  await Promise.all(inHand);
+}

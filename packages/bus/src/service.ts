@@ -1,0 +1,77 @@
+import { once } from "node:events";
+import { createServer, type Server } from "node:http";
+import type { AddressInfo } from "node:net";
+import { hostname } from "node:os";
+import { messageOf, type ServiceName, UsageError } from "@errand/protocol";
+import { type Logger, pino } from "pino";
+import { collectDefaultMetrics, Registry } from "prom-client";
+import { type Address, Bus } from "./connection.ts";
+import { announce } from "./discovery.ts";
+
+/** What every service is given. */
+export interface ServiceContext {
+  bus: Bus;
+  log: Logger;
+  metrics: Registry;
+  /** Take no more work, and finish or hand back what is in hand. */
+  draining: AbortSignal;
+}
+
+/** Resolves once the service is at work. `done` settles when it has drained. */
+export type Service = (context: ServiceContext) => Promise<{ done: Promise<void> }>;
+
+export interface ServiceOptions {
+  name: ServiceName;
+  pool?: string;
+  address: Address;
+  /** Where metrics and health are served. Port 0 takes a free one. */
+  host: string;
+  port: number;
+  draining: AbortSignal;
+  onReady(metricsUrl: string): void;
+}
+
+/** Runs a service until it has drained: connection, logs, metrics, health and discovery. */
+export async function runService(service: Service, options: ServiceOptions): Promise<void> {
+  const { name, pool, draining } = options;
+  const log = pino({ level: process.env.ERRAND_LOG_LEVEL ?? "info" }).child({ service: name, pool });
+  const metrics = new Registry();
+  collectDefaultMetrics({ register: metrics });
+  let ready = false;
+  const server = await listen(options, metrics, () => ready && !draining.aborted);
+  const host = ["0.0.0.0", "::"].includes(options.host) ? hostname() : options.host;
+  const url = `http://${host}:${(server.address() as AddressInfo).port}/metrics`;
+
+  const bus = await Bus.connect(options.address, name);
+  const { done } = await service({ bus, log, metrics, draining });
+  announce(bus, name, { pool, metrics: url });
+  await bus.persist("reach NATS", () => bus.nats.flush());
+  ready = true;
+  log.info({ metrics: url }, "ready");
+  options.onReady(url);
+
+  const closed = bus.nats.closed().then((cause) => cause && Promise.reject(cause));
+  await Promise.race([done, closed]);
+  log.info("drained");
+  server.close();
+  await bus.close();
+}
+
+async function listen({ host, port }: ServiceOptions, metrics: Registry, isReady: () => boolean): Promise<Server> {
+  const server = createServer(async (request, response) => {
+    switch (request.url?.split("?")[0]) {
+      case "/metrics":
+        return response.writeHead(200, { "content-type": metrics.contentType }).end(await metrics.metrics());
+      case "/healthz":
+        return response.writeHead(200).end();
+      case "/readyz":
+        return response.writeHead(isReady() ? 200 : 503).end();
+      default:
+        return response.writeHead(404).end();
+    }
+  });
+  await once(server.listen(port, host), "listening").catch((cause: unknown) => {
+    throw new UsageError(`Cannot serve metrics: ${messageOf(cause)}. Choose another --port.`, { cause });
+  });
+  return server.unref();
+}

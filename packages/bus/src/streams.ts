@@ -1,0 +1,64 @@
+import { STREAMS, type Stream } from "@errand/protocol";
+import {
+  JetStreamApiCodes,
+  JetStreamApiError,
+  type MsgRequest,
+  RetentionPolicy,
+  StorageType,
+  type StoredMsg,
+  type StreamConfig,
+} from "@nats-io/jetstream";
+import type { MsgHdrs } from "@nats-io/transport-node";
+import type { Bus } from "./connection.ts";
+
+const QUEUE = { retention: RetentionPolicy.Workqueue };
+const LATEST_ONLY = { max_msgs_per_subject: 1 };
+
+const SETTINGS: Record<keyof typeof STREAMS, Partial<StreamConfig>> = {
+  journal: {},
+  files: {},
+  hidden: {},
+  parents: QUEUE,
+  workers: QUEUE,
+  candidates: QUEUE,
+  index: {},
+  summaries: LATEST_ONLY,
+  live: LATEST_ONLY,
+};
+
+/** Creates the streams that are missing. One that exists keeps its settings, which an operator may have tuned. */
+export async function createStreams(bus: Bus): Promise<void> {
+  const existing = await bus.persist("list the streams", () => Array.fromAsync(bus.manager.streams.names()));
+  for (const key of Object.keys(STREAMS) as (keyof typeof STREAMS)[]) {
+    const { name, subject } = STREAMS[key];
+    if (existing.includes(name)) continue;
+    const config = { name, subjects: [`${subject}.>`], storage: StorageType.File, ...SETTINGS[key] };
+    await bus.persist(`create the stream ${name}`, () => bus.manager.streams.add(config));
+  }
+}
+
+export function getMessage(bus: Bus, stream: Stream, query: MsgRequest): Promise<StoredMsg | null> {
+  return bus.persist(`read ${stream.name}`, () => bus.manager.streams.getMessage(stream.name, query));
+}
+
+/**
+ * Appends only if the subject's last message is still `after` (0: none).
+ * @returns the new message's sequence, or undefined if another came first. That may be this call's own earlier try.
+ */
+export function appendAfter(
+  bus: Bus,
+  subject: string,
+  after: number,
+  payload: Uint8Array | string,
+  headers?: () => MsgHdrs,
+): Promise<number | undefined> {
+  return bus.persist(`write to ${subject}`, async () => {
+    try {
+      const options = { expect: { lastSubjectSequence: after }, headers: headers?.() };
+      return (await bus.streams.publish(subject, payload, options)).seq;
+    } catch (error) {
+      if (error instanceof JetStreamApiError && error.code === JetStreamApiCodes.StreamWrongLastSequence) return;
+      throw error;
+    }
+  });
+}

@@ -1,0 +1,125 @@
+import { z } from "zod";
+import { Config, ModelChoice } from "./config.ts";
+import { Brief, Delegation, DelegationOutcome, Report } from "./delegation.ts";
+import { Candidate } from "./events.ts";
+import { FileList } from "./files.ts";
+import { Lineup } from "./lineup.ts";
+import { Model, Outcome } from "./model.ts";
+import { JsonSchema, Output, Verdict } from "./output.ts";
+import { Job, Labels, Limits, Plan, Replay } from "./plan.ts";
+import { ToolName } from "./tools.ts";
+import { Note } from "./transcript.ts";
+
+const agent = z.string();
+const key = z.string();
+
+/** A holder's claim, and what it adds to the transcript from position `from`. Sending it twice adds it once. */
+const holding = { agent, epoch: z.int(), from: z.int(), notes: z.array(Note) };
+
+/** What a claim hands over. With the journal messages in `batches`, it is all that a holder needs. */
+export const Assignment = z.object({
+  epoch: z.int(),
+  model: Model,
+  cap: z.int(),
+  tools: z.array(ToolName),
+  steps: z.int(),
+  brief: Brief.optional(),
+  schema: JsonSchema.optional(),
+  workspace: FileList,
+  written: z.array(z.string()),
+  batches: z.array(z.int()),
+  plan: Plan.omit({ inputs: true }),
+});
+export type Assignment = z.infer<typeof Assignment>;
+
+/** The agent is no longer this holder's: parked, finished, stopped or taken over. */
+const Halt = z.literal("halt");
+const Done = z.literal("done");
+
+/**
+ * Everything that the guard can be asked, by whom, and how it answers. Each may be sent again when its answer is lost.
+ * The bus lets each sender publish only its own.
+ */
+export const COMMANDS = {
+  start: {
+    sender: "client",
+    command: z.object({
+      job: Job,
+      labels: Labels,
+      /** Used only by a guard that has no config of its own. */
+      config: Config,
+      choice: ModelChoice,
+      replay: Replay.extend({ lineup: Lineup }).optional(),
+    }),
+    answer: Done,
+  },
+  resume: { sender: "client", command: z.object({ limits: Limits, config: Config }), answer: Done },
+  /** `orphaned`: nothing was running since the last event, so that time does not count. */
+  interrupt: {
+    sender: "client",
+    command: z.object({ detail: z.string(), orphaned: z.boolean().optional() }),
+    answer: z.enum(["done", "committing"]),
+  },
+  cancel: { sender: "client", command: z.object({}), answer: z.enum(["done", "committing"]) },
+
+  claim: {
+    sender: "agent",
+    command: z.object({ agent, holder: z.string(), ticket: z.string() }),
+    answer: z.union([Halt, Assignment]),
+  },
+  reserve: {
+    sender: "agent",
+    command: z.object({ ...holding, attempt: z.int(), bytes: z.int(), cap: z.int(), request: z.string() }),
+    answer: z.union([Halt, z.literal("go"), z.object({ waitMs: z.number() })]),
+  },
+  record: {
+    sender: "agent",
+    command: z.object({ agent, epoch: z.int(), attempt: z.int(), outcome: Outcome, offRecording: z.boolean() }),
+    answer: z.union([Halt, z.object({ cap: z.int() })]),
+  },
+  /** Parks the agent until every worker has reported. Its next holder asks again, and gets the outcomes. */
+  delegate: {
+    sender: "agent",
+    command: z.object({ ...holding, delegations: z.array(z.tuple([key, Delegation])) }),
+    answer: z.union([Halt, z.array(DelegationOutcome)]),
+  },
+  /** Parks likewise. A `problem` is a submit that has failed without the validator's help. */
+  judge: {
+    sender: "agent",
+    command: z.object({ ...holding, key, candidate: z.union([Candidate, z.object({ problem: z.string() })]) }),
+    answer: z.union([Halt, z.object({ verdict: Verdict, repairsLeft: z.int() })]),
+  },
+  /** The holder's last word on an agent. */
+  leave: {
+    sender: "agent",
+    command: z.object({
+      ...holding,
+      exit: z.discriminatedUnion("kind", [
+        z.object({ kind: z.literal("report"), report: Report }),
+        z.object({ kind: z.literal("answer"), answer: z.string() }),
+        z.object({ kind: z.literal("stuck"), detail: z.string() }),
+        z.object({ kind: z.literal("crash"), detail: z.string() }),
+        z.object({ kind: z.literal("drain") }),
+      ]),
+    }),
+    answer: Halt,
+  },
+
+  /** With `committing`, the candidate has passed already, and an earlier validator may have saved it. */
+  examine: {
+    sender: "validator",
+    command: z.object({ agent, key }),
+    answer: z.union([Halt, z.object({ candidate: Candidate, output: Output, inputs: FileList, committing: z.boolean() })]),
+  },
+  commit: { sender: "validator", command: z.object({ agent, key }), answer: z.union([Halt, z.literal("go")]) },
+  rule: { sender: "validator", command: z.object({ agent, key, verdict: Verdict }), answer: Done },
+} as const;
+
+export type CommandName = keyof typeof COMMANDS;
+export type Command<Name extends CommandName> = z.infer<(typeof COMMANDS)[Name]["command"]>;
+export type Answer<Name extends CommandName> = z.infer<(typeof COMMANDS)[Name]["answer"]>;
+export type Holding = Pick<Command<"reserve">, keyof typeof holding>;
+
+/** Items of the work queues. They are hints: the guard says whether there is still anything to do. */
+export const QueuedAgent = z.object({ run: z.string(), agent });
+export const QueuedCandidate = z.object({ run: z.string(), agent, key });

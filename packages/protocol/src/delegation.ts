@@ -1,0 +1,47 @@
+import { z } from "zod";
+import { Nanos } from "./money.ts";
+import { JsonSchema } from "./output.ts";
+import { ToolName } from "./tools.ts";
+
+/** What a parent passes on. The run's own limits, and every ancestor's, still hold. */
+export const Allowance = z.object({ nanos: Nanos, steps: z.int(), timeMs: z.int() }).partial();
+export type Allowance = z.infer<typeof Allowance>;
+
+export const Brief = z.object({
+  task: z.string(),
+  context: z.string().optional(),
+  /** Paths in the delegating agent's workspace. For a new worker the default is what that agent was given. */
+  files: z.array(z.string()).optional(),
+  schema: JsonSchema.optional(),
+});
+export type Brief = z.infer<typeof Brief>;
+
+export const Delegation = z.object({
+  brief: Brief,
+  allowance: Allowance,
+  tools: z.array(ToolName).optional(),
+  pool: z.string().optional(),
+  /** A finished worker to send back to work. */
+  worker: z.string().optional(),
+});
+export type Delegation = z.infer<typeof Delegation>;
+
+export const Report = z.object({
+  status: z.enum(["done", "partial", "blocked"]),
+  /** The worker's own words, unless `byHost`. */
+  summary: z.string(),
+  byHost: z.boolean().optional(),
+  files: z.array(z.string()),
+  data: z.unknown().optional(),
+  checked: z.string().optional(),
+  unsure: z.string().optional(),
+  /** What the host found for itself. */
+  facts: z.array(z.string()),
+});
+export type Report = z.infer<typeof Report>;
+
+export const DelegationOutcome = z.union([
+  z.object({ refused: z.string() }),
+  z.object({ worker: z.string(), report: Report, steps: z.int(), nanos: Nanos }),
+]);
+export type DelegationOutcome = z.infer<typeof DelegationOutcome>;

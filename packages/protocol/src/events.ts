@@ -1,0 +1,91 @@
+import { z } from "zod";
+import { Allowance, Brief, Report } from "./delegation.ts";
+import { FileRef } from "./files.ts";
+import { Failure } from "./model.ts";
+import { Nanos, Usage } from "./money.ts";
+import { JsonSchema, Verdict } from "./output.ts";
+import { Limits, Plan } from "./plan.ts";
+import { ToolName } from "./tools.ts";
+import { Answered, Prompted, Replied, Told } from "./transcript.ts";
+
+export const StopReason = z.enum(["usd", "steps", "time", "provider", "validator", "interrupted"]);
+export type StopReason = z.infer<typeof StopReason>;
+
+/** `detail` is a sentence for the user. */
+export const Stop = z.object({ reason: StopReason, detail: z.string() });
+export type Stop = z.infer<typeof Stop>;
+
+export const Ending = z.discriminatedUnion("status", [
+  z.object({ status: z.literal("accepted"), file: FileRef, records: z.int().nullable() }),
+  z.object({ status: z.literal("unchecked"), answer: z.string() }),
+  Stop.extend({ status: z.literal("stopped") }),
+  z.object({ status: z.enum(["rejected", "failed", "cancelled"]), reason: z.string(), detail: z.string() }),
+]);
+export type Ending = z.infer<typeof Ending>;
+
+/** A file put before the validator: to accept it, or only to say what the visible checks or `schema` make of it. */
+export const Candidate = z.object({
+  mode: z.enum(["submit", "check"]),
+  path: z.string(),
+  file: FileRef,
+  schema: JsonSchema.optional(),
+});
+export type Candidate = z.infer<typeof Candidate>;
+
+const agent = z.string();
+/** One HTTP request to a provider: agent, epoch and a count. */
+const attempt = z.string();
+/** One call of a reply: step and position. */
+const key = z.string();
+
+function event<Type extends string, Shape extends z.ZodRawShape>(
+  type: Type,
+  shape: Shape,
+): z.ZodObject<{ type: z.ZodLiteral<Type> } & Shape> {
+  return z.object({ type: z.literal(type), ...shape });
+}
+
+export const Event = z.discriminatedUnion("type", [
+  event("run.started", { plan: Plan }),
+  /** No new call goes out, and the run stops once those in flight have landed. */
+  event("run.stopping", { stop: Stop }),
+  event("run.ended", { ending: Ending, activeMs: z.number() }),
+  event("run.resumed", { limits: Limits }),
+
+  event("agent.created", { agent, parent: agent.optional(), pool: z.string().optional(), tools: z.array(ToolName) }),
+  /** Sets a new or finished worker to work, for its parent's call `key`. */
+  event("agent.briefed", { agent, key, brief: Brief, allowance: Allowance }),
+  event("delegation.refused", { agent, key, refused: z.string() }),
+  event("agent.queued", { agent, pool: z.string().optional() }),
+  event("agent.claimed", { agent, epoch: z.int(), holder: z.string(), ticket: z.string() }),
+  /** Its holder is fenced off. "parked" waits for workers or a verdict; "lost" is a takeover. */
+  event("agent.released", { agent, why: z.enum(["parked", "drained", "lost", "ended"]) }),
+  event("agent.reported", { agent, report: Report }),
+  event("agent.cancelled", { agent }),
+
+  Prompted.extend({ agent }),
+  Told.extend({ agent }),
+  Replied.extend({ agent }),
+  Answered.extend({ agent }),
+
+  /** `request` is the hash of the body that is sent. */
+  event("attempt.reserved", { agent, attempt, nanos: Nanos, bytes: z.int(), cap: z.int(), request: z.string() }),
+  /** Without `usage`, the provider charged nothing. */
+  event("attempt.settled", { agent, attempt, nanos: Nanos, usage: Usage.optional() }),
+  /** What it cost is not known, so it stays on the bill at its reservation. It can still be settled. */
+  event("attempt.unconfirmed", { agent, attempt, nanos: Nanos }),
+  event("model.failed", { agent, failure: Failure, retryAt: z.number().optional() }),
+  event("recording.left", { agent, step: z.int() }),
+
+  event("candidate.queued", { agent, key, candidate: Candidate }),
+  event("candidate.examined", { agent, key }),
+  /** The validator is saving it. From here on a cancel or a stop comes too late. */
+  event("candidate.committing", { agent, key }),
+  event("candidate.judged", { agent, key, mode: Candidate.shape.mode, verdict: Verdict }),
+]);
+export type Event = z.infer<typeof Event>;
+export type EventOf<Type extends Event["type"]> = Extract<Event, { type: Type }>;
+
+/** One message of a run's journal: events that were appended together, at `at` (epoch milliseconds). */
+export const Batch = z.object({ version: z.literal(1), at: z.number(), events: z.array(Event) });
+export type Batch = z.infer<typeof Batch>;

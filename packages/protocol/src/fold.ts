@@ -1,0 +1,279 @@
+import type { Batch, Event, EventOf } from "./events.ts";
+import { applyChanges } from "./files.ts";
+import { inputTokens, type Nanos, noTokens, Tokens } from "./money.ts";
+import { type Agent, activeMs, agentOf, committed, type Ledger, lineage, type Run } from "./state.ts";
+import { isEntry } from "./transcript.ts";
+
+/** Folds one journal message into a run, in place. The first message makes the run. */
+export function foldBatch(id: string, before: Run | undefined, batch: Batch, sequence: number): Run {
+  let run = before;
+  for (const event of batch.events) run = fold(id, run, event, batch.at);
+  if (!run) throw new Error(`The journal of run ${id} opens with an empty message.`);
+  indexBatch(run, batch, sequence);
+  return run;
+}
+
+/** Notes which transcripts a journal message adds to, so that nobody has to scan the run for one. */
+export function indexBatch(run: Run, batch: Batch, sequence: number): void {
+  const ids = new Set(batch.events.flatMap((event) => (isEntry(event) ? event.agent : [])));
+  for (const id of ids) agentOf(run, id).batches.push(sequence);
+}
+
+export function fold(id: string, run: Run | undefined, event: Event, at: number): Run {
+  if (event.type === "run.started") return newRun(id, event, at);
+  if (!run) throw new Error(`The journal of run ${id} opens with ${event.type}.`);
+  run.updatedAt = at;
+  switch (event.type) {
+    case "run.stopping":
+      run.stopping = event.stop;
+      break;
+    case "run.ended":
+      run.ended = { ending: event.ending, activeMs: event.activeMs };
+      run.stopping = undefined;
+      for (const agent of run.agents.values()) if (agent.phase === "queued") agent.phase = "idle";
+      break;
+    case "run.resumed":
+      run.clockStart = at - activeMs(run, at);
+      run.ended = undefined;
+      run.limits = event.limits;
+      for (const agent of run.agents.values()) forgetSetbacks(agent);
+      break;
+    case "agent.created":
+      addAgent(run, event);
+      break;
+    default:
+      foldAgent(run, agentOf(run, event.agent), event, at);
+  }
+  return run;
+}
+
+type AgentEvent = Exclude<Extract<Event, { agent: string }>, { type: "agent.created" }>;
+
+function foldAgent(run: Run, agent: Agent, event: AgentEvent, at: number): void {
+  if (isEntry(event)) agent.entries++;
+  switch (event.type) {
+    case "agent.briefed":
+      brief(agent, event, activeMs(run, at));
+      break;
+    case "delegation.refused":
+      agent.delegations.set(event.key, { refused: event.refused });
+      break;
+    case "agent.queued":
+      agent.phase = "queued";
+      break;
+    case "agent.claimed":
+      agent.phase = "held";
+      agent.epoch = event.epoch;
+      agent.attempts = 0;
+      agent.claim = { holder: event.holder, ticket: event.ticket };
+      break;
+    case "agent.released":
+      agent.phase = "idle";
+      agent.claim = undefined;
+      if (event.why === "lost") agent.takeovers++;
+      break;
+    case "agent.reported":
+      report(agent, event);
+      break;
+    case "agent.cancelled":
+      finish(agent, "cancelled");
+      break;
+
+    case "agent.prompted":
+      break;
+    case "agent.told":
+      if (event.briefed) agent.brief = undefined;
+      break;
+    case "model.replied":
+      agent.steps++;
+      agent.openCalls = event.reply.calls.map((call) => call.name);
+      agent.delegations.clear();
+      agent.verdicts.clear();
+      forgetSetbacks(agent);
+      break;
+    case "tool.answered":
+      agent.openCalls.shift();
+      applyChanges(agent.workspace, event.changes);
+      for (const [path, ref] of event.changes) agent.written[ref ? "add" : "delete"](path);
+      break;
+
+    case "attempt.reserved":
+      run.attempts.set(event.attempt, { agent, nanos: event.nanos, bytes: event.bytes, cap: event.cap, phase: "reserved" });
+      agent.attempts++;
+      post(agent, "reserved", event.nanos);
+      break;
+    case "attempt.unconfirmed":
+    case "attempt.settled":
+      close(run, event);
+      break;
+    case "model.failed":
+      agent.failures.push(event.failure.kind);
+      agent.retryAt = event.retryAt ?? 0;
+      break;
+    case "recording.left":
+      agent.leftRecordingAt = event.step;
+      break;
+
+    case "candidate.queued":
+      agent.candidates.set(event.key, event.candidate);
+      break;
+    case "candidate.examined":
+      break;
+    case "candidate.committing":
+      run.committing = true;
+      break;
+    case "candidate.judged":
+      judge(run, agent, event);
+      break;
+    default:
+      event satisfies never;
+  }
+}
+
+function newRun(id: string, { plan }: EventOf<"run.started">, at: number): Run {
+  return {
+    id,
+    plan,
+    limits: plan.limits,
+    startedAt: at,
+    updatedAt: at,
+    clockStart: at,
+    ended: undefined,
+    stopping: undefined,
+    committing: false,
+    failedSubmits: 0,
+    agents: new Map(),
+    attempts: new Map(),
+  };
+}
+
+function addAgent(run: Run, event: EventOf<"agent.created">): void {
+  const { lineup, inputs, goal } = run.plan;
+  const parent = event.parent === undefined ? undefined : agentOf(run, event.parent);
+  const workspace = new Map(parent ? [] : inputs);
+  const agent: Agent = {
+    id: event.agent,
+    parent,
+    children: [],
+    pool: event.pool,
+    model: lineup.pools.find((pool) => pool.name === event.pool)?.model ?? lineup.parent,
+    tools: event.tools,
+    ceiling: {},
+    schema: undefined,
+    phase: "idle",
+    epoch: 0,
+    claim: undefined,
+    attempts: 0,
+    takeovers: 0,
+    brief: parent ? undefined : { task: goal },
+    key: undefined,
+    outcome: undefined,
+    workspace,
+    given: [...workspace.keys()],
+    written: new Set(),
+    entries: 0,
+    batches: [],
+    steps: 0,
+    openCalls: [],
+    delegations: new Map(),
+    candidates: new Map(),
+    verdicts: new Map(),
+    own: { spent: 0, unconfirmed: 0, reserved: 0 },
+    family: { spent: 0, unconfirmed: 0, reserved: 0 },
+    tokens: noTokens(),
+    measured: undefined,
+    failures: [],
+    retryAt: 0,
+    leftRecordingAt: undefined,
+  };
+  run.agents.set(agent.id, agent);
+  parent?.children.push(agent);
+}
+
+/** An allowance counts from now, so a worker that is sent back gets it on top of what it has used. */
+function brief(agent: Agent, { key, brief, allowance }: EventOf<"agent.briefed">, elapsedMs: number): void {
+  const parent = parentOf(agent);
+  for (const path of brief.files ?? (agent.key === undefined ? parent.given : [])) {
+    const ref = parent.workspace.get(path);
+    if (!ref) continue;
+    if (!agent.workspace.has(path)) agent.given.push(path);
+    agent.workspace.set(path, ref);
+  }
+  const from = (used: number, more: number | undefined): number | undefined =>
+    more === undefined ? undefined : used + more;
+  agent.ceiling = {
+    nanos: from(committed(agent.family), allowance.nanos),
+    steps: from(agent.steps, allowance.steps),
+    timeMs: from(elapsedMs, allowance.timeMs),
+  };
+  agent.phase = "idle";
+  agent.outcome = undefined;
+  agent.key = key;
+  agent.brief = brief;
+  agent.schema = brief.schema ?? agent.schema;
+  forgetSetbacks(agent);
+  parent.delegations.set(key, undefined);
+}
+
+function report(agent: Agent, { report }: EventOf<"agent.reported">): void {
+  const parent = parentOf(agent);
+  finish(agent, { status: report.status, summary: report.byHost ? report.summary : "", byHost: report.byHost });
+  for (const path of report.files) {
+    const ref = agent.workspace.get(path);
+    if (!ref) continue;
+    parent.workspace.set(`${agent.id}/${path}`, ref);
+    parent.written.add(`${agent.id}/${path}`);
+  }
+  parent.delegations.set(agent.key ?? "", { worker: agent.id, report, steps: agent.steps, nanos: agent.family.spent });
+}
+
+function finish(agent: Agent, outcome: Agent["outcome"]): void {
+  agent.phase = "finished";
+  agent.outcome = outcome;
+  agent.delegations.clear();
+  agent.candidates.clear();
+}
+
+function close(run: Run, event: EventOf<"attempt.settled" | "attempt.unconfirmed">): void {
+  const attempt = run.attempts.get(event.attempt);
+  if (!attempt) throw new Error(`Run ${run.id} has no open attempt ${event.attempt}.`);
+  const { agent } = attempt;
+  post(agent, attempt.phase, -attempt.nanos);
+  if (event.type === "attempt.unconfirmed") {
+    attempt.phase = "unconfirmed";
+    post(agent, "unconfirmed", attempt.nanos);
+    return;
+  }
+  run.attempts.delete(event.attempt);
+  post(agent, "spent", event.nanos);
+  if (!event.usage) return;
+  for (const kind of Tokens.keyof().options) agent.tokens[kind] += event.usage[kind];
+  agent.measured = { bytes: attempt.bytes, input: inputTokens(event.usage), output: event.usage.output };
+}
+
+function judge(run: Run, agent: Agent, { key, mode, verdict }: EventOf<"candidate.judged">): void {
+  if (mode === "submit") {
+    run.committing = false;
+    if (verdict.kind === "failed") run.failedSubmits++;
+    // It stays before the validator, who tries again when the run is resumed.
+    if (verdict.kind === "broken") return;
+  }
+  agent.candidates.delete(key);
+  agent.verdicts.set(key, verdict);
+}
+
+function post(agent: Agent, column: keyof Ledger, nanos: Nanos): void {
+  agent.own[column] += nanos;
+  for (const { family } of lineage(agent)) family[column] += nanos;
+}
+
+function forgetSetbacks(agent: Agent): void {
+  agent.failures = [];
+  agent.retryAt = 0;
+  agent.takeovers = 0;
+}
+
+function parentOf(agent: Agent): Agent {
+  if (!agent.parent) throw new Error(`${agent.id} is not a worker.`);
+  return agent.parent;
+}

@@ -1,0 +1,49 @@
+import { z } from "zod";
+import { FileList, FileRef } from "./files.ts";
+import { Lineup } from "./lineup.ts";
+import { Nanos, toNanos } from "./money.ts";
+import { Output } from "./output.ts";
+import { Strategy, type TaskLimits } from "./task.ts";
+
+export const RunId = z.string().regex(/^[0-9a-z]{1,32}$/);
+
+export const Limits = z.object({
+  nanos: Nanos,
+  steps: z.int(),
+  repairs: z.int(),
+  timeMs: z.int(),
+  /** The parent counts as one. */
+  agents: z.int(),
+  depth: z.int(),
+});
+export type Limits = z.infer<typeof Limits>;
+
+export const DEFAULT_LIMITS: Limits = { nanos: 1e9, steps: 25, repairs: 3, timeMs: 30 * 60_000, agents: 32, depth: 1 };
+
+export function withLimits(limits: Limits, { usd, time, ...counts }: TaskLimits = {}): Limits {
+  return { ...limits, ...counts, nanos: usd === undefined ? limits.nanos : toNanos(usd), timeMs: time ?? limits.timeMs };
+}
+
+/** A task with its files read and its defaults filled in. */
+export const Job = z.object({
+  name: z.string(),
+  goal: z.string(),
+  instructions: z.string().optional(),
+  rules: z.string().optional(),
+  inputs: FileList,
+  output: Output.optional(),
+  limits: Limits,
+  strategy: Strategy,
+});
+export type Job = z.infer<typeof Job>;
+
+export const mayDelegate = ({ strategy }: Job): boolean => strategy === "delegate";
+
+export const Labels = z.record(z.string(), z.string());
+
+/** A recording that stands in for the models. */
+export const Replay = z.object({ file: FileRef, note: z.string().optional() });
+
+/** All that a run pins when it starts. */
+export const Plan = Job.extend({ labels: Labels, lineup: Lineup, replay: Replay.optional() });
+export type Plan = z.infer<typeof Plan>;

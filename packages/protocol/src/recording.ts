@@ -1,0 +1,19 @@
+import { z } from "zod";
+import { digest } from "./files.ts";
+import { Lineup } from "./lineup.ts";
+import { Charge, Reply } from "./model.ts";
+import type { Transcript } from "./transcript.ts";
+
+/** The models' side of a run, as `--record` writes it. */
+export const Recording = z.object({
+  format: z.literal("errand-recording"),
+  version: z.literal(1),
+  /** Where the replies came from. Shown with every replay. */
+  note: z.string().optional(),
+  lineup: Lineup,
+  /** By agent, one for each step. `cue` identifies what the model was replying to. */
+  steps: z.record(z.string(), z.array(z.object({ cue: z.string(), reply: Reply, charge: Charge }))),
+});
+export type Recording = z.infer<typeof Recording>;
+
+export const cueOf = (transcript: Transcript): string => digest(JSON.stringify(transcript.unseen())).slice(0, 12);

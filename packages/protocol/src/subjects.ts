@@ -1,0 +1,35 @@
+/** Who is on the bus. Parents and workers send the same commands, as "agent". */
+export const ROLES = ["client", "host-guard", "parent", "worker", "validator"] as const;
+export type Role = (typeof ROLES)[number];
+export type ServiceName = Exclude<Role, "client">;
+
+/** A stream and the prefix of its subjects. */
+export interface Stream {
+  name: string;
+  subject: string;
+}
+
+const stream = (word: string): Stream => ({ name: `ERRAND_${word.toUpperCase()}`, subject: `errand.${word}` });
+
+export const STREAMS = {
+  /** `.RUN` */
+  journal: stream("journal"),
+  /** `.RUN.HASH.CHUNK`. Hidden checks have a stream of their own, which only the validator may read. */
+  files: stream("files"),
+  hidden: stream("hidden"),
+  /** Work queues: `.all`, `.POOL`, `.all` */
+  parents: stream("parents"),
+  workers: stream("workers"),
+  candidates: stream("candidates"),
+  /** Derived from the journal: run ids in order of starting, `.RUN` for its last summary, `.RUN` while it runs. */
+  index: stream("index"),
+  summaries: stream("summaries"),
+  live: stream("live"),
+} as const;
+
+export const SUBJECTS = {
+  guard: (sender: string, command: string): string => `errand.guard.${sender}.${command}`,
+  holder: (holder: string, verb: string): string => `errand.holder.${holder}.${verb}`,
+  stack: (verb: string): string => `errand.stack.${verb}`,
+  inbox: (role: Role): string => `_INBOX.${role}`,
+} as const;

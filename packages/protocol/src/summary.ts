@@ -1,0 +1,98 @@
+import { z } from "zod";
+import { modelName } from "./model.ts";
+import { Tokens, toUsd } from "./money.ts";
+import { Labels } from "./plan.ts";
+import { type Agent, activeMs, agentOf, ROOT_AGENT, type Run } from "./state.ts";
+
+const AgentSummary = z.object({
+  id: z.string(),
+  role: z.enum(["parent", "worker"]),
+  pool: z.string().nullable(),
+  model: z.string(),
+  status: z.string(),
+  steps: z.int(),
+  usd: z.number(),
+  unconfirmedUsd: z.number(),
+  tokens: Tokens,
+});
+export type AgentSummary = z.infer<typeof AgentSummary>;
+
+/** A run as users and their programs see it. Its fields are public. */
+export const RunSummary = z.object({
+  id: z.string(),
+  task: z.string(),
+  labels: Labels,
+  status: z.enum(["running", "accepted", "unchecked", "rejected", "stopped", "failed", "cancelled"]),
+  reason: z.string().nullable(),
+  detail: z.string().nullable(),
+  startedAt: z.string(),
+  seconds: z.number(),
+  repairs: z.int(),
+  usd: z.number(),
+  unconfirmedUsd: z.number(),
+  replayed: z.boolean(),
+  reused: z.boolean(),
+  output: z.object({ file: z.string(), records: z.int().nullable() }).nullable(),
+  answer: z.string().nullable(),
+  warnings: z.array(z.string()),
+  agents: z.array(AgentSummary),
+});
+export type RunSummary = z.infer<typeof RunSummary>;
+
+export function summarize(run: Run, now: number): RunSummary {
+  const { plan } = run;
+  const ending = run.ended?.ending;
+  const { spent, unconfirmed } = agentOf(run, ROOT_AGENT).family;
+  const agents = [...run.agents.values()];
+  return {
+    id: run.id,
+    task: plan.name,
+    labels: plan.labels,
+    status: ending?.status ?? "running",
+    reason: ending && "reason" in ending ? ending.reason : null,
+    detail: ending && "detail" in ending ? ending.detail : null,
+    startedAt: new Date(run.startedAt).toISOString(),
+    seconds: activeMs(run, now) / 1000,
+    repairs: Math.min(run.failedSubmits, run.limits.repairs),
+    usd: toUsd(spent),
+    unconfirmedUsd: toUsd(unconfirmed),
+    replayed: plan.replay !== undefined,
+    reused: false,
+    output: ending?.status === "accepted" && plan.output ? { file: plan.output.file, records: ending.records } : null,
+    answer: ending?.status === "unchecked" ? ending.answer : null,
+    warnings: agents.flatMap(warningsOf),
+    agents: agents.map((agent) => summarizeAgent(run, agent)),
+  };
+}
+
+export const roleOf = (agent: Agent): AgentSummary["role"] => (agent.parent ? "worker" : "parent");
+
+export function summarizeAgent(run: Run, agent: Agent): AgentSummary {
+  return {
+    id: agent.id,
+    role: roleOf(agent),
+    pool: agent.pool ?? null,
+    model: modelName(agent.model),
+    status: statusOf(run, agent),
+    steps: agent.steps,
+    usd: toUsd(agent.own.spent),
+    unconfirmedUsd: toUsd(agent.own.unconfirmed),
+    tokens: { ...agent.tokens },
+  };
+}
+
+function statusOf(run: Run, { outcome, phase }: Agent): string {
+  if (outcome) return outcome === "cancelled" ? outcome : outcome.status;
+  const status = run.ended?.ending.status;
+  if (status) return status === "accepted" || status === "unchecked" ? "done" : status;
+  return phase === "held" ? "running" : phase === "queued" ? "queued" : "waiting";
+}
+
+function warningsOf({ id, outcome, leftRecordingAt }: Agent): string[] {
+  const warnings = [];
+  if (leftRecordingAt !== undefined) {
+    warnings.push(`${id} left the recording at step ${leftRecordingAt}: it was not sent what the recorded model was.`);
+  }
+  if (typeof outcome === "object" && outcome.byHost) warnings.push(`${id} was ended by the host. ${outcome.summary}`);
+  return warnings;
+}

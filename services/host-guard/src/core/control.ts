@@ -1,0 +1,66 @@
+import {
+  type Answer,
+  activeMs,
+  type Command,
+  type Limits,
+  mayDelegate,
+  type Plan,
+  ROOT_AGENT,
+  type Run,
+  ToolName,
+} from "@errand/protocol";
+import type { Decision } from "./decision.ts";
+import { end, finishWindingDown, halt, isFinal, stop, wake } from "./lifecycle.ts";
+
+export function* start(plan: Plan): Decision<"done"> {
+  const withheld: ToolName[] = ["report"];
+  if (!plan.output) withheld.push("submit");
+  if (!mayDelegate(plan)) withheld.push("delegate");
+  yield { type: "run.started", plan };
+  yield { type: "agent.created", agent: ROOT_AGENT, tools: ToolName.options.filter((tool) => !withheld.includes(tool)) };
+  yield { type: "agent.queued", agent: ROOT_AGENT };
+  return "done";
+}
+
+/** Does nothing to a run that is running or final, or that would only be rejected again. */
+export function* resume(run: Run, limits: Limits): Decision<"done"> {
+  if (!run.ended || isFinal(run.ended.ending) || run.failedSubmits > limits.repairs) return "done";
+  yield { type: "run.resumed", limits };
+  for (const agent of run.agents.values()) {
+    for (const [key, candidate] of agent.candidates) yield { type: "candidate.queued", agent: agent.id, key, candidate };
+    yield* wake(run, agent);
+  }
+  return "done";
+}
+
+export function* interrupt(run: Run, command: Command<"interrupt">, now: number): Decision<Answer<"interrupt">> {
+  if (run.committing) return "committing";
+  const stoppedAt = command.orphaned ? run.updatedAt : now;
+  if (!run.ended) yield* stop(run, { reason: "interrupted", detail: command.detail }, stoppedAt);
+  return "done";
+}
+
+export function* cancel(run: Run, now: number): Decision<Answer<"cancel">> {
+  if (run.committing) return "committing";
+  if (run.ended && isFinal(run.ended.ending)) return "done";
+  yield* end(run, { status: "cancelled", reason: "cancelled", detail: "It was cancelled." }, now);
+  return "done";
+}
+
+/** Ends the run, or a worker, whose time is up. */
+export function* keepTime(run: Run, now: number): Decision {
+  if (run.ended || run.committing) return;
+  const elapsedMs = activeMs(run, now);
+  if (elapsedMs >= run.limits.timeMs) {
+    return yield* stop(run, { reason: "time", detail: `It reached its time limit of ${run.limits.timeMs / 1000}s.` }, now);
+  }
+  for (const agent of run.agents.values()) {
+    if (agent.phase === "finished" || elapsedMs < (agent.ceiling.timeMs ?? Infinity)) continue;
+    yield* halt(run, agent, { reason: "time", detail: `${agent.id} reached its time limit.` }, now);
+  }
+  yield* finishWindingDown(run, now);
+}
+
+export function isOverdue(run: Run, now: number): boolean {
+  return !keepTime(run, now).next().done;
+}

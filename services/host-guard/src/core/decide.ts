@@ -1,0 +1,53 @@
+import { type Answer, type Command, type CommandName, type Event, fold, type Run } from "@errand/protocol";
+import { commit, examine, judge, rule } from "./acceptance.ts";
+import { cancel, interrupt, resume } from "./control.ts";
+import type { Decision } from "./decision.ts";
+import { delegate } from "./delegation.ts";
+import { claim, leave } from "./holding.ts";
+import { record, reserve } from "./money.ts";
+
+export type RunCommandName = Exclude<CommandName, "start">;
+
+const RULES: {
+  [Name in RunCommandName]: (run: Run, command: Command<Name>, now: number) => Decision<Answer<Name>>;
+} = {
+  resume: (run, { limits }) => resume(run, limits),
+  interrupt,
+  cancel: (run, _, now) => cancel(run, now),
+  claim,
+  reserve,
+  record,
+  delegate,
+  judge,
+  leave,
+  examine,
+  commit,
+  rule,
+};
+
+/** Every limit, grant and acceptance is settled here, with no I/O, clock or randomness. */
+export function decide<Name extends RunCommandName>(
+  run: Run,
+  name: Name,
+  command: Command<Name>,
+  now: number,
+): Decision<Answer<Name>> {
+  return RULES[name](run, command, now);
+}
+
+/** A run's state, and the events that it is ahead of its journal by. */
+export interface Draft {
+  id: string;
+  run: Run | undefined;
+  events: Event[];
+}
+
+/** Drives a decision, folding each event into the draft as it comes. */
+export function enact<T>(draft: Draft, decision: Decision<T>, now: number): T {
+  for (;;) {
+    const { done, value } = decision.next();
+    if (done) return value;
+    draft.run = fold(draft.id, draft.run, value, now);
+    draft.events.push(value);
+  }
+}

@@ -1,0 +1,84 @@
+import {
+  type Agent,
+  type Allowance,
+  type Answer,
+  type Command,
+  count,
+  type Delegation,
+  isWaiting,
+  lineage,
+  type Run,
+  type ToolName,
+} from "@errand/protocol";
+import type { Decision } from "./decision.ts";
+import { admit } from "./holding.ts";
+import { release, wake } from "./lifecycle.ts";
+
+export function* delegate(run: Run, command: Command<"delegate">): Decision<Answer<"delegate">> {
+  const agent = yield* admit(run, command, "delegate");
+  if (!agent) return "halt";
+  for (const [key, delegation] of command.delegations) {
+    if (agent.delegations.has(key)) continue;
+    const refused = objection(run, agent, delegation);
+    if (refused) yield { type: "delegation.refused", agent: agent.id, key, refused };
+    else yield* setToWork(run, agent, key, delegation);
+  }
+  if (isWaiting(agent)) {
+    yield* release(run, agent, "parked");
+    return "halt";
+  }
+  return command.delegations.flatMap(([key]) => agent.delegations.get(key) ?? []);
+}
+
+function* setToWork(run: Run, parent: Agent, key: string, delegation: Delegation): Decision {
+  const id = delegation.worker ?? `${parent.parent ? `${parent.id}.` : "w"}${parent.children.length + 1}`;
+  if (delegation.worker === undefined) {
+    const pool = delegation.pool ?? run.plan.lineup.pools[0]?.name;
+    yield { type: "agent.created", agent: id, parent: parent.id, pool, tools: toolsFor(run, parent, delegation.tools) };
+  }
+  yield { type: "agent.briefed", agent: id, key, brief: delegation.brief, allowance: narrow(parent, delegation.allowance) };
+  for (const worker of parent.children) if (worker.id === id) yield* wake(run, worker);
+}
+
+/** Never more than the parent has. Only the root submits, and every worker reports. */
+function toolsFor(run: Run, parent: Agent, asked: ToolName[] = parent.tools): ToolName[] {
+  const withheld: ToolName[] = ["submit", "report"];
+  if (lineage(parent).length >= run.limits.depth) withheld.push("delegate");
+  return [...parent.tools.filter((tool) => asked.includes(tool) && !withheld.includes(tool)), "report"];
+}
+
+/** Money and time need no narrowing here, since they are checked against every ancestor as they are used. */
+function narrow(parent: Agent, allowance: Allowance): Allowance {
+  const steps = Math.min(allowance.steps ?? Infinity, parent.ceiling.steps ?? Infinity);
+  return steps === Infinity ? allowance : { ...allowance, steps };
+}
+
+function objection(run: Run, parent: Agent, delegation: Delegation): string | undefined {
+  const { limits, plan } = run;
+  const missing = delegation.brief.files?.find((path) => !parent.workspace.has(path));
+  if (missing !== undefined) return `You have no file ${missing} to pass on.`;
+  if (delegation.worker !== undefined) return objectionToReturn(run, parent, delegation);
+  if (lineage(parent).length > limits.depth) return `The run's depth limit of ${limits.depth} allows you no workers.`;
+  const pools = plan.lineup.pools.map(({ name }) => name);
+  if (!pools.includes(delegation.pool ?? pools[0] ?? "")) {
+    return `There is no pool "${delegation.pool}". The pools are: ${pools.join(", ")}.`;
+  }
+  if (run.agents.size >= limits.agents) {
+    return `The run is at its limit of ${count(limits.agents, "agent")}. A finished worker can still be sent back with "worker".`;
+  }
+  return undefined;
+}
+
+function objectionToReturn(run: Run, parent: Agent, { worker: id, tools, pool }: Delegation): string | undefined {
+  const worker = parent.children.find((child) => child.id === id);
+  if (!worker) {
+    const yours = parent.children.map((child) => child.id).join(", ") || "none yet";
+    return `You have no worker "${id}" (yours: ${yours}). Leave "worker" out to start a new one.`;
+  }
+  if (worker.phase !== "finished") return `${id} is still at work.`;
+  if (worker.steps >= run.limits.steps) return `${id} has used all its ${run.limits.steps} steps. Start a new worker.`;
+  if ((pool ?? worker.pool) !== worker.pool || (tools && `${toolsFor(run, parent, tools)}` !== `${worker.tools}`)) {
+    return `${id} keeps its pool and its tools. Leave those out, or start a new worker.`;
+  }
+  return undefined;
+}

@@ -1,0 +1,112 @@
+import {
+  type Agent,
+  type Answer,
+  agentOf,
+  type Command,
+  type Holding,
+  type Note,
+  RESULTS_FOLDER,
+  type Run,
+  stepLimit,
+  type ToolName,
+} from "@errand/protocol";
+import { type Decision, Forbidden } from "./decision.ts";
+import { end, finishWindingDown, finishWorker, halt, release, wake } from "./lifecycle.ts";
+import { outputCap } from "./retries.ts";
+
+/** An agent that kills every process that takes it must not go round for ever. */
+const TAKEOVERS_MAX = 25;
+
+const WRITERS: ToolName[] = ["write_file", "edit_file", "run_code"];
+
+export function* claim(run: Run, { agent: id, holder, ticket }: Command<"claim">): Decision<Answer<"claim">> {
+  const agent = agentOf(run, id);
+  if (agent.phase === "queued") yield { type: "agent.claimed", agent: id, epoch: agent.epoch + 1, holder, ticket };
+  if (agent.claim?.ticket !== ticket) return "halt";
+  const { inputs: _, ...plan } = run.plan;
+  return {
+    epoch: agent.epoch,
+    model: agent.model,
+    cap: outputCap(agent),
+    tools: agent.tools,
+    steps: stepLimit(run, agent),
+    brief: agent.brief,
+    schema: agent.schema,
+    workspace: [...agent.workspace],
+    written: [...agent.written],
+    // Not a copy: the message that carries this claim joins the list before the answer goes out.
+    batches: agent.batches,
+    plan: { ...plan, limits: run.limits },
+  };
+}
+
+export const isHeld = (agent: Agent, epoch: number): boolean => agent.phase === "held" && agent.epoch === epoch;
+
+/**
+ * The first thing done for any holder's command: checks its epoch, and journals the notes that are new.
+ * @param tool one that the command needs the agent to have
+ * @returns the agent, or undefined if this holder is fenced off
+ */
+export function* admit(run: Run, holding: Holding, tool?: ToolName): Decision<Agent | undefined> {
+  const agent = agentOf(run, holding.agent);
+  if (!isHeld(agent, holding.epoch)) return undefined;
+  if (tool && !agent.tools.includes(tool)) throw new Forbidden(`${agent.id} was not granted ${tool}.`);
+  if (holding.from > agent.entries) throw new Forbidden(`The transcript of ${agent.id} would have a gap.`);
+  const notes = holding.notes.slice(agent.entries - holding.from);
+  checkWrites(agent, notes);
+  for (const note of notes) yield { ...note, agent: agent.id };
+  return agent;
+}
+
+function checkWrites(agent: Agent, notes: Note[]): void {
+  const answers = notes.filter((note) => note.type === "tool.answered");
+  if (answers.length > agent.openCalls.length) throw new Forbidden(`${agent.id} has more results than calls.`);
+  for (const [index, { changes }] of answers.entries()) {
+    const called = agent.openCalls[index];
+    const mayWrite = WRITERS.some((tool) => tool === called && agent.tools.includes(tool));
+    if (!mayWrite && changes.some(([path]) => !path.startsWith(RESULTS_FOLDER))) {
+      throw new Forbidden(`${agent.id} may not write files with ${called}.`);
+    }
+  }
+}
+
+export function* leave(run: Run, { exit, ...holding }: Command<"leave">, now: number): Decision<"halt"> {
+  if (exit.kind === "answer" && (run.plan.output || agentOf(run, holding.agent).parent)) {
+    throw new Forbidden("Only the root agent of a task with no output has the last word.");
+  }
+  const agent = yield* admit(run, holding, exit.kind === "report" ? "report" : undefined);
+  if (!agent) return "halt";
+  switch (exit.kind) {
+    case "report":
+      yield* finishWorker(run, agent, exit.report);
+      break;
+    case "answer":
+      yield* end(run, { status: "unchecked", answer: exit.answer }, now);
+      break;
+    case "stuck":
+      yield* halt(run, agent, { reason: "provider", detail: exit.detail }, now);
+      break;
+    case "crash":
+      yield* halt(run, agent, { reason: "interrupted", detail: exit.detail }, now);
+      break;
+    case "drain":
+      yield* release(run, agent, "drained");
+      yield* wake(run, agent);
+      break;
+  }
+  return "halt";
+}
+
+/** The holder of this claim has died, frozen or let go of it. */
+export function* takeOver(run: Run, id: string, ticket: string, now: number): Decision {
+  const agent = agentOf(run, id);
+  if (agent.claim?.ticket !== ticket) return;
+  yield* release(run, agent, "lost");
+  if (agent.takeovers < TAKEOVERS_MAX) {
+    yield* wake(run, agent);
+  } else {
+    const detail = `${TAKEOVERS_MAX} processes in a row were lost while running ${id}. Their logs may say why.`;
+    yield* halt(run, agent, { reason: "interrupted", detail }, now);
+  }
+  yield* finishWindingDown(run, now);
+}

@@ -1,0 +1,81 @@
+import {
+  type Agent,
+  activeMs,
+  agentOf,
+  type Ending,
+  type EventOf,
+  isWaiting,
+  lineage,
+  RESULTS_FOLDER,
+  type Report,
+  ROOT_AGENT,
+  type Run,
+  type Stop,
+} from "@errand/protocol";
+import type { Decision } from "./decision.ts";
+
+/** Fences off the holder. What it had reserved may have been spent, so that stays on the bill. */
+export function* release(run: Run, agent: Agent, why: EventOf<"agent.released">["why"]): Decision {
+  if (agent.phase !== "held") return;
+  for (const [attempt, { agent: owner, phase, nanos }] of run.attempts) {
+    if (owner === agent && phase === "reserved") yield { type: "attempt.unconfirmed", agent: agent.id, attempt, nanos };
+  }
+  yield { type: "agent.released", agent: agent.id, why };
+}
+
+/** Queues an agent if it can move. */
+export function* wake(run: Run, agent: Agent): Decision {
+  if (run.ended || agent.phase !== "idle" || isWaiting(agent)) return;
+  yield { type: "agent.queued", agent: agent.id, pool: agent.pool };
+}
+
+export function* end(run: Run, ending: Ending, now: number): Decision {
+  const root = agentOf(run, ROOT_AGENT);
+  for (const agent of run.agents.values()) yield* release(run, agent, "ended");
+  if (isFinal(ending)) yield* cancelDescendants(run, root);
+  yield { type: "run.ended", ending, activeMs: activeMs(run, now) };
+}
+
+export const stop = (run: Run, why: Stop, now: number): Decision => end(run, { status: "stopped", ...why }, now);
+
+export const isFinal = ({ status }: Ending): boolean => status !== "stopped" && status !== "rejected";
+
+/** Stops without throwing away calls that are being paid for: no new one goes out, and the last to land ends it. */
+export function* windDown(run: Run, why: Stop, now: number): Decision {
+  if (!run.stopping) yield { type: "run.stopping", stop: why };
+  yield* finishWindingDown(run, now);
+}
+
+export function* finishWindingDown(run: Run, now: number): Decision {
+  if (run.stopping && !run.committing && !hasCallInFlight(run, agentOf(run, ROOT_AGENT))) {
+    yield* stop(run, run.stopping, now);
+  }
+}
+
+/** Among the agent and its descendants. */
+export function hasCallInFlight(run: Run, head: Agent): boolean {
+  return run.attempts.values().some(({ agent, phase }) => phase === "reserved" && lineage(agent).includes(head));
+}
+
+export function* finishWorker(run: Run, worker: Agent, report: Report): Decision {
+  yield* release(run, worker, "ended");
+  yield* cancelDescendants(run, worker);
+  yield { type: "agent.reported", agent: worker.id, report };
+  if (worker.parent) yield* wake(run, worker.parent);
+}
+
+/** An agent can go no further. A worker's parent hears why and gets its files; the root stops the run. */
+export function* halt(run: Run, agent: Agent, why: Stop, now: number): Decision {
+  if (!agent.parent) return yield* stop(run, why, now);
+  const files = [...agent.written].filter((path) => !path.startsWith(RESULTS_FOLDER));
+  yield* finishWorker(run, agent, { status: "partial", summary: why.detail, byHost: true, files, facts: [] });
+}
+
+function* cancelDescendants(run: Run, agent: Agent): Decision {
+  for (const child of agent.children) {
+    if (child.phase === "finished") continue;
+    yield* release(run, child, "ended");
+    yield* cancelDescendants(run, child);
+    yield { type: "agent.cancelled", agent: child.id };
+  }
+}

@@ -1,0 +1,116 @@
+import {
+  type Agent,
+  type Answer,
+  type Attempt,
+  agentOf,
+  type Charge,
+  type Command,
+  committed,
+  costOf,
+  count,
+  dollars,
+  lineage,
+  modelName,
+  type Nanos,
+  ROOT_AGENT,
+  type Run,
+  type Stop,
+  stepLimit,
+  toUsd,
+  worstCost,
+} from "@errand/protocol";
+import { type Decision, Forbidden } from "./decision.ts";
+import { admit, isHeld } from "./holding.ts";
+import { finishWindingDown, halt, hasCallInFlight, windDown } from "./lifecycle.ts";
+import { fail, outputCap } from "./retries.ts";
+
+/** Providers add tokens of their own: a chat template, and a preamble on how to call tools. */
+const FIRST_REQUEST_SLACK = 1024;
+const LATER_REQUEST_SLACK = 128;
+/** How soon an agent that waits for its siblings' calls to land asks again. */
+const ASK_AGAIN_MS = 50;
+
+const usd = (nanos: Nanos): string => dollars(toUsd(nanos));
+const attemptId = ({ agent, epoch, attempt }: Pick<Command<"record">, "agent" | "epoch" | "attempt">): string =>
+  `${agent}/${epoch}/${attempt}`;
+
+/** No tokenizer makes more than one token of a byte, so what the provider has not measured yet is counted so. */
+function inputBound({ measured }: Agent, bytes: number): number {
+  if (!measured) return bytes + FIRST_REQUEST_SLACK;
+  return measured.input + measured.output + Math.max(0, bytes - measured.bytes) + LATER_REQUEST_SLACK;
+}
+
+/** Lets one HTTP attempt go out only if every limit above the agent holds even at its greatest cost. */
+export function* reserve(run: Run, command: Command<"reserve">, now: number): Decision<Answer<"reserve">> {
+  const agent = yield* admit(run, command);
+  if (!agent) return "halt";
+  const attempt = attemptId(command);
+  if (command.attempt <= agent.attempts) return run.attempts.get(attempt)?.phase === "reserved" ? "go" : "halt";
+  if (command.attempt > agent.attempts + 1) throw new Forbidden(`The attempts of ${agent.id} are out of order.`);
+
+  const steps = stepLimit(run, agent);
+  if (agent.steps >= steps) {
+    yield* halt(run, agent, { reason: "steps", detail: `${agent.id} reached its limit of ${count(steps, "step")}.` }, now);
+    return "halt";
+  }
+  if (run.stopping) return { waitMs: ASK_AGAIN_MS };
+  if (agent.retryAt > now) return { waitMs: agent.retryAt - now };
+
+  const { bytes, cap, request } = command;
+  const nanos = worstCost(inputBound(agent, bytes), cap, agent.model.price);
+  for (const payer of lineage(agent)) {
+    const limit = payer.parent ? (payer.ceiling.nanos ?? Infinity) : run.limits.nanos;
+    const left = limit - committed(payer.family);
+    if (nanos <= left) continue;
+    if (hasCallInFlight(run, payer)) return { waitMs: ASK_AGAIN_MS };
+    const owner = payer.parent ? `${payer.id}'s` : "the run's";
+    const detail = `${agent.id}'s next call could cost ${usd(nanos)}, and ${usd(Math.max(0, left))} of ${owner} ${usd(limit)} is left.`;
+    yield* halt(run, payer.parent ? agent : payer, { reason: "usd", detail }, now);
+    return "halt";
+  }
+  yield { type: "attempt.reserved", agent: agent.id, attempt, nanos, bytes, cap, request };
+  return "go";
+}
+
+/** Bills an attempt, whoever holds the agent by now, and keeps its reply if that is still the sender. */
+export function* record(run: Run, command: Command<"record">, now: number): Decision<Answer<"record">> {
+  const agent = agentOf(run, command.agent);
+  const id = attemptId(command);
+  const attempt = run.attempts.get(id);
+  if (attempt) {
+    // One that is still reserved belongs to the present holder, and is heard of for the first time.
+    const isNews = attempt.phase === "reserved";
+    const overrun = yield* settle(run, id, attempt, command.outcome.charge);
+    if (isNews) yield* keep(run, agent, command, now);
+    if (overrun && !run.ended && !run.committing) yield* windDown(run, overrun, now);
+    yield* finishWindingDown(run, now);
+  }
+  return isHeld(agent, command.epoch) ? { cap: outputCap(agent) } : "halt";
+}
+
+function* keep(run: Run, agent: Agent, { outcome, offRecording }: Command<"record">, now: number): Decision {
+  if (offRecording && agent.leftRecordingAt === undefined) {
+    yield { type: "recording.left", agent: agent.id, step: agent.steps + 1 };
+  }
+  if ("reply" in outcome) yield { type: "model.replied", agent: agent.id, reply: outcome.reply };
+  else yield* fail(run, agent, outcome.failure, now);
+}
+
+/** @returns why the run must stop, if the provider charged more than can be reserved for */
+function* settle(run: Run, id: string, attempt: Attempt, charge: Charge): Decision<Stop | undefined> {
+  const { agent, nanos: reserved, cap } = attempt;
+  if (charge === "unknown") {
+    if (attempt.phase === "reserved") yield { type: "attempt.unconfirmed", agent: agent.id, attempt: id, nanos: reserved };
+    return undefined;
+  }
+  const usage = charge === "none" ? undefined : charge;
+  const nanos = usage ? costOf(usage, agent.model.price) : 0;
+  yield { type: "attempt.settled", agent: agent.id, attempt: id, nanos, usage };
+
+  if (!usage || nanos <= reserved) return undefined;
+  const passedLimit = committed(agentOf(run, ROOT_AGENT).family) > run.limits.nanos;
+  if (!passedLimit && usage.output <= cap) return undefined;
+  const cause = usage.output > cap ? ` It wrote ${count(usage.output, "token")} under a cap of ${cap}.` : "";
+  const detail = `${modelName(agent.model)} charged ${usd(nanos)} for a call that had ${usd(reserved)} reserved.${cause}`;
+  return { reason: passedLimit ? "usd" : "provider", detail };
+}

@@ -1,0 +1,45 @@
+import { type Agent, count, type Failure, modelName, type Run } from "@errand/protocol";
+import type { Decision } from "./decision.ts";
+import { halt, windDown } from "./lifecycle.ts";
+
+/** How often one step may fail in each way and be tried again. */
+const RETRIES_MAX: Record<Failure["kind"], number> = {
+  transient: 5,
+  "rate-limit": 12,
+  truncated: 3,
+  malformed: 3,
+  overflow: 0,
+  refusal: 0,
+  quota: 0,
+  fatal: 0,
+};
+const BACKOFF_FIRST_MS = 500;
+const BACKOFF_MAX_MS = 30_000;
+/** A provider that asks for more than this is better left until the user resumes. */
+const RETRY_AFTER_MAX_MS = 10 * 60_000;
+
+const failuresLike = (agent: Agent, kind: Failure["kind"]): number => agent.failures.filter((k) => k === kind).length;
+
+/** Doubles with each cut-off reply of this step. It is never lowered to fit a budget: that only buys more of them. */
+export function outputCap(agent: Agent): number {
+  const { maxOutputTokens, contextWindow } = agent.model;
+  const room = contextWindow - (agent.measured?.input ?? 0);
+  return Math.max(maxOutputTokens, Math.min(maxOutputTokens * 2 ** failuresLike(agent, "truncated"), room));
+}
+
+export function* fail(run: Run, agent: Agent, failure: Failure, now: number): Decision {
+  const { kind, retryAfterMs } = failure;
+  const earlier = failuresLike(agent, kind);
+  const outOfService = kind === "quota" || (retryAfterMs ?? 0) > RETRY_AFTER_MAX_MS;
+  if (earlier < RETRIES_MAX[kind] && !outOfService) {
+    const backsOff = kind === "transient" || kind === "rate-limit";
+    const waitMs = retryAfterMs ?? (backsOff ? Math.min(BACKOFF_FIRST_MS * 2 ** earlier, BACKOFF_MAX_MS) : 0);
+    return yield { type: "model.failed", agent: agent.id, failure, retryAt: now + waitMs };
+  }
+  yield { type: "model.failed", agent: agent.id, failure };
+  const tries = earlier > 0 ? ` ${count(earlier + 1, "time")}` : "";
+  const why = { reason: "provider", detail: `${modelName(agent.model)} failed${tries}: ${failure.message}` } as const;
+  // Every other agent would meet the same.
+  if (outOfService) yield* windDown(run, why, now);
+  else yield* halt(run, agent, why, now);
+}

@@ -1,0 +1,122 @@
+import { type Bus, Catalog, Journal, revokeClaim } from "@errand/bus";
+import { type Batch, indexBatch, type Run, summarize } from "@errand/protocol";
+import { type Draft, enact } from "./core/decide.ts";
+import type { Decision } from "./core/decision.ts";
+import { needsFollowUp } from "./outbox.ts";
+
+/** Keeps one append small enough to be quick, however many commands are waiting. */
+const COMMANDS_PER_APPEND_MAX = 128;
+
+interface Request {
+  decide(run: Run | undefined, now: number): Decision<unknown>;
+  resolve(answer: unknown): void;
+  reject(error: unknown): void;
+}
+
+export interface DeskHooks {
+  /** Called once for each batch that this process appended. */
+  onAppended(run: Run, batch: Batch): void;
+  /** The run is not running and nobody is waiting, so the desk can be forgotten. */
+  onIdle(): void;
+}
+
+/**
+ * One run's commands, decided in order. One append is in flight at a time and carries all that gathered meanwhile;
+ * nobody is answered before it is acknowledged. The journal's sequence check, not this queue, is what makes it right.
+ */
+export class Desk {
+  /** The run as last decided, which may be ahead of the journal. For looking, never for answering. */
+  run: Run | undefined;
+  private sequence: number | undefined;
+  private readonly waiting: Request[] = [];
+  private working = false;
+  /** Whether the catalog marks the run as live. */
+  private marked: boolean | "perhaps";
+  private readonly id: string;
+  private readonly bus: Bus;
+  private readonly hooks: DeskHooks;
+  private readonly journal: Journal;
+  private readonly catalog: Catalog;
+
+  constructor(bus: Bus, id: string, adopted: boolean, hooks: DeskHooks) {
+    this.id = id;
+    this.marked = adopted && "perhaps";
+    this.bus = bus;
+    this.hooks = hooks;
+    this.journal = new Journal(bus, id);
+    this.catalog = new Catalog(bus);
+  }
+
+  submit<T>(decide: (run: Run | undefined, now: number) => Decision<T>): Promise<T> {
+    return new Promise<T>((resolve, reject) => {
+      this.waiting.push({ decide, resolve, reject });
+      if (!this.working) void this.work();
+    });
+  }
+
+  private async work(): Promise<void> {
+    this.working = true;
+    while (this.waiting.length > 0) {
+      const requests = this.waiting.splice(0, COMMANDS_PER_APPEND_MAX);
+      try {
+        // After a conflict the same commands are decided afresh, on what the journal holds.
+        while (!(await this.settle(requests))) this.sequence = undefined;
+      } catch (error) {
+        this.sequence = undefined;
+        for (const request of requests) request.reject(error);
+      }
+    }
+    this.working = false;
+    if (!this.run || this.run.ended) this.hooks.onIdle();
+  }
+
+  /** @returns false if the journal had moved on */
+  private async settle(requests: Request[]): Promise<boolean> {
+    const fresh = this.sequence === undefined;
+    if (this.sequence === undefined) ({ run: this.run, sequence: this.sequence } = await this.journal.load());
+    const claims = new Map(this.run?.agents.values().flatMap(({ claim }) => (claim ? [[claim.ticket, claim]] : [])));
+
+    const draft: Draft = { id: this.id, run: this.run, events: [] };
+    const now = Date.now();
+    const replies = requests.map((request) => decideOne(draft, request, now));
+    this.run = draft.run;
+
+    if (draft.run && draft.events.length > 0) {
+      if (!(await this.append(draft.run, { version: 1, at: now, events: draft.events }, this.sequence))) return false;
+      for (const { claim } of draft.run.agents.values()) if (claim) claims.delete(claim.ticket);
+      for (const claim of claims.values()) revokeClaim(this.bus, claim);
+    } else if (!fresh && (await this.journal.lastSequence()) !== this.sequence) {
+      return false;
+    }
+    for (const reply of replies) reply();
+    if (this.marked && (!draft.run || draft.run.ended)) {
+      await (draft.run ? this.catalog.markEnded(summarize(draft.run, now)) : this.catalog.unmark(this.id));
+      this.marked = false;
+    }
+    return true;
+  }
+
+  private async append(run: Run, batch: Batch, after: number): Promise<boolean> {
+    if (after === 0) await this.catalog.add(this.id);
+    // Any change makes the stored summary stale, and the mark is what gets that mended after a crash.
+    if (this.marked !== true) await this.catalog.markLive(this.id);
+    this.marked = true;
+
+    const sequence = await this.journal.append(batch, after, batch.events.some(needsFollowUp));
+    if (sequence === undefined) return false;
+    this.sequence = sequence;
+    indexBatch(run, batch, sequence);
+    this.hooks.onAppended(run, batch);
+    return true;
+  }
+}
+
+/** @returns what to tell the sender, once the draft is in the journal */
+function decideOne(draft: Draft, { decide, resolve, reject }: Request, now: number): () => void {
+  try {
+    const answer = enact(draft, decide(draft.run, now), now);
+    return () => resolve(answer);
+  } catch (error) {
+    return () => reject(error);
+  }
+}

@@ -1,0 +1,58 @@
+import { type Bus, Refusal } from "@errand/bus";
+import { type Run, UsageError } from "@errand/protocol";
+import { keepTime } from "./core/control.ts";
+import { type Decision, Forbidden } from "./core/decision.ts";
+import { Desk, type DeskHooks } from "./desk.ts";
+
+/** The runs that this guard has in memory: those that are running, and any that it is being asked about. */
+export class Desks {
+  private readonly desks = new Map<string, Desk>();
+  private readonly bus: Bus;
+  private readonly onAppended: DeskHooks["onAppended"];
+
+  constructor(bus: Bus, onAppended: DeskHooks["onAppended"]) {
+    this.bus = bus;
+    this.onAppended = onAppended;
+  }
+
+  /** Starting a run that exists does nothing. */
+  async create(id: string, start: () => Decision<unknown>): Promise<void> {
+    await this.open(id).submit(function* (run) {
+      if (!run) yield* start();
+    });
+  }
+
+  async submit<T>(id: string, decide: (run: Run, now: number) => Decision<T>): Promise<T> {
+    try {
+      return await this.open(id).submit((run, now) => {
+        if (!run) throw new UsageError(`There is no run ${id}.`);
+        return decide(run, now);
+      });
+    } catch (error) {
+      throw error instanceof Forbidden ? new Refusal(error.message) : error;
+    }
+  }
+
+  /** Takes up a run that the catalog marks as live. */
+  async adopt(id: string): Promise<void> {
+    if (this.desks.has(id)) return;
+    await this.open(id, true).submit(function* (run, now) {
+      if (run) yield* keepTime(run, now);
+    });
+  }
+
+  peek(id: string): Run | undefined {
+    return this.desks.get(id)?.run;
+  }
+
+  *running(): Generator<Run> {
+    for (const { run } of this.desks.values()) if (run && !run.ended) yield run;
+  }
+
+  private open(id: string, adopted = false): Desk {
+    const hooks = { onAppended: this.onAppended, onIdle: () => this.desks.delete(id) };
+    const desk = this.desks.get(id) ?? new Desk(this.bus, id, adopted, hooks);
+    this.desks.set(id, desk);
+    return desk;
+  }
+}
