@@ -1,0 +1,69 @@
+import type { Model, ModelRequest } from "@errand/protocol";
+import type { Answer, LegalTurn } from "../history.ts";
+import { isBlank, type Json } from "../json.ts";
+import type { Part } from "../native.ts";
+
+interface Message {
+  role: "user" | "assistant";
+  content: Json[];
+}
+
+export function anthropicRequest(model: Model, request: ModelRequest, history: LegalTurn[]): Json {
+  const tools = request.tools.map(({ name, description, parameters }) => ({
+    name,
+    description,
+    input_schema: parameters,
+  }));
+  const system = isBlank(request.system) ? [] : [{ type: "text", text: request.system }];
+  const messages = messagesOf(history);
+  // The first marker ends what sibling agents share. The second moves with the conversation.
+  markForCache(system.at(-1) ?? tools.at(-1));
+  markForCache(messages.findLast(({ role }) => role === "user")?.content.at(-1));
+  return {
+    model: model.model,
+    stream: true,
+    max_tokens: request.maxOutputTokens,
+    ...effortFields(model.effort),
+    tools: tools.length > 0 ? tools : undefined,
+    system: system.length > 0 ? system : undefined,
+    messages,
+  };
+}
+
+function markForCache(block: Json | undefined): void {
+  if (block) block.cache_control = { type: "ephemeral" };
+}
+
+function effortFields(effort: string | undefined): Json {
+  if (effort === undefined) return {};
+  if (effort === "none") return { thinking: { type: "disabled" } };
+  return { thinking: { type: "adaptive" }, output_config: { effort } };
+}
+
+function messagesOf(history: LegalTurn[]): Message[] {
+  const messages: Message[] = [];
+  const add = (role: Message["role"], block: Json): void => {
+    const last = messages.at(-1);
+    if (last?.role === role) last.content.push(block);
+    else messages.push({ role, content: [block] });
+  };
+  for (const turn of history) {
+    if (turn.role === "user") add("user", { type: "text", text: turn.text });
+    else {
+      for (const block of turn.parts.flatMap(blocksOf)) add("assistant", block);
+      for (const answer of turn.answers) add("user", resultBlock(answer));
+    }
+  }
+  return messages;
+}
+
+function blocksOf(part: Part): Json[] {
+  if ("opaque" in part) return [part.opaque];
+  if ("text" in part) return isBlank(part.text) ? [] : [{ type: "text", text: part.text, ...part.extra }];
+  const { id, name, arguments: input } = part.call;
+  return [{ type: "tool_use", id, name, input: JSON.parse(input) }];
+}
+
+function resultBlock({ id, text, isError }: Answer): Json {
+  return { type: "tool_result", tool_use_id: id, content: text, is_error: isError || undefined };
+}

@@ -1,0 +1,98 @@
+import { type ClientRequest, request as httpRequest, type IncomingMessage } from "node:http";
+import { request as httpsRequest } from "node:https";
+
+export const CONNECT_MS = 30_000;
+export const IDLE_MS = 600_000;
+
+/** The SDKs add whatever headers the environment names. Only these of theirs are passed on. */
+const SDK_HEADERS = ["accept", "content-type", "user-agent", "anthropic-version"];
+
+/**
+ * The `fetch` of one attempt. Unlike Node's own it knows whether the server was reached, follows no redirect and
+ * outlasts five silent minutes. The SDK never sees the key.
+ */
+export class Connection {
+  /** From here on the request may have been processed. */
+  reached = false;
+  /** Why the connection broke. The SDKs replace or swallow some errors. */
+  error: Error | undefined;
+  readonly #apiKey: string | undefined;
+  readonly #bytesMax: number;
+  #request: ClientRequest | undefined;
+  #timer: NodeJS.Timeout | undefined;
+
+  constructor(options: { apiKey: string | undefined; bytesMax: number }) {
+    this.#apiKey = options.apiKey;
+    this.#bytesMax = options.bytesMax;
+  }
+
+  readonly fetch = async (url: string | URL | Request, init: RequestInit = {}): Promise<Response> => {
+    const incoming = await this.#post(new URL(String(url)), init);
+    const headers = Object.entries(incoming.headers).map(([name, value]): [string, string] => [name, String(value)]);
+    const status = incoming.statusCode ?? 0;
+    const body = [204, 205, 304].includes(status) ? null : ReadableStream.from(this.#read(incoming));
+    return new Response(body, { status, headers });
+  };
+
+  close(error: Error): void {
+    this.error ??= error;
+    this.#request?.destroy(error);
+  }
+
+  release(): void {
+    clearTimeout(this.#timer);
+    this.#request?.destroy();
+  }
+
+  #post(url: URL, init: RequestInit): Promise<IncomingMessage> {
+    if (this.error) throw this.error;
+    const secure = url.protocol === "https:";
+    const request = (secure ? httpsRequest : httpRequest)(url, { method: "POST", headers: this.#headers(init) });
+    this.#request = request;
+    this.#expect(CONNECT_MS, `no connection was made in ${CONNECT_MS / 1000} seconds`);
+    const onConnect = (): void => {
+      this.reached = true;
+      this.#expect(IDLE_MS, `the server was silent for ${IDLE_MS / 60_000} minutes`);
+    };
+    request.on("socket", (socket) => {
+      if (socket.connecting) socket.once(secure ? "secureConnect" : "connect", onConnect);
+      else if (!socket.destroyed) onConnect();
+    });
+    return new Promise((resolve, reject) => {
+      request.on("response", resolve).on("error", (error) => {
+        this.error ??= error;
+        reject(error);
+      });
+      request.end(String(init.body));
+    });
+  }
+
+  #headers(init: RequestInit): Record<string, string> {
+    const given = [...new Headers(init.headers)].filter(([name]) => SDK_HEADERS.includes(name));
+    return {
+      ...Object.fromEntries(given),
+      ...(this.#apiKey && { authorization: `Bearer ${this.#apiKey}` }),
+      "accept-encoding": "identity",
+      // A kept connection that the server has just closed cannot be told from a request lost after it was charged.
+      connection: "close",
+    };
+  }
+
+  #expect(milliseconds: number, otherwise: string): void {
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => this.close(new Error(otherwise)), milliseconds);
+  }
+
+  async *#read(incoming: IncomingMessage): AsyncGenerator<Uint8Array> {
+    let bytes = 0;
+    for await (const chunk of incoming as AsyncIterable<Buffer>) {
+      this.#timer?.refresh();
+      bytes += chunk.length;
+      if (bytes > this.#bytesMax) this.close(new Error("the server sent far more than the output cap allows"));
+      if (this.error) throw this.error;
+      yield chunk;
+    }
+    // Anthropic's SDK drops a last event that no blank line follows.
+    yield Buffer.from("\n\n");
+  }
+}

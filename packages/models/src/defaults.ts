@@ -1,0 +1,58 @@
+import { type Config, DEFAULT_POOL, type ModelChoice, ModelEntry, UsageError } from "@errand/protocol";
+import { parseShorthand } from "./references.ts";
+
+/** In order of preference. */
+export const VENDORS = {
+  anthropic: {
+    keyEnv: "ANTHROPIC_API_KEY",
+    urlEnv: "ANTHROPIC_BASE_URL",
+    parent: "anthropic/claude-sonnet-5-5",
+    worker: "anthropic/claude-haiku-5-5",
+  },
+  openai: {
+    keyEnv: "OPENAI_API_KEY",
+    urlEnv: "OPENAI_BASE_URL",
+    parent: "openai/gpt-5.6-terra",
+    worker: "openai/gpt-5.6-luna",
+  },
+};
+
+/**
+ * Fills in what a config leaves to the environment: which models play which part, and the addresses that the SDKs'
+ * usual variables name. `choice` is needed because a flag can name a model that the config does not. No key is copied.
+ */
+export function withDefaults(config: Config, env: NodeJS.ProcessEnv, choice: ModelChoice): Config {
+  return withAddresses(withParts(config, env, choice), env, choice);
+}
+
+/** Where only one part has a model, `resolveLineup` gives it the other too. */
+function withParts(config: Config, env: NodeJS.ProcessEnv, choice: ModelChoice): Config {
+  if (config.parent || Object.keys(config.pools ?? {}).length > 0) return config;
+  const [only, ...others] = Object.keys(config.models ?? {});
+  // Whoever lists one model, perhaps a local one, does not expect a key in the shell to send the work elsewhere.
+  const alone = only !== undefined && others.length === 0 && only !== choice.worker;
+  const vendor = Object.values(VENDORS).find(({ keyEnv }) => env[keyEnv]?.trim());
+  const parts = alone ? { parent: only, worker: only } : vendor;
+  if (!parts) return config;
+  return { ...config, parent: { model: parts.parent }, pools: { [DEFAULT_POOL]: { model: parts.worker } } };
+}
+
+function withAddresses(config: Config, env: NodeJS.ProcessEnv, choice: ModelChoice): Config {
+  const parts = [config.parent, ...Object.values(config.pools ?? {})].map((part) => part?.model);
+  const direct = [...parts, choice.parent, choice.worker].filter((name) => name !== undefined);
+  const written = { ...Object.fromEntries(direct.map((name) => [name, name])), ...config.models };
+  const addressed = Object.entries(written).flatMap(([name, value]) => {
+    const entry = typeof value === "string" ? parseShorthand(value) : value;
+    const baseUrl = entry && !entry.baseUrl && addressOf(entry, env);
+    return baseUrl ? [[name, { ...entry, baseUrl }] as const] : [];
+  });
+  return addressed.length > 0 ? { ...config, models: { ...config.models, ...Object.fromEntries(addressed) } } : config;
+}
+
+function addressOf({ provider }: ModelEntry, env: NodeJS.ProcessEnv): string | undefined {
+  if (provider === "openai-compatible") return undefined;
+  const { urlEnv } = VENDORS[provider];
+  const { data, error } = ModelEntry.shape.baseUrl.safeParse(env[urlEnv]?.trim() || undefined);
+  if (error) throw new UsageError(`Correct or unset ${urlEnv}: ${error.issues[0]?.message}.`);
+  return data;
+}

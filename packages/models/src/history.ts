@@ -1,0 +1,73 @@
+import type { Provider, ToolCall, ToolResult, Turn } from "@errand/protocol";
+import { isBlank, parseObject, wellFormed } from "./json.ts";
+import { type Part, partsOf } from "./native.ts";
+
+export type Answer = ToolResult & { id: string };
+export type LegalTurn = { role: "user"; text: string } | { role: "assistant"; parts: Part[]; answers: Answer[] };
+
+const LEGAL_ID = /^[\w-]{1,64}$/;
+const NAME_LENGTH_MAX = 64;
+const ARGUMENT_DEPTH_MAX = 64;
+const NOTHING = "(empty)";
+const NO_RESULT: ToolResult = { text: "This call was not run.", isError: true };
+
+/**
+ * The turns in a form that every API accepts, whatever the model wrote. A turn's form depends only on the turns
+ * before it, so a longer history starts with the shorter one and the provider's cache still applies.
+ */
+export function legalHistory(provider: Provider, turns: readonly Turn[]): LegalTurn[] {
+  const legalId = uniqueIds();
+  const history: LegalTurn[] = [];
+  for (const turn of turns) {
+    if (turn.role === "user") {
+      if (!isBlank(turn.text)) history.push(turn);
+      else if (needsUser(history.at(-1))) history.push({ role: "user", text: NOTHING });
+      continue;
+    }
+    const { reply, results } = turn;
+    const calls = reply.calls.map((call) => legalCall(call, legalId(call.id)));
+    const parts = partsOf(provider, { ...reply, calls });
+    const resumes = reply.paused && parts.some((part) => "opaque" in part);
+    if (isBlank(reply.text) && calls.length === 0 && !resumes) continue;
+    const answers = calls.map(({ id }, i) => answer(id, results[i] ?? NO_RESULT));
+    history.push({ role: "assistant", parts, answers });
+  }
+  return history;
+}
+
+function needsUser(last: LegalTurn | undefined): boolean {
+  return !last || (last.role === "assistant" && last.answers.length === 0);
+}
+
+function answer(id: string, { text, isError }: ToolResult): Answer {
+  return { id, text: isBlank(text) ? NOTHING : text, isError };
+}
+
+function uniqueIds(): (wanted: string) => string {
+  const used = new Set<string>();
+  let made = 0;
+  return (wanted) => {
+    let id = wanted;
+    // Nine letters and digits, the only form that Mistral takes.
+    while (!LEGAL_ID.test(id) || used.has(id)) id = `call${String(++made).padStart(5, "0")}`;
+    used.add(id);
+    return id;
+  };
+}
+
+function legalCall(call: ToolCall, id: string): ToolCall {
+  const name = call.name.slice(0, NAME_LENGTH_MAX).replace(/[^\w-]/g, "_") || "unnamed";
+  return { id, name, arguments: legalArguments(call.arguments) };
+}
+
+function legalArguments(text: string): string {
+  const parsed = parseObject(text);
+  if (!parsed || !nestsWithin(parsed, ARGUMENT_DEPTH_MAX)) return "{}";
+  // An escape can hide half of a surrogate pair from the check on the whole request.
+  return /\\ud[89a-f]/i.test(text) ? JSON.stringify(wellFormed(parsed)) : text;
+}
+
+function nestsWithin(value: unknown, depth: number): boolean {
+  if (typeof value !== "object" || value === null) return true;
+  return depth > 0 && Object.values(value).every((inner) => nestsWithin(inner, depth - 1));
+}

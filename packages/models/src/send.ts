@@ -1,0 +1,114 @@
+import { clip, type Failure, type Model, messageOf, type Outcome } from "@errand/protocol";
+import { AnthropicReader } from "./anthropic/reader.ts";
+import { ChatReader } from "./chat/reader.ts";
+import { Connection } from "./connection.ts";
+import { providerFailure } from "./failures.ts";
+import { asObject, asText, isBlank, type Json, parseObject } from "./json.ts";
+import type { Reader } from "./reader.ts";
+import { ResponsesReader } from "./responses/reader.ts";
+import { type Ceilings, ceilingsFor, runawayCheck } from "./runaway.ts";
+import { baseUrlOf, loadSdk, type Sdk } from "./sdk.ts";
+
+const READERS = { anthropic: AnthropicReader, openai: ResponsesReader, "openai-compatible": ChatReader };
+const MESSAGE_LENGTH_MAX = 500;
+/** Anything shorter is a placeholder, and hiding it would only garble the message. */
+const SECRET_LENGTH_MIN = 4;
+/** A gateway gave up waiting, and the model behind it may have gone on. */
+const GATEWAY_TIMEOUTS = [504, 524];
+const KEEP_ALIVE = /^(ping|keep-?alive|heartbeat)$/;
+
+/** One HTTP attempt. Never throws, and never retries. */
+export async function send(
+  model: Model,
+  body: Record<string, unknown>,
+  options: { apiKey: string | undefined; signal: AbortSignal },
+): Promise<Outcome> {
+  const apiKey = options.apiKey?.trim() || undefined;
+  const problem = setupProblem(model, apiKey);
+  if (problem) return { failure: { kind: "fatal", message: problem }, charge: "none" };
+  const outcome = await attempt(model, body, apiKey, options.signal);
+  return "failure" in outcome ? { ...outcome, failure: presentable(outcome.failure, apiKey) } : outcome;
+}
+
+function setupProblem({ provider, model, baseUrl, apiKeyEnv }: Model, apiKey: string | undefined): string | undefined {
+  const variable = apiKeyEnv ?? "the key's variable";
+  if (apiKey && /[^ -~]/.test(apiKey)) return `Set ${variable} again: it holds a character that no key has.`;
+  // A server of the user's own may need no key.
+  if (baseUrl) return undefined;
+  if (provider === "openai-compatible") return `Give "${model}" a baseUrl.`;
+  return apiKey ? undefined : `Set ${variable}: "${model}" needs a key.`;
+}
+
+async function attempt(model: Model, body: Json, apiKey: string | undefined, signal: AbortSignal): Promise<Outcome> {
+  const ceilings = ceilingsFor(body, model.maxOutputTokens);
+  const reader = new READERS[model.provider](model);
+  const connection = new Connection({ apiKey, bytesMax: ceilings.bytes });
+  const abort = (): void => connection.close(new Error("it was cancelled"));
+  if (signal.aborted) abort();
+  signal.addEventListener("abort", abort);
+  try {
+    const sdk = await loadSdk(model.provider);
+    await read(sdk, await sdk.post(model, body, connection.fetch), reader, ceilings);
+    const result = reader.result();
+    if (!result) throw new Error("the response ended before the reply did");
+    return { ...result, charge: reader.charge() };
+  } catch (error) {
+    return turnedAway(model, error) ?? brokenOff(model, error, connection, reader);
+  } finally {
+    signal.removeEventListener("abort", abort);
+    connection.release();
+  }
+}
+
+async function read(sdk: Sdk, response: Response, reader: Reader, ceilings: Ceilings): Promise<void> {
+  if (response.headers.get("content-type")?.includes("event-stream")) {
+    return readEvents(sdk, response, reader, ceilings);
+  }
+  const text = await response.text();
+  const body = parseObject(text);
+  if (body) return reader.body(body);
+  if (/^data:/m.test(text)) return readEvents(sdk, new Response(text), reader, ceilings);
+  throw new Error("the response is neither JSON nor a stream of events, so check the model's baseUrl");
+}
+
+async function readEvents(sdk: Sdk, response: Response, reader: Reader, ceilings: Ceilings): Promise<void> {
+  const check = runawayCheck(ceilings);
+  for await (const { event: name, data } of sdk.events(response)) {
+    if (data.trim() === "[DONE]") return reader.done?.();
+    if (isBlank(data) || KEEP_ALIVE.test(name ?? "")) continue;
+    const parsed = parseObject(data);
+    const event = name === "error" && !parsed?.error ? { error: parsed ?? data } : parsed;
+    if (!event) throw new Error("an event of the stream is not JSON");
+    if (KEEP_ALIVE.test(asText(event.type))) continue;
+    const output = reader.event(event);
+    if (reader.ended) return;
+    check(output);
+  }
+}
+
+/** Both SDKs throw an HTTP error as an object with these fields. */
+function turnedAway(model: Model, thrown: unknown): Outcome | undefined {
+  const { status, headers, error } = asObject(thrown);
+  if (typeof status !== "number" || !(headers instanceof Headers)) return undefined;
+  const failure = providerFailure(model, error ?? messageOf(thrown).replace(/^\d+ /, ""), { status, headers });
+  return { failure, charge: GATEWAY_TIMEOUTS.includes(status) ? "unknown" : "none" };
+}
+
+function brokenOff(model: Model, thrown: unknown, connection: Connection, reader: Reader): Outcome {
+  const error = connection.error ?? thrown;
+  const code = asText(asObject(error).code);
+  const cause = code === "ECONNRESET" ? "the server closed the connection" : messageOf(error) || code;
+  const message = `The call to ${baseUrlOf(model)} ${connection.reached ? "broke off" : "was not made"}: ${cause}.`;
+  if (connection.reached) return { failure: { kind: "transient", message }, charge: reader.charge() };
+  const advice = code && " Check the model's baseUrl, and that the server is up.";
+  return { failure: { kind: "transient", message: message + advice }, charge: "none" };
+}
+
+/** Servers quote keys, and send whole web pages as errors. */
+function presentable(failure: Failure, apiKey = ""): Failure {
+  const forms =
+    apiKey.length < SECRET_LENGTH_MIN ? [] : [apiKey, JSON.stringify(apiKey).slice(1, -1), encodeURIComponent(apiKey)];
+  const redacted = forms.reduce((text, form) => text.replaceAll(form, "[key]"), failure.message);
+  const line = redacted.replace(/[\s\p{Cc}]+/gu, " ").trim();
+  return { ...failure, message: clip(line, MESSAGE_LENGTH_MAX).toWellFormed() };
+}

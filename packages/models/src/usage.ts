@@ -1,0 +1,53 @@
+import type { Charge, Model, Usage } from "@errand/protocol";
+import { asCount, asObject, asObjects, asText, type Json } from "./json.ts";
+import { tierFactor } from "./prices.ts";
+
+const count = (value: unknown): number => asCount(value) ?? 0;
+
+/** Anthropic's input count leaves out the cache, and compaction shows only among the iterations. */
+export function anthropicCharge(usage: Json): Charge {
+  if (asCount(usage.input_tokens) === undefined || asCount(usage.output_tokens) === undefined) return "unknown";
+  const passes = [usage, ...asObjects(usage.iterations).filter(({ type }) => type === "compaction")];
+  const sum = (field: (pass: Json) => unknown): number => passes.reduce((all, pass) => all + count(field(pass)), 0);
+  return chargeOf({
+    uncachedInput: sum((pass) => pass.input_tokens),
+    cacheRead: sum((pass) => pass.cache_read_input_tokens),
+    cacheWrite: sum((pass) => pass.cache_creation_input_tokens),
+    cacheWriteLong: sum((pass) => asObject(pass.cache_creation).ephemeral_1h_input_tokens),
+    output: sum((pass) => pass.output_tokens),
+    reasoning: sum((pass) => asObject(pass.output_tokens_details).thinking_tokens),
+  });
+}
+
+/** Responses and Chat Completions count alike under different names: the input includes the cache. */
+export function openaiCharge(model: Model, usage: Json, serviceTier: unknown): Charge {
+  const input = asCount(usage.input_tokens) || asCount(usage.prompt_tokens);
+  const stated = asCount(usage.completion_tokens) ?? asCount(usage.output_tokens);
+  if (!input || stated === undefined) return "unknown";
+  const cache = asObject(usage.input_tokens_details ?? usage.prompt_tokens_details);
+  const cacheRead = Math.min(input, count(cache.cached_tokens) || count(usage.prompt_cache_hit_tokens));
+  const cacheWrite = Math.min(input - cacheRead, count(cache.cache_write_tokens));
+  // Gemini's thinking shows only in the total.
+  const unstated = Math.max(0, count(usage.total_tokens) - input - stated);
+  const details = asObject(usage.completion_tokens_details ?? usage.output_tokens_details);
+  return chargeOf({
+    uncachedInput: input - cacheRead - cacheWrite,
+    cacheRead,
+    cacheWrite,
+    cacheWriteLong: count(asObject(cache.cache_write_tokens_details).ttl_12h_tokens),
+    output: stated + unstated,
+    reasoning: count(details.reasoning_tokens) || unstated,
+    priceFactor: tierFactor(model, asText(serviceTier)),
+  });
+}
+
+function chargeOf({ cacheWriteLong, priceFactor = 1, ...tokens }: Usage): Charge {
+  // No request is empty, so a server that reports no input has not counted.
+  if (tokens.uncachedInput + tokens.cacheRead + tokens.cacheWrite === 0) return "unknown";
+  return {
+    ...tokens,
+    reasoning: Math.min(tokens.reasoning, tokens.output),
+    ...(cacheWriteLong ? { cacheWriteLong } : {}),
+    ...(priceFactor !== 1 && { priceFactor }),
+  };
+}
