@@ -1,7 +1,7 @@
 import { type ClientRequest, request as httpRequest, type IncomingMessage } from "node:http";
 import { request as httpsRequest } from "node:https";
 
-export const CONNECT_MS = 30_000;
+const CONNECT_MS = 30_000;
 export const IDLE_MS = 600_000;
 
 /** The SDKs add whatever headers the environment names. Only these of theirs are passed on. */

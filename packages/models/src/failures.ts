@@ -1,3 +1,4 @@
+import { inspect } from "node:util";
 import type { Failure, FailureKind, Model } from "@errand/protocol";
 import { asCount, asObject, asText, type Json } from "./json.ts";
 
@@ -37,7 +38,7 @@ const IMPLIED_STATUS: [RegExp, number][] = [
 /** Sorts a provider's error, whether it came with an HTTP status or inside a stream. */
 export function providerFailure(model: Model, body: unknown, http?: { status: number; headers: Headers }): Failure {
   const error = unwrap(body);
-  const said = asText(error.message) || asText(error.detail) || JSON.stringify(error);
+  const said = asText(error.message) || asText(error.detail) || inspect(error, { depth: 3 });
   const names = [error.type, error.code, asObject(error.details).error_code].map(asText).join(" ");
   const status = http?.status ?? impliedStatus(error, names);
   const retryAfterMs = http && retryAfter(http.headers);

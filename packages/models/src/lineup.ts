@@ -5,7 +5,6 @@ import {
   type Model,
   type ModelChoice,
   type ModelEntry,
-  nearest,
   UsageError,
 } from "@errand/protocol";
 import { VENDORS } from "./defaults.ts";
@@ -49,7 +48,7 @@ export function resolveLineup(config: Config, choice: ModelChoice, options: { wo
 
 function noModel({ models = {} }: Config): UsageError {
   const keys = `${VENDORS.anthropic.keyEnv} or ${VENDORS.openai.keyEnv}`;
-  const name = nearest("parent", Object.keys(models));
+  const [name] = Object.keys(models);
   if (!name)
     return new UsageError(`There is no model to use. Set ${keys}, or name one under \`models\` in errand.yaml.`);
   const message = `No model plays the parent. Add \`parent: { model: ${name} }\`, or set ${keys}.`;

@@ -1,6 +1,6 @@
-import { asCount, isBlank, type Json } from "./json.ts";
+import { isBlank } from "./json.ts";
 
-export const BLANK_EVENTS_MAX = 1000;
+const BLANK_EVENTS_MAX = 1000;
 
 /** Well past any honest stream: a token may come in pieces, be a long run of one sign, and have much JSON around it. */
 const PER_TOKEN = { events: 4, characters: 128, bytes: 2048 };
@@ -9,8 +9,7 @@ const SPARE = { events: 2048, characters: 65_536, bytes: 4 * 2 ** 20 };
 
 export type Ceilings = typeof SPARE;
 
-export function ceilingsFor(body: Json, usualCap: number): Ceilings {
-  const cap = asCount(body.max_tokens ?? body.max_completion_tokens ?? body.max_output_tokens) ?? usualCap;
+export function ceilingsFor(cap: number): Ceilings {
   const ceiling = (what: keyof Ceilings): number => SPARE[what] + cap * PER_TOKEN[what];
   return { events: ceiling("events"), characters: ceiling("characters"), bytes: ceiling("bytes") };
 }

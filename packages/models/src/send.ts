@@ -1,9 +1,9 @@
-import { clip, type Failure, type Model, messageOf, type Outcome } from "@errand/protocol";
+import { type Charge, clip, type Failure, type Model, messageOf, type Outcome, type Reply } from "@errand/protocol";
 import { AnthropicReader } from "./anthropic/reader.ts";
 import { ChatReader } from "./chat/reader.ts";
 import { Connection } from "./connection.ts";
-import { providerFailure } from "./failures.ts";
-import { asObject, asText, isBlank, type Json, parseObject } from "./json.ts";
+import { providerFailure, TRUNCATED } from "./failures.ts";
+import { asCount, asObject, asText, isBlank, type Json, parseObject } from "./json.ts";
 import type { Reader } from "./reader.ts";
 import { ResponsesReader } from "./responses/reader.ts";
 import { type Ceilings, ceilingsFor, runawayCheck } from "./runaway.ts";
@@ -40,7 +40,8 @@ function setupProblem({ provider, model, baseUrl, apiKeyEnv }: Model, apiKey: st
 }
 
 async function attempt(model: Model, body: Json, apiKey: string | undefined, signal: AbortSignal): Promise<Outcome> {
-  const ceilings = ceilingsFor(body, model.maxOutputTokens);
+  const cap = asCount(body.max_tokens ?? body.max_completion_tokens ?? body.max_output_tokens) ?? model.maxOutputTokens;
+  const ceilings = ceilingsFor(cap);
   const reader = new READERS[model.provider](model);
   const connection = new Connection({ apiKey, bytesMax: ceilings.bytes });
   const abort = (): void => connection.close(new Error("it was cancelled"));
@@ -51,7 +52,10 @@ async function attempt(model: Model, body: Json, apiKey: string | undefined, sig
     await read(sdk, await sdk.post(model, body, connection.fetch), reader, ceilings);
     const result = reader.result();
     if (!result) throw new Error("the response ended before the reply did");
-    return { ...result, charge: reader.charge() };
+    const charge = reader.charge();
+    return "reply" in result && cutSilently(result.reply, charge, cap)
+      ? { failure: TRUNCATED, charge }
+      : { ...result, charge };
   } catch (error) {
     return turnedAway(model, error) ?? brokenOff(model, error, connection, reader);
   } finally {
@@ -84,6 +88,12 @@ async function readEvents(sdk: Sdk, response: Response, reader: Reader, ceilings
     if (reader.ended) return;
     check(output);
   }
+}
+
+/** Some servers report an ordinary end even at the cap, as llama.cpp does for Responses. */
+function cutSilently({ calls }: Reply, charge: Charge, cap: number): boolean {
+  const last = calls.at(-1);
+  return typeof charge === "object" && charge.output >= cap && last !== undefined && !parseObject(last.arguments);
 }
 
 /** Both SDKs throw an HTTP error as an object with these fields. */

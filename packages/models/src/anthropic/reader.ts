@@ -75,7 +75,11 @@ export class AnthropicReader implements Reader {
     const fragment = asText(field ? delta[field] : delta.partial_json);
     if (field) open.block[field] = asText(open.block[field]) + fragment;
     else open.input += fragment;
-    if (delta.citation) open.block.citations = [...asObjects(open.block.citations), delta.citation];
+    if (delta.citation) {
+      const { citations } = open.block;
+      if (Array.isArray(citations)) citations.push(delta.citation);
+      else open.block.citations = [delta.citation];
+    }
     return fragment;
   }
 

@@ -1,0 +1,143 @@
+import * as fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { connect, modelOf, PROVIDERS, requestOf } from "../../../test/support/model-server/client.ts";
+import { renderRequest } from "./index.ts";
+import { replyOf } from "./native.ts";
+
+const render = (provider, request, fields) => renderRequest(modelOf(provider, fields), requestOf(request));
+const user = (text) => ({ role: "user", text });
+const said = (reply) => ({ role: "assistant", reply, results: reply.calls.map((_, i) => ({ text: `result ${i}` })) });
+const call = (id, text = "{}", name = "read_file") => ({ id, name, arguments: text });
+const MARK = { cache_control: { type: "ephemeral" } };
+
+const text = fc.oneof(fc.constantFrom("", " \n", "\ud83d", "a\0b"), fc.string());
+const anyCall = fc.record({
+  id: fc.oneof(fc.constantFrom("call_0", "call00001", "functions.a:0", "x".repeat(99)), text),
+  name: fc.oneof(fc.constantFrom("read_file", "é".repeat(99)), text),
+  arguments: fc.oneof(
+    fc.constantFrom('{"a":', '{"\\ud83d":"\\udc00"}', `${'{"a":'.repeat(9000)}1${"}".repeat(9000)}`),
+    fc.json(),
+    text,
+  ),
+});
+const anyTurn = fc.oneof(
+  text.map(user),
+  fc.record({
+    role: fc.constant("assistant"),
+    reply: fc.record({ text, calls: fc.array(anyCall, { maxLength: 3 }), native: fc.jsonValue() }),
+    results: fc.array(fc.record({ text, isError: fc.boolean() }), { maxLength: 3 }),
+  }),
+);
+const anyTurns = fc.array(anyTurn, { maxLength: 6 });
+
+describe.each(PROVIDERS)("%s", (provider) => {
+  test("any history is one that the API accepts", async () => {
+    const { call } = await connect(provider, () => ({ text: "ok" }));
+    const accepts = async (turns, system, last) => {
+      expect(await call({ system, turns: [user("Go."), ...turns, user(last)] })).toHaveProperty("reply");
+    };
+    await fc.assert(fc.asyncProperty(anyTurns, text, text, accepts));
+  });
+
+  test("each request extends the last byte for byte, but for the cache marker", () => {
+    const bytes = (turns) =>
+      JSON.stringify(render(provider, { turns: [user("Go."), ...turns] })).replaceAll(
+        ',"cache_control":{"type":"ephemeral"}',
+        "",
+      );
+    const extend = (turns, more) => bytes([...turns, ...more]).startsWith(bytes(turns).replace(/["}\]]+$/, ""));
+    fc.assert(fc.property(anyTurns, anyTurns, extend));
+  });
+
+  test("keeps legal ids, replaces the others, and pairs results by position", async () => {
+    const { call: send, server } = await connect(provider, () => ({ text: "ok" }));
+    await send({ turns: [user("Go."), said({ text: "", calls: [call("a"), call("a", "{"), call("", "[]", "x y")] })] });
+    const [request] = server.requests;
+    expect(request).toMatchObject({ step: 2, first: "Go.", results: ["result 0", "result 1", "result 2"] });
+    expect(JSON.stringify(request.body)).toMatch(/id":"a".*id":"call00001".*id":"call00002".*"name":"x_y"/);
+  });
+
+  test("ignores what another provider needed back, or what no longer fits the reply", () => {
+    const parts = [{ opaque: { type: "thinking", signature: "s" } }, { text: "Hello", extra: { phase: "p" } }];
+    const sent = (reply) => render(provider, { turns: [user("Go."), said(reply), user("More.")] });
+    const other = PROVIDERS.find((name) => name !== provider);
+    expect(sent(replyOf(other, parts))).toEqual(sent({ text: "Hello", calls: [] }));
+    expect(sent({ ...replyOf(provider, parts), text: "Hi" })).toEqual(sent({ text: "Hi", calls: [] }));
+  });
+});
+
+test("what is journalled holds no text or arguments twice, and nothing for a plain reply", () => {
+  const parts = [{ text: "Hello" }, { call: call("a", '{"path":"b"}') }];
+  expect(replyOf("anthropic", parts)).not.toHaveProperty("native");
+  const { native } = replyOf("anthropic", [{ opaque: { type: "thinking" } }, ...parts]);
+  expect(native.parts).toEqual([{ opaque: { type: "thinking" } }, { text: 5 }, { call: 0 }]);
+});
+
+test("Anthropic: marks the shared prefix and the tail, and drops an empty reply", () => {
+  const turns = [user("Go."), said(replyOf("anthropic", [{ opaque: { type: "thinking" } }])), user("Well?")];
+  expect(render("anthropic", { turns }, { effort: "high" })).toEqual({
+    model: "test-model",
+    stream: true,
+    max_tokens: 8192,
+    thinking: { type: "adaptive" },
+    output_config: { effort: "high" },
+    tools: [{ name: "read_file", description: "Reads a file.", input_schema: { type: "object" } }],
+    system: [{ type: "text", text: "Be brief.", ...MARK }],
+    messages: [
+      {
+        role: "user",
+        content: [
+          { type: "text", text: "Go." },
+          { type: "text", text: "Well?", ...MARK },
+        ],
+      },
+    ],
+  });
+  expect(render("anthropic", { system: "" }).tools[0]).toMatchObject(MARK);
+});
+
+test("Responses: stores nothing, and siblings share a cache key", () => {
+  const body = render("openai", {}, { effort: "low" });
+  expect(body).toMatchObject({ store: false, reasoning: { effort: "low" }, tools: [{ strict: false }] });
+  expect(render("openai", { turns: [user("Another brief.")] }).prompt_cache_key).toBe(body.prompt_cache_key);
+  expect(render("openai", { system: "Be long." }).prompt_cache_key).not.toBe(body.prompt_cache_key);
+});
+
+test("Responses: marks the shared prefix only for models that know breakpoints", () => {
+  expect(render("openai", {}, { model: "gpt-5.5" }).instructions).toBe("Be brief.");
+  expect(render("openai", {}, { model: "gpt-5.6-luna" }).input[0]).toEqual({
+    role: "developer",
+    content: [{ type: "input_text", text: "Be brief.", prompt_cache_breakpoint: { mode: "explicit" } }],
+  });
+});
+
+test("Responses: never sends half of a reasoning pair", () => {
+  const reasoning = (id, encrypted_content) => ({ opaque: { type: "reasoning", id, encrypted_content } });
+  const parts = [reasoning("a"), reasoning("b", "secret"), { text: "", extra: { id: "c" } }];
+  const reply = replyOf("openai", [...parts, { call: call("x"), extra: { id: "d" } }, reasoning("e", "late")]);
+  expect(render("openai", { turns: [said(reply)] }).input.slice(0, -1)).toEqual([
+    { type: "reasoning", encrypted_content: "secret" },
+    { type: "function_call", call_id: "x", name: "read_file", arguments: "{}" },
+  ]);
+});
+
+test.each([
+  [{ model: "qwen3" }, { max_tokens: 8192 }],
+  [
+    { model: "gpt-oss:20b", effort: "low" },
+    { max_tokens: 8192, reasoning_effort: "low" },
+  ],
+  [{ model: "o4-mini" }, { max_completion_tokens: 8192 }],
+  [{ model: "mine", baseUrl: "https://a.openai.azure.com/openai/v1" }, { max_completion_tokens: 8192 }],
+  [{ model: "gpt-5.6-luna" }, { max_completion_tokens: 8192, reasoning_effort: "none" }],
+  [{ model: "gpt-6.2-sol" }, { max_completion_tokens: 8192 }],
+])("Chat: %j gets %j", (fields, expected) => {
+  const { max_tokens, max_completion_tokens, reasoning_effort } = render("openai-compatible", {}, fields);
+  expect({ max_tokens, max_completion_tokens, reasoning_effort }).toEqual(expected);
+});
+
+test("Chat: only DeepSeek gets an empty reasoning_content on a turn that has none", () => {
+  const turns = [said({ text: "", calls: [call("a")] })];
+  expect(render("openai-compatible", { turns }, { model: "deepseek-v4-pro" }).messages[1].reasoning_content).toBe("");
+  expect(render("openai-compatible", { turns }).messages[1]).not.toHaveProperty("reasoning_content");
+});
