@@ -1,1 +1,2 @@
-export {};
+export { probeSandbox } from "./probe.ts";
+export { Sandbox } from "./sandbox.ts";

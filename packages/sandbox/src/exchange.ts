@@ -1,0 +1,168 @@
+import { clip, type Files, messageOf, workspacePath } from "@errand/protocol";
+import pMap from "p-map";
+import { z } from "zod";
+import { Allowance } from "./allowance.ts";
+import type { Child, Listener } from "./child.ts";
+import { ERROR_CHARS_MAX, FETCH_MS, OUTPUT_CHARS_MAX, WRITTEN_BYTES_MAX, WRITTEN_FILES_MAX } from "./limits.ts";
+import { type Job, OUT_OF_MEMORY, type Subject } from "./messages.ts";
+
+const FETCHES_AT_ONCE = 16;
+/** Room for the line that says the output was cut. */
+const NOTICE_CHARS = 200;
+const MEMORY_CRASH = new RegExp(`${OUT_OF_MEMORY}|\\boom\\b|invalid (table |array )?(size|length)`, "i");
+const WHEN_SLOW: Record<Job["kind"], string> = {
+  run: "No files were changed. Look for an endless loop, or do less at once.",
+  call: "Look for an endless loop.",
+  search: "Use a simpler pattern, without nested repetition or a leading .*, or search fewer files.",
+};
+const Paths = z.array(z.string());
+
+export interface Terms {
+  files: Files;
+  timeMs: number;
+  memoryMb: number;
+  signal: AbortSignal;
+}
+
+export interface Outcome {
+  output: string;
+  changes: Map<string, string | null>;
+  value?: unknown;
+  error?: string;
+}
+
+/**
+ * One job on one child. The owner keeps the clock, since a child may be too stuck to, and checks all that it is
+ * told, since the code can tamper with whatever shares its isolate.
+ */
+export class Exchange implements Listener {
+  readonly #child: Child;
+  readonly #job: Job;
+  readonly #terms: Terms;
+  readonly #outcome: Outcome = { output: "", changes: new Map() };
+  readonly #result = Promise.withResolvers<Outcome>();
+  readonly #computing: Allowance;
+  readonly #fetching: Allowance;
+  #writing = "";
+  #writtenBytes = 0;
+  #over = false;
+
+  constructor(child: Child, job: Job, terms: Terms) {
+    this.#child = child;
+    this.#job = job;
+    this.#terms = terms;
+    this.#computing = new Allowance(terms.timeMs, () =>
+      this.#stop(`Stopped at the time limit of ${terms.timeMs / 1000} s. ${WHEN_SLOW[job.kind]}`),
+    );
+    this.#fetching = new Allowance(FETCH_MS, () =>
+      this.#stop(`Stopped at the limit of ${FETCH_MS / 1000} s for fetching files. Read fewer at once.`),
+    );
+  }
+
+  async perform(): Promise<Outcome> {
+    const { signal } = this.#terms;
+    signal.throwIfAborted();
+    const request = JSON.stringify(this.#job);
+    const abort = (): void => this.#fail(signal.reason);
+    signal.addEventListener("abort", abort);
+    this.#child.listener = this;
+    this.#child.send(request);
+    this.#computing.run();
+    return this.#result.promise.finally(() => signal.removeEventListener("abort", abort));
+  }
+
+  message(subject: Subject, text: string): void {
+    if (this.#over) return;
+    try {
+      this.#handle(subject, text);
+    } catch (error) {
+      this.#stop(`The code broke the sandbox's rules: ${clip(messageOf(error), ERROR_CHARS_MAX)}`);
+    }
+  }
+
+  ended(how: string): void {
+    this.#stop(
+      MEMORY_CRASH.test(how)
+        ? `Stopped at the memory limit of ${this.#terms.memoryMb} MB. Hold less data at once.`
+        : `The sandbox's process ended unexpectedly (${clip(how, 300)}). Try again, with less data if it recurs.`,
+    );
+  }
+
+  #handle(subject: Subject, text: string): void {
+    const outcome = this.#outcome;
+    switch (subject) {
+      case "print":
+        if (outcome.output.length + text.length > OUTPUT_CHARS_MAX + NOTICE_CHARS) throw new Error("too much output");
+        outcome.output += text;
+        break;
+      case "read":
+        this.#fetch(this.#known(text)).catch((error) => this.#fail(error));
+        break;
+      case "write":
+        this.#writing = text;
+        break;
+      case "content":
+        this.#write(this.#writing, text);
+        break;
+      case "delete":
+        if (this.#terms.files.sizes.has(text)) outcome.changes.set(text, null);
+        break;
+      case "value":
+        outcome.value = JSON.parse(text);
+        break;
+      case "error":
+        outcome.error = clip(text, ERROR_CHARS_MAX);
+        break;
+      case "done":
+        if (text === "retire") this.#child.kill();
+        this.#end();
+        this.#result.resolve(outcome);
+    }
+  }
+
+  #known(request: string): string[] {
+    const paths = Paths.parse(JSON.parse(request));
+    if (!paths.every((path) => this.#terms.files.sizes.has(path))) throw new Error("it asked for an unknown file");
+    return paths;
+  }
+
+  async #fetch(paths: string[]): Promise<void> {
+    this.#computing.pause();
+    this.#fetching.run();
+    const texts = await pMap(paths, (path) => this.#terms.files.read(path), { concurrency: FETCHES_AT_ONCE });
+    if (this.#over) return;
+    for (const text of texts) this.#child.send(text);
+    this.#fetching.pause();
+    this.#computing.run();
+  }
+
+  #write(path: string, text: string): void {
+    const { changes } = this.#outcome;
+    if (!path || workspacePath(path) !== path) throw new Error("it wrote outside the workspace");
+    changes.set(path, text);
+    this.#writtenBytes += Buffer.byteLength(text);
+    const tooMany = changes.size > WRITTEN_FILES_MAX + this.#terms.files.sizes.size;
+    if (tooMany || this.#writtenBytes > WRITTEN_BYTES_MAX) throw new Error("it wrote more than the limit");
+  }
+
+  /** Where a limit falls is chance, so the files of a stopped run are dropped. What it printed may explain it. */
+  #stop(error: string): void {
+    if (this.#over) return;
+    this.#child.kill();
+    this.#end();
+    this.#result.resolve({ output: this.#outcome.output, changes: new Map(), error });
+  }
+
+  #fail(error: unknown): void {
+    if (this.#over) return;
+    this.#child.kill();
+    this.#end();
+    this.#result.reject(error);
+  }
+
+  #end(): void {
+    this.#over = true;
+    this.#computing.pause();
+    this.#fetching.pause();
+  }
+}

@@ -1,0 +1,79 @@
+import { once } from "node:events";
+import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { setTimeout as sleep } from "node:timers/promises";
+import type IsolatedVm from "isolated-vm";
+import { OUT_OF_MEMORY } from "../messages.ts";
+import { die } from "./channel.ts";
+import { services } from "./services.ts";
+
+const TAKE_GUEST = "{ const { guest } = globalThis; delete globalThis.guest; guest }";
+
+/** Takes one job to its end, and disposes of the isolate. */
+type Prepared = (job: string, beforeDisposal: () => void) => Promise<void>;
+
+/** Makes isolates that hold the guest's code and have run nothing else. */
+export class Isolates {
+  readonly #ivm: typeof IsolatedVm;
+  readonly #guest: string;
+  readonly #memoryMb: number;
+  #compiled: IsolatedVm.ExternalCopy<ArrayBuffer> | undefined;
+
+  constructor(addonPath: string, guestPath: string, memoryMb: number) {
+    this.#ivm = createRequire(import.meta.url)(addonPath).ivm;
+    this.#guest = readFileSync(guestPath, "utf8");
+    this.#memoryMb = memoryMb;
+  }
+
+  prepare(): Prepared {
+    const isolate = new this.#ivm.Isolate({ memoryLimit: this.#memoryMb, onCatastrophicError: die });
+    const context = isolate.createContextSync();
+    const ending = new AbortController();
+    // A Callback arrives as a plain function. A Reference would lead the code back to this process's objects.
+    const ask = new this.#ivm.Callback((name: string, ...args: unknown[]): unknown => {
+      if (ending.signal.aborted || !Object.hasOwn(services, name)) return undefined;
+      const result = Reflect.apply(Reflect.get(services, name), undefined, args);
+      if (name === "finish") ending.abort();
+      return result;
+    });
+    context.global.setSync("ask", ask);
+    this.#compile(isolate).runSync(context);
+    const guest = context.evalSync(TAKE_GUEST, { reference: true });
+    // `apply` runs on another thread, which leaves this one free to watch the memory and the owner.
+    const tell: Tell = (...args) => guest.apply(undefined, args);
+    return async (job, beforeDisposal) => {
+      const driving = drive(tell, job, ending.signal).catch((error) => {
+        if (!ending.signal.aborted) die(isolate.isDisposed ? OUT_OF_MEMORY : String(error));
+      });
+      await once(ending.signal, "abort");
+      beforeDisposal();
+      if (isolate.isDisposed) die(OUT_OF_MEMORY);
+      isolate.dispose();
+      await driving;
+    };
+  }
+
+  #compile(isolate: IsolatedVm.Isolate): IsolatedVm.Script {
+    const cache = this.#compiled ? { cachedData: this.#compiled } : { produceCachedData: true };
+    const script = isolate.compileScriptSync(this.#guest, { filename: "sandbox", ...cache });
+    this.#compiled ??= (script as IsolatedVm.CachedDataResult).cachedData;
+    return script;
+  }
+}
+
+type Tell = (command: "start" | "turn" | "fail", ...args: (string | undefined)[]) => Promise<unknown>;
+
+/** The isolate's event loop. Each turn answers with the time until the next, and its microtasks run as it returns. */
+async function drive(tell: Tell, job: string, ended: AbortSignal): Promise<void> {
+  try {
+    await tell("start", job);
+    while (!ended.aborted) {
+      const waitMs = Number(await tell("turn"));
+      if (waitMs > 0) await sleep(waitMs, undefined, { signal: ended });
+    }
+  } catch (error) {
+    // isolated-vm reports a rejection that nobody handled by throwing it here.
+    await tell("fail", String(error), error instanceof Error ? error.stack : undefined);
+    if (!ended.aborted) throw error;
+  }
+}

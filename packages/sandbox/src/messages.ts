@@ -1,0 +1,30 @@
+/** Paths with their sizes in UTF-8 bytes. */
+export type Listing = [path: string, size: number][];
+
+export type Job =
+  | { kind: "run"; code: string; path: string | undefined; files: Listing }
+  | { kind: "call"; code: string; path: string; argument: unknown }
+  | { kind: "search"; pattern: string; files: Listing; most: number; around: number };
+
+/** What a child tells its owner. The owner sends only jobs, and the texts that were asked for. */
+export const SUBJECTS = ["ready", "print", "read", "write", "content", "delete", "value", "error", "done"] as const;
+export type Subject = (typeof SUBJECTS)[number];
+
+/** A child's last word on stderr when it ends itself for the memory that it holds. V8's own contain it too. */
+export const OUT_OF_MEMORY = "out of memory";
+
+/** A frame is a byte for its subject, four for its length, and UTF-8 text, which is thereby well-formed. */
+export const HEADER_BYTES = 5;
+
+export function frame(text: string, subject?: Subject): Buffer {
+  const length = Buffer.byteLength(text);
+  const bytes = Buffer.allocUnsafe(HEADER_BYTES + length);
+  bytes.writeUInt8(subject ? SUBJECTS.indexOf(subject) : 0);
+  bytes.writeUInt32BE(length, 1);
+  bytes.write(text, HEADER_BYTES);
+  return bytes;
+}
+
+export function readHeader(header: Buffer): { subject: Subject | undefined; length: number } {
+  return { subject: SUBJECTS[header.readUInt8()], length: header.readUInt32BE(1) };
+}

@@ -1,0 +1,131 @@
+import { clip, type Files, filesOf } from "@errand/protocol";
+import { z } from "zod";
+import { Exchange, type Outcome } from "./exchange.ts";
+import { MATCH_CHARS_MAX, MEMORY_MB, SEARCH_MS, TIME_MS } from "./limits.ts";
+import type { Job, Listing } from "./messages.ts";
+import { type Confinement, Pool } from "./pool.ts";
+
+const NO_FILES = filesOf([], async () => "");
+
+const Found = z.object({
+  total: z.int(),
+  literal: z.boolean(),
+  hits: z.array(
+    z.object({ path: z.string(), offset: z.int(), before: z.string(), match: z.string(), after: z.string() }),
+  ),
+});
+export type Found = z.infer<typeof Found>;
+
+interface SearchResult {
+  total: number;
+  literal: boolean;
+  matches: { path: string; offset: number; text: string }[];
+}
+
+/**
+ * Runs untrusted JavaScript, each job in a fresh isolate in a child process. Nothing that the code does makes a
+ * method reject: only an abort or `close`, a failing `files.read`, or a sandbox that cannot start.
+ */
+export class Sandbox {
+  readonly #timeMs: number;
+  readonly #memoryMb: number;
+  readonly #pool: Pool;
+  readonly #closing = new AbortController();
+
+  constructor({ timeMs = TIME_MS, memoryMb = MEMORY_MB }: { timeMs?: number; memoryMb?: number } = {}) {
+    this.#timeMs = timeMs;
+    this.#memoryMb = memoryMb;
+    this.#pool = new Pool(memoryMb);
+  }
+
+  /** Known once a child has started. */
+  get confinement(): Confinement | undefined {
+    return this.#pool.confinement;
+  }
+
+  /** Starts a child ahead of the first run. */
+  warm(): void {
+    this.#pool.warm();
+  }
+
+  /** A function from one workspace to the next. `path` is the script's own, where it is a file. */
+  async run(job: {
+    code: string;
+    path?: string;
+    files: Files;
+    signal?: AbortSignal;
+  }): Promise<{ output: string; error?: string; changes: Map<string, string | null> }> {
+    const { code, path, files, signal } = job;
+    return this.#perform({ kind: "run", code, path, files: [...files.sizes] }, files, this.#timeMs, signal);
+  }
+
+  /** Calls a module's default export with a JSON argument and gives its JSON result. It sees no files. */
+  async call(job: {
+    code: string;
+    path: string;
+    argument: unknown;
+    signal?: AbortSignal;
+  }): Promise<{ value: unknown } | { error: string }> {
+    const { code, path, argument, signal } = job;
+    const { value, error } = await this.#perform(
+      { kind: "call", code, path, argument },
+      NO_FILES,
+      this.#timeMs,
+      signal,
+    );
+    return error === undefined ? { value } : { error };
+  }
+
+  /**
+   * Counts a regular expression's matches and gives the first `most`, with `around` characters either side.
+   * An offset is the match's own, in UTF-16 units. An invalid pattern is searched for literally.
+   */
+  async search(job: {
+    pattern: string;
+    files: Files;
+    paths: string[];
+    most: number;
+    around: number;
+    signal?: AbortSignal;
+  }): Promise<SearchResult | { error: string }> {
+    const { pattern, files, paths, most, around, signal } = job;
+    const unknown = paths.find((path) => !files.sizes.has(path));
+    if (unknown !== undefined) return { error: `There is no file ${unknown}.` };
+    const listing: Listing = paths.map((path) => [path, files.sizes.get(path) ?? 0]);
+    const timeMs = Math.min(this.#timeMs, SEARCH_MS);
+    const outcome = await this.#perform(
+      { kind: "search", pattern, files: listing, most, around },
+      files,
+      timeMs,
+      signal,
+    );
+    if (outcome.error !== undefined) return { error: outcome.error };
+    const { total, literal, hits } = Found.parse(outcome.value);
+    const matches = hits.map(({ path, offset, before, match, after }) => {
+      return { path, offset, text: `${before}${clip(match, MATCH_CHARS_MAX)}${after}`.toWellFormed() };
+    });
+    return { total, literal, matches };
+  }
+
+  /** Ends every child. Jobs in flight reject. */
+  async close(): Promise<void> {
+    this.#closing.abort(new Error("The sandbox is closed."));
+    await keepingAlive(this.#pool.close());
+  }
+
+  async #perform(job: Job, files: Files, timeMs: number, abort: AbortSignal | undefined): Promise<Outcome> {
+    const signal = AbortSignal.any([this.#closing.signal, ...(abort ? [abort] : [])]);
+    const child = await keepingAlive(this.#pool.acquire(signal));
+    try {
+      return await new Exchange(child, job, { files, timeMs, memoryMb: this.#memoryMb, signal }).perform();
+    } finally {
+      this.#pool.release(child);
+    }
+  }
+}
+
+/** Children do not hold the event loop open, so whoever waits for one must. */
+function keepingAlive<T>(promise: Promise<T>): Promise<T> {
+  const hold = setInterval(() => {}, 60_000);
+  return promise.finally(() => clearInterval(hold));
+}

@@ -1,0 +1,42 @@
+import { execFileSync } from "node:child_process";
+
+/** Files that note which of them were fetched. */
+export function workspace(texts = {}) {
+  const byPath = new Map(Object.entries(texts));
+  const fetched = [];
+  return {
+    fetched,
+    sizes: new Map(Array.from(byPath, ([path, text]) => [path, Buffer.byteLength(text)])),
+    async read(path) {
+      fetched.push(path);
+      return byPath.get(path);
+    },
+  };
+}
+
+/** Files whose one text is handed over only once the code has asked for it, which shows that the code is running. */
+export function tripwire() {
+  const { promise, resolve } = Promise.withResolvers();
+  const read = async () => {
+    resolve();
+    return "";
+  };
+  return { tripped: promise, files: { sizes: new Map([["wire", 0]]), read } };
+}
+
+export function processes() {
+  const lines = execFileSync("ps", ["-A", "-ww", "-o", "pid=,ppid=,stat=,args="], { encoding: "utf8" })
+    .trim()
+    .split("\n");
+  return lines
+    .map((line) => line.trim().split(/\s+/))
+    .filter(([, , state]) => !state.startsWith("Z"))
+    .map(([pid, parent, , ...args]) => ({ pid: Number(pid), parent: Number(parent), args }));
+}
+
+/** The sandbox's processes under an owner, bubblewrap's included. */
+export function descendants(owner, all = processes()) {
+  return all
+    .filter(({ parent, args }) => parent === owner && args.includes("--no-node-snapshot"))
+    .flatMap((child) => [child, ...descendants(child.pid, all)]);
+}
