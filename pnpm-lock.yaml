@@ -11,6 +11,9 @@ importers:
       '@anthropic-ai/sdk':
         specifier: 1.25.0
         version: 1.25.0(zod@4.6.7)
+      '@hyperjump/browser':
+        specifier: 1.5.0
+        version: 1.5.0
       '@hyperjump/json-schema':
         specifier: 1.18.0
         version: 1.18.0(@hyperjump/browser@1.5.0)
@@ -44,6 +47,9 @@ importers:
       encoding-sniffer:
         specifier: 1.0.2
         version: 1.0.2
+      entities:
+        specifier: 7.0.1
+        version: 7.0.1
       esbuild:
         specifier: 0.28.2
         version: 0.28.2
@@ -53,9 +59,15 @@ importers:
       globby:
         specifier: 17.0.0
         version: 17.0.0
+      htmlparser2:
+        specifier: 10.1.0
+        version: 10.1.0
       isolated-vm:
         specifier: 6.2.0
         version: 6.2.0
+      jsonc-parser:
+        specifier: 3.3.1
+        version: 3.3.1
       log-update:
         specifier: 8.0.0
         version: 8.0.0
@@ -1068,6 +1080,9 @@ packages:
   json-schema-to-ts@3.1.1:
     resolution: {integrity: sha512-+DWg8jCJG2TEnpy7kOm/7/AxaYoaRbjVB4LFZLySZlWn8exGs3A4OLJR966cVvU26N7X9TWxl+Jsw7dzAqKT6g==}
     engines: {node: '>=16'}
+
+  jsonc-parser@3.3.1:
+    resolution: {integrity: sha512-HUgH65KyejrUFPvHFPbqOY0rsFip3Bo5wb4ngvdi1EpCYWUQDC5V+Y7mZws+DLkr4M//zQJoanu1SP+87Dv1oQ==}
 
   just-curry-it@5.3.0:
     resolution: {integrity: sha512-silMIRiFjUWlfaDhkgSzpuAyQ6EX/o09Eu8ZBfmFwQMbax7+LQzeIU2CBrICT6Ne4l86ITCGvUCBpCubWYy0Yw==}
@@ -2109,6 +2124,8 @@ snapshots:
     dependencies:
       '@babel/runtime': 7.29.20
       ts-algebra: 2.0.0
+
+  jsonc-parser@3.3.1: {}
 
   just-curry-it@5.3.0: {}
 

@@ -1,1 +1,1 @@
-export {};
+export { type Case, Judge } from "./judge.ts";

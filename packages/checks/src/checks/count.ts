@@ -1,0 +1,34 @@
+import { type Check, count, messageOf } from "@errand/protocol";
+import { type Problems, show } from "../problems.ts";
+import { isHtml, type TextFile } from "../records/format.ts";
+
+export const NO_PAGE = "`count.selector` needs an HTML input, and the task has none. Add one, or remove the selector.";
+
+export async function checkCount(
+  records: number,
+  { min, max, selector }: Extract<Check, { kind: "count" }>,
+  inputs: TextFile[],
+  problems: Problems,
+): Promise<void> {
+  const found = `The output has ${count(records, "record")}`;
+  if (min !== undefined && records < min) problems.add(`${found}, but needs at least ${min}.`);
+  if (max !== undefined && records > max) problems.add(`${found}, but may have at most ${max}.`);
+  if (selector === undefined) return;
+
+  const pages = inputs.filter(isHtml).map(({ text }) => text);
+  if (pages.length === 0) throw new Error(NO_PAGE);
+  const matches = await countMatches(selector, pages);
+  if (matches === records) return;
+  problems.add(`${found}, but ${show(selector)} matches ${count(matches, "element")}. Give one record for each.`);
+}
+
+export async function countMatches(selector: string, pages: string[]): Promise<number> {
+  const { load } = await import("cheerio");
+  try {
+    // The library would take these for "nothing" and for "any child".
+    if (/^\s*$|[>+~]\s*$/.test(selector)) throw new Error("it is incomplete");
+    return pages.reduce((sum, page) => sum + load(page).root().find(selector).length, 0);
+  } catch (cause) {
+    throw new Error(`Correct the CSS selector ${show(selector)}: ${messageOf(cause).trim()}`, { cause });
+  }
+}

@@ -1,0 +1,22 @@
+import { type Problems, place, show } from "../problems.ts";
+import { canonical, fieldOf } from "../records/fields.ts";
+
+/** A record that has a value for none of the fields agrees with no other. */
+export function checkUnique(records: unknown[], fields: string[], problems: Problems): void {
+  const label = fields.join(" + ");
+  const seen = new Map<string, number>();
+  for (const [index, record] of records.entries()) {
+    const values = fields.map((field) => fieldOf(record, field) ?? null);
+    if (values.every((value) => value === null)) continue;
+    const key = canonical(values);
+    const first = seen.get(key);
+    if (first === undefined) {
+      seen.set(key, index);
+      continue;
+    }
+    problems.add(`unique ${label}`, () => {
+      const shown = show(values.length === 1 ? values[0] : values);
+      return `${place(index, label)}: ${shown} repeats ${place(first)}. Remove or correct one of them.`;
+    });
+  }
+}

@@ -1,0 +1,140 @@
+import { unescape as unescapePercent } from "node:querystring";
+import { decodeHTML } from "entities";
+import { Unreadable } from "../problems.ts";
+import { formatOf, isHtml, isTable, type TextFile } from "../records/format.ts";
+import { closingQuote } from "../records/json.ts";
+import { parseTable } from "../records/table.ts";
+import { Links } from "./links.ts";
+import { readMarkup } from "./markup.ts";
+import { BREAK, EDGE, plain } from "./text.ts";
+
+/** How many wrappings are opened, such as HTML in JSON in a script in a page. */
+const LAYERS_MAX = 6;
+/** Coordinates of drawings, among which almost any small number could be found. */
+const GEOMETRY = new Set(["d", "points", "transform", "viewbox"]);
+const ESCAPES: Record<string, string> = { b: " ", f: " ", n: "\n", r: "\r", t: "\t", v: " " };
+
+/** Everything in one input that a value may have been taken from. */
+export class Source {
+  readonly links = new Links();
+  readonly text: string;
+  readonly #passages: string[] = [];
+
+  constructor(file: TextFile) {
+    const format = formatOf(file.path);
+    const text = file.text.replace(/^\ufeff/, "");
+    if (isHtml(file)) this.#addMarkup(text, 0);
+    else if (format === "jsonl") for (const line of text.split("\n")) this.#addData(line, 0);
+    else if (format === "json") this.#addData(text, 0);
+    else if (isTable(format)) for (const cell of cellsOf(text, format === "tsv")) this.#add(cell, 0);
+    else this.#add(text, 0);
+    this.text = this.#passages.splice(0).join(BREAK);
+  }
+
+  /** A string as it stands, and whatever is wrapped in it. */
+  #add(text: string, layer: number): void {
+    if (text === "") return;
+    this.#passages.push(plain(text));
+    this.links.addText(text);
+    this.#unwrap(text, layer + 1);
+  }
+
+  #unwrap(text: string, layer: number): void {
+    if (layer > LAYERS_MAX) return;
+    if (/^\s*[[{"]/.test(text) && this.#addJson(text, layer)) return;
+    if (/<\/?[a-z]/i.test(text)) this.#addMarkup(text, layer);
+    else if (/&#?\w+;/.test(text) && decodeHTML(text) !== text) this.#add(decodeHTML(text), layer);
+    if (/[({[:,]\s*["']|\\[ux/"]/.test(text)) this.#addCode(text, layer);
+    if (/^%(?:7B|5B)/i.test(text)) this.#add(unescapePercent(text), layer);
+  }
+
+  #addMarkup(html: string, layer: number): void {
+    const flow: string[] = [];
+    readMarkup(html, {
+      text: (text, tag) => {
+        if (tag === "script") this.#addData(text, layer + 1);
+        else if (tag === "style") this.links.addStyle(text);
+        else {
+          flow.push(plain(text));
+          this.links.addText(text);
+          this.#unwrap(text, layer + 1);
+        }
+      },
+      element: (tag, attributes) => {
+        this.links.addElement(tag, attributes, layer === 0);
+        for (const [name, value] of attributes) if (!GEOMETRY.has(name)) this.#add(value, layer);
+      },
+      comment: (text) => this.links.addComment(text),
+    });
+    this.#passages.push(flow.join(EDGE).replace(/[ \t]{3,}/g, (gap) => (gap.includes(" ") ? ` ${EDGE}` : EDGE)));
+  }
+
+  /** JSON if it parses, else a template or a program. */
+  #addData(text: string, layer: number): void {
+    if (this.#addJson(text, layer)) return;
+    if (/^\s*</.test(text) && layer <= LAYERS_MAX) this.#addMarkup(text, layer);
+    this.#addCode(text, layer);
+  }
+
+  #addJson(text: string, layer: number): boolean {
+    if (!/[\]}"]$/.test(text.trimEnd()) || !isJson(text)) return false;
+    // Read from the text, not from the parsed value, so that numbers stay as they were written.
+    let quoted = false;
+    for (const piece of between(text, '"')) {
+      if (quoted) this.#add(unescapeCode(piece), layer);
+      else if (/\w/.test(piece)) this.#passages.push(piece.replace(/[\s,:[\]{}]+/g, BREAK));
+      quoted = !quoted;
+    }
+    return true;
+  }
+
+  /** Takes both sides of every quote for a string, so that a quote in a comment or a regex cannot hide what follows. */
+  #addCode(code: string, layer: number): void {
+    for (const quote of ['"', "'", "`"]) {
+      if (quote !== '"' && !code.includes(quote)) continue;
+      for (const piece of between(code, quote)) {
+        const text = unescapeCode(piece);
+        this.#passages.push(plain(text));
+        // A piece that still holds a bare double quote is code, whose strings the first round has read.
+        if (quote !== '"' && !/^\s*[[{<]/.test(text) && piece.includes('"')) continue;
+        this.links.addText(text);
+        if (text !== piece || /[<&]|^\s*[[{]/.test(text)) this.#unwrap(text, layer + 2);
+      }
+    }
+  }
+}
+
+function* between(code: string, quote: string): Generator<string> {
+  for (let from = 0; from <= code.length; ) {
+    const end = closingQuote(code, from, quote);
+    yield code.slice(from, end);
+    from = end + 1;
+  }
+}
+
+function unescapeCode(text: string): string {
+  if (!text.includes("\\")) return text;
+  return text.replace(/\\(u\{10?[\da-fA-F]{4}\}|u[\da-fA-F]{4}|x[\da-fA-F]{2}|.)/gs, (_, escaped: string) =>
+    escaped.length > 1 ? String.fromCodePoint(Number.parseInt(escaped.replace(/[ux{}]/g, ""), 16)) : (ESCAPES[escaped] ?? escaped),
+  );
+}
+
+function isJson(text: string): boolean {
+  try {
+    JSON.parse(text);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** The whole text stands in for the cells of a table that is too malformed to parse. */
+function cellsOf(text: string, tabs: boolean): string[] {
+  try {
+    const { titles, rows } = parseTable(text, tabs, []);
+    return [...titles, ...rows].flatMap(({ cells }) => cells);
+  } catch (error) {
+    if (!(error instanceof Unreadable)) throw error;
+    return [text];
+  }
+}

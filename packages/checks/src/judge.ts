@@ -1,0 +1,119 @@
+import { type FileRef, type Files, isHidden, type Output, type Verdict } from "@errand/protocol";
+import type { Sandbox } from "@errand/sandbox";
+import { loadProblem, runScript } from "./checks/script.ts";
+import { DEADLINE_MS, DEADLINE_MS_PER_MB, FILE_BYTES_MAX, INPUT_BYTES_MAX, MB } from "./limits.ts";
+import { type Fault, Problems } from "./problems.ts";
+import { hasHtmlName, type TextFile } from "./records/format.ts";
+import { Threads } from "./threads.ts";
+
+export interface Case {
+  /** The checks to run. The caller removes the hidden ones for a free `check`. */
+  output: Output;
+  /** Already decoded. Its format is that of `output.file`. */
+  candidate: { path: string; text: string };
+  /** The original inputs, read only if a check needs them. */
+  inputs: Files;
+  /** The text of an `equals` or `script` file. */
+  hidden(ref: FileRef): Promise<string>;
+}
+
+const TOO_LARGE = `is larger than ${FILE_BYTES_MAX / MB} MB, the most that is checked. Split the task.`;
+const INPUTS_TOO_LARGE = `The inputs are larger than ${INPUT_BYTES_MAX / MB} MB, the most that a check reads. Split the task.`;
+
+export class Judge {
+  readonly #sandbox: Pick<Sandbox, "call">;
+  readonly #deadlineMs: number;
+  readonly #threads = new Threads();
+
+  /** `deadlineMs` is the time allowed for small files; it grows with their size. */
+  constructor(sandbox: Pick<Sandbox, "call">, { deadlineMs = DEADLINE_MS } = {}) {
+    this.#sandbox = sandbox;
+    this.#deadlineMs = deadlineMs;
+  }
+
+  /** `records`, typed as the schema says, come with a pass. Rejects only if `inputs.read` or `hidden` does. */
+  async judge(subject: Case): Promise<{ verdict: Verdict; records?: unknown[] }> {
+    const { output, candidate } = subject;
+    if (Buffer.byteLength(candidate.text) > FILE_BYTES_MAX) return failed([`The output ${TOO_LARGE}`]);
+    if (output.checks.some(readsInputs) && tooLarge(subject.inputs)) return broken(INPUTS_TOO_LARGE);
+
+    const needed = output.checks.some((check) => readsInputs(check) && !isHidden(check));
+    const inputs = needed ? await readAll(subject.inputs) : [];
+    const deadlineMs = this.#deadline([candidate, ...inputs]);
+    const examined = await this.#threads.run("examine", { output, candidate, inputs }, deadlineMs);
+    if ("error" in examined) return broken(examined.error);
+    if ("problems" in examined.value) return failed(examined.value.problems);
+
+    const { value, records } = examined.value;
+    const objection = await this.#runHidden(subject, value, needed ? inputs : undefined);
+    if (objection) return objection;
+    return { verdict: { kind: "passed", records: records?.length ?? null }, ...(records && { records }) };
+  }
+
+  /** Faults in the task itself, found before any spend. */
+  async review({ output, inputs, hidden }: Omit<Case, "candidate">): Promise<Fault[]> {
+    const faults: Fault[] = [];
+    const answers = new Map<number, TextFile>();
+    for (const [index, check] of output.checks.entries()) {
+      const fault = (message: string | undefined): unknown => message && faults.push({ at: ["checks", index], message });
+      if (readsInputs(check) && tooLarge(inputs)) fault(INPUTS_TOO_LARGE);
+      if (check.kind === "script") fault(await loadProblem(this.#sandbox, check.path, await hidden(check.file)));
+      if (check.kind !== "equals") continue;
+      if (check.file.size > FILE_BYTES_MAX) fault(`${check.path} ${TOO_LARGE}`);
+      else answers.set(index, { path: check.path, text: await hidden(check.file) });
+    }
+    const pages = output.checks.some(hasSelector) ? await possiblePages(inputs) : [];
+    const deadlineMs = this.#deadline([...answers.values(), ...pages]);
+    const reviewed = await this.#threads.run("review", { output, answers, pages }, deadlineMs);
+    return [...("error" in reviewed ? [{ at: [], message: reviewed.error }] : reviewed.value), ...faults];
+  }
+
+  close(): Promise<void> {
+    return this.#threads.close();
+  }
+
+  async #runHidden(subject: Case, value: unknown, inputs?: TextFile[]): Promise<{ verdict: Verdict } | undefined> {
+    const { output, candidate } = subject;
+    const problems = new Problems();
+    for (const check of output.checks) {
+      if (check.kind !== "equals" && check.kind !== "script") continue;
+      if (check.file.size > FILE_BYTES_MAX) return broken(`${check.path} ${TOO_LARGE}`);
+      const file = { path: check.path, text: await subject.hidden(check.file) };
+      if (check.kind === "script") inputs ??= await readAll(subject.inputs);
+      const outcome =
+        check.kind === "script"
+          ? await runScript(this.#sandbox, file, value, inputs ?? [])
+          : await this.#threads.run("compare", { output, candidate, answers: file }, this.#deadline([candidate, file]));
+      if ("error" in outcome) return broken(outcome.error);
+      for (const line of outcome.value) problems.add(line.replace(/\d+/g, "0"), () => line);
+    }
+    return problems.empty ? undefined : failed(problems.lines());
+  }
+
+  #deadline(files: TextFile[]): number {
+    const size = files.reduce((sum, { text }) => sum + text.length, 0);
+    return this.#deadlineMs + Math.round((size / MB) * DEADLINE_MS_PER_MB);
+  }
+}
+
+type Check = Output["checks"][number];
+
+const failed = (problems: string[]): { verdict: Verdict } => ({ verdict: { kind: "failed", problems } });
+const broken = (message: string): { verdict: Verdict } => ({ verdict: { kind: "broken", message } });
+
+const hasSelector = (check: Check): boolean => check.kind === "count" && check.selector !== undefined;
+const readsInputs = (check: Check): boolean => check.kind === "grounded" || check.kind === "script" || hasSelector(check);
+const tooLarge = (inputs: Files): boolean => inputs.sizes.values().reduce((a, b) => a + b, 0) > INPUT_BYTES_MAX;
+
+async function readAll(inputs: Files): Promise<TextFile[]> {
+  const files: TextFile[] = [];
+  for (const path of inputs.sizes.keys()) files.push({ path, text: await inputs.read(path) });
+  return files;
+}
+
+/** Enough to tell whether any input is HTML. A name that says so saves reading them. */
+async function possiblePages(inputs: Files): Promise<TextFile[]> {
+  const path = inputs.sizes.keys().find(hasHtmlName);
+  if (path !== undefined) return [{ path, text: "" }];
+  return tooLarge(inputs) ? [] : readAll(inputs);
+}

@@ -1,0 +1,15 @@
+export const MB = 1024 * 1024;
+
+/** Of an output or an `equals` file. */
+export const FILE_BYTES_MAX = 64 * MB;
+export const RECORDS_MAX = 500_000;
+export const NESTING_MAX = 128;
+/** Of all inputs together, where a check reads them. */
+export const INPUT_BYTES_MAX = 256 * MB;
+
+export const THREADS_MAX = 8;
+export const THREAD_HEAP_MB = 4096;
+/** All threads but one end after this long without work. */
+export const THREAD_IDLE_MS = 60_000;
+export const DEADLINE_MS = 10_000;
+export const DEADLINE_MS_PER_MB = 3000;

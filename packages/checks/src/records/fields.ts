@@ -1,0 +1,49 @@
+import { nearest } from "@errand/protocol";
+import { show } from "../problems.ts";
+
+export function isObject(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+/** A record's field, or undefined. A dotted name that is not itself a key leads into objects and through lists. */
+export function fieldOf(record: unknown, field: string): unknown {
+  if (Array.isArray(record)) {
+    const found = record.map((item) => fieldOf(item, field)).filter((value) => value !== undefined);
+    return found.length > 0 || record.length === 0 ? found : undefined;
+  }
+  if (!isObject(record)) return undefined;
+  if (Object.hasOwn(record, field)) return record[field];
+  for (let dot = field.indexOf("."); dot !== -1; dot = field.indexOf(".", dot + 1)) {
+    const head = field.slice(0, dot);
+    if (Object.hasOwn(record, head)) return record[head] === null ? null : fieldOf(record[head], field.slice(dot + 1));
+  }
+  return undefined;
+}
+
+export function fieldNames(records: unknown[]): Set<string> {
+  const names = new Set<string>();
+  for (const record of records) if (isObject(record)) for (const name of Object.keys(record)) names.add(name);
+  return names;
+}
+
+/** A check on a field that no record has would pass without looking at anything. */
+export function absenceProblem(records: unknown[], field: string): string | undefined {
+  if (records.length === 0 || records.some((record) => fieldOf(record, field) !== undefined)) return undefined;
+  const meant = nearest(field, fieldNames(records));
+  const hint = meant === undefined ? "" : ` (the nearest is ${show(meant)})`;
+  return `No record has the field ${show(field)}${hint}. Add it, as null where there is no value.`;
+}
+
+/** The same text for equal JSON values, whatever the order of their keys. */
+export function canonical(value: unknown): string {
+  if (Array.isArray(value)) return `[${value.map(canonical).join(",")}]`;
+  if (!isObject(value)) return JSON.stringify(value) ?? "";
+  const keys = Object.keys(value).sort();
+  return `{${keys.map((key) => `${JSON.stringify(key)}:${canonical(value[key])}`).join(",")}}`;
+}
+
+/** The JSON Schema type of a value. */
+export function typeOf(value: unknown): string {
+  if (value === null) return "null";
+  return Array.isArray(value) ? "array" : typeof value;
+}

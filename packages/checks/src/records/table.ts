@@ -1,0 +1,92 @@
+import { CsvError, type Options, parse } from "csv-parse/sync";
+import { Unreadable } from "../problems.ts";
+
+export interface Row {
+  /** Where the row ends, from 1. */
+  line: number;
+  cells: string[];
+}
+
+export interface Table {
+  delimiter: string;
+  /** Those above the header. */
+  titles: Row[];
+  /** The header, then the records. Blank rows are left out. */
+  rows: Row[];
+}
+
+const SAMPLE_ROWS = 50;
+const SAMPLE_LENGTH = 1024 * 1024;
+const TITLE_ROWS_MAX = 10;
+
+/** Headers that differ only in letter case or spacing mean the same. */
+export const fold = (name: string): string => name.normalize().toLowerCase().replace(/\s+/g, " ").trim();
+
+/**
+ * Finds the delimiter and the header of a table as a spreadsheet may have saved it.
+ * Stops reading a little after `recordsMax`. Throws `Unreadable`.
+ */
+export function parseTable(written: string, tabs: boolean, known: Iterable<string>, recordsMax?: number): Table {
+  const declared = /^"?sep=(.)"?[,;\t]*(?=[\r\n]|$)/i.exec(written);
+  const text = written.slice(declared?.[0].length).replace(/\r\n?/g, "\n");
+  const names = new Set(Array.from(known, fold));
+  const delimiter = declared?.[1] ?? likeliestDelimiter(text, tabs, names);
+  try {
+    const rows = parseRows(text, { delimiter, to: recordsMax && recordsMax + TITLE_ROWS_MAX + 2 });
+    return { delimiter, titles: rows.splice(0, headerIndex(rows.slice(0, SAMPLE_ROWS), names)), rows };
+  } catch (error) {
+    if (!(error instanceof CsvError)) throw error;
+    throw new Unreadable(`${error.message}. Put a cell in double quotes, and double each quote inside it.`);
+  }
+}
+
+function parseRows(text: string, options: Options): Row[] {
+  const rows: Row[] = [];
+  parse(text, {
+    ...options,
+    record_delimiter: "\n",
+    relax_column_count: true,
+    relax_quotes: true,
+    skip_empty_lines: true,
+    skip_records_with_empty_values: true,
+    trim: true,
+    on_record: (cells: string[], { lines }) => {
+      rows.push({ line: lines, cells });
+      return null;
+    },
+  });
+  return rows;
+}
+
+/** The one that shows most known fields, then splits the header at all, then gives most rows the header's width. */
+function likeliestDelimiter(text: string, tabs: boolean, names: Set<string>): string {
+  const sample = text.slice(0, SAMPLE_LENGTH);
+  const scored = (tabs ? ["\t", ",", ";", "|"] : [",", ";", "\t", "|"]).map((delimiter) => {
+    const all = parseRows(sample, { delimiter, to: SAMPLE_ROWS, skip_records_with_error: true });
+    const rows = all.slice(headerIndex(all, names));
+    const header = rows[0]?.cells ?? [];
+    const regular = rows.filter(({ cells }) => cells.length === header.length).length / (rows.length || 1);
+    return { delimiter, known: knownIn(header, names), splits: header.length > 1 ? 1 : 0, regular };
+  });
+  scored.sort((a, b) => b.known - a.known || b.splits - a.splits || b.regular - a.regular);
+  return scored[0]?.delimiter ?? ",";
+}
+
+const knownIn = (cells: string[], names: Set<string>): number =>
+  new Set(cells.map(fold).filter((cell) => names.has(cell))).size;
+
+/** The row that names most known fields. Failing that, the first, or the one after titles that fill a single cell. */
+function headerIndex(rows: Row[], names: Set<string>): number {
+  const top = rows.slice(0, TITLE_ROWS_MAX + 1);
+  const filled = ({ cells }: Row): string[] => cells.filter(Boolean);
+  const isWide = (row: Row): boolean => filled(row).length > 1;
+  const matches = top.map(({ cells }) => knownIn(cells, names));
+  const most = Math.max(0, ...matches);
+  if (most > 0) return matches.indexOf(most);
+
+  const first = top.findIndex(isWide);
+  const header = top[first];
+  if (!header || filled(header).every((cell) => /^[-\d.,]+$/.test(cell))) return 0;
+  const below = rows.slice(first + 1);
+  return below.filter(({ cells }) => cells.length > 1).length * 2 > below.length ? first : 0;
+}

@@ -1,0 +1,90 @@
+import { type KeyPath, messageOf, nearest, type Output, UsageError } from "@errand/protocol";
+import { readAnswers } from "./checks/equals.ts";
+import { countMatches, NO_PAGE } from "./checks/count.ts";
+import { type Fault, show } from "./problems.ts";
+import { formatOf, isHtml, type TextFile } from "./records/format.ts";
+import { type Guide, guideFor } from "./records/guide.ts";
+import type { Shape } from "./schema/shape.ts";
+
+interface Job {
+  output: Output;
+  /** The `equals` files, by the index of their check. */
+  answers: Map<number, TextFile>;
+  pages: TextFile[];
+}
+
+export async function review({ output, answers, pages }: Job): Promise<Fault[]> {
+  const faults = taskFaults(output);
+  const attempt = async <Value>(at: KeyPath, action: () => Promise<Value>): Promise<Value | undefined> => {
+    try {
+      return await action();
+    } catch (error) {
+      faults.push({ at: (error instanceof UsageError && error.at) || at, message: messageOf(error) });
+      return undefined;
+    }
+  };
+  const guide =
+    (await attempt(["schema"], () => guideFor(output))) ?? (await guideFor({ ...output, schema: undefined }));
+  faults.push(...schemaFaults(output, guide));
+
+  for (const [index, check] of output.checks.entries()) {
+    const at = ["checks", index];
+    const file = answers.get(index);
+    if (file) await attempt(at, () => readAnswers(file, output, guide));
+    if (check.kind !== "count" || check.selector === undefined) continue;
+    const { selector } = check;
+    await attempt(at, () => countMatches(selector, ["<p></p>"]));
+    if (!pages.some(isHtml)) faults.push({ at, message: NO_PAGE });
+  }
+  return faults;
+}
+
+/** The faults that show without reading any file or the schema. */
+export function taskFaults({ file, checks, store }: Output): Fault[] {
+  const faults: Fault[] = [];
+  const isText = formatOf(file) === "text";
+  const needsRecords = (name: string): string =>
+    `\`${name}\` needs records, but ${file} is plain text. Name a .json, .jsonl, .csv or .tsv file, or remove it.`;
+  for (const [index, check] of checks.entries()) {
+    const fault = (message: string): unknown => faults.push({ at: ["checks", index], message });
+    if (isText && check.kind !== "script" && check.kind !== "equals") fault(needsRecords(check.kind));
+    if ("fields" in check && check.fields.length === 0) fault(`\`${check.kind}\` names no field. Name at least one.`);
+    if (check.kind === "count" && (check.min ?? 0) > (check.max ?? Infinity)) {
+      fault(`No count is at least ${check.min ?? 0} and at most ${check.max}. Lower \`min\` or raise \`max\`.`);
+    }
+  }
+  if (isText && store) faults.push({ at: ["store"], message: needsRecords("store") });
+  return faults;
+}
+
+function schemaFaults({ file, checks, store }: Output, { schema, recordShapes }: Guide): Fault[] {
+  if (formatOf(file) === "text") {
+    const types = schema?.shape.types;
+    if (!types?.size || types.has("string")) return [];
+    const message = `${file} is plain text, which this schema can never accept. Name a .json, .jsonl or .csv file.`;
+    return [{ at: ["schema"], message }];
+  }
+  const named = checks.flatMap((check, index) =>
+    "fields" in check ? check.fields.map((field) => ({ at: ["checks", index], field })) : [],
+  );
+  const keys = store?.key.map((field) => ({ at: ["store", "key"], field })) ?? [];
+  return [...named, ...keys].flatMap(({ at, field }) => {
+    if (recordShapes.length === 0 || recordShapes.some((shape) => allows(shape, field))) return [];
+    const known = recordShapes.flatMap((shape) => namesLike(shape, field));
+    const meant = nearest(field, known);
+    return [{ at, message: `The schema allows no field ${show(field)}.${meant ? ` Did you mean ${show(meant)}?` : ""}` }];
+  });
+}
+
+function allows(shape: Shape, field: string): boolean {
+  if (!shape.rulesOut(field)) return true;
+  const [head = "", ...rest] = field.split(".");
+  return rest.length > 0 && !shape.rulesOut(head) && allows(shape.property(head).element, rest.join("."));
+}
+
+/** The declared fields that lie as deep as `field` goes right. */
+function namesLike(shape: Shape, field: string): string[] {
+  const [head = "", ...rest] = field.split(".");
+  if (rest.length === 0 || !shape.names.includes(head)) return shape.names;
+  return namesLike(shape.property(head).element, rest.join(".")).map((name) => `${head}.${name}`);
+}

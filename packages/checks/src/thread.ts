@@ -1,0 +1,16 @@
+import { parentPort } from "node:worker_threads";
+import { messageOf } from "@errand/protocol";
+import { compare } from "./checks/equals.ts";
+import { examine } from "./examine.ts";
+import { review } from "./review.ts";
+
+const jobs = { examine, compare, review };
+export type Jobs = typeof jobs;
+
+parentPort?.on("message", async ({ name, job }: { name: keyof Jobs; job: never }) => {
+  try {
+    parentPort?.postMessage({ value: await jobs[name](job) });
+  } catch (error) {
+    parentPort?.postMessage({ error: messageOf(error) });
+  }
+});
