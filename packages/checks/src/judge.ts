@@ -55,7 +55,8 @@ export class Judge {
     const faults: Fault[] = [];
     const answers = new Map<number, TextFile>();
     for (const [index, check] of output.checks.entries()) {
-      const fault = (message: string | undefined): unknown => message && faults.push({ at: ["checks", index], message });
+      const fault = (message: string | undefined): unknown =>
+        message && faults.push({ at: ["checks", index], message });
       if (readsInputs(check) && tooLarge(inputs)) fault(INPUTS_TOO_LARGE);
       if (check.kind === "script") fault(await loadProblem(this.#sandbox, check.path, await hidden(check.file)));
       if (check.kind !== "equals") continue;
@@ -102,7 +103,8 @@ const failed = (problems: string[]): { verdict: Verdict } => ({ verdict: { kind:
 const broken = (message: string): { verdict: Verdict } => ({ verdict: { kind: "broken", message } });
 
 const hasSelector = (check: Check): boolean => check.kind === "count" && check.selector !== undefined;
-const readsInputs = (check: Check): boolean => check.kind === "grounded" || check.kind === "script" || hasSelector(check);
+const readsInputs = (check: Check): boolean =>
+  check.kind === "grounded" || check.kind === "script" || hasSelector(check);
 const tooLarge = (inputs: Files): boolean => inputs.sizes.values().reduce((a, b) => a + b, 0) > INPUT_BYTES_MAX;
 
 async function readAll(inputs: Files): Promise<TextFile[]> {

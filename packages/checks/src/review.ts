@@ -1,6 +1,6 @@
 import { type KeyPath, messageOf, nearest, type Output, UsageError } from "@errand/protocol";
-import { readAnswers } from "./checks/equals.ts";
 import { countMatches, NO_PAGE } from "./checks/count.ts";
+import { readAnswers } from "./checks/equals.ts";
 import { type Fault, show } from "./problems.ts";
 import { formatOf, isHtml, type TextFile } from "./records/format.ts";
 import { type Guide, guideFor } from "./records/guide.ts";
@@ -72,7 +72,9 @@ function schemaFaults({ file, checks, store }: Output, { schema, recordShapes }:
     if (recordShapes.length === 0 || recordShapes.some((shape) => allows(shape, field))) return [];
     const known = recordShapes.flatMap((shape) => namesLike(shape, field));
     const meant = nearest(field, known);
-    return [{ at, message: `The schema allows no field ${show(field)}.${meant ? ` Did you mean ${show(meant)}?` : ""}` }];
+    return [
+      { at, message: `The schema allows no field ${show(field)}.${meant ? ` Did you mean ${show(meant)}?` : ""}` },
+    ];
   });
 }
 

@@ -13,7 +13,8 @@ export const show = (value: unknown): string =>
 /** SQLite ignores the case of ASCII letters in names, and of no others. */
 export const foldName = (name: string): string => name.replace(/[A-Z]/g, (letter) => letter.toLowerCase());
 
-const isRow = (record: unknown): record is Row => typeof record === "object" && record !== null && !Array.isArray(record);
+const isRow = (record: unknown): record is Row =>
+  typeof record === "object" && record !== null && !Array.isArray(record);
 
 /** Every field of any record, the key among them. */
 export function fieldsOf(store: Store, rows: Row[]): string[] {
@@ -69,10 +70,12 @@ function* findProblems(store: Store, records: unknown[]): Generator<string> {
 }
 
 function* nameProblems(fields: string[]): Generator<string> {
-  if (fields.length > FIELDS_MAX) yield `The records have ${fields.length} fields; a table takes at most ${FIELDS_MAX}.`;
+  if (fields.length > FIELDS_MAX)
+    yield `The records have ${fields.length} fields; a table takes at most ${FIELDS_MAX}.`;
   const seen = new Map<string, string>();
   for (const field of fields) {
-    if (field.includes("\0") || !field.isWellFormed()) yield `The field ${show(field)} cannot name a column. Rename it.`;
+    if (field.includes("\0") || !field.isWellFormed())
+      yield `The field ${show(field)} cannot name a column. Rename it.`;
     const twin = seen.get(foldName(field));
     if (twin === undefined) seen.set(foldName(field), field);
     else yield `The fields ${show(twin)} and ${show(field)} would share a column. Use one spelling, or rename one.`;

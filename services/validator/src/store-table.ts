@@ -63,7 +63,8 @@ export class Table {
       for (const [index, field] of this.#fields.entries()) {
         if (this.#defaulted.has(field) && !Object.hasOwn(row, field)) continue;
         const [written, read] = [cellOf(row, field), saved[`c${index}`]];
-        if (!same(written, read)) throw new Error(`${show(field)} was written as ${show(written)} but read back as ${show(read)}`);
+        if (!same(written, read))
+          throw new Error(`${show(field)} was written as ${show(written)} but read back as ${show(read)}`);
       }
     }
   }
@@ -75,7 +76,9 @@ const numbered = (columns: string[]): string => columns.map((name, index) => `${
 /** A column's type may turn 7 into "7" or 7.0, which loses nothing, or "007" into 7, which does. */
 function same(written: Cell, read: unknown): boolean {
   if (written === null || read === null) return written === read;
-  return typeof written === "number" && typeof read !== "object" ? written === Number(read) : `${written}` === `${read}`;
+  return typeof written === "number" && typeof read !== "object"
+    ? written === Number(read)
+    : `${written}` === `${read}`;
 }
 
 function prepareTable(database: DatabaseSync, table: string, fields: string[], key: string[]): Map<string, Column> {

@@ -48,7 +48,8 @@ const tidy = ({ value }: Content): string => String(value).replace(/\r\n?/g, "\n
 /** A table has one way to write null, "", [] and a missing field. */
 function withoutBlanks(record: unknown): unknown {
   if (!isObject(record)) return record;
-  const isBlank = (value: unknown): boolean => value === null || value === "" || (Array.isArray(value) && !value.length);
+  const isBlank = (value: unknown): boolean =>
+    value === null || value === "" || (Array.isArray(value) && !value.length);
   return Object.fromEntries(Object.entries(record).filter(([, value]) => !isBlank(value)));
 }
 

@@ -4,8 +4,10 @@ const LINK_LENGTH_MAX = 8192;
 const ADDRESSES_MAX = 4;
 
 const LINK_ATTRIBUTE = /(?:href|src|url|uri|link)$|^(?:action|formaction|poster|cite|data)$/;
-const WHOLE_LINK = /^(?:(?:[a-z][a-z\d+.-]*:)?\/\/|(?:mailto|tel):|\.{0,2}\/|\?)\S+$|^[\w%.~-]+[/?]\S+$|^[\w%~-]+\.[a-z]{2,5}$/i;
-const LINK_IN_TEXT = /(?:\b(?:https?|ftp):\/\/|\b(?:mailto|tel):|(?<![^\s(])\.{0,2}\/(?=[\w/]))[^\s<>"`、。，（）「」]+/gi;
+const WHOLE_LINK =
+  /^(?:(?:[a-z][a-z\d+.-]*:)?\/\/|(?:mailto|tel):|\.{0,2}\/|\?)\S+$|^[\w%.~-]+[/?]\S+$|^[\w%~-]+\.[a-z]{2,5}$/i;
+const LINK_IN_TEXT =
+  /(?:\b(?:https?|ftp):\/\/|\b(?:mailto|tel):|(?<![^\s(])\.{0,2}\/(?=[\w/]))[^\s<>"`、。，（）「」]+/gi;
 
 /** The links of one input, as they are written, and what it says of its own address. */
 export class Links {
@@ -17,6 +19,8 @@ export class Links {
   addText(text: string): void {
     if (!/[/.?:]/.test(text)) return;
     const whole = text.trim();
+    // An attribute has given it as one link, so its spaces do not end links.
+    if (whole.includes(" ") && this.written.has(whole)) return;
     const isLink = whole.length <= LINK_LENGTH_MAX && WHOLE_LINK.test(whole);
     if (isLink) this.#add(whole);
     for (const [found] of whole.matchAll(LINK_IN_TEXT)) {
@@ -43,7 +47,8 @@ export class Links {
     }
     if (!ofPage) return;
     if (tag === "base") this.#base ??= attributes.get("href");
-    if (tag === "link" && attributes.get("rel")?.toLowerCase() === "canonical") this.#addAddress(attributes.get("href"));
+    if (tag === "link" && attributes.get("rel")?.toLowerCase() === "canonical")
+      this.#addAddress(attributes.get("href"));
     if (tag === "meta" && (attributes.get("property") ?? attributes.get("name")) === "og:url") {
       this.#addAddress(attributes.get("content"));
     }
@@ -62,7 +67,8 @@ export class Links {
         const url = URL.parse(link, base);
         if (url) yield url;
         // Such a link takes the page's scheme, and a canonical address need not have that.
-        if (url && link.startsWith("//")) yield* ["http:", "https:"].flatMap((scheme) => URL.parse(scheme + link) ?? []);
+        if (url && link.startsWith("//"))
+          yield* ["http:", "https:"].flatMap((scheme) => URL.parse(scheme + link) ?? []);
       }
     }
   }

@@ -77,7 +77,7 @@ export class Source {
   }
 
   #addJson(text: string, layer: number): boolean {
-    if (!/[\]}"]$/.test(text.trimEnd()) || !isJson(text)) return false;
+    if (!isJson(text)) return false;
     // Read from the text, not from the parsed value, so that numbers stay as they were written.
     let quoted = false;
     for (const piece of between(text, '"')) {
@@ -115,11 +115,15 @@ function* between(code: string, quote: string): Generator<string> {
 function unescapeCode(text: string): string {
   if (!text.includes("\\")) return text;
   return text.replace(/\\(u\{10?[\da-fA-F]{4}\}|u[\da-fA-F]{4}|x[\da-fA-F]{2}|.)/gs, (_, escaped: string) =>
-    escaped.length > 1 ? String.fromCodePoint(Number.parseInt(escaped.replace(/[ux{}]/g, ""), 16)) : (ESCAPES[escaped] ?? escaped),
+    escaped.length > 1
+      ? String.fromCodePoint(Number.parseInt(escaped.replace(/[ux{}]/g, ""), 16))
+      : (ESCAPES[escaped] ?? escaped),
   );
 }
 
 function isJson(text: string): boolean {
+  // A parse that fails is slow, and a script holds many strings that only start with a bracket.
+  if (!/^[\s[]*(?:\{\s*["}]|["\d\]-]|true|false|null)/.test(text) || !/[\]}"]$/.test(text.trimEnd())) return false;
   try {
     JSON.parse(text);
     return true;

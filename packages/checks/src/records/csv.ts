@@ -12,7 +12,7 @@ export function readCsv(text: string, tabs: boolean, guide: Guide): unknown[] {
   const known = [...(shape?.names ?? []), ...fieldNames(guide.peers ?? []), ...guide.named];
   const table = parseTable(text, tabs, known, RECORDS_MAX);
   const [header, ...rows] = table.rows;
-  if (!header) return [];
+  if (!header) throw new Unreadable("it is empty. Write the header even if there are no records.");
 
   const names = columnNames(header, known);
   for (const row of rows) checkWidth(row, names, table.delimiter);

@@ -46,7 +46,10 @@ export function parseJson(text: string, { exact, line }: Options): unknown {
     // V8 gives no position for some mistakes.
     visit(
       text,
-      { onError: (code, offset) => invalid(offset, ADVICE[printParseErrorCode(code)] ?? "a number or escape is malformed") },
+      {
+        onError: (code, offset) =>
+          invalid(offset, ADVICE[printParseErrorCode(code)] ?? "a number or escape is malformed"),
+      },
       { disallowComments: true },
     );
     return invalid(0, "it holds a character that JSON does not allow");

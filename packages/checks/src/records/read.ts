@@ -18,6 +18,7 @@ export async function read(written: string, format: Format, guide: Guide): Promi
   const text = written.replace(/^\ufeff+/, "");
   if (format === "text") return { value: text };
   if (text.slice(0, 4).includes("\0")) throw new Unreadable("it looks like UTF-16. Save it as UTF-8.");
+  if (/^\s*```/.test(text)) throw new Unreadable("it starts with a Markdown fence. Remove the ``` lines.");
   const content = format === "json" ? findRecords(parseJson(text, guide), guide) : await readList(text, format, guide);
   if ((content.records?.length ?? 0) > RECORDS_MAX) throw tooMany();
   return content;

@@ -1,6 +1,10 @@
 import { type JsonSchema, type KeyPath, messageOf, nearest, UsageError } from "@errand/protocol";
 import { type Browser, removeUriSchemePlugin, step, value } from "@hyperjump/browser";
-import { type SchemaObject, setShouldValidateFormat, setShouldValidateSchema } from "@hyperjump/json-schema/draft-2020-12";
+import {
+  type SchemaObject,
+  setShouldValidateFormat,
+  setShouldValidateSchema,
+} from "@hyperjump/json-schema/draft-2020-12";
 import "@hyperjump/json-schema/draft-07";
 import "@hyperjump/json-schema/formats";
 import { buildSchemaDocument, type CompiledSchema, compile, getSchema } from "@hyperjump/json-schema/experimental";
@@ -64,14 +68,17 @@ async function checkAgainstMetaSchema(source: JsonSchema, dialect: string): Prom
   const meta = metaSchemas.get(dialect) ?? (await compile(await getSchema(dialect)));
   metaSchemas.set(dialect, meta);
   // The meta-schemas ask for ASCII in references, which is stricter than resolving them needs.
-  const failure = failuresOf(meta, source).find(({ keyword, expected }) => keyword !== "format" || expected === "regex");
+  const failure = failuresOf(meta, source).find(
+    ({ keyword, expected }) => keyword !== "format" || expected === "regex",
+  );
   if (failure) throw fault(pathOf(failure.node), `${explain(failure)}.${hint(failure)}`);
 }
 
 function hint({ keyword, expected, node }: Failure): string {
   const written = valueAt<unknown>(node);
   if (keyword === "format") return " Patterns are read in Unicode mode, where only special characters may be escaped.";
-  if (keyword === "enum" && typeof written === "string") return ` Did you mean ${nearest(written, expected as string[])}?`;
+  if (keyword === "enum" && typeof written === "string")
+    return ` Did you mean ${nearest(written, expected as string[])}?`;
   const isTuple = Array.isArray(written) && pathOf(node).at(-1) === "items";
   return isTuple ? " Use `prefixItems`, or name draft 7 in `$schema`." : "";
 }

@@ -32,7 +32,10 @@ export class Schema {
   check(content: Content, eachRecord: boolean, problems: Problems): void {
     const report = (value: unknown, prefix: KeyPath): void => {
       for (const failure of failuresOf(this.#compiled, value)) {
-        problems.add(failure.rule, () => `${locate([...prefix, ...pathOf(failure.node)], content)}: ${explain(failure)}.`);
+        problems.add(
+          failure.rule,
+          () => `${locate([...prefix, ...pathOf(failure.node)], content)}: ${explain(failure)}.`,
+        );
       }
     };
     if (!eachRecord) report(content.value, []);

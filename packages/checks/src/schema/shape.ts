@@ -80,7 +80,9 @@ export class Shape {
     const forbids = (uri: unknown): boolean => typeof uri === "string" && this.#ast[uri] === false;
     if (this.#parts.some((part) => !declaring(part, name).every(forbids))) return false;
     const closes = (part: Keywords): boolean =>
-      [...declaring(part, name), part.get("additionalProperties"), part.get("unevaluatedProperties")].flat().some(forbids);
+      [...declaring(part, name), part.get("additionalProperties"), part.get("unevaluatedProperties")]
+        .flat()
+        .some(forbids);
     const hasChoice = ["anyOf", "oneOf", "if", "dependentSchemas"].some((keyword) => this.#all(keyword).length > 0);
     const open = this.#parts.some((part) => part.has("properties") && !closes(part));
     return this.#parts.some(closes) && !(hasChoice && open);

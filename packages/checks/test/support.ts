@@ -1,0 +1,43 @@
+import { filesOf, refOf } from "@errand/protocol";
+import { Sandbox } from "@errand/sandbox";
+import { afterAll } from "vitest";
+import { Judge } from "../src/index.ts";
+
+export const sandbox = new Sandbox();
+export const judge = new Judge(sandbox, { deadlineMs: 100_000 });
+afterAll(() => Promise.all([judge.close(), sandbox.close()]));
+
+const texts = new Map();
+const fetch = async (ref) => texts.get(ref.hash);
+
+function keep(text) {
+  const ref = refOf(text);
+  texts.set(ref.hash, text);
+  return ref;
+}
+
+export const equals = (path, text) => ({ kind: "equals", path, file: keep(text) });
+export const script = (text) => ({ kind: "script", path: "check.js", file: keep(text) });
+export const grounded = (...fields) => ({ kind: "grounded", fields });
+export const unique = (...fields) => ({ kind: "unique", fields });
+
+/** `content` is the candidate's text, or a value to write as JSON. */
+export function caseOf(content, { file = "out.json", inputs = {}, checks = [], ...output } = {}) {
+  const refs = Object.entries(inputs).map(([path, text]) => [path, keep(text)]);
+  return {
+    output: { file, checks, ...output },
+    candidate: { path: file, text: typeof content === "string" ? content : JSON.stringify(content) },
+    inputs: filesOf(refs, fetch),
+    hidden: fetch,
+  };
+}
+
+export const run = (content, task) => judge.judge(caseOf(content, task));
+export const review = (task) => judge.review(caseOf("", task));
+
+/** Empty for a pass. */
+export async function problems(content, task) {
+  const { verdict } = await run(content, task);
+  if (verdict.kind === "broken") throw new Error(verdict.message);
+  return verdict.problems ?? [];
+}
