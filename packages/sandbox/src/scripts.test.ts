@@ -90,6 +90,7 @@ describe("what a model would write", () => {
       "const util = require('util'), assert = require('node:assert/strict'); assert.deepEqual([1], [1]); await util.promisify(setTimeout)(1); util.inspect(await util.promisify(fs.readdir)('data'))",
       "[ 'a.json' ]",
     ],
+    ["new URL('https://a.example/?a=1').searchParams", "URLSearchParams { 'a' => '1' }"],
     ["fs.readFile('nope', (error) => console.log(error.code))", "ENOENT"],
     ["try { console.log('a'); process.exit(0) } catch { console.log('caught') } finally { console.log('b') }", "a"],
     ["console.log(process.env, process.cwd(), new Date(2020, 0, 1).toISOString())", "{} / 2020-01-01T00:00:00.000Z"],
@@ -113,6 +114,11 @@ describe("what a model would write", () => {
 });
 
 describe("an error", () => {
+  test("that is caught and printed shows its hint and only the code's own frames", async () => {
+    const { output } = await run("\nfs.promises.readFile('pag.html').catch(console.error)");
+    expect(output).toMatch(/^Error: ENOENT.*nearest path is 'page.html'.\n {4}at .*_inline.js:2:\d+\)? {/);
+  });
+
   test.each([
     ["import {\n load } from 'cheerio';\nconst a = {};\n  a.b.c;", /^TypeError: .*'c'\)\n {4}at line 4: a\.b\.c;$/],
     ["let a;\nlet b = (;", /^SyntaxError: Unexpected token\n {4}at line 2: let b = \(;$/],
@@ -144,7 +150,7 @@ describe("an error", () => {
     ["\nrequire('assert').equal(1, 2)", /^AssertionError: 1 == 2\n {4}at line 2/],
     ["throw { why: 1 }", /^Uncaught { why: 1 }$/],
     ["throw new Error('x'.repeat(1e7))", /^Error: x{2000,2500}…\n {4}at line 1/],
-    ["throw { get [Symbol.toStringTag]() { throw 1 } }", /cannot be shown/],
+    ["throw Object.assign(new Error(), { name: Symbol() })", /cannot be shown/],
     ["function f() { f() } f()", /^RangeError: Maximum call stack.*\n {4}at line 1/],
     ["process.exitCode = 3", /exited with code 3/],
   ])("in %s", async (code, error) => {

@@ -1,4 +1,16 @@
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
+import { expect, onTestFinished, vi } from "vitest";
+
+export const hasBubblewrap =
+  spawnSync("bwrap", "--unshare-all --unshare-user --disable-userns --ro-bind / / --proc /proc true".split(" "))
+    .status === 0;
+
+export const eventually = (read) => expect.poll(read, { timeout: 60_000 });
+
+export function stopTheClock() {
+  vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
+  onTestFinished(() => void vi.useRealTimers());
+}
 
 /** Files that note which of them were fetched. */
 export function workspace(texts = {}) {

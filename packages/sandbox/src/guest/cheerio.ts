@@ -1,7 +1,6 @@
 import type { Cheerio } from "cheerio";
-import { libraries, once } from "./libraries.ts";
+import { INSPECT, libraries, once } from "./libraries.ts";
 
-const INSPECT = Symbol.for("nodejs.util.inspect.custom");
 const PREVIEW_CHARS = 200;
 
 type Node = Parameters<typeof import("cheerio").contains>[0];

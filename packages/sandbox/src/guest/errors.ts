@@ -20,6 +20,16 @@ export interface Script {
 /** The code that has been loaded, by the URL that it has in a stack trace. */
 export const scripts = new Map<string, Script>();
 
+/** Leaves only the code's own frames in a stack, for a script that catches an error and prints it. */
+export function trimStacks(): void {
+  // Deep enough to reach those frames from inside a library.
+  Error.stackTraceLimit = 50;
+  Error.prepareStackTrace = (error, sites) => {
+    const own = sites.filter((site) => scripts.has(site.getScriptNameOrSourceURL() ?? ""));
+    return [Error.prototype.toString.call(error), ...own].join("\n    at ");
+  };
+}
+
 /** Gives the parser's error a stack like any other's, which points into the file. */
 export function syntaxError(error: unknown, url: string): unknown {
   if (!(error instanceof SyntaxError && "loc" in error)) return error;

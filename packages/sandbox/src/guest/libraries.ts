@@ -1,6 +1,8 @@
 // A library is evaluated when it is first asked for, so a script pays only for what it uses.
 // A name that ends in a slash is the package, not Node's module of that name.
 
+export const INSPECT = Symbol.for("nodejs.util.inspect.custom");
+
 export function once<T>(make: () => T): () => T {
   let made: { value: T } | undefined;
   return () => {
@@ -28,6 +30,9 @@ export const polyfills: [names: string[], install: () => void][] = [
       require("core-js/modules/web.url.parse.js");
       require("core-js/modules/web.url.to-json.js");
       require("core-js/modules/web.url-search-params.js");
+      Reflect.set(URLSearchParams.prototype, INSPECT, function (this: URLSearchParams): string {
+        return `URLSearchParams { ${Array.from(this, ([name, value]) => `'${name}' => '${value}'`).join(", ")} }`;
+      });
     },
   ],
   [

@@ -1,7 +1,7 @@
 import type { Job } from "../messages.ts";
 import { installGlobals } from "./builtins.ts";
 import { console } from "./console.ts";
-import { describe, explain } from "./errors.ts";
+import { describe, explain, trimStacks } from "./errors.ts";
 import { finish } from "./finish.ts";
 import { start } from "./modules.ts";
 import { hasPrinted } from "./output.ts";
@@ -58,7 +58,6 @@ function guest(command: "start" | "turn" | "fail", text: string, stack?: string)
   return undefined;
 }
 
-// Deep enough to reach the code's own lines from inside a library.
-Error.stackTraceLimit = 50;
+trimStacks();
 installGlobals();
 Object.assign(globalThis, { guest });

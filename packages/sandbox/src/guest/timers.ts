@@ -2,7 +2,7 @@ type Callback = (...args: unknown[]) => void;
 
 const DELAY_MS_MAX = 2 ** 31 - 1;
 
-/** Sorted so that the next one due is last. */
+/** In the order in which they are due. */
 const queue: Timer[] = [];
 /** Those that keep the run going. */
 const awaited = new Set<Timer>();
@@ -38,7 +38,7 @@ export class Timer {
 function schedule(timer: Timer): void {
   turnStartedAt ??= Date.now();
   timer.dueAt = turnStartedAt + timer.delayMs;
-  queue.splice(queue.findLastIndex(({ dueAt }) => dueAt > timer.dueAt) + 1, 0, timer);
+  queue.splice(queue.findLastIndex(({ dueAt }) => dueAt <= timer.dueAt) + 1, 0, timer);
   if (timer.referenced) awaited.add(timer);
 }
 
@@ -57,12 +57,12 @@ function clear(timer: unknown): void {
 /** Fires at most one timer. Gives the time to wait before the next turn, or undefined when nothing is left. */
 export function turn(): number | undefined {
   turnStartedAt = undefined;
-  while (queue.at(-1)?.cleared) queue.pop();
-  const timer = queue.at(-1);
+  while (queue[0]?.cleared) queue.shift();
+  const timer = queue[0];
   if (!timer || awaited.size === 0) return undefined;
   const waitMs = timer.dueAt - Date.now();
   if (waitMs > 0) return waitMs;
-  queue.pop();
+  queue.shift();
   if (timer.repeats) schedule(timer);
   else clear(timer);
   timer.fire();

@@ -26,7 +26,10 @@ export class Isolates {
   }
 
   prepare(): Prepared {
-    const isolate = new this.#ivm.Isolate({ memoryLimit: this.#memoryMb, onCatastrophicError: die });
+    const isolate = new this.#ivm.Isolate({
+      memoryLimit: this.#memoryMb,
+      onCatastrophicError: () => die(OUT_OF_MEMORY),
+    });
     const context = isolate.createContextSync();
     const ending = new AbortController();
     // A Callback arrives as a plain function. A Reference would lead the code back to this process's objects.
