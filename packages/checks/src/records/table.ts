@@ -66,7 +66,7 @@ function likeliestDelimiter(text: string, tabs: boolean, names: Set<string>): st
     const rows = all.slice(headerIndex(all, names));
     const header = rows[0]?.cells ?? [];
     const regular = rows.filter(({ cells }) => cells.length === header.length).length / (rows.length || 1);
-    return { delimiter, known: knownIn(header, names), splits: header.length > 1 ? 1 : 0, regular };
+    return { delimiter, known: knownIn(header, names), splits: header.length === 1 ? 0 : 1, regular };
   });
   scored.sort((a, b) => b.known - a.known || b.splits - a.splits || b.regular - a.regular);
   return scored[0]?.delimiter ?? ",";
