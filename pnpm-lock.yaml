@@ -20,9 +20,6 @@ importers:
       '@nats-io/jetstream':
         specifier: 3.4.0
         version: 3.4.0
-      '@nats-io/kv':
-        specifier: 3.4.0
-        version: 3.4.0
       '@nats-io/transport-node':
         specifier: 3.4.0
         version: 3.4.0
@@ -563,9 +560,6 @@ packages:
 
   '@nats-io/jetstream@3.4.0':
     resolution: {integrity: sha512-GzHQodNJ942+R5LRb8PuZ5ugVWVWMRiufxUYLLVWkXKfwDXYN+Owo0d7L/b9O7BPyrbYD7jQWAC6+ZVuXa9Gyw==}
-
-  '@nats-io/kv@3.4.0':
-    resolution: {integrity: sha512-168pcRJxWcIRHwdyczI3DaGk5r3CAj3CyKXuk4Nmx5KKj7N1znQOJPIxCoV0TPlAvoTidVb7eBv41J9imapMeQ==}
 
   '@nats-io/nats-core@3.4.0':
     resolution: {integrity: sha512-QMDM86EUNm+wudlKC67HLar/KHHQUvJGLfb4jbahje3pUk3K9afeck9fwsxBZF0eUFox6T/TA6m/t+lQqf+QsQ==}
@@ -1876,11 +1870,6 @@ snapshots:
 
   '@nats-io/jetstream@3.4.0':
     dependencies:
-      '@nats-io/nats-core': 3.4.0
-
-  '@nats-io/kv@3.4.0':
-    dependencies:
-      '@nats-io/jetstream': 3.4.0
       '@nats-io/nats-core': 3.4.0
 
   '@nats-io/nats-core@3.4.0':

@@ -15,7 +15,8 @@ const REPORT_MIN = 160;
 /** Runs the last reply's calls in order. Only delegations that stand next to each other overlap. */
 export async function answerCalls(agent: Agent): Promise<void> {
   const calls = agent.transcript.openCalls();
-  const delegates = (call: OpenCall): boolean => call.name === "delegate" && agent.assignment.tools.includes("delegate");
+  const delegates = (call: OpenCall): boolean =>
+    call.name === "delegate" && agent.assignment.tools.includes("delegate");
   for (let call = calls[0]; call; call = calls[0]) {
     if (delegates(call)) {
       const others = calls.findIndex((other) => !delegates(other));
@@ -68,9 +69,12 @@ async function answerDelegations(agent: Agent, calls: OpenCall[]): Promise<void>
 
 function notGranted({ assignment: { tools } }: Agent, name: string): ToolError {
   const yours = `Your tools are: ${tools.join(", ")}.`;
-  if (name === "delegate") return new ToolError(`You may not delegate: it is not granted, or past the depth limit. ${yours}`);
+  if (name === "delegate")
+    return new ToolError(`You may not delegate: it is not granted, or past the depth limit. ${yours}`);
   if (Object.hasOwn(TOOLS, name)) return new ToolError(`You were not granted ${name}. ${yours}`);
-  return new ToolError(`There is no tool ${JSON.stringify(clip(name, 80))}; the nearest is ${nearest(name, tools)}. ${yours}`);
+  return new ToolError(
+    `There is no tool ${JSON.stringify(clip(name, 80))}; the nearest is ${nearest(name, tools)}. ${yours}`,
+  );
 }
 
 function asResult(error: unknown): ToolResult {

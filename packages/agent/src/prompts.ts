@@ -15,7 +15,8 @@ const paragraphs = (...parts: (string | false | undefined)[]): string => parts.f
 export function systemPrompt({ assignment: { plan, tools }, isWorker }: Agent): string {
   const rules = plan.rules && `Rules:\n${plan.rules}`;
   if (isWorker) {
-    const ending = "You are done when you call `report`. Whoever briefed you sees only that, and the files that it names.";
+    const ending =
+      "You are done when you call `report`. Whoever briefed you sees only that, and the files that it names.";
     return paragraphs(`You are a worker with one task. ${SETTING} ${ending}`, rules);
   }
   const { nanos, steps, repairs } = plan.limits;

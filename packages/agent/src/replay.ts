@@ -11,7 +11,8 @@ export async function replayStep(agent: Agent, file: FileRef): Promise<{ outcome
   recordings.set(file.hash, recording);
   const steps = recording.steps[agent.id] ?? [];
   const step = steps[agent.transcript.steps];
-  if (step) return { outcome: { reply: step.reply, charge: step.charge }, offRecording: step.cue !== cueOf(agent.transcript) };
+  if (step)
+    return { outcome: { reply: step.reply, charge: step.charge }, offRecording: step.cue !== cueOf(agent.transcript) };
   const message = `the run has left its recording, which holds ${count(steps.length, "reply", "replies")} for ${agent.id}. Run it live, with --record for a new one.`;
   return { outcome: { failure: { kind: "fatal", message }, charge: "none" }, offRecording: true };
 }

@@ -7,7 +7,8 @@ const MARKUP_NUDGES_MAX = 3;
 const QUOTE_MAX = 1500;
 
 /** A call that a server failed to parse, and passed on as text. */
-const CALL_MARKUP = /<\/?(tool_call|function_calls?)>|<function=|<invoke name=|\[TOOL_CALLS\]|<\|tool_call|<｜tool▁call/;
+const CALL_MARKUP =
+  /<\/?(tool_call|function_calls?)>|<function=|<invoke name=|\[TOOL_CALLS\]|<\|tool_call|<｜tool▁call/;
 
 /** Deals with a reply that called nothing, if that is how the transcript ends. */
 export async function meetSilence(agent: Agent): Promise<void> {
@@ -30,7 +31,10 @@ export async function meetSilence(agent: Agent): Promise<void> {
     return agent.tell(await failSubmit(agent, `${agent.transcript.steps}.0`, "You replied without calling any tool."));
   }
   const said = isMarkup(reply) ? "It kept writing calls as text." : lastWords(reply);
-  return agent.leave({ kind: "stuck", detail: `${agent.id} stopped calling tools without ${ending ? "reporting" : "answering"}. ${said}` });
+  return agent.leave({
+    kind: "stuck",
+    detail: `${agent.id} stopped calling tools without ${ending ? "reporting" : "answering"}. ${said}`,
+  });
 }
 
 const lastWords = ({ text }: Reply): string =>

@@ -91,6 +91,8 @@ export class Workspace {
 
   private missing(written: string): ToolError {
     const similar = nearest(written, this.refs.keys());
-    return new ToolError(`There is no file ${written}.${similar ? ` The nearest is ${similar}.` : " You have no files."}`);
+    return new ToolError(
+      `There is no file ${written}.${similar ? ` The nearest is ${similar}.` : " You have no files."}`,
+    );
   }
 }

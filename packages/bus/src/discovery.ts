@@ -27,7 +27,12 @@ const Ping = z.object({
  */
 export function announce(bus: Bus, service: ServiceName, details: { pool?: string; metrics: string }): void {
   const [name, id] = [`errand-${service}`, randomUUID()];
-  const identity = { name, id, version: MICRO_VERSION, metadata: { pid: `${process.pid}`, host: hostname(), ...details } };
+  const identity = {
+    name,
+    id,
+    version: MICRO_VERSION,
+    metadata: { pid: `${process.pid}`, host: hostname(), ...details },
+  };
   const replies = {
     PING: {},
     INFO: { description: `errand's ${service}`, endpoints: [] },

@@ -77,7 +77,9 @@ export class Journal {
   /** All that comes after a sequence, as it is appended, until the caller stops or the connection is closed. */
   async *follow(after: number): AsyncGenerator<Appended> {
     const options = { filter_subjects: this.subject, opt_start_seq: after + 1, inactive_threshold: 30_000 };
-    const consumer = await this.bus.persist("open the journal", () => this.bus.streams.consumers.get(STREAM.name, options));
+    const consumer = await this.bus.persist("open the journal", () =>
+      this.bus.streams.consumers.get(STREAM.name, options),
+    );
     const messages = await consumer.consume({ max_messages: 64, expires: 2000 });
     try {
       for await (const message of messages) {

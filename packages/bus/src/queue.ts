@@ -68,7 +68,11 @@ export async function consume(
   handle: (message: JsMsg, ack: () => void) => Promise<void>,
 ): Promise<{ done: Promise<void> }> {
   const settings = { ack_policy: AckPolicy.Explicit, ack_wait: nanos(ACK_WAIT_MS), max_ack_pending: -1, ...config };
-  const info = await bus.persist(`join ${stream.name}`, () => bus.manager.consumers.add(stream.name, settings), shift.signal);
+  const info = await bus.persist(
+    `join ${stream.name}`,
+    () => bus.manager.consumers.add(stream.name, settings),
+    shift.signal,
+  );
   const unacknowledged = new Set<JsMsg>();
   const heartbeat = setInterval(() => {
     if (!bus.nats.isClosed()) for (const message of unacknowledged) message.working();
@@ -91,7 +95,12 @@ export async function consume(
   return { done: done.finally(() => clearInterval(heartbeat)) };
 }
 
-async function pull(bus: Bus, consumer: Consumer, shift: Shift, take: (message: JsMsg) => Promise<void>): Promise<void> {
+async function pull(
+  bus: Bus,
+  consumer: Consumer,
+  shift: Shift,
+  take: (message: JsMsg) => Promise<void>,
+): Promise<void> {
   const inHand = new Set<Promise<void>>();
   const vacancy = new EventTarget();
   while (!shift.signal.aborted && !bus.nats.isClosed()) {

@@ -8,6 +8,7 @@ import { cacheFolder } from "./programs.js";
 const PROGRAMS = {
   cli: "packages/cli/src/main.ts",
   supervisor: "packages/cli/src/stack/supervisor.ts",
+  service: "packages/cli/src/stack/service.ts",
   judge: "packages/checks/src/thread.ts",
 };
 /** The sandbox's process is one file, so that it can be confined with little else in view. */
@@ -81,12 +82,10 @@ async function bundle(root, members, outdir) {
     // Bundled CommonJS libraries still call `require` for Node's own modules.
     banner: { js: 'const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);' },
   };
-  const present = (/** @type {Record<string, string>} */ entries) =>
-    Object.fromEntries(Object.entries(entries).filter(([, path]) => existsSync(join(root, path))));
   await Promise.all([
-    esbuild.build({ ...forNode, entryPoints: present(PROGRAMS), splitting: true }),
-    esbuild.build({ ...forNode, entryPoints: present(SANDBOX_HOST) }),
-    esbuild.build({ ...common, entryPoints: present(SANDBOX_GUEST), platform: "browser", format: "iife" }),
+    esbuild.build({ ...forNode, entryPoints: PROGRAMS, splitting: true }),
+    esbuild.build({ ...forNode, entryPoints: SANDBOX_HOST }),
+    esbuild.build({ ...common, entryPoints: SANDBOX_GUEST, platform: "browser", format: "iife" }),
   ]);
   const isolatedVm = createRequire(join(root, "package.json")).resolve("isolated-vm");
   writeFileSync(join(outdir, "origin.json"), JSON.stringify({ root, isolatedVm }));

@@ -109,7 +109,10 @@ export const COMMANDS = {
   examine: {
     sender: "validator",
     command: z.object({ agent, key }),
-    answer: z.union([Halt, z.object({ candidate: Candidate, output: Output, inputs: FileList, committing: z.boolean() })]),
+    answer: z.union([
+      Halt,
+      z.object({ candidate: Candidate, output: Output, inputs: FileList, committing: z.boolean() }),
+    ]),
   },
   commit: { sender: "validator", command: z.object({ agent, key }), answer: z.union([Halt, z.literal("go")]) },
   rule: { sender: "validator", command: z.object({ agent, key, verdict: Verdict }), answer: Done },

@@ -98,7 +98,13 @@ function foldAgent(run: Run, agent: Agent, event: AgentEvent, at: number): void 
       break;
 
     case "attempt.reserved":
-      run.attempts.set(event.attempt, { agent, nanos: event.nanos, bytes: event.bytes, cap: event.cap, phase: "reserved" });
+      run.attempts.set(event.attempt, {
+        agent,
+        nanos: event.nanos,
+        bytes: event.bytes,
+        cap: event.cap,
+        phase: "reserved",
+      });
       agent.attempts++;
       post(agent, "reserved", event.nanos);
       break;

@@ -45,7 +45,8 @@ export const ToolResult = z.object({ text: z.string(), isError: z.boolean().opti
 export type ToolResult = z.infer<typeof ToolResult>;
 
 /** A turn keeps calls with their results: `results[i]` answers `reply.calls[i]`. */
-export type Turn = { role: "user"; text: string; briefed?: boolean } | { role: "assistant"; reply: Reply; results: ToolResult[] };
+export type Turn =
+  { role: "user"; text: string; briefed?: boolean } | { role: "assistant"; reply: Reply; results: ToolResult[] };
 
 export interface ModelRequest {
   system: string;

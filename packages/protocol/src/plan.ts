@@ -21,7 +21,12 @@ export type Limits = z.infer<typeof Limits>;
 export const DEFAULT_LIMITS: Limits = { nanos: 1e9, steps: 25, repairs: 3, timeMs: 30 * 60_000, agents: 32, depth: 1 };
 
 export function withLimits(limits: Limits, { usd, time, ...counts }: TaskLimits = {}): Limits {
-  return { ...limits, ...counts, nanos: usd === undefined ? limits.nanos : toNanos(usd), timeMs: time ?? limits.timeMs };
+  return {
+    ...limits,
+    ...counts,
+    nanos: usd === undefined ? limits.nanos : toNanos(usd),
+    timeMs: time ?? limits.timeMs,
+  };
 }
 
 /** A task with its files read and its defaults filled in. */

@@ -110,7 +110,8 @@ export const activeMs = (run: Run, now: number): number => run.ended?.activeMs ?
 
 export const committed = ({ spent, unconfirmed, reserved }: Ledger): Nanos => spent + unconfirmed + reserved;
 
-export const stepLimit = (run: Run, agent: Agent): number => Math.min(run.limits.steps, agent.ceiling.steps ?? Infinity);
+export const stepLimit = (run: Run, agent: Agent): number =>
+  Math.min(run.limits.steps, agent.ceiling.steps ?? Infinity);
 
 export const isWaiting = (agent: Agent): boolean =>
   agent.candidates.size > 0 || agent.delegations.values().some((outcome) => outcome === undefined);

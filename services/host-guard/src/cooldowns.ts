@@ -3,7 +3,8 @@ import type { Batch, Model, Run } from "@errand/protocol";
 /** Spreads the agents that waited, so that they do not all meet the limit again in the same instant. */
 const JITTER_MS = 250;
 
-const accountOf = ({ provider, baseUrl, apiKeyEnv, model }: Model): string => `${provider} ${baseUrl} ${apiKeyEnv} ${model}`;
+const accountOf = ({ provider, baseUrl, apiKeyEnv, model }: Model): string =>
+  `${provider} ${baseUrl} ${apiKeyEnv} ${model}`;
 
 /** A rate limit that one agent meets holds back every agent, of any run, on that model and key. */
 export class Cooldowns {

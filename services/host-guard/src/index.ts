@@ -54,3 +54,4 @@ export const hostGuard =
     const done = Promise.all([new Patrol(context, desks).run(), outbox.done]).then(stopServing);
     return { done };
   };
+export { checkBudget, planRun } from "./plan.ts";

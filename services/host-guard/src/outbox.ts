@@ -25,7 +25,8 @@ export function runOutbox({ bus, log, draining }: ServiceContext): Promise<{ don
     const run = message.subject.slice(journal.subject.length + 1);
     for (const event of (await unseal(bus, Batch, message)).events) {
       if (event.type === "agent.queued") await enqueue(bus, agentQueue(event.pool), { run, agent: event.agent });
-      if (event.type === "candidate.queued") await enqueue(bus, candidateQueue, { run, agent: event.agent, key: event.key });
+      if (event.type === "candidate.queued")
+        await enqueue(bus, candidateQueue, { run, agent: event.agent, key: event.key });
     }
   });
 }

@@ -41,9 +41,12 @@ function withDatabase(output: Output, config: Config): Output {
   const { database } = output.store;
   if (database !== "default" && !databases.has(database)) {
     const known = nearest(database, ["default", ...databases.keys()]);
-    throw new UsageError(`The config has no database "${database}". Did you mean "${known}"? Or add it under databases.`, {
-      at: ["output", "store", "database"],
-    });
+    throw new UsageError(
+      `The config has no database "${database}". Did you mean "${known}"? Or add it under databases.`,
+      {
+        at: ["output", "store", "database"],
+      },
+    );
   }
   return { ...output, store: { ...output.store, urlEnv: databases.get(database)?.urlEnv } };
 }

@@ -21,3 +21,4 @@ export const validator =
   };
 
 export { databasePath } from "./databases.ts";
+export { storeProblems } from "./store.ts";

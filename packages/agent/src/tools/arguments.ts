@@ -13,14 +13,26 @@ interface Shape {
 
 const NESTING_MAX = 100;
 /** zod states these of every integer and record. A model would pay to read them, and learn nothing. */
-const NOISE = ["$schema", "minimum", "exclusiveMinimum", "maximum", "minLength", "propertyNames", "additionalProperties"];
+const NOISE = [
+  "$schema",
+  "minimum",
+  "exclusiveMinimum",
+  "maximum",
+  "minLength",
+  "propertyNames",
+  "additionalProperties",
+];
 
 const shapes = new WeakMap<z.ZodType, Shape>();
 
 export function shapeOf(parameters: z.ZodType): Shape {
   const shape: Shape =
     shapes.get(parameters) ??
-    JSON.parse(JSON.stringify(z.toJSONSchema(parameters, { io: "input" }), (key, value) => (NOISE.includes(key) ? undefined : value)));
+    JSON.parse(
+      JSON.stringify(z.toJSONSchema(parameters, { io: "input" }), (key, value) =>
+        NOISE.includes(key) ? undefined : value,
+      ),
+    );
   shapes.set(parameters, shape);
   return shape;
 }
@@ -29,7 +41,11 @@ export function shapeOf(parameters: z.ZodType): Shape {
  * Reads what a model wrote, forgiving what has one meaning: "20" for 20, a list as a string, a blank for an option.
  * @returns the arguments, and a line to add to the result if some were not the tool's
  */
-export function readArguments<T>(name: string, parameters: z.ZodType<T>, written: string): { value: T; ignored: string } {
+export function readArguments<T>(
+  name: string,
+  parameters: z.ZodType<T>,
+  written: string,
+): { value: T; ignored: string } {
   const shape = shapeOf(parameters);
   const known = Object.keys(shape.properties ?? {});
   const usage = `${name} takes: ${known.map((key) => (shape.required?.includes(key) ? key : `${key}?`)).join(", ")}.`;
@@ -39,7 +55,9 @@ export function readArguments<T>(name: string, parameters: z.ZodType<T>, written
     error: ({ input }) => (input === undefined ? "it is missing" : undefined),
   });
   if (!success) {
-    const problems = error.issues.slice(0, 5).map(({ path, message }) => `${path.join(".") || "arguments"}: ${message}`);
+    const problems = error.issues
+      .slice(0, 5)
+      .map(({ path, message }) => `${path.join(".") || "arguments"}: ${message}`);
     throw new ToolError(`Nothing ran. ${problems.join("; ")}. ${usage}`);
   }
   const unknown = Object.keys(given as object).filter((key) => !known.includes(key));
@@ -57,7 +75,9 @@ function parseArguments(written: string, usage: string): unknown {
 }
 
 const nestsPast = (value: unknown, depth: number): boolean =>
-  typeof value === "object" && value !== null && (depth === 0 || Object.values(value).some((v) => nestsPast(v, depth - 1)));
+  typeof value === "object" &&
+  value !== null &&
+  (depth === 0 || Object.values(value).some((v) => nestsPast(v, depth - 1)));
 
 function coerce(given: unknown, shape: Shape): unknown {
   const value = typeof given === "string" && shape.type && shape.type !== "string" ? unquote(given) : given;

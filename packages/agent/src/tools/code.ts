@@ -20,9 +20,15 @@ export const runCode = tool({
     if (!/^(javascript|js|node(js)?)$/i.test(language)) {
       throw new ToolError(`${language} is not available. The only language is javascript.`);
     }
-    if (code === undefined && path === undefined) throw new ToolError("Give code, or the path of a file that holds it.");
-    const script = code === undefined ? { path: workspace.find(path ?? "").path, code: await workspace.read(path ?? "") } : { code };
-    const { output, error, changes } = await world.sandbox.run({ ...script, files: workspace.files, signal: world.revoked });
+    if (code === undefined && path === undefined)
+      throw new ToolError("Give code, or the path of a file that holds it.");
+    const script =
+      code === undefined ? { path: workspace.find(path ?? "").path, code: await workspace.read(path ?? "") } : { code };
+    const { output, error, changes } = await world.sandbox.run({
+      ...script,
+      files: workspace.files,
+      signal: world.revoked,
+    });
     await workspace.write(changes);
 
     const printed = await fit(agent, key, { text: output.trimEnd() }, Math.min(PRINTED_MAX, resultRoom(agent) / 2));

@@ -26,7 +26,11 @@ export const DelegateArguments = z.object({
   pool: z.string().optional(),
   schema: z.record(z.string(), z.unknown()).optional().describe("JSON Schema for its result"),
   limits: z
-    .object({ usd: z.number().nonnegative().max(USD_MAX), steps: z.int().positive(), time: z.string().describe("like 90s") })
+    .object({
+      usd: z.number().nonnegative().max(USD_MAX),
+      steps: z.int().positive(),
+      time: z.string().describe("like 90s"),
+    })
     .partial()
     .optional(),
   worker: z.string().optional().describe("a finished worker's id, to send it back to work in its own context"),
@@ -74,7 +78,10 @@ function milliseconds(time: string): number {
 function toolNamed(written: string): ToolName {
   // OpenAI's models know their tools under this prefix.
   const { data } = ToolName.safeParse(written.replace(/^functions\./, ""));
-  if (!data) throw new ToolError(`There is no tool "${written}" to grant; the nearest is ${nearest(written, ToolName.options)}.`);
+  if (!data)
+    throw new ToolError(
+      `There is no tool "${written}" to grant; the nearest is ${nearest(written, ToolName.options)}.`,
+    );
   return data;
 }
 

@@ -49,7 +49,8 @@ const startOfCharacter = (text: string, index: number): number =>
   (text.codePointAt(index - 1) ?? 0) > 0xffff ? index - 1 : index;
 
 export const search = tool({
-  description: "Finds a JavaScript regular expression in a file, a folder or all files: a count, then the first matches with offsets.",
+  description:
+    "Finds a JavaScript regular expression in a file, a folder or all files: a count, then the first matches with offsets.",
   parameters: z.object({ pattern: z.string().min(1), path: z.string().optional() }),
   async run({ pattern, path }, { workspace, world }) {
     const paths = path ? workspace.require(path) : workspace.match("").filter((p) => !p.startsWith(RESULTS_FOLDER));
@@ -71,7 +72,10 @@ export const writeFile = tool({
   parameters: z.object({ path: z.string(), content: z.string() }),
   async run({ path: written, content }, { workspace }) {
     const path = workspacePath(written);
-    if (!path) throw new ToolError(`${JSON.stringify(written)} is not a file's path inside your folder. Use one like out/a.json.`);
+    if (!path)
+      throw new ToolError(
+        `${JSON.stringify(written)} is not a file's path inside your folder. Use one like out/a.json.`,
+      );
     await workspace.write([[path, content]]);
     return `Wrote ${path} (${count(Buffer.byteLength(content), "byte")}).`;
   },
@@ -85,10 +89,14 @@ export const editFile = tool({
     const text = await workspace.read(path);
     // A model writes \n whatever the file's line ends are.
     const inCrlf = !text.includes(edit.old) && text.includes("\r\n");
-    const [old = "", replacement = ""] = [edit.old, edit.new].map((part) => (inCrlf ? part.replaceAll(/\r?\n/g, "\r\n") : part));
+    const [old = "", replacement = ""] = [edit.old, edit.new].map((part) =>
+      inCrlf ? part.replaceAll(/\r?\n/g, "\r\n") : part,
+    );
     const parts = text.split(old);
-    if (parts.length === 1) throw new ToolError(`old does not occur in ${path}. It must match exactly, spaces included.`);
-    if (parts.length > 2) throw new ToolError(`old occurs ${parts.length - 1} times in ${path}. Include more of its surroundings.`);
+    if (parts.length === 1)
+      throw new ToolError(`old does not occur in ${path}. It must match exactly, spaces included.`);
+    if (parts.length > 2)
+      throw new ToolError(`old occurs ${parts.length - 1} times in ${path}. Include more of its surroundings.`);
     await workspace.write([[path, parts.join(replacement)]]);
     return `Edited ${path}.`;
   },

@@ -37,7 +37,10 @@ export const report = tool({
     }
 
     agent.answer({ text: "Your report was delivered." });
-    return agent.leave({ kind: "report", report: { ...said, files, facts: facts.map((fact) => clip(fact, FACT_MAX)) } });
+    return agent.leave({
+      kind: "report",
+      report: { ...said, files, facts: facts.map((fact) => clip(fact, FACT_MAX)) },
+    });
   },
 });
 
@@ -56,7 +59,12 @@ async function checkFiles(agent: Agent, key: string, files: string[]): Promise<[
 }
 
 async function checkData(agent: Agent, key: string, data: unknown, mustFit: boolean): Promise<string> {
-  const verdict = await checkFile(agent, `${key}.data`, "data.json", await agent.workspace.blobs.put(JSON.stringify(data)));
+  const verdict = await checkFile(
+    agent,
+    `${key}.data`,
+    "data.json",
+    await agent.workspace.blobs.put(JSON.stringify(data)),
+  );
   const fact = describeCheck("data", verdict);
   if (verdict.kind !== "failed" || !mustFit) return fact;
   throw new ToolError(`Not delivered, as ${fact}\nMend it to fit your schema, or report partial or blocked.`);

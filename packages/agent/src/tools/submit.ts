@@ -4,7 +4,8 @@ import type { Agent } from "../agent.ts";
 import { ToolError, tool } from "./tool.ts";
 
 export const check = tool({
-  description: "Tests a file against your schema if you were given one, else against the output's visible checks. Free.",
+  description:
+    "Tests a file against your schema if you were given one, else against the output's visible checks. Free.",
   parameters: z.object({ path: z.string() }),
   async run({ path: written }, agent, key) {
     const { path, ref } = agent.workspace.find(written);
@@ -31,7 +32,8 @@ export function describeCheck(path: string, verdict: Verdict): string {
 }
 
 export const submit = tool({
-  description: "Hands a file to the validator as the output. Acceptance ends the run. path defaults to the output's name.",
+  description:
+    "Hands a file to the validator as the output. Acceptance ends the run. path defaults to the output's name.",
   parameters: z.object({ path: z.string().optional() }),
   async run({ path: written }, agent, key) {
     let candidate: Candidate;

@@ -17,7 +17,11 @@ export function* start(plan: Plan): Decision<"done"> {
   if (!plan.output) withheld.push("submit");
   if (!mayDelegate(plan)) withheld.push("delegate");
   yield { type: "run.started", plan };
-  yield { type: "agent.created", agent: ROOT_AGENT, tools: ToolName.options.filter((tool) => !withheld.includes(tool)) };
+  yield {
+    type: "agent.created",
+    agent: ROOT_AGENT,
+    tools: ToolName.options.filter((tool) => !withheld.includes(tool)),
+  };
   yield { type: "agent.queued", agent: ROOT_AGENT };
   return "done";
 }
@@ -27,7 +31,8 @@ export function* resume(run: Run, limits: Limits): Decision<"done"> {
   if (!run.ended || isFinal(run.ended.ending) || run.failedSubmits > limits.repairs) return "done";
   yield { type: "run.resumed", limits };
   for (const agent of run.agents.values()) {
-    for (const [key, candidate] of agent.candidates) yield { type: "candidate.queued", agent: agent.id, key, candidate };
+    for (const [key, candidate] of agent.candidates)
+      yield { type: "candidate.queued", agent: agent.id, key, candidate };
     yield* wake(run, agent);
   }
   return "done";
@@ -52,7 +57,11 @@ export function* keepTime(run: Run, now: number): Decision {
   if (run.ended || run.committing) return;
   const elapsedMs = activeMs(run, now);
   if (elapsedMs >= run.limits.timeMs) {
-    return yield* stop(run, { reason: "time", detail: `It reached its time limit of ${run.limits.timeMs / 1000}s.` }, now);
+    return yield* stop(
+      run,
+      { reason: "time", detail: `It reached its time limit of ${run.limits.timeMs / 1000}s.` },
+      now,
+    );
   }
   for (const agent of run.agents.values()) {
     if (agent.phase === "finished" || elapsedMs < (agent.ceiling.timeMs ?? Infinity)) continue;

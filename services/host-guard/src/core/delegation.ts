@@ -36,7 +36,13 @@ function* setToWork(run: Run, parent: Agent, key: string, delegation: Delegation
     const pool = delegation.pool ?? run.plan.lineup.pools[0]?.name;
     yield { type: "agent.created", agent: id, parent: parent.id, pool, tools: toolsFor(run, parent, delegation.tools) };
   }
-  yield { type: "agent.briefed", agent: id, key, brief: delegation.brief, allowance: narrow(parent, delegation.allowance) };
+  yield {
+    type: "agent.briefed",
+    agent: id,
+    key,
+    brief: delegation.brief,
+    allowance: narrow(parent, delegation.allowance),
+  };
   for (const worker of parent.children) if (worker.id === id) yield* wake(run, worker);
 }
 

@@ -50,7 +50,12 @@ export function* reserve(run: Run, command: Command<"reserve">, now: number): De
 
   const steps = stepLimit(run, agent);
   if (agent.steps >= steps) {
-    yield* halt(run, agent, { reason: "steps", detail: `${agent.id} reached its limit of ${count(steps, "step")}.` }, now);
+    yield* halt(
+      run,
+      agent,
+      { reason: "steps", detail: `${agent.id} reached its limit of ${count(steps, "step")}.` },
+      now,
+    );
     return "halt";
   }
   if (run.stopping) return { waitMs: ASK_AGAIN_MS };
@@ -100,7 +105,8 @@ function* keep(run: Run, agent: Agent, { outcome, offRecording }: Command<"recor
 function* settle(run: Run, id: string, attempt: Attempt, charge: Charge): Decision<Stop | undefined> {
   const { agent, nanos: reserved, cap } = attempt;
   if (charge === "unknown") {
-    if (attempt.phase === "reserved") yield { type: "attempt.unconfirmed", agent: agent.id, attempt: id, nanos: reserved };
+    if (attempt.phase === "reserved")
+      yield { type: "attempt.unconfirmed", agent: agent.id, attempt: id, nanos: reserved };
     return undefined;
   }
   const usage = charge === "none" ? undefined : charge;

@@ -1,0 +1,76 @@
+import { resolve } from "node:path";
+import { type Case, Judge } from "@errand/checks";
+import { LoadedTask, readText, type TaskFlags } from "@errand/client";
+import { count, type FileRef, filesOf, type Output, UsageError, type Verdict } from "@errand/protocol";
+import { Sandbox } from "@errand/sandbox";
+import { storeProblems } from "@errand/validator";
+import { inert, oneLine, paint, print, printJson, warn } from "../view/terminal.ts";
+
+/** `errand check`: the task and, if one is named, a file against it. No model, key or bus. */
+export async function check(
+  path: string,
+  file: string | undefined,
+  flags: TaskFlags & { json?: boolean },
+): Promise<number> {
+  await using bench = openBench();
+  const task = await loadSoundTask(path, flags, bench.judge);
+  const { name, inputs, output } = task.job;
+  if (file === undefined) {
+    const facts = [count(inputs.length, "input"), output ? count(output.checks.length, "check") : "no output to check"];
+    if (flags.json) printJson({ ok: true, task: name, warnings: task.warnings });
+    else print(`The task ${oneLine(name)} is ${paint("green", "sound")}: ${facts.join(", ")}.`);
+    return 0;
+  }
+  if (!output)
+    throw task.source.error([
+      { at: ["output"], message: `it is missing, so there is nothing to check ${file} against.` },
+    ]);
+
+  const verdict = await judgeFile(bench.judge, caseOf(task, output), file);
+  if (verdict.kind === "broken") throw new UsageError(verdict.message);
+  const [records, problems] = verdict.kind === "passed" ? [verdict.records, []] : [null, verdict.problems];
+  const ok = verdict.kind === "passed";
+  if (flags.json) printJson({ ok, task: name, warnings: task.warnings, records, problems });
+  else if (ok)
+    print(
+      `${oneLine(file)} ${paint("green", "passes")}${records === null ? "" : `, with ${count(records, "record")}`}.`,
+    );
+  else
+    print(
+      [`${oneLine(file)} ${paint("red", "fails")}:`, ...problems.map((problem) => `  ${inert(problem)}`)].join("\n"),
+    );
+  return ok ? 0 : 1;
+}
+
+export function openBench(): { judge: Judge } & AsyncDisposable {
+  const sandbox = new Sandbox();
+  const judge = new Judge(sandbox);
+  return { judge, [Symbol.asyncDispose]: async () => void (await Promise.all([judge.close(), sandbox.close()])) };
+}
+
+/** Loads a task, and refuses one whose schema or checks could never judge an output. */
+export async function loadSoundTask(path: string, flags: TaskFlags, judge: Judge): Promise<LoadedTask> {
+  const task = await LoadedTask.load(path, flags);
+  for (const warning of task.warnings) warn(warning);
+  const problems = task.job.output ? await judge.review(caseOf(task, task.job.output)) : [];
+  if (problems.length > 0) throw task.outputError(problems);
+  return task;
+}
+
+function caseOf({ job, files, hidden }: LoadedTask, output: Output): Omit<Case, "candidate"> {
+  const from =
+    (texts: Map<string, string>) =>
+    async ({ hash }: FileRef): Promise<string> =>
+      texts.get(hash) ?? "";
+  return { output, inputs: filesOf(job.inputs, from(files)), hidden: from(hidden) };
+}
+
+async function judgeFile(judge: Judge, subject: Omit<Case, "candidate">, path: string): Promise<Verdict> {
+  const { verdict, records = [] } = await judge.judge({
+    ...subject,
+    candidate: { path, text: await readText(resolve(path)) },
+  });
+  const problems =
+    verdict.kind === "passed" && subject.output.store ? storeProblems(subject.output.store, records) : [];
+  return problems.length > 0 ? { kind: "failed", problems } : verdict;
+}

@@ -1,0 +1,93 @@
+import { execFileSync } from "node:child_process";
+import { accessSync, constants, existsSync } from "node:fs";
+import { dirname } from "node:path";
+import { loadConfig, shown } from "@errand/client";
+import { findNatsServer } from "@errand/launcher";
+import { resolveLineup, withDefaults } from "@errand/models";
+import { count, messageOf, modelName } from "@errand/protocol";
+import { probeSandbox } from "@errand/sandbox";
+import { remoteAddress } from "../session.ts";
+import { Home } from "../stack/home.ts";
+import { oneLine, paint, print, printJson, table } from "../view/terminal.ts";
+import { listProcesses } from "./stack.ts";
+
+interface Finding {
+  status: "ok" | "note" | "problem";
+  detail: string;
+}
+
+const COLOURS = { ok: "green", note: "yellow", problem: "red" } as const;
+
+/** `errand doctor`: tries each thing that a run needs, short of calling a model. */
+export async function doctor({ json, config }: { json?: boolean; config?: string }): Promise<number> {
+  const examinations: Record<string, () => Promise<Finding>> = {
+    node: async () => ({ status: "ok", detail: `${process.version} at ${process.execPath}` }),
+    nats,
+    sandbox,
+    home,
+    models: () => models(config),
+    stack,
+  };
+  const checks = await Promise.all(
+    Object.entries(examinations).map(async ([name, examine]) => ({
+      name,
+      ...(await examine().catch((error: unknown): Finding => ({ status: "problem", detail: messageOf(error) }))),
+    })),
+  );
+  const ok = checks.every(({ status }) => status !== "problem");
+  if (json) printJson({ ok, checks });
+  else
+    print(
+      table(checks.map(({ name, status, detail }) => [paint(COLOURS[status], status), name, oneLine(detail)])).join(
+        "\n",
+      ),
+    );
+  return ok ? 0 : 1;
+}
+
+async function nats(): Promise<Finding> {
+  if (remoteAddress()) return { status: "ok", detail: "ERRAND_URL names the bus" };
+  const path = await findNatsServer();
+  return { status: "ok", detail: `${execFileSync(path, ["--version"], { encoding: "utf8" }).trim()} at ${path}` };
+}
+
+async function sandbox(): Promise<Finding> {
+  const { works, bubblewrap, detail } = await probeSandbox();
+  return { status: works ? (bubblewrap ? "ok" : "note") : "problem", detail };
+}
+
+async function home(): Promise<Finding> {
+  const { path } = new Home();
+  let existing = path;
+  while (!existsSync(existing)) existing = dirname(existing);
+  accessSync(existing, constants.W_OK);
+  return { status: "ok", detail: `${shown(path)}${existing === path ? "" : ", to be created by the first run"}` };
+}
+
+async function models(flag: string | undefined): Promise<Finding> {
+  const loaded = await loadConfig(flag);
+  const config = withDefaults(loaded?.config ?? {}, process.env, {});
+  if (!config.parent && !config.pools && !config.models) {
+    return {
+      status: "note",
+      detail: "none, so only replays can run. Set ANTHROPIC_API_KEY or OPENAI_API_KEY, or write errand.yaml.",
+    };
+  }
+  const resolve = (): ReturnType<typeof resolveLineup> => resolveLineup(config, {}, { workers: true });
+  const { parent, pools } = loaded ? await loaded.source.blame(undefined, resolve) : resolve();
+  const parts = [{ name: "parent", model: parent }, ...pools];
+  const unset = new Set(
+    parts.flatMap(({ model: { apiKeyEnv } }) => (apiKeyEnv && !process.env[apiKeyEnv]?.trim() ? apiKeyEnv : [])),
+  );
+  const detail = parts.map(({ name, model }) => `${name}: ${modelName(model)}`).join(", ");
+  if (unset.size === 0 || remoteAddress()) return { status: "ok", detail };
+  return { status: "problem", detail: `${detail}. Set ${[...unset].join(" and ")}.` };
+}
+
+async function stack(): Promise<Finding> {
+  const { length } = await listProcesses();
+  if (length > 0) return { status: "ok", detail: `${count(length, "process", "processes")} running` };
+  if (remoteAddress())
+    return { status: "problem", detail: "no service is on the bus. Start them with `errand serve`." };
+  return { status: "ok", detail: "not running; it starts when a command needs it" };
+}

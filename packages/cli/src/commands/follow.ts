@@ -1,0 +1,96 @@
+import { accessSync, constants, existsSync, mkdirSync, statSync, writeFileSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import { type RunHandle, recordingOf, shown } from "@errand/client";
+import { messageOf, summarize, UsageError } from "@errand/protocol";
+import { Home } from "../stack/home.ts";
+import { showProgress } from "../view/progress.ts";
+import { renderReport } from "../view/report.ts";
+import { print, printJson, tell, warn } from "../view/terminal.ts";
+
+export interface FollowFlags {
+  json?: boolean;
+  detach?: boolean;
+  out?: string;
+  record?: string;
+}
+
+/** A terminal signals this process and its launcher, which passes that on. So one press arrives twice. */
+const SAME_PRESS_MS = 500;
+const EXIT_ON_SECOND_PRESS = 130;
+
+/** Finds out before anything is spent whether the results can be written. */
+export function checkDestinations({ detach, out, record }: FollowFlags, outputFile: string | undefined): void {
+  if (detach && (out || record)) {
+    throw new UsageError(
+      "--detach leaves before there is anything to write. Give --out or --record to `errand resume RUN` later.",
+    );
+  }
+  if (out && outputFile) checkWritable("--out", join(out, outputFile));
+  if (record) checkWritable("--record", record);
+}
+
+function checkWritable(flag: string, file: string): void {
+  try {
+    mkdirSync(dirname(file), { recursive: true });
+    if (existsSync(file) && statSync(file).isDirectory()) throw new Error("it is a folder");
+    accessSync(existsSync(file) ? file : dirname(file), constants.W_OK);
+  } catch (cause) {
+    throw new UsageError(`${flag}: cannot write ${shown(resolve(file))} (${messageOf(cause)}). Choose another place.`, {
+      cause,
+    });
+  }
+}
+
+/**
+ * Sets a run going and sees it to its end. From the moment that it may exist, Ctrl-C stops it.
+ * @returns the exit code
+ */
+export async function follow(begin: () => Promise<RunHandle>, flags: FollowFlags): Promise<number> {
+  const begun = begin();
+  if (!flags.detach) stopOnSignals(begun);
+  const run = await begun;
+  if (!flags.detach) {
+    using progress = showProgress(run.state);
+    await run.settled(progress.update);
+  }
+
+  const savedAt = await saveOutput(run, flags.out ?? new Home().file("outputs", run.id));
+  if (flags.record) {
+    writeFileSync(flags.record, `${JSON.stringify(await recordingOf(run.state.plan, run.events()), null, 2)}\n`);
+    tell(`Recorded in ${flags.record}`);
+  }
+  const summary = summarize(run.state, Date.now());
+  if (flags.json) printJson(summary);
+  else print(`${process.stdout.isTTY ? "\n" : ""}${renderReport(run.state, summary, savedAt)}`);
+  return ["accepted", "unchecked", "running"].includes(summary.status) ? 0 : 1;
+}
+
+function stopOnSignals(begun: Promise<RunHandle>): void {
+  let firstAt: number | undefined;
+  function onSignal(signal: string): void {
+    if (firstAt !== undefined && Date.now() - firstAt > SAME_PRESS_MS) process.exit(EXIT_ON_SECOND_PRESS);
+    if (firstAt !== undefined) return;
+    firstAt = Date.now();
+    const detail = `It was interrupted by ${signal === "SIGINT" ? "Ctrl-C" : signal}. Its work is kept.`;
+    begun.then((run) => run.interrupt(detail)).catch((error: unknown) => warn(messageOf(error)));
+  }
+  process.on("SIGINT", onSignal).on("SIGTERM", onSignal).on("SIGHUP", onSignal);
+}
+
+/** @returns the file's path, if there is an accepted output */
+export async function saveOutput(run: RunHandle, folder: string): Promise<string | undefined> {
+  const name = run.state.plan.output?.file;
+  const text = await run.output();
+  if (name === undefined || text === undefined) return undefined;
+  const path = resolve(folder, name);
+  try {
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, text);
+  } catch (cause) {
+    throw new Error(
+      `Cannot write ${shown(path)} (${messageOf(cause)}). The output is safe: \`errand result ${run.id}\` prints it.`,
+      { cause },
+    );
+  }
+  return path;
+}

@@ -1,0 +1,65 @@
+import type { LoadedConfig } from "@errand/client";
+import {
+  type Config,
+  DEFAULT_CONCURRENCY,
+  type KeyPath,
+  type Model,
+  modelName,
+  type Plan,
+  UsageError,
+} from "@errand/protocol";
+import { databasePath } from "@errand/validator";
+import type { Needs } from "./stack/control.ts";
+import { attach } from "./stack/embedded.ts";
+import { Home } from "./stack/home.ts";
+
+type Staffing = Pick<Plan, "lineup" | "replay" | "output">;
+
+const modelsOf = ({ lineup, replay }: Staffing): Model[] =>
+  replay ? [] : [lineup.parent, ...lineup.pools.map(({ model }) => model)];
+
+/** What a run needs of the embedded stack, as far as this command's environment has it. */
+export function needsOf(plan: Staffing, config: Config): Needs {
+  const { env } = process;
+  const store = plan.output?.store;
+  return {
+    pools: Object.fromEntries(
+      plan.lineup.pools.map(({ name }) => [name, config.pools?.[name]?.concurrency ?? DEFAULT_CONCURRENCY]),
+    ),
+    keys: Object.fromEntries(
+      modelsOf(plan).flatMap(({ apiKeyEnv: name }) => (name && env[name]?.trim() ? [[name, env[name].trim()]] : [])),
+    ),
+    // A relative path is relative to this command, and not to the validator.
+    databases:
+      store?.urlEnv && env[store.urlEnv] ? { [store.urlEnv]: `sqlite:${databasePath(store, { home: "", env })}` } : {},
+  };
+}
+
+/** Refuses a run whose secrets are neither in this environment nor with a stack that `errand up` gave them to. */
+export async function requireSecrets(plan: Staffing, needs: Needs, loaded: LoadedConfig | undefined): Promise<void> {
+  const store = plan.output?.store;
+  const keyless = modelsOf(plan).filter(({ apiKeyEnv }) => apiKeyEnv && !needs.keys[apiKeyEnv]);
+  const urlless = store?.urlEnv && !needs.databases[store.urlEnv] ? store : undefined;
+  if (keyless.length === 0 && !urlless) return;
+
+  const running = await attach(new Home());
+  await running?.bus.close();
+  const known = running?.status.variables ?? [];
+  const model = keyless.find(({ apiKeyEnv = "" }) => !known.includes(apiKeyEnv));
+  if (model) {
+    const message = `${model.apiKeyEnv} is not set, and ${modelName(model)} needs it. Set it to that provider's key.`;
+    throw new UsageError(message, { at: loaded && whereIs(model, loaded.config) });
+  }
+  if (urlless && !known.includes(urlless.urlEnv ?? "")) databasePath(urlless, { home: "", env: process.env });
+}
+
+function whereIs(model: Model, { models = {}, parent, pools = {} }: Config): KeyPath | undefined {
+  for (const [name, entry] of Object.entries(models)) {
+    if (entry === modelName(model)) return ["models", name];
+    if (typeof entry === "object" && entry.model === model.model)
+      return ["models", name, ...(entry.apiKeyEnv ? ["apiKeyEnv"] : [])];
+  }
+  if (parent?.model === modelName(model)) return ["parent", "model"];
+  const pool = Object.keys(pools).find((name) => pools[name]?.model === modelName(model));
+  return pool ? ["pools", pool, "model"] : undefined;
+}

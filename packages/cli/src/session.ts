@@ -1,0 +1,104 @@
+import { type Address, Bus } from "@errand/bus";
+import { Client, type RunHandle, shown } from "@errand/client";
+import { messageOf, UsageError } from "@errand/protocol";
+import { BUILD } from "./build.ts";
+import { type Needs, type Order, order } from "./stack/control.ts";
+import { ensureStack } from "./stack/embedded.ts";
+import { Home } from "./stack/home.ts";
+import { warn } from "./view/terminal.ts";
+
+const HOLD_EVERY_MS = 1000;
+const ORDER_TIMEOUT_MS = 70_000;
+
+/** The bus that ERRAND_URL names, if it names one. */
+export function remoteAddress(): Address | undefined {
+  const { ERRAND_URL: url, ERRAND_CREDS: creds } = process.env;
+  return url ? { url, creds: creds || undefined } : undefined;
+}
+
+/** One command's connection: to the bus that ERRAND_URL names, or else to the home's stack, which it keeps alive. */
+export class Session implements AsyncDisposable {
+  readonly bus: Bus;
+  readonly client: Client;
+  /** Undefined on a remote bus. */
+  private readonly home: Home | undefined;
+  private standingOrder: Order | undefined;
+  private timer: NodeJS.Timeout | undefined;
+
+  private constructor(bus: Bus, home?: Home) {
+    this.bus = bus;
+    this.client = new Client(bus);
+    this.home = home;
+    if (home) this.holdSoon(home);
+  }
+
+  static async open({ carryOn = false } = {}): Promise<Session> {
+    const remote = remoteAddress();
+    if (remote) return new Session(await Bus.connect(remote, "client"));
+    const home = new Home();
+    const { bus, status } = await ensureStack(home, carryOn);
+    if (status.build !== BUILD) warn("The running stack is of another build of errand. `errand down` ends it.");
+    return new Session(bus, home);
+  }
+
+  /** Like `open`, but it leaves no new home behind where there has never been a run. */
+  static async openRun(id: string): Promise<{ session: Session; run: RunHandle } & AsyncDisposable> {
+    if (!hasRuns()) {
+      throw new UsageError(
+        `There is no run ${id}: ${shown(new Home().path)} holds none. Go to where it was started, or set ERRAND_HOME.`,
+      );
+    }
+    const session = await Session.open();
+    try {
+      return {
+        session,
+        run: await session.client.get(id),
+        [Symbol.asyncDispose]: () => session[Symbol.asyncDispose](),
+      };
+    } catch (error) {
+      await session[Symbol.asyncDispose]();
+      throw error;
+    }
+  }
+
+  /** Has the embedded stack start what a run needs. A remote bus is its operator's to staff. */
+  provide(needs: Needs): Promise<void> {
+    return this.give({ verb: "provide", needs });
+  }
+
+  async give(what: Order): Promise<void> {
+    if (!this.home) return;
+    this.standingOrder = what;
+    await this.bus.persist("reach the stack", () => order(this.bus, what, ORDER_TIMEOUT_MS));
+  }
+
+  async [Symbol.asyncDispose](): Promise<void> {
+    clearTimeout(this.timer);
+    await this.bus.close();
+  }
+
+  private holdSoon(home: Home): void {
+    const hold = async (): Promise<void> => {
+      if (home.isSupervised) await order(this.bus, { verb: "hold" }, HOLD_EVERY_MS).catch(() => {});
+      else if (this.standingOrder) await this.revive(home, this.standingOrder);
+      if (!this.bus.nats.isClosed()) this.holdSoon(home);
+    };
+    this.timer = setTimeout(() => hold().catch((error: unknown) => this.giveUp(error)), HOLD_EVERY_MS).unref();
+  }
+
+  /** The supervisor died under a command that is following a run. A new one takes the same port, and goes on with it. */
+  private async revive(home: Home, standingOrder: Order): Promise<void> {
+    if (!home.hasBus) throw new Error(`${home.path} is gone.`);
+    const port = home.natsState()?.port;
+    const { bus } = await ensureStack(home, true);
+    await order(bus, standingOrder, ORDER_TIMEOUT_MS).finally(() => bus.close());
+    if (home.natsState()?.port !== port) throw new Error("The stack has started again, on another port.");
+  }
+
+  private giveUp(error: unknown): Promise<void> {
+    warn(messageOf(error));
+    return this.bus.close();
+  }
+}
+
+export const hasRuns = (): boolean => remoteAddress() !== undefined || new Home().hasBus;

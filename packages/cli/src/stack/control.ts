@@ -1,0 +1,43 @@
+import { type Bus, parse } from "@errand/bus";
+import { Name, SUBJECTS } from "@errand/protocol";
+import { z } from "zod";
+
+const Variables = z.record(z.string(), z.string());
+
+/** What runs need of the embedded stack. Secrets travel in plain NATS requests over loopback, which nothing stores. */
+export const Needs = z.object({
+  /** Each pool's concurrency. */
+  pools: z.record(Name, z.int()),
+  /** Providers' keys, for parents and workers only. */
+  keys: Variables,
+  /** Databases' URLs, for the validator only. */
+  databases: Variables,
+});
+export type Needs = z.infer<typeof Needs>;
+
+/** What the supervisor tells one service, over its IPC channel. */
+export const Settings = z.object({ env: Variables, concurrency: z.int() });
+export type Settings = z.infer<typeof Settings>;
+
+const Status = z.object({ natsPid: z.int(), build: z.string(), variables: z.array(z.string()) });
+export type Status = z.infer<typeof Status>;
+
+/** Each also keeps the stack from going idle. */
+export const Order = z.discriminatedUnion("verb", [
+  z.object({ verb: z.literal("hold") }),
+  z.object({ verb: z.literal("provide"), needs: Needs }),
+  /** Stay until `down`, with so many worker processes a pool. */
+  z.object({ verb: z.literal("up"), needs: Needs, workers: z.int().optional() }),
+  z.object({ verb: z.literal("down") }),
+]);
+export type Order = z.infer<typeof Order>;
+
+const Response = z.union([Status, z.object({ error: z.string() })]);
+
+export const ORDERS = SUBJECTS.stack("orders");
+
+export async function order(bus: Bus, what: Order, timeout: number): Promise<Status> {
+  const response = parse(Response, (await bus.nats.request(ORDERS, JSON.stringify(what), { timeout })).json());
+  if ("error" in response) throw new Error(response.error);
+  return response;
+}

@@ -1,0 +1,113 @@
+import { type ChildProcess, spawn } from "node:child_process";
+import { setTimeout as sleep } from "node:timers/promises";
+import { DEFAULT_CONCURRENCY, type ServiceName } from "@errand/protocol";
+import { bundleArgs } from "../build.ts";
+import type { Needs, Settings } from "./control.ts";
+import type { Home } from "./home.ts";
+import { Kept, openLog } from "./kept.ts";
+
+const POLL_MS = 10;
+
+/** One service's process, and the settings that it is to have. */
+class Member {
+  private readonly kept: Kept;
+  private settings: Settings;
+  /** The process confirms each version of its settings, once it is at work with them. */
+  private version = 0;
+  private confirmed: { child: ChildProcess; version: unknown } | undefined;
+
+  constructor(home: Home, service: ServiceName, pool: string | undefined, settings: Settings) {
+    this.settings = settings;
+    const name = pool ? `${service}-${pool}` : service;
+    const log = openLog(home, name);
+    this.kept = new Kept(name, () => {
+      const args = bundleArgs("service", home.path, service, ...(pool ? [pool] : []));
+      const child = spawn(process.execPath, args, { stdio: ["ignore", log, log, "ipc"] });
+      child.on("message", (version) => {
+        this.confirmed = { child, version };
+      });
+      this.send(child);
+      return child;
+    });
+  }
+
+  get isReady(): boolean {
+    const { child } = this.kept;
+    return child.connected && this.confirmed?.child === child && this.confirmed.version === this.version;
+  }
+
+  update(settings: Settings): void {
+    if (JSON.stringify(settings) === JSON.stringify(this.settings)) return;
+    this.settings = settings;
+    this.version++;
+    this.send(this.kept.child);
+  }
+
+  stop(): Promise<void> {
+    return this.kept.stop();
+  }
+
+  private send(child: ChildProcess): void {
+    // One that has died gets them when it starts again.
+    child.send({ version: this.version, ...this.settings }, () => {});
+  }
+}
+
+/** The embedded services. Parents and workers start only when a command means to spend, so reading never does. */
+export class Crew {
+  workersEach = 1;
+  private readonly home: Home;
+  private readonly guard: Member;
+  private readonly others = new Map<string, Member>();
+  private readonly needs: Needs = { pools: {}, keys: {}, databases: {} };
+
+  constructor(home: Home) {
+    this.home = home;
+    this.guard = new Member(home, "host-guard", undefined, { env: {}, concurrency: 0 });
+  }
+
+  /** The names of the secrets that it has been given. */
+  get variables(): string[] {
+    return Object.keys({ ...this.needs.keys, ...this.needs.databases });
+  }
+
+  /** Adds to what earlier commands asked for, since their runs may still be going. */
+  provide(more: Needs): void {
+    const { pools, keys, databases } = this.needs;
+    Object.assign(pools, more.pools);
+    Object.assign(keys, more.keys);
+    Object.assign(databases, more.databases);
+
+    const spare = new Set(this.others.keys());
+    const employ = (service: ServiceName, settings: Settings, pool?: string, index = 0): void => {
+      const key = `${service} ${pool} ${index}`;
+      const copy = structuredClone(settings);
+      spare.delete(key);
+      if (!this.others.has(key)) this.others.set(key, new Member(this.home, service, pool, copy));
+      this.others.get(key)?.update(copy);
+    };
+    employ("parent", { env: keys, concurrency: DEFAULT_CONCURRENCY });
+    employ("validator", { env: databases, concurrency: DEFAULT_CONCURRENCY });
+    for (const [pool, concurrency] of Object.entries(pools)) {
+      for (let index = 0; index < this.workersEach; index++) employ("worker", { env: keys, concurrency }, pool, index);
+    }
+    for (const key of spare) {
+      void this.others.get(key)?.stop();
+      this.others.delete(key);
+    }
+  }
+
+  async ready(waitMs: number): Promise<void> {
+    const deadline = Date.now() + waitMs;
+    while (![this.guard, ...this.others.values()].every((member) => member.isReady)) {
+      if (Date.now() > deadline) throw new Error(`Not every service has started. See ${this.home.file("logs")}.`);
+      await sleep(POLL_MS);
+    }
+  }
+
+  /** The guard goes last, as the others need it to hand back their work. */
+  async stop(): Promise<void> {
+    await Promise.all(this.others.values().map((member) => member.stop()));
+    await this.guard.stop();
+  }
+}

@@ -1,0 +1,91 @@
+import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { DatabaseSync } from "node:sqlite";
+import type { Address } from "@errand/bus";
+import { messageOf, type Role, UsageError } from "@errand/protocol";
+import { z } from "zod";
+
+/** Where the embedded NATS last ran. */
+const NatsState = z.object({ port: z.int(), pid: z.int() });
+export type NatsState = z.infer<typeof NatsState>;
+
+export type User = Role | "supervisor";
+
+const SQLITE_BUSY = 5;
+
+/** The folder that holds all state: journal and files, results, logs, and the embedded stack's own. */
+export class Home {
+  readonly path: string;
+
+  constructor(path: string = process.env.ERRAND_HOME || ".errand") {
+    this.path = resolve(path);
+  }
+
+  file(...names: string[]): string {
+    return join(this.path, ...names);
+  }
+
+  get hasBus(): boolean {
+    return existsSync(this.file("bus"));
+  }
+
+  create(): void {
+    try {
+      for (const folder of ["stack", "bus", "logs"]) mkdirSync(this.file(folder), { recursive: true, mode: 0o700 });
+      if (!existsSync(this.file(".gitignore"))) writeFileSync(this.file(".gitignore"), "*\n");
+    } catch (cause) {
+      throw new UsageError(
+        `Cannot create errand's home: ${messageOf(cause)}. Set ERRAND_HOME to a folder that you can write.`,
+        { cause },
+      );
+    }
+  }
+
+  credentials(user: User): string {
+    return this.file("stack", `${user}.nk`);
+  }
+
+  address(user: User): Address | undefined {
+    const state = this.natsState();
+    return state && { url: `nats://127.0.0.1:${state.port}`, creds: this.credentials(user) };
+  }
+
+  natsState(): NatsState | undefined {
+    const path = this.file("stack", "nats.json");
+    return existsSync(path) ? NatsState.parse(JSON.parse(readFileSync(path, "utf8"))) : undefined;
+  }
+
+  saveNatsState(state: NatsState): void {
+    this.writeSecret(this.file("stack", "nats.json"), JSON.stringify(state));
+  }
+
+  /** Whole or not at all, and for this user's eyes only. */
+  writeSecret(path: string, content: string | Uint8Array): void {
+    writeFileSync(`${path}.new`, content, { mode: 0o600 });
+    renameSync(`${path}.new`, path);
+  }
+
+  /**
+   * The supervisor's lock, which the system frees when its holder dies. SQLite is the one file lock that Node has.
+   * @returns undefined if another process holds it
+   */
+  lock(waitMs: number, kind: "EXCLUSIVE" | "DEFERRED" = "EXCLUSIVE"): { close(): void } | undefined {
+    const database = new DatabaseSync(this.file("stack", "lock"));
+    try {
+      database.exec(`PRAGMA busy_timeout = ${waitMs}; BEGIN ${kind}; SELECT 1 FROM sqlite_schema`);
+      return database;
+    } catch (error) {
+      database.close();
+      if ((error as { errcode?: number }).errcode === SQLITE_BUSY) return undefined;
+      throw error;
+    }
+  }
+
+  get isSupervised(): boolean {
+    if (!existsSync(this.file("stack", "lock"))) return false;
+    // A shared lock, so that two commands that look at once do not take each other for the supervisor.
+    const lock = this.lock(0, "DEFERRED");
+    lock?.close();
+    return !lock;
+  }
+}

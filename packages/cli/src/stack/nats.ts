@@ -1,0 +1,100 @@
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, readFileSync } from "node:fs";
+import { type AddressInfo, createServer } from "node:net";
+import { setTimeout as sleep } from "node:timers/promises";
+import { Bus, permissionsOf } from "@errand/bus";
+import { ROLES } from "@errand/protocol";
+import { nkeys } from "@nats-io/transport-node";
+import { ORDERS } from "./control.ts";
+import type { Home, User } from "./home.ts";
+import { Kept, openLog } from "./kept.ts";
+
+const POLL_MS = 20;
+const PORTS_TRIED_MAX = 3;
+const STOP_WAIT_MS = 5000;
+
+/** Starts the home's NATS on loopback, on the port that it last had if that is free, and connects as the supervisor. */
+export async function startNats(home: Home, binary: string): Promise<{ nats: Kept; bus: Bus }> {
+  await stopOrphanedNats(home);
+  const log = openLog(home, "nats");
+  const config = writeConfig(home);
+  for (let tries = 0; tries < PORTS_TRIED_MAX; tries++) {
+    const port = await freePort(tries === 0 ? home.natsState()?.port : 0);
+    const nats = new Kept("nats", () => {
+      const args = ["-c", config, "-a", "127.0.0.1", "-p", `${port}`, "-js", "-sd", home.file("bus")];
+      const child = spawn(binary, args, { stdio: ["ignore", log, log] });
+      if (child.pid) home.saveNatsState({ port, pid: child.pid });
+      return child;
+    });
+    const address = { url: `nats://127.0.0.1:${port}`, creds: home.credentials("supervisor") };
+    for (const { child } = nats; child.pid && child.exitCode === null && !child.signalCode; await sleep(POLL_MS)) {
+      const bus = await Bus.connect(address, "client").catch(() => undefined);
+      if (bus) return { nats, bus };
+    }
+    // Somebody may have taken the port in the meantime.
+    await nats.stop();
+  }
+  throw new Error(`${binary} does not start. See ${home.file("logs", "nats.log")}.`);
+}
+
+/** A supervisor that is killed leaves its NATS behind, and two must never share a store. Call it under the lock. */
+export async function stopOrphanedNats(home: Home): Promise<void> {
+  const pid = home.natsState()?.pid;
+  if (!pid) return;
+  const deadline = Date.now() + STOP_WAIT_MS;
+  // The pid may be another program's by now.
+  for (let signalled = false; commandLine(pid).includes(configPath(home)); signalled = true) {
+    if (!signalled || Date.now() > deadline) signal(pid, signalled ? "SIGKILL" : "SIGTERM");
+    await sleep(POLL_MS);
+  }
+}
+
+function signal(pid: number, name: NodeJS.Signals): void {
+  try {
+    process.kill(pid, name);
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== "ESRCH") throw error;
+  }
+}
+
+function commandLine(pid: number): string {
+  if (process.platform !== "linux") return `${spawnSync("ps", ["-ww", "-o", "command=", "-p", `${pid}`]).stdout}`;
+  try {
+    return readFileSync(`/proc/${pid}/cmdline`, "utf8");
+  } catch {
+    return "";
+  }
+}
+
+const configPath = (home: Home): string => home.file("stack", "nats.conf");
+
+/** Each service gets a user of its own, which may do only what that service needs. */
+function writeConfig(home: Home): string {
+  const users = [...ROLES, "supervisor" as const].map((user) => {
+    const { publish, subscribe } = permissionsOf(user === "supervisor" ? "client" : user);
+    if (user === "supervisor") subscribe.push(ORDERS);
+    return { nkey: publicKey(home, user), permissions: { publish, subscribe, allow_responses: true } };
+  });
+  home.writeSecret(configPath(home), JSON.stringify({ authorization: { timeout: 10, users } }, null, 2));
+  return configPath(home);
+}
+
+function publicKey(home: Home, user: User): string {
+  const path = home.credentials(user);
+  if (!existsSync(path)) home.writeSecret(path, nkeys.createUser().getSeed());
+  return nkeys.fromSeed(readFileSync(path)).getPublicKey();
+}
+
+async function freePort(wanted = 0): Promise<number> {
+  const server = createServer().listen(wanted, "127.0.0.1");
+  try {
+    await once(server, "listening");
+  } catch (error) {
+    if (wanted === 0) throw error;
+    return freePort(0);
+  }
+  const { port } = server.address() as AddressInfo;
+  await once(server.close(), "close");
+  return port;
+}

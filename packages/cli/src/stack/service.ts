@@ -1,0 +1,39 @@
+// One service of the embedded stack. Its settings come from the supervisor, and it does not outlive that.
+import { once } from "node:events";
+import { parse } from "@errand/bus";
+import { z } from "zod";
+import { SERVICES, serve } from "../services.ts";
+import { Settings } from "./control.ts";
+import { Home } from "./home.ts";
+
+const [path, service, pool] = process.argv.slice(2);
+const home = new Home(path);
+const name = z.enum(SERVICES).parse(service);
+const env: NodeJS.ProcessEnv = {};
+let [concurrency, version, ready] = [0, 0, false];
+
+process.on("disconnect", () => process.exit(1));
+process.on("message", (message) => {
+  const settings = parse(Settings.extend({ version: z.int() }), message);
+  Object.assign(env, settings.env);
+  ({ concurrency, version } = settings);
+  if (ready) process.send?.(version);
+});
+await once(process, "message");
+
+await serve(name, {
+  address: home.address(name) ?? { url: "" },
+  home,
+  pool,
+  env,
+  host: "127.0.0.1",
+  port: 0,
+  concurrency: () => concurrency,
+  // Whoever can reach this bus owns the home, so each command brings its own config.
+  loadConfig: async () => undefined,
+  onReady() {
+    ready = true;
+    process.send?.(version);
+  },
+});
+process.exit();

@@ -1,0 +1,86 @@
+// One detached process a home: it runs NATS and the services, restarts what dies, and leaves when it is idle.
+import { setTimeout as sleep } from "node:timers/promises";
+import { askGuard, type Bus, Catalog, parse } from "@errand/bus";
+import { messageOf } from "@errand/protocol";
+import { BUILD } from "../build.ts";
+import { ORDERS, Order, type Status } from "./control.ts";
+import { Crew } from "./crew.ts";
+import { Home } from "./home.ts";
+import type { Kept } from "./kept.ts";
+import { startNats } from "./nats.ts";
+
+const IDLE_MS = 15_000;
+const TICK_MS = 250;
+const LOCK_WAIT_MS = 200;
+const READY_WAIT_MS = 60_000;
+const INTERRUPT_WAIT_MS = 5000;
+
+async function supervise(home: Home, bus: Bus, nats: Kept, carryOn: boolean): Promise<void> {
+  const crew = new Crew(home);
+  let [lastHeard, staying, leaving] = [Date.now(), false, false];
+  const leave = (): void => {
+    leaving = true;
+  };
+  process.on("SIGTERM", leave).on("SIGINT", leave);
+
+  async function obey(order: Order): Promise<Status> {
+    if (leaving) throw new Error("The stack is shutting down.");
+    lastHeard = Date.now();
+    if (order.verb === "down") leave();
+    if (order.verb === "up") [staying, crew.workersEach] = [true, order.workers ?? crew.workersEach];
+    if ("needs" in order) {
+      crew.provide(order.needs);
+      await crew.ready(READY_WAIT_MS);
+    }
+    return { natsPid: nats.child.pid ?? 0, build: BUILD, variables: crew.variables };
+  }
+
+  async function isIdle(): Promise<boolean> {
+    const isQuiet = (): boolean => !staying && Date.now() - lastHeard > IDLE_MS;
+    if (!isQuiet()) return false;
+    if ((await new Catalog(bus).live()).length > 0) lastHeard = Date.now();
+    return isQuiet();
+  }
+
+  try {
+    await crew.ready(READY_WAIT_MS);
+    if (!carryOn) await interruptAll(bus, "The stack went down while it was running.", true);
+    bus.nats.subscribe(ORDERS, {
+      callback(_, message) {
+        Promise.resolve()
+          .then(() => obey(parse(Order, message.json())))
+          .catch((error: unknown) => ({ error: messageOf(error) }))
+          .then((response) => message.respond(JSON.stringify(response)))
+          .catch(console.error);
+      },
+    });
+    lastHeard = Date.now();
+    while (!leaving && home.hasBus && !(await isIdle())) await sleep(TICK_MS);
+    leave();
+    const interrupted = interruptAll(bus, "The stack was taken down.", false).catch(console.error);
+    await Promise.race([interrupted, sleep(INTERRUPT_WAIT_MS)]);
+  } finally {
+    await crew.stop();
+  }
+}
+
+async function interruptAll(bus: Bus, detail: string, orphaned: boolean): Promise<void> {
+  const runs = await new Catalog(bus).live();
+  // A mark may be all that a crash left of a run.
+  await Promise.allSettled(runs.map((run) => askGuard(bus, run, "interrupt", { detail, orphaned })));
+}
+
+const [path, natsServer = "nats-server", mode] = process.argv.slice(2);
+const home = new Home(path);
+const lock = home.lock(LOCK_WAIT_MS);
+if (lock) {
+  const { nats, bus } = await startNats(home, natsServer);
+  try {
+    await supervise(home, bus, nats, mode === "carry-on");
+  } finally {
+    await bus.close();
+    await nats.stop();
+    lock.close();
+  }
+}
+process.exit();

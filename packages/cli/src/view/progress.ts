@@ -1,0 +1,115 @@
+import {
+  type Agent,
+  activeMs,
+  agentOf,
+  type Batch,
+  clip,
+  dollars,
+  ROOT_AGENT,
+  type Run,
+  stepLimit,
+  summarizeAgent,
+  toUsd,
+} from "@errand/protocol";
+import { createLogUpdate } from "log-update";
+import stringWidth from "string-width";
+import { gist, progressLine } from "./events.ts";
+import { duration, oneLine, paint, table, tell } from "./terminal.ts";
+
+const FRAME_MS = 100;
+const BAR_WIDTH = 20;
+
+export interface Progress extends Disposable {
+  update(batch: Batch): void;
+}
+
+/** On stderr: a live tree for a terminal, and plain lines for anything else. */
+export function showProgress(run: Run): Progress {
+  return process.stderr.isTTY && process.env.TERM !== "dumb" ? liveTree(run) : plainLines();
+}
+
+function plainLines(): Progress {
+  return {
+    update({ events }) {
+      for (const line of events.map(progressLine)) if (line) tell(line);
+    },
+    [Symbol.dispose]() {},
+  };
+}
+
+function liveTree(run: Run): Progress {
+  const draw = createLogUpdate(process.stderr, { showCursor: true });
+  const lastCalls = new Map<string, string>();
+  const timer = setInterval(() => draw(renderTree(run, lastCalls, process.stderr)), FRAME_MS);
+  return {
+    update({ events }) {
+      for (const event of events) {
+        if (event.type === "model.replied") lastCalls.set(event.agent, event.reply.calls.map(gist).join("; "));
+      }
+    },
+    [Symbol.dispose]() {
+      clearInterval(timer);
+      draw.clear();
+    },
+  };
+}
+
+function renderTree(run: Run, lastCalls: Map<string, string>, screen: NodeJS.WriteStream): string {
+  const root = agentOf(run, ROOT_AGENT);
+  const all = [...branches(root, "", "")];
+  // Where the screen is too short, those still at work keep their place.
+  const room = Math.max(1, (screen.rows || 24) - 5);
+  const isBusy = ({ agent }: Branch): boolean => agent.phase !== "finished";
+  const shown = all.length > room ? all.filter(isBusy).slice(0, room) : all;
+
+  const rows = shown.map(({ agent, lead }) => [
+    lead + agent.id,
+    oneLine(agent.model.model),
+    `${agent.steps}/${stepLimit(run, agent)} steps`,
+    dollars(toUsd(agent.own.spent)),
+    actionOf(run, agent, lastCalls.get(agent.id)),
+  ]);
+  const lines = [...table(rows, 2, 4), ...(shown.length < all.length ? [`and ${all.length - shown.length} more`] : [])];
+  const width = (screen.columns || 80) - 1;
+  return [paint("bold", crop(budgetLine(run, root), width), screen), ...lines.map((line) => crop(line, width))].join(
+    "\n",
+  );
+}
+
+function budgetLine(run: Run, { family: { spent, unconfirmed } }: Agent): string {
+  const filled = Math.min(BAR_WIDTH, Math.ceil((BAR_WIDTH * (spent + unconfirmed)) / (run.limits.nanos || 1)));
+  return [
+    "█".repeat(filled) + "░".repeat(BAR_WIDTH - filled),
+    `${dollars(toUsd(spent))} of ${dollars(toUsd(run.limits.nanos))}${run.plan.replay ? " (replayed)" : ""}`,
+    ...(unconfirmed > 0 ? [`${dollars(toUsd(unconfirmed))} unconfirmed`] : []),
+    duration(activeMs(run, Date.now()) / 1000),
+  ].join("  ");
+}
+
+interface Branch {
+  agent: Agent;
+  lead: string;
+}
+
+function* branches(agent: Agent, lead: string, indent: string): Generator<Branch> {
+  yield { agent, lead };
+  for (const child of agent.children) {
+    const isLast = child === agent.children.at(-1);
+    yield* branches(child, indent + (isLast ? "└ " : "├ "), indent + (isLast ? "  " : "│ "));
+  }
+}
+
+function actionOf(run: Run, agent: Agent, calls: string | undefined): string {
+  if (agent.phase === "idle" && agent.candidates.size > 0) return "with the validator";
+  if (agent.phase === "idle" && !run.ended) return "waiting for its workers";
+  if (agent.phase !== "held") return summarizeAgent(run, agent).status;
+  if (agent.retryAt > Date.now()) return `waiting to try again (${agent.failures.at(-1)})`;
+  if (agent.openCalls.length > 0) return calls ?? agent.openCalls.map(oneLine).join("; ");
+  return calls ? `thinking, after ${calls}` : "thinking";
+}
+
+function crop(line: string, width: number): string {
+  let length = width;
+  while (stringWidth(clip(line, length)) > width) length--;
+  return clip(line, length);
+}

@@ -1,0 +1,114 @@
+import { shown } from "@errand/client";
+import {
+  type AgentSummary,
+  count,
+  dollars,
+  type Run,
+  type RunSummary,
+  type Store,
+  type Tokens,
+  toUsd,
+} from "@errand/protocol";
+import { remoteAddress } from "../session.ts";
+import { Home } from "../stack/home.ts";
+import { duration, inert, oneLine, paint, table } from "./terminal.ts";
+
+const TOKEN_COLUMNS = ["uncachedInput", "cacheRead", "cacheWrite", "output"] satisfies (keyof Tokens)[];
+
+/** How a run went, its bill, and what to do next. */
+export function renderReport(run: Run, summary: RunSummary, savedAt?: string): string {
+  const { answer, detail, warnings } = summary;
+  return [
+    [headline(summary), ...(detail ? [inert(detail)] : [])],
+    answer ? [inert(answer)] : [],
+    renderBill(summary),
+    [...warnings.map(inert), ...notes(run, summary)].map((line) => paint("yellow", line)),
+    table(nextSteps(run, summary, savedAt)),
+  ]
+    .filter((lines) => lines.length > 0)
+    .map((lines) => lines.join("\n"))
+    .join("\n\n");
+}
+
+function headline({ id, task, status, reason, output, repairs, seconds }: RunSummary): string {
+  const colour = status === "accepted" || status === "unchecked" ? "green" : status === "running" ? "cyan" : "red";
+  const facts = [
+    output && `${output.records === null ? "" : `${count(output.records, "record")} in `}${oneLine(output.file)}`,
+    status === "unchecked" && "the task names no output to check",
+    repairs > 0 && count(repairs, "repair"),
+    duration(seconds),
+  ];
+  const state = paint(["bold", colour], status === "stopped" ? `stopped (${reason})` : status);
+  return `${oneLine(task)} ${id} ${state}: ${facts.filter(Boolean).join(", ")}`;
+}
+
+function renderBill({ agents, usd, replayed }: RunSummary): string[] {
+  const sum = (figure: (agent: AgentSummary) => number, among: AgentSummary[]): string =>
+    among.reduce((total, agent) => total + figure(agent), 0).toLocaleString("en-US");
+  const figures = (among: AgentSummary[]): string[] => [
+    sum((agent) => agent.steps, among),
+    ...TOKEN_COLUMNS.map((kind) => sum((agent) => agent.tokens[kind], among)),
+  ];
+  const [head = "", ...lines] = table(
+    [
+      [
+        "agent",
+        "model",
+        "status",
+        "steps",
+        "input",
+        "cache read",
+        "cache write",
+        "output",
+        replayed ? "replayed cost" : "cost",
+      ],
+      ...agents.map((agent) => [agent.id, oneLine(agent.model), agent.status, ...figures([agent]), dollars(agent.usd)]),
+      ...(agents.length > 1 ? [["total", "", "", ...figures(agents), dollars(usd)]] : []),
+    ],
+    3,
+  );
+  return [paint("dim", head), ...lines];
+}
+
+function notes({ plan: { replay } }: Run, { unconfirmedUsd }: RunSummary): string[] {
+  return [
+    ...(unconfirmedUsd > 0
+      ? [`Unconfirmed: up to ${dollars(unconfirmedUsd)} more, for calls whose usage never arrived.`]
+      : []),
+    ...(replay
+      ? ["This was a replay: the models' replies came from a recording, and nothing was spent. All else really ran."]
+      : []),
+    ...(replay?.note ? [inert(replay.note)] : []),
+  ];
+}
+
+function nextSteps(run: Run, { id, status, reason }: RunSummary, savedAt: string | undefined): string[][] {
+  const steps = [];
+  const store = run.plan.output?.store;
+  if (status === "accepted") steps.push(["Output", savedAt ? oneLine(shown(savedAt)) : `errand result ${id}`]);
+  if (status === "accepted" && store) steps.push(["Stored", `${describeStore(store)}, and read back`]);
+  if (status === "running") steps.push(["Follow", `errand resume ${id}`], ["Cancel", `errand cancel ${id}`]);
+  if (status === "stopped" || status === "rejected") steps.push(["Go on", `errand resume ${id}${raise(run, reason)}`]);
+  return [...steps, ["Log", `errand log ${id}`]];
+}
+
+function describeStore({ table: name, database, urlEnv }: Store): string {
+  const place = urlEnv || remoteAddress() ? `the database ${database}` : shown(new Home().file("results.db"));
+  return oneLine(`in the table ${name} of ${place}`);
+}
+
+/** The setting that gets a run past the limit that it met. */
+function raise({ limits, failedSubmits }: Run, reason: string | null): string {
+  switch (reason) {
+    case "usd":
+      return ` --set limits.usd=${Math.max(2 * toUsd(limits.nanos), 1)}`;
+    case "steps":
+      return ` --set limits.steps=${Math.max(2 * limits.steps, 25)}`;
+    case "time":
+      return ` --set limits.time=${Math.max(Math.ceil((2 * limits.timeMs) / 60_000), 5)}m`;
+    case "repairs":
+      return ` --set limits.repairs=${failedSubmits + 2}`;
+    default:
+      return "";
+  }
+}

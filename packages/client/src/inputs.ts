@@ -1,0 +1,161 @@
+import { existsSync } from "node:fs";
+import { readFile, realpath } from "node:fs/promises";
+import { posix, relative, resolve } from "node:path";
+import { count, type KeyPath, RESULTS_FOLDER, type Task, UsageError, workspacePath } from "@errand/protocol";
+import { globby, isDynamicPattern } from "globby";
+import pMap from "p-map";
+import picomatch from "picomatch";
+import { decode } from "./decode.ts";
+import { confine, requireEntry, requireFile, resolveIn, shown } from "./paths.ts";
+import { splitPair } from "./settings.ts";
+import type { Source } from "./source.ts";
+
+const FILES_MAX = 50_000;
+const BYTES_MAX = 500 * 2 ** 20;
+const READS_AT_ONCE = 32;
+const NEVER_INPUTS = ["**/.git/**", "**/.errand/**"];
+const MARKUP = /\.(x?html?|xml|svg|rss|atom)$/i;
+
+/** One item of `inputs`, or one `--input`. */
+interface Entry {
+  at: KeyPath;
+  /** Absent in a list, where a file keeps its path. */
+  name?: string;
+  path: string;
+  encoding?: string;
+  /** What the path is relative to. */
+  base: string;
+  confined: boolean;
+}
+
+interface Found {
+  name: string;
+  real: string;
+  size: number;
+  entry: Entry;
+}
+
+export interface InputOptions {
+  folder: string;
+  /** `--input NAME=PATH` */
+  flags: string[];
+  /** Real paths of the hidden checks. A folder or glob leaves them out. */
+  hidden: Set<string>;
+  warn(warning: string): void;
+}
+
+/** Reads and decodes a task's inputs, once, so that tools, sandbox and checks all see the same text. */
+export async function readInputs(task: Task, source: Source, options: InputOptions): Promise<Map<string, string>> {
+  const { entries, texts } = await listEntries(task, source, options);
+  const found = new Map<string, Found>();
+  for (const entry of entries) {
+    for (const file of await source.blame(entry.at, () => expand(entry, options))) found.set(file.name, file);
+  }
+  const bytes = found.values().reduce((sum, { size }) => sum + size, 0);
+  if (found.size > FILES_MAX || bytes > BYTES_MAX) throw source.error([{ at: ["inputs"], message: tooMuch() }]);
+
+  const read = (file: Found): Promise<[string, string]> =>
+    source.blame(file.entry.at, async () => [file.name, await readInput(file, options)]);
+  return new Map([...texts, ...(await pMap(found.values(), read, { concurrency: READS_AT_ONCE }))]);
+}
+
+const tooMuch = (): string =>
+  `a run takes at most ${count(FILES_MAX, "file")} and ${BYTES_MAX / 2 ** 20} MB of input. Narrow it, or split it over runs.`;
+
+async function listEntries(
+  { inputs = [] }: Task,
+  source: Source,
+  { folder, flags }: InputOptions,
+): Promise<{ entries: Entry[]; texts: [string, string][] }> {
+  const flagged = flags.map((flag): Entry => {
+    const [name, path] = splitPair("--input", "NAME=PATH", flag);
+    source.attribute(["inputs", name], `--input ${flag}`);
+    return { at: ["inputs", name], name, path, base: process.cwd(), confined: false };
+  });
+  const replaced = new Set(flagged.map(({ name = "" }) => workspacePath(name)));
+  const entries: Entry[] = [];
+  const texts: [string, string][] = [];
+  for (const [key, input] of Object.entries(inputs)) {
+    const at = ["inputs", key];
+    const given = typeof input === "string" ? { path: input } : input;
+    const name = Array.isArray(inputs) ? undefined : key;
+    if (replaced.has(workspacePath("path" in given ? (name ?? given.path) : key))) continue;
+    if ("content" in given) texts.push([await source.blame(at, () => inputName(key)), given.content]);
+    else entries.push({ at, name, ...given, base: folder, confined: !source.flagAt(at) });
+  }
+  return { entries: [...entries, ...flagged], texts };
+}
+
+async function expand(entry: Entry, { folder, hidden }: InputOptions): Promise<Found[]> {
+  const path = resolveIn(entry.base, entry.path);
+  const written = entry.path.replaceAll("\\", "/");
+  const isGlob = !existsSync(path) && isDynamicPattern(written);
+  const { base, glob } = isGlob ? picomatch.scan(written) : { base: written, glob: "**" };
+  const root = resolve(entry.base, base);
+  const admit = (file: string): Promise<string> => (entry.confined ? confine(folder, file) : realpath(file));
+  const describe = async (name: string, file: string): Promise<Found> => {
+    const real = await admit(file);
+    return { name: inputName(name), real, size: await requireFile(file), entry };
+  };
+
+  if (entry.confined) await admit(root);
+  const rootName = entry.name ?? relative(folder, root);
+  if (!(await requireEntry(root)).isDirectory()) {
+    const file = await describe(rootName, root);
+    if (hidden.has(file.real))
+      throw new UsageError(`${shown(root)} is a hidden check, so agents may not read it. Remove it here.`);
+    return [file];
+  }
+
+  const names = await listFolder(root, glob, isGlob);
+  const files = await pMap(names, (name) => describe(posix.join(rootName, name), resolve(root, name)), {
+    concurrency: READS_AT_ONCE,
+  });
+  const visible = files.filter(({ real }) => !hidden.has(real));
+  if (visible.length > 0) return visible;
+  throw new UsageError(
+    `${entry.path} ${isGlob ? "matches" : "holds"} no file, once .gitignore has had its say. Correct it, or remove it.`,
+  );
+}
+
+/** Links to files count as files. Links to folders are not followed, since they may form a loop. */
+async function listFolder(cwd: string, glob: string, isGlob: boolean): Promise<string[]> {
+  const options = { cwd, dot: !isGlob, gitignore: !isGlob, ignore: NEVER_INPUTS, followSymbolicLinks: false };
+  const entries = await globby(glob, { ...options, onlyFiles: false, objectMode: true, expandDirectories: false });
+  if (entries.length > 2 * FILES_MAX) throw new UsageError(tooMuch());
+  const names = [];
+  for (const { path, dirent } of entries) {
+    if (dirent.isFile() || (dirent.isSymbolicLink() && (await requireEntry(resolve(cwd, path))).isFile()))
+      names.push(path);
+  }
+  return names.sort();
+}
+
+function inputName(written: string): string {
+  const name = workspacePath(written);
+  if (name && !name.startsWith(RESULTS_FOLDER)) return name;
+  throw new UsageError(
+    `${JSON.stringify(written)} cannot be an input's name. Give a relative path, such as page.html.`,
+  );
+}
+
+async function readInput({ name, real, entry: { encoding } }: Found, { warn }: InputOptions): Promise<string> {
+  try {
+    if (encoding) new TextDecoder(encoding);
+  } catch (cause) {
+    throw new UsageError(`"${encoding}" is not an encoding. Use a name such as utf-8, windows-1252 or shift_jis.`, {
+      cause,
+    });
+  }
+  const bytes = await readFile(real).catch((cause: NodeJS.ErrnoException) => {
+    throw new UsageError(`Cannot read ${shown(real)} (${cause.code}). Check its permissions.`, { cause });
+  });
+  const { text, garbledLine } = decode(bytes, { encoding, markup: MARKUP.test(name) || MARKUP.test(real) });
+  if (garbledLine) {
+    warn(
+      `${shown(real)}:${garbledLine}: the input ${name} has bytes that do not decode, and they read as U+FFFD. ` +
+        "Name its encoding in the task, like { path: …, encoding: windows-1252 }.",
+    );
+  }
+  return text;
+}

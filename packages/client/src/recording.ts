@@ -1,0 +1,61 @@
+import { resolve } from "node:path";
+import {
+  type Charge,
+  cueOf,
+  type Event,
+  isEntry,
+  type Model,
+  messageOf,
+  type Plan,
+  Recording,
+  Transcript,
+  UsageError,
+} from "@errand/protocol";
+import { readText } from "./decode.ts";
+import { explain } from "./explain.ts";
+import { shown } from "./paths.ts";
+
+export async function readRecording(path: string): Promise<Recording> {
+  const text = await readText(resolve(path));
+  try {
+    const result = explain(Recording, JSON.parse(text));
+    if ("value" in result) return result.value;
+    throw new Error(
+      result.problems.slice(0, 1).map(({ at, message }) => `${at.join(".")}: ${message.split(". ")[0]}`)[0],
+    );
+  } catch (cause) {
+    throw new UsageError(`${shown(resolve(path))} is not a recording (${messageOf(cause)}). Make one with --record.`, {
+      cause,
+    });
+  }
+}
+
+/** Picks the models' replies out of a run's journal. It keeps their prices, and neither addresses nor keys. */
+export async function recordingOf({ lineup, replay }: Plan, events: AsyncIterable<Event>): Promise<Recording> {
+  const agents = new Map<string, { transcript: Transcript; charge: Charge }>();
+  const steps: Recording["steps"] = {};
+  for await (const event of events) {
+    if (!("agent" in event)) continue;
+    const agent = agents.get(event.agent) ?? { transcript: new Transcript(), charge: "unknown" };
+    agents.set(event.agent, agent);
+    if (event.type === "attempt.settled") agent.charge = event.usage ?? "none";
+    if (event.type === "attempt.unconfirmed") agent.charge = "unknown";
+    if (event.type === "model.replied") {
+      const own = steps[event.agent] ?? [];
+      own.push({ cue: cueOf(agent.transcript), reply: event.reply, charge: agent.charge });
+      steps[event.agent] = own;
+    }
+    if (isEntry(event)) agent.transcript.add(event);
+  }
+  const portable = ({ baseUrl: _address, apiKeyEnv: _variable, ...model }: Model): Model => model;
+  return {
+    format: "errand-recording",
+    version: 1,
+    note: replay?.note,
+    lineup: {
+      parent: portable(lineup.parent),
+      pools: lineup.pools.map((pool) => ({ ...pool, model: portable(pool.model) })),
+    },
+    steps,
+  };
+}

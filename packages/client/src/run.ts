@@ -1,0 +1,76 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { type Appended, askGuard, Blobs, type Bus, BusError, Journal } from "@errand/bus";
+import { type Batch, type Config, type Event, foldBatch, type Limits, type Run } from "@errand/protocol";
+
+const COMMIT_POLL_MS = 50;
+
+/** One run, as far as its journal has been read. */
+export class RunHandle {
+  readonly state: Run;
+  private sequence: number;
+  private readonly bus: Bus;
+  private readonly journal: Journal;
+
+  private constructor(bus: Bus, journal: Journal, state: Run, sequence: number) {
+    this.bus = bus;
+    this.journal = journal;
+    this.state = state;
+    this.sequence = sequence;
+  }
+
+  static async open(bus: Bus, id: string): Promise<RunHandle | undefined> {
+    const journal = new Journal(bus, id);
+    const { run, sequence } = await journal.load();
+    return run && new RunHandle(bus, journal, run, sequence);
+  }
+
+  get id(): string {
+    return this.state.id;
+  }
+
+  /** Follows the run until it is no longer running. `state` has each batch in it by the time that is reported. */
+  async settled(onBatch?: (batch: Batch) => void): Promise<void> {
+    const last = await this.journal.lastSequence();
+    const isSettled = (): boolean => this.state.ended !== undefined && this.sequence >= last;
+    if (isSettled()) return;
+    for await (const { batch, sequence } of this.journal.follow(this.sequence)) {
+      foldBatch(this.id, this.state, batch, sequence);
+      this.sequence = sequence;
+      onBatch?.(batch);
+      if (isSettled()) return;
+    }
+    throw new BusError(`The connection to the bus was closed while following run ${this.id}.`);
+  }
+
+  batches(): AsyncIterable<Appended> {
+    return this.journal.read();
+  }
+
+  async *events(): AsyncGenerator<Event> {
+    for await (const { batch } of this.batches()) yield* batch.events;
+  }
+
+  /** The accepted output, or the last word of a run that names none. */
+  async output(): Promise<string | undefined> {
+    const ending = this.state.ended?.ending;
+    if (ending?.status === "accepted") return new Blobs(this.bus, this.id).get(ending.file);
+    return ending?.status === "unchecked" ? ending.answer : undefined;
+  }
+
+  async resume(limits: Limits, config: Config): Promise<void> {
+    await askGuard(this.bus, this.id, "resume", { limits, config });
+  }
+
+  interrupt(detail: string): Promise<void> {
+    return afterAnyCommit(() => askGuard(this.bus, this.id, "interrupt", { detail }));
+  }
+
+  cancel(): Promise<void> {
+    return afterAnyCommit(() => askGuard(this.bus, this.id, "cancel", {}));
+  }
+}
+
+/** Output that is being saved cannot be called back. If saving it fails, the command still takes effect. */
+async function afterAnyCommit(ask: () => Promise<"done" | "committing">): Promise<void> {
+  while ((await ask()) === "committing") await sleep(COMMIT_POLL_MS);
+}

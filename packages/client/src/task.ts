@@ -1,0 +1,169 @@
+import { existsSync } from "node:fs";
+import { realpath } from "node:fs/promises";
+import { basename, dirname, join, resolve } from "node:path";
+import {
+  type Check,
+  DEFAULT_LIMITS,
+  type FileRef,
+  type Job,
+  JsonSchema,
+  type KeyPath,
+  type Output,
+  refOf,
+  Task,
+  type TaskCheck,
+  UsageError,
+  withLimits,
+  workspacePath,
+} from "@errand/protocol";
+import { readText } from "./decode.ts";
+import type { Problem } from "./explain.ts";
+import { readInputs } from "./inputs.ts";
+import { confine, requireEntry, resolveIn, shown } from "./paths.ts";
+import { applySetting } from "./settings.ts";
+import { Source } from "./source.ts";
+
+const TASK_FILES = ["task.yaml", "task.yml"];
+
+export interface TaskFlags {
+  /** `KEY=VALUE` */
+  set?: string[];
+  /** `NAME=PATH` */
+  input?: string[];
+}
+
+/** A task with every file that it names read, and nothing sent anywhere yet. */
+export class LoadedTask {
+  readonly source: Source;
+  /** Texts by hash: the inputs, and the hidden checks. */
+  readonly files = new Map<string, string>();
+  readonly hidden = new Map<string, string>();
+  readonly warnings: string[] = [];
+  job!: Job;
+  private readonly folder: string;
+  private readonly hiddenPaths = new Set<string>();
+  private schemaSource: Source | undefined;
+
+  private constructor(source: Source) {
+    this.source = source;
+    this.folder = dirname(source.path);
+  }
+
+  /** @param path a task file, or the folder that holds `task.yaml` */
+  static async load(path: string, flags: TaskFlags = {}): Promise<LoadedTask> {
+    const source = await Source.read(await findTaskFile(resolve(path)));
+    source.value ??= {};
+    for (const setting of typeof source.value === "object" ? (flags.set ?? []) : []) {
+      source.attribute(applySetting(source.value as Record<string, unknown>, setting), `--set ${setting}`);
+    }
+    const loaded = new LoadedTask(source);
+    loaded.job = await loaded.read(source.parse(Task), flags.input ?? []);
+    return loaded;
+  }
+
+  /** Words problems with `output`, by their key paths under it. Those in a schema file get that file's lines. */
+  outputError(problems: Problem[]): UsageError {
+    const lines = problems.map(({ at, message }) =>
+      at[0] === "schema" && this.schemaSource
+        ? this.schemaSource.describe({ at: at.slice(1), message })
+        : this.source.describe({ at: ["output", ...at], message }),
+    );
+    return new UsageError(lines.join("\n"));
+  }
+
+  private async read(task: Task, inputFlags: string[]): Promise<Job> {
+    const output = task.output && (await this.readOutput(task.output));
+    const warn = (warning: string): void => void this.warnings.push(warning);
+    const inputs = await readInputs(task, this.source, {
+      folder: this.folder,
+      flags: inputFlags,
+      hidden: this.hiddenPaths,
+      warn,
+    });
+    this.warnOfLostText(["goal"]);
+    return {
+      name: task.name ?? basename(this.folder),
+      goal: task.goal,
+      instructions: await this.readProse("instructions", task.instructions),
+      rules: await this.readProse("rules", task.rules),
+      inputs: Array.from(inputs, ([name, text]) => [name, keep(this.files, text)]),
+      output,
+      limits: withLimits(DEFAULT_LIMITS, task.limits),
+      strategy: task.strategy ?? "delegate",
+    };
+  }
+
+  private async readOutput({
+    file: written,
+    schema,
+    checks = [],
+    store,
+  }: NonNullable<Task["output"]>): Promise<Output> {
+    const file = workspacePath(written);
+    if (!file || written.startsWith("/")) {
+      throw this.outputError([
+        { at: ["file"], message: "give a file's name, such as jobs.json. --out says where it goes." },
+      ]);
+    }
+    if (typeof schema === "string")
+      this.schemaSource = await Source.read(await this.locate(["output", "schema"], schema));
+    const output: Output = {
+      file,
+      schema: typeof schema === "string" ? this.schemaSource?.parse(JsonSchema) : schema,
+      checks: [],
+      store: store && { ...store, database: store.database ?? "default" },
+    };
+    for (const [index, check] of checks.entries())
+      output.checks.push(await this.readCheck(["output", "checks", index], check));
+    return output;
+  }
+
+  private async readCheck(at: KeyPath, { count, unique, grounded, equals, script }: TaskCheck): Promise<Check> {
+    this.warnOfLostText([...at, "count", "selector"]);
+    if (count) return { kind: "count", ...count };
+    if (unique) return { kind: "unique", fields: unique };
+    if (grounded) return { kind: "grounded", fields: grounded };
+    const kind = equals === undefined ? "script" : "equals";
+    const path = equals ?? script ?? "";
+    const located = await this.locate([...at, kind], path);
+    this.hiddenPaths.add(await realpath(located));
+    return { kind, path, file: keep(this.hidden, await readText(located)) };
+  }
+
+  private async readProse(key: string, prose: Task["rules"]): Promise<string | undefined> {
+    this.warnOfLostText([key]);
+    const text = typeof prose === "object" ? await readText(await this.locate([key, "file"], prose.file)) : prose;
+    return text?.replaceAll("\r\n", "\n").trim() || undefined;
+  }
+
+  private locate(at: KeyPath, written: string): Promise<string> {
+    const path = resolveIn(this.folder, written);
+    return this.source.blame(at, async () => {
+      await (this.source.flagAt(at) ? requireEntry(path) : confine(this.folder, path));
+      return path;
+    });
+  }
+
+  private warnOfLostText(at: KeyPath): void {
+    const lost = this.source.flagAt(at) ? undefined : this.source.lostText(at);
+    if (!lost) return;
+    this.warnings.push(
+      this.source.describe({ at, message: `"${lost}" is read as a comment. To keep it, put the value in quotes.` }),
+    );
+  }
+}
+
+function keep(texts: Map<string, string>, text: string): FileRef {
+  const ref = refOf(text);
+  texts.set(ref.hash, text);
+  return ref;
+}
+
+async function findTaskFile(path: string): Promise<string> {
+  if (!(await requireEntry(path)).isDirectory()) return path;
+  const file = TASK_FILES.map((name) => join(path, name)).find(existsSync);
+  if (file) return file;
+  throw new UsageError(
+    `There is no task.yaml in ${shown(path)}. Name a task's file or folder, or make one with \`errand init\`.`,
+  );
+}
