@@ -51,7 +51,7 @@ test("unique compares whole keys, and does not pass a field that no record has",
   const records = [{ a: 1, b: "x" }, { a: 1, b: "y" }, { a: null }, { a: null }, { a: "1" }];
   expect(await problems(records, { checks: [unique("a", "b")] })).toEqual([]);
   expect(await problems(records, { checks: [unique("a")] })).toEqual([
-    "record 2, a: 1 repeats record 1. Remove or correct one of them.",
+    "record 2, a: 1 repeats record 1. Remove one if they are the same item; if not, the value comes from the wrong place.",
   ]);
   expect(await problems(records, { checks: [unique("constructor")] })).toEqual([expect.stringMatching(/^No record/)]);
 });

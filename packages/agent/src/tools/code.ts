@@ -8,8 +8,8 @@ const WRITES_LISTED_MAX = 10;
 
 export const runCode = tool({
   description:
-    "Runs JavaScript, given as code or as a file's path, and returns what it prints. It is an ES module with node:fs " +
-    "over your files, cheerio, URL and Buffer. Only files last from one run to the next.",
+    "Runs JavaScript, given as code or as a file's path, for up to 20 s, and returns what it prints. It can import node:fs, " +
+    `over your files, and cheerio. Only files last from one run to the next. Output past ${PRINTED_MAX} characters goes to a file.`,
   parameters: z.object({
     code: z.string().optional(),
     path: z.string().optional(),

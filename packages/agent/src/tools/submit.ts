@@ -1,17 +1,19 @@
-import { type Candidate, count, type FileRef, type Verdict } from "@errand/protocol";
+import { type Candidate, count, type FileRef, isHidden, type Verdict } from "@errand/protocol";
 import { z } from "zod";
 import type { Agent } from "../agent.ts";
 import { ToolError, tool } from "./tool.ts";
 
 export const check = tool({
   description:
-    "Tests a file against your schema if you were given one, else against the output's visible checks. Free.",
+    "Runs the output's visible checks on a file, or else the schema of a worker's brief. It saves nothing and uses no repair.",
   parameters: z.object({ path: z.string() }),
   async run({ path: written }, agent, key) {
     const { path, ref } = agent.workspace.find(written);
     const { schema, plan } = agent.assignment;
     if (schema === undefined && !plan.output) throw new ToolError("There is no schema or check to test it against.");
-    return describeCheck(path, await checkFile(agent, key, path, ref));
+    const verdict = await checkFile(agent, key, path, ref);
+    const hasMore = verdict.kind === "passed" && schema === undefined && plan.output?.checks.some(isHidden);
+    return describeCheck(path, verdict) + (hasMore ? " The hidden checks run only on submit." : "");
   },
 });
 

@@ -16,7 +16,7 @@ export function checkUnique(records: unknown[], fields: string[], problems: Prob
     }
     problems.add(`unique ${label}`, () => {
       const shown = show(values.length === 1 ? values[0] : values);
-      return `${place(index, label)}: ${shown} repeats ${place(first)}. Remove or correct one of them.`;
+      return `${place(index, label)}: ${shown} repeats ${place(first)}. Remove one if they are the same item; if not, the value comes from the wrong place.`;
     });
   }
 }

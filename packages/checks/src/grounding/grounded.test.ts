@@ -75,7 +75,7 @@ test("follows dotted names and says where to mend", async () => {
   const task = { inputs: { "a.txt": "Oslo Bern /jobs/xy" }, checks: [grounded("at.city", "a.b", "url", "titel")] };
   expect(await problems([{ at: [{ city: "Oslo" }, { city: "Rome" }], "a.b": "Bern", url: "/jobs/x" }], task)).toEqual([
     expect.stringContaining('No record has the field "titel"'),
-    'record 1, at.city[1]: "Rome" is not in the inputs. Copy it exactly, in whole words.',
+    'record 1, at.city[1]: "Rome" is not in the inputs. Copy one stretch of the text exactly, in whole words.',
     'record 1, url: "/jobs/x" is not a whole link in the inputs. Copy it in full.',
   ]);
 });

@@ -115,6 +115,6 @@ class Search {
     }
     if (!phrases) return "is not a number in the inputs.";
     if (phrases.some((phrase) => /&#?\w+;/.test(phrase))) return "is not in the inputs. Decode its entities.";
-    return "is not in the inputs. Copy it exactly, in whole words.";
+    return "is not in the inputs. Copy one stretch of the text exactly, in whole words.";
   }
 }

@@ -19,6 +19,7 @@ import {
   toUsd,
   worstCost,
 } from "@errand/protocol";
+import { keepTime } from "./control.ts";
 import { type Decision, Forbidden } from "./decision.ts";
 import { admit, isHeld } from "./holding.ts";
 import { finishWindingDown, halt, hasCallInFlight, windDown } from "./lifecycle.ts";
@@ -48,6 +49,8 @@ export function* reserve(run: Run, command: Command<"reserve">, now: number): De
   if (command.attempt <= agent.attempts) return run.attempts.get(attempt)?.phase === "reserved" ? "go" : "halt";
   if (command.attempt > agent.attempts + 1) throw new Forbidden(`The attempts of ${agent.id} are out of order.`);
 
+  yield* keepTime(run, now);
+  if (agent.phase !== "held") return "halt";
   const steps = stepLimit(run, agent);
   if (agent.steps >= steps) {
     yield* halt(
