@@ -8,13 +8,15 @@ const MICRO_VERSION = "1.0.0";
 /** Services answer at once, so a pause this long means that all have. */
 const STALL_MS = 250;
 
-export interface Process {
-  service: string;
-  pid: number;
-  host: string;
-  pool: string | null;
-  metrics: string | null;
-}
+/** A row of `errand ps`. */
+export const Process = z.object({
+  service: z.string(),
+  pid: z.int(),
+  host: z.string(),
+  pool: z.string().nullable(),
+  metrics: z.string().nullable(),
+});
+export type Process = z.infer<typeof Process>;
 
 const Ping = z.object({
   name: z.string().startsWith("errand-"),

@@ -1,7 +1,7 @@
 export { Blobs } from "./blobs.ts";
 export { Catalog } from "./catalog.ts";
 export { type Address, Bus, BusError, Refusal } from "./connection.ts";
-export { discover, type Process } from "./discovery.ts";
+export { discover, Process } from "./discovery.ts";
 export { parse, unseal } from "./envelope.ts";
 export { askGuard, type GuardHandler, serveGuard } from "./guard.ts";
 export { answerAsHolder, pingHolder, revokeClaim } from "./holders.ts";

@@ -13,7 +13,7 @@ interface Wiring {
   port: number;
   concurrency(): number;
   loadConfig(): Promise<Config | undefined>;
-  onReady(): void;
+  onReady(metricsUrl: string): void;
 }
 
 /** Runs one service in this process until SIGTERM or SIGINT has drained it. */

@@ -23,7 +23,10 @@ const Count = z.strictObject({ min: z.int().nonnegative(), max: z.int().nonnegat
 const TaskCheck = z
   .strictObject({ count: Count, unique: Fields, grounded: Fields, equals: text, script: text })
   .partial()
-  .refine((check) => Object.keys(check).length === 1, 'give one check an item, each after its own "- "');
+  .refine((check) => Object.keys(check).length === 1, {
+    error: 'give one check an item, each after its own "- "',
+    when: ({ issues }) => issues.length === 0,
+  });
 export type TaskCheck = z.infer<typeof TaskCheck>;
 
 export const TaskLimits = z

@@ -72,7 +72,11 @@ function stopOnSignals(begun: Promise<RunHandle>): void {
     if (firstAt !== undefined) return;
     firstAt = Date.now();
     const detail = `It was interrupted by ${signal === "SIGINT" ? "Ctrl-C" : signal}. Its work is kept.`;
-    begun.then((run) => run.interrupt(detail)).catch((error: unknown) => warn(messageOf(error)));
+    // The journal can show the stop, and this command close its connection, before the guard's answer is in.
+    const stop = (run: RunHandle): Promise<unknown> =>
+      run.interrupt(detail).catch((error: unknown) => run.state.ended ?? warn(messageOf(error)));
+    // If it never began, that is reported where it was begun.
+    begun.then(stop, () => {});
   }
   process.on("SIGINT", onSignal).on("SIGTERM", onSignal).on("SIGHUP", onSignal);
 }

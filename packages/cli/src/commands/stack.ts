@@ -1,4 +1,3 @@
-import { hostname } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Bus, discover, type Process } from "@errand/bus";
 import { type LoadedConfig, loadConfig } from "@errand/client";
@@ -54,7 +53,7 @@ export async function down({ json }: { json?: boolean }): Promise<number> {
   const running = await attach(home);
   if (running) await order(running.bus, { verb: "down" }, DOWN_TIMEOUT_MS).finally(() => running.bus.close());
   // A command that comes meanwhile may start a new stack, which is then none of this one's business.
-  while (home.isSupervised && home.natsState()?.pid === running?.status.natsPid) await sleep(POLL_MS);
+  while (home.isSupervised && home.natsState()?.pid === running?.status.processes[0]?.pid) await sleep(POLL_MS);
   const lock = home.hasBus && home.lock(0);
   if (lock) await stopOrphanedNats(home).finally(() => lock.close());
   if (json) printJson({ stopped: running !== undefined });
@@ -82,9 +81,9 @@ export async function listProcesses(): Promise<Process[]> {
   const embedded = remote ? undefined : await attach(new Home());
   const bus = remote ? await Bus.connect(remote, "client") : embedded?.bus;
   if (!bus) return [];
-  const found = await discover(bus).finally(() => bus.close());
-  if (embedded)
-    found.push({ service: "nats", pid: embedded.status.natsPid, host: hostname(), pool: null, metrics: null });
+  // The supervisor knows its own processes, even one that is too busy to answer.
+  const all = [...(await discover(bus).finally(() => bus.close())), ...(embedded?.status.processes ?? [])];
+  const found = [...new Map(all.map((one) => [`${one.host} ${one.pid}`, one])).values()];
   return found.sort((a, b) => SERVICE_ORDER.indexOf(a.service) - SERVICE_ORDER.indexOf(b.service) || a.pid - b.pid);
 }
 

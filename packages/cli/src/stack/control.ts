@@ -1,4 +1,4 @@
-import { type Bus, parse } from "@errand/bus";
+import { type Bus, Process, parse } from "@errand/bus";
 import { Name, SUBJECTS } from "@errand/protocol";
 import { z } from "zod";
 
@@ -16,10 +16,14 @@ export const Needs = z.object({
 export type Needs = z.infer<typeof Needs>;
 
 /** What the supervisor tells one service, over its IPC channel. */
-export const Settings = z.object({ env: Variables, concurrency: z.int() });
+export const Settings = z.object({ version: z.int(), env: Variables, concurrency: z.int() });
 export type Settings = z.infer<typeof Settings>;
 
-const Status = z.object({ natsPid: z.int(), build: z.string(), variables: z.array(z.string()) });
+/** A service's word that it is at work with that version of its settings. */
+export const Confirmation = z.object({ version: z.int(), metrics: z.string() });
+export type Confirmation = z.infer<typeof Confirmation>;
+
+const Status = z.object({ processes: z.array(Process), build: z.string(), variables: z.array(z.string()) });
 export type Status = z.infer<typeof Status>;
 
 /** Each also keeps the stack from going idle. */

@@ -1,30 +1,37 @@
 import { type ChildProcess, spawn } from "node:child_process";
+import { hostname } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
+import { type Process, parse } from "@errand/bus";
 import { DEFAULT_CONCURRENCY, type ServiceName } from "@errand/protocol";
 import { bundleArgs } from "../build.ts";
-import type { Needs, Settings } from "./control.ts";
+import { Confirmation, type Needs, type Settings as Versioned } from "./control.ts";
 import type { Home } from "./home.ts";
 import { Kept, openLog } from "./kept.ts";
 
 const POLL_MS = 10;
 
+type Settings = Omit<Versioned, "version">;
+
 /** One service's process, and the settings that it is to have. */
 class Member {
   private readonly kept: Kept;
   private settings: Settings;
-  /** The process confirms each version of its settings, once it is at work with them. */
   private version = 0;
-  private confirmed: { child: ChildProcess; version: unknown } | undefined;
+  private confirmed: (Confirmation & { child: ChildProcess }) | undefined;
+  private readonly service: ServiceName;
+  private readonly pool: string | undefined;
 
   constructor(home: Home, service: ServiceName, pool: string | undefined, settings: Settings) {
+    this.service = service;
+    this.pool = pool;
     this.settings = settings;
     const name = pool ? `${service}-${pool}` : service;
     const log = openLog(home, name);
     this.kept = new Kept(name, () => {
       const args = bundleArgs("service", home.path, service, ...(pool ? [pool] : []));
       const child = spawn(process.execPath, args, { stdio: ["ignore", log, log, "ipc"] });
-      child.on("message", (version) => {
-        this.confirmed = { child, version };
+      child.on("message", (message) => {
+        this.confirmed = { child, ...parse(Confirmation, message) };
       });
       this.send(child);
       return child;
@@ -34,6 +41,13 @@ class Member {
   get isReady(): boolean {
     const { child } = this.kept;
     return child.connected && this.confirmed?.child === child && this.confirmed.version === this.version;
+  }
+
+  /** Nothing while it is starting. */
+  describe(): Process[] {
+    const { child, metrics = null } = this.confirmed ?? {};
+    if (!child?.pid || !child.connected) return [];
+    return [{ service: this.service, pid: child.pid, host: hostname(), pool: this.pool ?? null, metrics }];
   }
 
   update(settings: Settings): void {
@@ -69,6 +83,10 @@ export class Crew {
   /** The names of the secrets that it has been given. */
   get variables(): string[] {
     return Object.keys({ ...this.needs.keys, ...this.needs.databases });
+  }
+
+  get processes(): Process[] {
+    return [this.guard, ...this.others.values()].flatMap((member) => member.describe());
   }
 
   /** Adds to what earlier commands asked for, since their runs may still be going. */

@@ -3,21 +3,22 @@ import { once } from "node:events";
 import { parse } from "@errand/bus";
 import { z } from "zod";
 import { SERVICES, serve } from "../services.ts";
-import { Settings } from "./control.ts";
+import { type Confirmation, Settings } from "./control.ts";
 import { Home } from "./home.ts";
 
 const [path, service, pool] = process.argv.slice(2);
 const home = new Home(path);
 const name = z.enum(SERVICES).parse(service);
 const env: NodeJS.ProcessEnv = {};
-let [concurrency, version, ready] = [0, 0, false];
+let [concurrency, version, metrics] = [0, 0, ""];
+const confirm = (): unknown => metrics && process.send?.({ version, metrics } satisfies Confirmation);
 
 process.on("disconnect", () => process.exit(1));
 process.on("message", (message) => {
-  const settings = parse(Settings.extend({ version: z.int() }), message);
+  const settings = parse(Settings, message);
   Object.assign(env, settings.env);
   ({ concurrency, version } = settings);
-  if (ready) process.send?.(version);
+  confirm();
 });
 await once(process, "message");
 
@@ -31,9 +32,9 @@ await serve(name, {
   concurrency: () => concurrency,
   // Whoever can reach this bus owns the home, so each command brings its own config.
   loadConfig: async () => undefined,
-  onReady() {
-    ready = true;
-    process.send?.(version);
+  onReady(url) {
+    metrics = url;
+    confirm();
   },
 });
 process.exit();

@@ -1,4 +1,5 @@
 // One detached process a home: it runs NATS and the services, restarts what dies, and leaves when it is idle.
+import { hostname } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import { askGuard, type Bus, Catalog, parse } from "@errand/bus";
 import { messageOf } from "@errand/protocol";
@@ -32,7 +33,8 @@ async function supervise(home: Home, bus: Bus, nats: Kept, carryOn: boolean): Pr
       crew.provide(order.needs);
       await crew.ready(READY_WAIT_MS);
     }
-    return { natsPid: nats.child.pid ?? 0, build: BUILD, variables: crew.variables };
+    const server = { service: "nats", pid: nats.child.pid ?? 0, host: hostname(), pool: null, metrics: null };
+    return { processes: [server, ...crew.processes], build: BUILD, variables: crew.variables };
   }
 
   async function isIdle(): Promise<boolean> {

@@ -1,0 +1,181 @@
+import { mkdtempSync, rmSync, symlinkSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { UsageError } from "@errand/protocol";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { writeFiles } from "../../../test/support/project.ts";
+import { LoadedTask } from "./task.ts";
+
+/** A task's folder, with a file beside it that the task must not reach. */
+function folderOf(yaml, files = {}) {
+  const base = mkdtempSync(join(tmpdir(), "errand-task-"));
+  onTestFinished(() => rmSync(base, { recursive: true }));
+  writeFiles(base, { "outside.txt": "outside" });
+  writeFiles(join(base, "task"), { "task.yaml": yaml, ...files });
+  return join(base, "task");
+}
+const load = (yaml, files, flags) => LoadedTask.load(folderOf(yaml, files), flags);
+const inputsOf = ({ job, files }) => Object.fromEntries(job.inputs.map(([name, { hash }]) => [name, files.get(hash)]));
+
+async function mistake(loading) {
+  const error = await loading.then(
+    () => expect.unreachable(),
+    (thrown) => thrown,
+  );
+  expect(error).toBeInstanceOf(UsageError);
+  return error.message.replaceAll(/\S*errand-task-\w+\/(task\/)?/g, "");
+}
+
+test("a bare goal gets the defaults", async () => {
+  expect((await load("goal: Go.")).job).toMatchObject({
+    name: "task",
+    strategy: "delegate",
+    limits: { nanos: 1e9, steps: 25, repairs: 3, timeMs: 1_800_000, agents: 32, depth: 1 },
+  });
+});
+
+test.each([
+  ["a byte order mark and CRLF", (text) => `\uFEFF${text.replaceAll("\n", "\r\n")}`],
+  ["UTF-16", (text) => Buffer.from(`\uFEFF${text}`, "utf16le")],
+])("files saved with %s read as clean ones", async (_, save) => {
+  const yaml =
+    "goal: |\n  Café\n  two\ninstructions: { file: role.md }\ninputs: ['in\\a.txt']\noutput: { file: a.json, schema: s.json }\n";
+  const files = { "role.md": "One.\nTwo.\n", "s.json": '{\n\t"type": "array"\n}\n', "in/a.txt": "é" };
+  const saved = Object.fromEntries(Object.entries(files).map(([name, text]) => [name, save(text)]));
+  expect((await load(save(yaml), saved)).job).toEqual((await load(yaml, files)).job);
+});
+
+test.each([
+  ["", /^task\.yaml:1: goal: it is missing/],
+  ["gaol: x", /^task\.yaml:1: gaol: unknown key\. Did you mean "goal"\?[^\n]*$/],
+  ["goal: Extract: jobs", /^task\.yaml:1: .*in quotes/],
+  ["goal: x\nlimits:\n\tusd: 1", /^task\.yaml:3: .*Indent with spaces/],
+  ["goal: x\ngoal: y", /^task\.yaml:2: .*Remove one/],
+  ["goal: x\nlimits: { usd: $1 }", /^task\.yaml:2: limits\.usd: expected a number, but found "\$1"/],
+  ["goal: x\nlimits: { steps: 0 }", /limits\.steps: give a number above 0/],
+  ["goal: x\nlimits: { time: 30 }", /limits\.time: give a number with its unit/],
+  ["goal: x\nstrategy: alone", /^task\.yaml:2: .*one of: delegate, solo/],
+  ["goal: x\ninputs:\n  - *.html", /^task\.yaml:3: .*needs quotes/],
+  ["goal: x\ninputs:\n  a: { path: a, encodng: x }", /^task\.yaml:3: inputs\.a\.encodng: .*"encoding"/],
+  ["goal: x\ninputs: [task.yml]", /^task\.yaml:2: .*The nearest is task\.yaml/],
+  ["goal: x\ninputs: ['*.html']", /matches no file/],
+  ["goal: x\ninputs: [{ path: task.yaml, encoding: klingon }]", /"klingon" is not an encoding/],
+  ["goal: x\ninputs: [../outside.txt]", /^task\.yaml:2: .*outside the task's folder/],
+  ["goal: x\ninputs: ['../*.txt']", /outside the task's folder/],
+  ["goal: x\ninputs: { ../up: task.yaml }", /cannot be an input's name/],
+  ["goal: x\nrules: { file: /etc/hostname }", /^task\.yaml:2: rules\.file: .*outside/],
+  ["goal: x\noutput: { file: ../a.json }", /^task\.yaml:2: output\.file/],
+  ["goal: x\noutput:\n  file: a.json\n  checks:\n    - uniqe: url", /^task\.yaml:5: .*"unique"[^\n]*$/],
+  [
+    "goal: x\noutput:\n  file: a.json\n  checks:\n    - unique: a\n      grounded: b",
+    /^task\.yaml:5: .*one check an item/,
+  ],
+  [
+    "goal: x\noutput:\n  file: a.json\n  checks:\n    - count:\n        selector: #jobs",
+    /^task\.yaml:6: .*# needs quotes/,
+  ],
+  ["goal: x\ninputs: [task.yaml]\noutput: { file: a.json, checks: [{ equals: task.yaml }] }", /is a hidden check/],
+  [Buffer.from("name: a\ngoal: café", "latin1"), /^task\.yaml:2: this is not UTF-8/],
+])("%j is refused with its line and fix", async (yaml, message) => {
+  expect(await mistake(load(yaml))).toMatch(message);
+});
+
+test("text that YAML takes for a comment gets a warning", async () => {
+  expect((await load("goal: Find the #1 item")).warnings).toEqual([
+    expect.stringMatching(/:1: goal: "#1 item" is read as a comment/),
+  ]);
+  expect((await load("goal: Find it # a real comment")).warnings).toEqual([]);
+});
+
+describe("inputs", () => {
+  test("a folder leaves out what .gitignore names, and hidden checks", async () => {
+    const files = {
+      "repo/.gitignore": "dist/\n",
+      "repo/a.js": "a",
+      "repo/dist/b.js": "b",
+      "repo/.git/HEAD": "",
+      "repo/c.js": "",
+      "p/1.txt": "1",
+      "p/x/2.txt": "2",
+    };
+    const task = await load(
+      "goal: x\ninputs: { code: repo, pages: 'p/**/*.txt', note: { content: hi } }\noutput: { file: o, checks: [{ script: repo/c.js }] }",
+      files,
+    );
+    expect(inputsOf(task)).toEqual({
+      "code/.gitignore": "dist/\n",
+      "code/a.js": "a",
+      "pages/1.txt": "1",
+      "pages/x/2.txt": "2",
+      note: "hi",
+    });
+  });
+
+  test.each(["[in/link]", "[in]", "['in/*']", "[up/outside.txt]"])("%s cannot leave by a link", async (inputs) => {
+    const folder = folderOf(`goal: x\ninputs: ${inputs}`, { "in/a": "" });
+    symlinkSync("../../outside.txt", join(folder, "in/link"));
+    symlinkSync("..", join(folder, "up"));
+    expect(await mistake(LoadedTask.load(folder))).toContain("outside the task's folder");
+  });
+
+  test("a flag reaches outside, and replaces an input that need not exist", async () => {
+    const folder = folderOf("goal: x\ninputs: [page.html]");
+    const task = await LoadedTask.load(folder, { input: [`page.html=${join(folder, "../outside.txt")}`] });
+    expect(inputsOf(task)).toEqual({ "page.html": "outside" });
+    expect(await mistake(LoadedTask.load(folder, { input: ["page.html=nowhere"] }))).toMatch(
+      /^--input page\.html=nowhere: /,
+    );
+  });
+
+  test("a page is decoded as it declares, and only a page", async () => {
+    const meta = '<meta charset="windows-1251">';
+    const cyrillic = Buffer.from([0xcc, 0xe8, 0xf0]);
+    const files = {
+      "a.html": Buffer.concat([Buffer.from(" ".repeat(5000) + meta), cyrillic]),
+      "b.js": `"${meta}é"`,
+      "c.txt": cyrillic,
+      "d.txt": cyrillic,
+    };
+    const task = await load("goal: x\ninputs: [a.html, b.js, { path: c.txt, encoding: cp1251 }, d.txt]", files);
+    expect(inputsOf(task)).toMatchObject({
+      "a.html": expect.stringMatching(/Мир$/),
+      "b.js": files["b.js"],
+      "c.txt": "Мир",
+    });
+    expect(task.warnings).toEqual([expect.stringMatching(/d\.txt:1: .*encoding/)]);
+  });
+});
+
+describe("--set", () => {
+  const yaml =
+    "goal: x\ninputs: { a.txt: a.txt }\noutput:\n  file: o.json\n  checks: [{ unique: a }, { unique: b }]\n  store: { table: t, key: k }";
+  const withSettings = (...set) => load(yaml, { "a.txt": Buffer.from([0xe9]), "b.txt": "b" }, { set });
+
+  test("changes, adds and removes keys", async () => {
+    const task = await withSettings(
+      "goal=Do: this #1",
+      "limits.usd=0.5",
+      "limits.time=1h30m",
+      "output.store=null",
+      "output.checks.0=null",
+      "inputs.a.txt.encoding=latin1",
+      "inputs.b.txt=b.txt",
+    );
+    expect(task.job).toMatchObject({
+      goal: "Do: this #1",
+      limits: { nanos: 5e8, timeMs: 5_400_000 },
+      output: { store: undefined, checks: [{ fields: ["b"] }] },
+    });
+    expect(inputsOf(task)).toEqual({ "a.txt": "é", "b.txt": "b" });
+  });
+
+  test.each([
+    ["limits.usd", /write it as --set KEY=VALUE/],
+    ["limits.usd=lots", /^--set limits\.usd=lots: .*a number/],
+    ["limts.usd=1", /^--set limts\.usd=1: .*"limits"/],
+    ["output.checks.7.unique=a", /list of 2/],
+    ["__proto__.x=1", /no such key/],
+  ])("%s is refused as the flag's mistake", async (setting, message) => {
+    expect(await mistake(withSettings(setting))).toMatch(message);
+  });
+});

@@ -1,0 +1,61 @@
+import { execFile } from "node:child_process";
+import { cpSync, existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { DatabaseSync } from "node:sqlite";
+import { promisify } from "node:util";
+import { expect, onTestFinished, test } from "vitest";
+import { generate } from "../examples/jobs/generate.js";
+import { cleanEnv, ROOT, start } from "./support/project.ts";
+
+const sh = async (cwd, command, ...args) => (await promisify(execFile)(command, args, { cwd, env: cleanEnv() })).stdout;
+
+const SOURCES = {
+  async "npm pack"(folder) {
+    const name = await sh(ROOT, "npm", "pack", "--silent", "--pack-destination", folder);
+    return join(folder, name.trim());
+  },
+  // Of the files as they are now, committed or not.
+  async "a git URL"(folder) {
+    const repository = join(folder, "repository");
+    const names = await sh(ROOT, "git", "ls-files", "-z", "--cached", "--others", "--exclude-standard");
+    for (const name of names.split("\0").filter((name) => name && existsSync(join(ROOT, name)))) {
+      cpSync(join(ROOT, name), join(repository, name));
+    }
+    await sh(repository, "git", "init");
+    await sh(repository, "git", "add", ".");
+    await sh(repository, "git", "-c", "user.name=test", "-c", "user.email=test@example.com", "commit", "-m", "test");
+    return `git+file://${repository}`;
+  },
+};
+
+test.each(Object.keys(SOURCES))(
+  "installed from %s, the demo runs with no key",
+  { timeout: 400_000 },
+  async (source) => {
+    const folder = mkdtempSync(join(tmpdir(), "errand-install-"));
+    const errand = (...args) => start(args, { cwd: folder, command: [join(folder, "prefix/bin/errand")] }).done;
+    onTestFinished(async () => {
+      await errand("down");
+      rmSync(folder, { recursive: true, force: true });
+    });
+    await sh(
+      folder,
+      "npm",
+      "install",
+      "--global",
+      "--prefer-offline",
+      "--prefix",
+      "prefix",
+      await SOURCES[source](folder),
+    );
+
+    const { code, stdout, stderr } = await errand("demo", "--out", ".");
+    expect(stdout, stderr).toMatch(/accepted: 20 records.*parent.*w1.*replay.*stand-in.*estimate.*read back/s);
+    expect(stdout).not.toContain("left the recording");
+    expect(code).toBe(0);
+    expect(JSON.parse(readFileSync(join(folder, "jobs.json"), "utf8"))).toEqual(generate(1).jobs);
+    using database = new DatabaseSync(join(folder, ".errand/results.db"));
+    expect(database.prepare("SELECT count(*) AS jobs FROM jobs").get()).toEqual({ jobs: 20 });
+  },
+);
