@@ -69,7 +69,7 @@ test("hidden checks cannot be read or replaced, only submit runs them, and check
     expect.stringContaining("no file check.js"),
     "0 matches",
     expect.anything(),
-    "out.json passes, with 1 record. The hidden checks run only on submit.",
+    "out.json passes, with 1 record. The hidden checks were not run.",
   ]);
   expect(second.results.at(-1)).toContain("Not accepted");
   expect(third.last).toContain("Not accepted");
@@ -161,9 +161,12 @@ test.each([
 test("the calls of the last allowed reply run; after it the run stops, and can be given more steps", async () => {
   const { run, errand } = await project({
     task: { ...ANSWER_TASK, limits: { steps: 1 } },
-    script: steps({ strong: [[write("out.json", [1])], [call("submit")]] }),
+    script: steps({ strong: [[write("out.json", [1])], [call("submit", { note: "Page 1 of 3." })]] }),
   });
   const { json } = await run();
   expect(json).toMatchObject({ status: "stopped", reason: "steps" });
-  expect((await errand("resume", json.id, "--set", "limits.steps=2", "--json")).json.status).toBe("accepted");
+  expect((await errand("resume", json.id, "--set", "limits.steps=2", "--json")).json).toMatchObject({
+    status: "accepted",
+    warnings: ["The model notes: Page 1 of 3."],
+  });
 });

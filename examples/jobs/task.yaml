@@ -2,7 +2,6 @@ name: jobs
 goal: >-
   Extract every job listing from page.html, a saved job board.
   A job that is shown twice counts once. Keep each url as the page writes it.
-instructions: If you have workers, leave the page to them.
 inputs: [page.html]
 output:
   file: jobs.json

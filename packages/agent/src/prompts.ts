@@ -65,13 +65,14 @@ export function briefing(agent: Agent, brief: Brief): string {
 }
 
 function describeOutput({ file, schema, checks, store }: Output, isWorker: boolean): string {
+  // A store's key is as good as a check that it is unique.
+  const all: Check[] = store ? [...checks, { kind: "unique", fields: store.key }] : checks;
   const demands = [
     ...(schema === undefined ? [] : [`it fits the JSON Schema ${JSON.stringify(schema)}`]),
-    ...new Set(checks.map(describeCheck)),
-    ...(store ? [`no record lacks or repeats its key, ${store.key.join(" and ")}`] : []),
+    ...new Set(all.map(describeCheck)),
   ];
-  const form = schema === undefined && FORMS[posix.extname(file).toLowerCase()];
-  const heading = `${isWorker ? "The whole run's" : "The"} output is ${file}${form && checks.length > 0 ? `, ${form}` : ""}`;
+  const form = schema === undefined && all.length > 0 && FORMS[posix.extname(file).toLowerCase()];
+  const heading = `${isWorker ? "Your work goes towards" : "The output is"} ${file}${form ? `, ${form}` : ""}`;
   return demands.length > 0 ? `${heading}. It is accepted if:\n- ${demands.join("\n- ")}` : `${heading}.`;
 }
 
@@ -79,18 +80,21 @@ function describeCheck(check: Check): string {
   switch (check.kind) {
     case "count": {
       const bounds = [
-        check.min !== undefined && `at least ${check.min}`,
-        check.max !== undefined && `at most ${check.max}`,
-        check.selector && `as many as the inputs have matches of the selector ${check.selector}`,
+        check.selector && `exactly one record for each match of the selector ${check.selector}`,
+        check.min !== undefined && `at least ${count(check.min, "record")}`,
+        check.max !== undefined && `at most ${count(check.max, "record")}`,
       ];
-      return `its records number ${bounds.filter(Boolean).join(", and ") || "any amount"}`;
+      return `it has ${bounds.filter(Boolean).join(", and ") || "records"}`;
     }
     case "unique":
       return `no two records share their ${check.fields.join(" and ")}`;
     case "grounded":
-      return `each ${check.fields.join(", ")} occurs in the inputs (entities decoded, whitespace collapsed; a link in full, as written or resolved)`;
+      return (
+        `each ${check.fields.join(", ")} is null, or a stretch of the inputs' text (entities decoded, whitespace ` +
+        "collapsed), or a whole link as written or resolved, or a list of these"
+      );
     case "equals":
     case "script":
-      return "it passes hidden checks";
+      return "hidden checks find it correct";
   }
 }

@@ -16,7 +16,7 @@ export const Stop = z.object({ reason: StopReason, detail: z.string() });
 export type Stop = z.infer<typeof Stop>;
 
 export const Ending = z.discriminatedUnion("status", [
-  z.object({ status: z.literal("accepted"), file: FileRef, records: z.int().nullable() }),
+  z.object({ status: z.literal("accepted"), file: FileRef, records: z.int().nullable(), note: z.string().optional() }),
   z.object({ status: z.literal("unchecked"), answer: z.string() }),
   Stop.extend({ status: z.literal("stopped") }),
   z.object({ status: z.enum(["rejected", "failed", "cancelled"]), reason: z.string(), detail: z.string() }),
@@ -29,6 +29,8 @@ export const Candidate = z.object({
   path: z.string(),
   file: FileRef,
   schema: JsonSchema.optional(),
+  /** The model's caveat, for the user. */
+  note: z.string().optional(),
 });
 export type Candidate = z.infer<typeof Candidate>;
 

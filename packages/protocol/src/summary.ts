@@ -60,7 +60,10 @@ export function summarize(run: Run, now: number): RunSummary {
     reused: false,
     output: ending?.status === "accepted" && plan.output ? { file: plan.output.file, records: ending.records } : null,
     answer: ending?.status === "unchecked" ? ending.answer : null,
-    warnings: agents.flatMap(warningsOf),
+    warnings: [
+      ...agents.flatMap(warningsOf),
+      ...(ending?.status === "accepted" && ending.note ? [`The model notes: ${ending.note}`] : []),
+    ],
     agents: agents.map((agent) => summarizeAgent(run, agent)),
   };
 }

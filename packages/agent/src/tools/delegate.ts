@@ -43,7 +43,7 @@ export function describeDelegate({ model, plan }: Assignment): string {
   });
   return (
     "Hands a task to a worker, which sees only this brief, its files and the output's visible checks, and returns a " +
-    "report. Its files then appear under its id, like w1/a.json. Delegations in one reply run in parallel. " +
+    "report, in which only `host` is not its own word. Its files then appear under its id, like w1/a.json. Delegations in one reply run in parallel. " +
     `Pools, the first by default: ${pools.join(", ")}.`
   );
 }

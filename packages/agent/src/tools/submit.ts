@@ -1,11 +1,13 @@
-import { type Candidate, count, type FileRef, isHidden, type Verdict } from "@errand/protocol";
+import { type Candidate, clip, count, type FileRef, isHidden, type Verdict } from "@errand/protocol";
 import { z } from "zod";
 import type { Agent } from "../agent.ts";
 import { ToolError, tool } from "./tool.ts";
 
+const NOTE_MAX = 1000;
+
 export const check = tool({
   description:
-    "Runs the output's visible checks on a file, or else the schema of a worker's brief. It saves nothing and uses no repair.",
+    "Tests a file against the conditions that you were given, hidden checks aside. Use it as often as you like.",
   parameters: z.object({ path: z.string() }),
   async run({ path: written }, agent, key) {
     const { path, ref } = agent.workspace.find(written);
@@ -13,7 +15,7 @@ export const check = tool({
     if (schema === undefined && !plan.output) throw new ToolError("There is no schema or check to test it against.");
     const verdict = await checkFile(agent, key, path, ref);
     const hasMore = verdict.kind === "passed" && schema === undefined && plan.output?.checks.some(isHidden);
-    return describeCheck(path, verdict) + (hasMore ? " The hidden checks run only on submit." : "");
+    return describeCheck(path, verdict) + (hasMore ? " The hidden checks were not run." : "");
   },
 });
 
@@ -34,14 +36,16 @@ export function describeCheck(path: string, verdict: Verdict): string {
 }
 
 export const submit = tool({
-  description:
-    "Hands a file to the validator as the output. Acceptance ends the run. path defaults to the output's name.",
-  parameters: z.object({ path: z.string().optional() }),
-  async run({ path: written }, agent, key) {
+  description: "Hands any of your files to the validator as the output. Acceptance ends the run.",
+  parameters: z.object({
+    path: z.string().optional().describe("default: the output's name"),
+    note: z.string().optional().describe("a caveat that the user should hear"),
+  }),
+  async run({ path: written, note }, agent, key) {
     let candidate: Candidate;
     try {
       const { path, ref } = agent.workspace.find(written ?? agent.assignment.plan.output?.file ?? "");
-      candidate = { mode: "submit", path, file: ref };
+      candidate = { mode: "submit", path, file: ref, note: note && clip(note, NOTE_MAX) };
     } catch (error) {
       if (!(error instanceof ToolError)) throw error;
       throw new ToolError(await failSubmit(agent, key, error.message));

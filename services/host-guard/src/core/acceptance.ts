@@ -66,7 +66,7 @@ export function* rule(run: Run, { verdict, ...command }: Command<"rule">, now: n
   } else if (verdict.kind === "passed") {
     if (!run.committing) throw new Forbidden("Output is accepted only after its commit has been recorded.");
     yield judged;
-    yield* end(run, { status: "accepted", file: candidate.file, records: verdict.records }, now);
+    yield* end(run, { status: "accepted", file: candidate.file, records: verdict.records, note: candidate.note }, now);
   } else if (verdict.kind === "broken") {
     yield judged;
     yield* stop(run, { reason: "validator", detail: verdict.message }, now);
