@@ -54,10 +54,10 @@ test("up gives separate processes on loopback, with private credentials", async 
 test.each([
   ["worker", "errand.journal.abc"],
   ["worker", "$JS.API.STREAM.MSG.GET.ERRAND_HIDDEN"],
-  ["worker", "errand.guard.validator.rule"],
-  ["worker", "errand.guard.client.resume"],
+  ["worker", "errand.guard.validator.rule.any"],
+  ["worker", "errand.guard.client.resume.any"],
   ["parent", "$JS.API.CONSUMER.CREATE.ERRAND_HIDDEN.spy"],
-  ["parent", "errand.guard.validator.commit"],
+  ["parent", "errand.guard.validator.commit.any"],
   ["validator", "errand.journal.abc"],
   ["client", "errand.journal.abc"],
   ["host-guard", "$JS.API.STREAM.MSG.GET.ERRAND_HIDDEN"],
@@ -73,9 +73,9 @@ test("the guard refuses a malformed command, and goes on serving", async () => {
   const nats = await connect({ servers: busUrl(), authenticator, inboxPrefix: "_INBOX.worker" });
   onTestFinished(() => nats.close());
   for (const payload of ["not JSON", '{"run":"abc","command":{"agent":7}}']) {
-    expect((await nats.request("errand.guard.agent.claim", payload, { timeout: 60_000 })).json()).toHaveProperty(
-      "refusal",
-    );
+    expect((await nats.request("errand.guard.agent.claim.any", payload, { timeout: 60_000 })).json()).toMatchObject({
+      kind: "refusal",
+    });
   }
 });
 

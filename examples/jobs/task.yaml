@@ -2,6 +2,7 @@ name: jobs
 goal: >-
   Extract every job listing from page.html, a saved job board.
   A job that is shown twice counts once. Keep each url as the page writes it.
+instructions: Where you can delegate, leave the page to a worker.
 inputs: [page.html]
 output:
   file: jobs.json

@@ -24,6 +24,8 @@ export class BusError extends Error {}
 /** Trying again would give the same. */
 export class Refusal extends Error {}
 
+const API_TIMEOUT_MS = 3000;
+const SLOW_MS = 3000;
 const RETRY_MIN_MS = 20;
 const RETRY_MAX_MS = 250;
 const CLIENT_PATIENCE_MS = 45_000;
@@ -32,14 +34,20 @@ export class Bus {
   readonly nats: NatsConnection;
   readonly streams: JetStreamClient;
   readonly manager: JetStreamManager;
+  /** Infinity while the connection is down. */
+  reconnectedAt = 0;
+  /** Hears, at most once in a while, of something that is being tried again and again. */
+  onDelay: (message: string) => void = () => {};
+  private delayToldAt = 0;
   /** Services outwait any outage. A person at a command should hear of it. */
   private readonly patienceMs: number;
 
   private constructor(nats: NatsConnection, manager: JetStreamManager, role: Role) {
     this.nats = nats;
-    this.streams = jetstream(nats);
+    this.streams = jetstream(nats, { timeout: API_TIMEOUT_MS });
     this.manager = manager;
     this.patienceMs = role === "client" ? CLIENT_PATIENCE_MS : Infinity;
+    void this.watchConnection();
   }
 
   static async connect(address: Address, role: Role): Promise<Bus> {
@@ -52,26 +60,39 @@ export class Bus {
       maxReconnectAttempts: -1,
       reconnectTimeWait: 100,
       reconnectJitter: 50,
-      pingInterval: 5000,
+      // A server that is frozen or cut off says nothing, so ask often, and give up on it soon.
+      pingInterval: 2000,
+      maxPingOut: 3,
+      timeout: 5000,
       noAsyncTraces: true,
       ...(await credentials(address, servers[0])),
     };
     const nats = await connect(options).catch((cause: unknown) => {
+      if (cause instanceof errors.AuthorizationError) {
+        throw new UsageError(
+          `NATS at ${options.servers} does not know this user. Set ERRAND_CREDS to the ${role}'s seed.`,
+          { cause },
+        );
+      }
       throw new BusError(`Cannot connect to NATS at ${options.servers}: ${messageOf(cause)}.`, { cause });
     });
-    return new Bus(nats, await jetstreamManager(nats, { checkAPI: false }), role);
+    return new Bus(nats, await jetstreamManager(nats, { checkAPI: false, timeout: API_TIMEOUT_MS }), role);
   }
 
   /** Repeats `act`, which must be safe to repeat, through restarts of the server and of whoever answers. */
   async persist<T>(what: string, act: (tries: number) => Promise<T>, signal?: AbortSignal): Promise<T> {
-    const deadline = Date.now() + this.patienceMs;
+    const began = Date.now();
     for (let tries = 0; ; tries++) {
       try {
         return await act(tries);
       } catch (cause) {
         if (cause instanceof Refusal || cause instanceof UsageError) throw cause;
-        if (this.nats.isClosed() || isForbidden(cause) || Date.now() > deadline) {
+        if (this.nats.isClosed() || isForbidden(cause) || Date.now() - began > this.patienceMs) {
           throw new BusError(`Could not ${what}: ${messageOf(cause)}.`, { cause });
+        }
+        if (Date.now() - began > SLOW_MS && Date.now() - this.delayToldAt > 5 * SLOW_MS) {
+          this.delayToldAt = Date.now();
+          this.onDelay(`Still trying to ${what}: ${messageOf(cause)}.`);
         }
         await sleep(Math.min(RETRY_MIN_MS * 2 ** tries, RETRY_MAX_MS), undefined, { signal });
       }
@@ -80,6 +101,13 @@ export class Bus {
 
   close(): Promise<void> {
     return this.nats.close();
+  }
+
+  private async watchConnection(): Promise<void> {
+    for await (const { type } of this.nats.status()) {
+      if (type === "disconnect") this.reconnectedAt = Infinity;
+      if (type === "reconnect") this.reconnectedAt = Date.now();
+    }
   }
 }
 

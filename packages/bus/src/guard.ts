@@ -9,23 +9,30 @@ import {
   UsageError,
 } from "@errand/protocol";
 import type { Msg } from "@nats-io/transport-node";
+import { LRUCache } from "lru-cache";
 import { z } from "zod";
-import { type Bus, Refusal } from "./connection.ts";
+import { type Bus, nobodyListens, Refusal } from "./connection.ts";
 import { parse, seal, unseal } from "./envelope.ts";
 
+const GuardId = z.string().regex(/^[\w-]+$/);
 const Request = z.object({ run: RunId, command: z.unknown() });
-const Response = z.union([
-  z.object({ usageError: z.string(), at: z.array(z.union([z.string(), z.int()])).optional() }),
-  z.object({ refusal: z.string() }),
-  z.object({ unavailable: z.string() }),
-  z.object({ answer: z.unknown() }),
+const Response = z.discriminatedUnion("kind", [
+  z.object({ kind: z.literal("answer"), guard: GuardId, answer: z.unknown() }),
+  z.object({ kind: z.literal("redirect"), guard: GuardId }),
+  z.object({ kind: z.literal("usage"), message: z.string(), at: z.array(z.union([z.string(), z.int()])).optional() }),
+  z.object({ kind: z.enum(["refusal", "unavailable"]), message: z.string() }),
 ]);
 type Response = z.infer<typeof Response>;
 
-/** A lost answer is noticed soon; a guard that is only slow is not buried in repeats. */
-const timeoutMs = (timeouts: number): number => Math.min(2000 * 2 ** timeouts, 16_000);
+/** Reaches whichever guard NATS picks. */
+const ANY = "any";
+const TIMEOUT_FIRST_MS = 1500;
+const TIMEOUT_MAX_MS = 8000;
 
-/** Sends a command to the guard, again and again if need be, and gives its answer. */
+/** Which guard last had each run. A wrong entry costs one more trip. */
+const guards = new LRUCache<string, string>({ max: 10_000 });
+
+/** Sends a command to the run's guard, again and again if need be, and gives its answer. */
 export async function askGuard<Name extends CommandName>(
   bus: Bus,
   run: string,
@@ -34,55 +41,85 @@ export async function askGuard<Name extends CommandName>(
 ): Promise<Answer<Name>> {
   const { sender, command: commandSchema, answer: answerSchema } = COMMANDS[name];
   const sealed = await seal(bus, run, { run, command: parse<unknown>(commandSchema, command) });
-  const began = Date.now();
-  return bus.persist("reach the host-guard", async () => {
-    const timeout = timeoutMs(Math.floor((Date.now() - began) / 4000));
-    const message = await bus.nats.request(SUBJECTS.guard(sender, name), sealed, { timeout });
-    const response = await unseal(bus, Response, message);
-    if ("usageError" in response) throw new UsageError(response.usageError, { at: response.at });
-    if ("refusal" in response) throw new Refusal(response.refusal);
-    if ("unavailable" in response) throw new Error(response.unavailable);
-    return parse<unknown>(answerSchema, response.answer) as Answer<Name>;
-  });
-}
+  // A lost answer is noticed soon, and a guard that is only slow is not buried in repeats.
+  let timeout = TIMEOUT_FIRST_MS;
 
-export type GuardHandler = <Name extends CommandName>(
-  run: string,
-  name: Name,
-  command: Command<Name>,
-) => Promise<Answer<Name>>;
-
-/**
- * Serves the guard's commands. A handler's `UsageError` or `Refusal` goes back to the sender as such; after any other
- * error the sender tries again.
- * @returns a function that stops serving, and waits for the answers under way
- */
-export function serveGuard(bus: Bus, handle: GuardHandler, onError: (error: unknown) => void): () => Promise<void> {
-  const answering = new Set<Promise<void>>();
-
-  async function respond(name: CommandName, message: Msg): Promise<Uint8Array> {
+  async function send(guard: string): Promise<Response> {
     try {
-      const { run, command } = await unseal(bus, Request, message);
-      const parsed = parse<unknown>(COMMANDS[name].command, command) as Command<CommandName>;
-      return await seal(bus, run, { answer: await handle(run, name, parsed) } satisfies Response);
+      return await unseal(
+        bus,
+        Response,
+        await bus.nats.request(SUBJECTS.guard(sender, name, guard), sealed, { timeout }),
+      );
     } catch (error) {
-      if (!(error instanceof UsageError)) onError(error);
-      return Buffer.from(JSON.stringify(responseTo(error)));
+      guards.delete(run);
+      if (nobodyListens(error)) throw new Error("none is on the bus. Start one with `errand serve host-guard`");
+      timeout = Math.min(1.5 * timeout, TIMEOUT_MAX_MS);
+      throw error;
     }
   }
 
-  const subscriptions = (Object.keys(COMMANDS) as CommandName[]).map((name) =>
-    bus.nats.subscribe(SUBJECTS.guard(COMMANDS[name].sender, name), {
-      queue: "host-guard",
-      callback(error, message) {
-        if (error) return onError(error);
-        const answered: Promise<void> = respond(name, message)
-          .then((response) => void message.respond(response))
-          .catch(onError)
-          .finally(() => answering.delete(answered));
-        answering.add(answered);
-      },
-    }),
+  return bus.persist("reach the host-guard", async () => {
+    let response = await send(guards.get(run) ?? ANY);
+    if (response.kind === "redirect") response = await send(response.guard);
+    switch (response.kind) {
+      case "answer":
+        guards.set(run, response.guard);
+        return parse<unknown>(answerSchema, response.answer) as Answer<Name>;
+      case "redirect":
+        throw new Error("the guards do not yet agree which of them has this run");
+      case "usage":
+        throw new UsageError(response.message, { at: response.at });
+      case "refusal":
+        throw new Refusal(response.message);
+      case "unavailable":
+        throw new Error(response.message);
+    }
+  });
+}
+
+export type GuardRequest = { [Name in CommandName]: { name: Name; command: Command<Name> } }[CommandName];
+
+export interface Guard {
+  id: string;
+  /** The guard that should have a run. */
+  ownerOf(run: string): string;
+  /** Its `UsageError` or `Refusal` goes back to the sender as such. After any other error the sender tries again. */
+  handle(run: string, request: GuardRequest): Promise<unknown>;
+  onError(error: unknown): void;
+}
+
+/** @returns a function that stops serving, and waits for the answers under way */
+export function serveGuard(bus: Bus, { id, ownerOf, handle, onError }: Guard): () => Promise<void> {
+  const answering = new Set<Promise<void>>();
+
+  async function respond(name: CommandName, message: Msg): Promise<Uint8Array | string> {
+    try {
+      const { run, command } = await unseal(bus, Request, message);
+      const owner = ownerOf(run);
+      if (owner !== id) return JSON.stringify({ kind: "redirect", guard: owner } satisfies Response);
+      const request = { name, command: parse<unknown>(COMMANDS[name].command, command) } as GuardRequest;
+      return await seal(bus, run, { kind: "answer", guard: id, answer: await handle(run, request) } satisfies Response);
+    } catch (error) {
+      if (!(error instanceof UsageError)) onError(error);
+      return JSON.stringify(responseTo(error));
+    }
+  }
+
+  const subscriptions = (Object.keys(COMMANDS) as CommandName[]).flatMap((name) =>
+    [ANY, id].map((guard) =>
+      bus.nats.subscribe(SUBJECTS.guard(COMMANDS[name].sender, name, guard), {
+        queue: "host-guard",
+        callback(error, message) {
+          if (error) return onError(error);
+          const answered: Promise<void> = respond(name, message)
+            .then((response) => void message.respond(response))
+            .catch(onError)
+            .finally(() => answering.delete(answered));
+          answering.add(answered);
+        },
+      }),
+    ),
   );
   return async () => {
     for (const subscription of subscriptions) subscription.unsubscribe();
@@ -91,6 +128,6 @@ export function serveGuard(bus: Bus, handle: GuardHandler, onError: (error: unkn
 }
 
 function responseTo(error: unknown): Response {
-  if (error instanceof UsageError) return { usageError: error.message, at: error.at && [...error.at] };
-  return error instanceof Refusal ? { refusal: error.message } : { unavailable: messageOf(error) };
+  if (error instanceof UsageError) return { kind: "usage", message: error.message, at: error.at && [...error.at] };
+  return { kind: error instanceof Refusal ? "refusal" : "unavailable", message: messageOf(error) };
 }

@@ -3,11 +3,11 @@ export { Catalog } from "./catalog.ts";
 export { type Address, Bus, BusError, Refusal } from "./connection.ts";
 export { discover, Process } from "./discovery.ts";
 export { parse, unseal } from "./envelope.ts";
-export { askGuard, type GuardHandler, serveGuard } from "./guard.ts";
+export { askGuard, type GuardRequest, serveGuard } from "./guard.ts";
 export { answerAsHolder, pingHolder, revokeClaim } from "./holders.ts";
-export { type Appended, FOLLOW_UP_HEADER, Journal } from "./journal.ts";
+export { type Appended, Journal } from "./journal.ts";
 export { type Permissions, permissionsOf } from "./permissions.ts";
-export { agentQueue, candidateQueue, consume, enqueue, joinQueue } from "./queue.ts";
+export { agentQueue, candidateQueue, enqueue, joinQueue } from "./queue.ts";
 export type { Service, ServiceContext } from "./service.ts";
 export { createStreams } from "./streams.ts";
 

@@ -1,14 +1,12 @@
 import { Batch, foldBatch, type Run, STREAMS } from "@errand/protocol";
-import { headers, type MsgHdrs } from "@nats-io/transport-node";
+import type { JsMsg } from "@nats-io/jetstream";
 import pMap from "p-map";
 import { type Bus, Refusal } from "./connection.ts";
 import { seal, unseal } from "./envelope.ts";
 import { appendAfter, getMessage } from "./streams.ts";
 
-/** Marks a message that the outbox must act on, so that it can pass over the rest unread. */
-export const FOLLOW_UP_HEADER = "Errand-Follow-Up";
-
 const READS_AT_ONCE = 16;
+const STALL_MS = 750;
 const STREAM = STREAMS.journal;
 
 export interface Appended {
@@ -29,14 +27,8 @@ export class Journal {
   }
 
   /** Gives undefined if the journal has grown past `after`. */
-  async append(batch: Batch, after: number, followUp: boolean): Promise<number | undefined> {
-    const mark = (): MsgHdrs => {
-      const marked = headers();
-      marked.set(FOLLOW_UP_HEADER, "yes");
-      return marked;
-    };
-    const sealed = await seal(this.bus, this.run, batch);
-    return appendAfter(this.bus, this.subject, after, sealed, followUp ? mark : undefined);
+  async append(batch: Batch, after: number): Promise<number | undefined> {
+    return appendAfter(this.bus, this.subject, after, await seal(this.bus, this.run, batch));
   }
 
   /** 0 for a run that does not exist. */
@@ -76,16 +68,38 @@ export class Journal {
 
   /** All that comes after a sequence, as it is appended, until the caller stops or the connection is closed. */
   async *follow(after: number): AsyncGenerator<Appended> {
+    for (let last = after; !this.bus.nats.isClosed(); ) {
+      for await (const message of this.deliveries(last)) {
+        yield { batch: await unseal(this.bus, Batch, message), sequence: message.seq };
+        last = message.seq;
+      }
+    }
+  }
+
+  /** Ends if it falls behind and stays there: on a cluster, a consumer dies with its node and says nothing. */
+  private async *deliveries(after: number): AsyncGenerator<JsMsg> {
+    const { streams } = this.bus;
     const options = { filter_subjects: this.subject, opt_start_seq: after + 1, inactive_threshold: 30_000 };
-    const consumer = await this.bus.persist("open the journal", () =>
-      this.bus.streams.consumers.get(STREAM.name, options),
-    );
-    const messages = await consumer.consume({ max_messages: 64, expires: 2000 });
+    const consumer = await this.bus.persist("open the journal", () => streams.consumers.get(STREAM.name, options));
+    const messages = await consumer.consume({ max_messages: 64 });
+    let [delivered, due] = [after, 0];
+    const watchdog = setInterval(() => {
+      if (delivered < due && messages.getPending() === 0) messages.stop();
+      const before = delivered;
+      this.lastSequence().then(
+        (last) => {
+          due = Math.min(last, before + 1);
+        },
+        (error: Error) => messages.stop(error),
+      );
+    }, STALL_MS);
     try {
       for await (const message of messages) {
-        yield { batch: await unseal(this.bus, Batch, message), sequence: message.seq };
+        delivered = message.seq;
+        yield message;
       }
     } finally {
+      clearInterval(watchdog);
       messages.stop();
       // Tidiness only: the server drops an idle consumer by itself.
       consumer.delete().catch(() => {});

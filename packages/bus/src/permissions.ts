@@ -19,14 +19,14 @@ const ack = ({ name }: Stream): string => `$JS.ACK.${name}.>`;
 const followJournal = [read(journal), info(journal), ...join(journal), `$JS.API.CONSUMER.DELETE.${journal.name}.*`];
 
 const holder = (queue: Stream): Permissions => ({
-  publish: [SUBJECTS.guard("agent", "*"), read(journal), read(files), write(files), ...join(queue), ack(queue)],
+  publish: [SUBJECTS.guard("agent", "*", "*"), read(journal), read(files), write(files), ...join(queue), ack(queue)],
   subscribe: [SUBJECTS.holder("*", "*"), "$SRV.>"],
 });
 
 const GRANTS: Record<Role, Permissions> = {
   client: {
     publish: [
-      SUBJECTS.guard("client", "*"),
+      SUBJECTS.guard("client", "*", "*"),
       SUBJECTS.stack("*"),
       "$SRV.>",
       ...followJournal,
@@ -39,21 +39,22 @@ const GRANTS: Record<Role, Permissions> = {
   "host-guard": {
     publish: [
       SUBJECTS.holder("*", "*"),
+      SUBJECTS.guards,
+      "$SRV.PING",
       "$JS.API.STREAM.NAMES",
       "$JS.API.STREAM.CREATE.*",
       `$JS.API.STREAM.PURGE.${live.name}`,
       ...followJournal,
-      ack(journal),
       read(files),
       ...[journal, files, parents, workers, candidates, index, summaries, live].map(write),
       info(live),
     ],
-    subscribe: [SUBJECTS.guard("*", "*"), "$SRV.>"],
+    subscribe: [SUBJECTS.guard("*", "*", "*"), SUBJECTS.guards, "$SRV.>"],
   },
   parent: holder(parents),
   worker: holder(workers),
   validator: {
-    publish: [SUBJECTS.guard("validator", "*"), read(files), read(hidden), ...join(candidates), ack(candidates)],
+    publish: [SUBJECTS.guard("validator", "*", "*"), read(files), read(hidden), ...join(candidates), ack(candidates)],
     subscribe: ["$SRV.>"],
   },
 };

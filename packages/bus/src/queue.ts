@@ -1,14 +1,14 @@
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { QueuedAgent, QueuedCandidate, STREAMS, type Stream } from "@errand/protocol";
-import { AckPolicy, type Consumer, type ConsumerConfig, type JsMsg } from "@nats-io/jetstream";
+import { AckPolicy, type Consumer, type JsMsg } from "@nats-io/jetstream";
 import { nanos } from "@nats-io/transport-node";
 import type { Logger } from "pino";
 import type { z } from "zod";
 import { type Bus, Refusal } from "./connection.ts";
 import { parse, unseal } from "./envelope.ts";
 
-const ACK_WAIT_MS = 5000;
+const ACK_WAIT_MS = 3000;
 const HEARTBEAT_MS = 1000;
 const PULL_MS = 2000;
 /** Small pulls keep one process from taking work that others have room for. */
@@ -21,12 +21,12 @@ export interface Queue<Item> {
   item: z.ZodType<Item>;
 }
 
-export const agentQueue = (pool: string | undefined): Queue<z.infer<typeof QueuedAgent>> =>
+export const agentQueue = (pool: string | undefined): Queue<QueuedAgent> =>
   pool === undefined
     ? { stream: STREAMS.parents, name: "all", item: QueuedAgent }
     : { stream: STREAMS.workers, name: pool, item: QueuedAgent };
 
-export const candidateQueue: Queue<z.infer<typeof QueuedCandidate>> = {
+export const candidateQueue: Queue<QueuedCandidate> = {
   stream: STREAMS.candidates,
   name: "all",
   item: QueuedCandidate,
@@ -35,6 +35,12 @@ export const candidateQueue: Queue<z.infer<typeof QueuedCandidate>> = {
 export async function enqueue<Item>(bus: Bus, { stream, name, item: schema }: Queue<Item>, item: Item): Promise<void> {
   const payload = JSON.stringify(parse(schema, item));
   await bus.persist(`write to ${stream.name}`, () => bus.streams.publish(`${stream.subject}.${name}`, payload));
+}
+
+export interface Delivery {
+  ack(): void;
+  /** It goes to the next process with a free slot. */
+  handBack(): void;
 }
 
 export interface Shift {
@@ -46,28 +52,23 @@ export interface Shift {
 }
 
 /**
- * Joins a queue. An item is acknowledged when `handle` returns, or earlier by its `ack`; until then it comes back if
+ * Joins a queue. An item is acknowledged when `handle` returns, unless it was settled earlier; until then it comes back if
  * this process dies.
  * @returns once the queue is joined; `done` settles when the shift is over
  */
-export function joinQueue<Item>(
+export async function joinQueue<Item>(
   bus: Bus,
   { stream, name, item }: Queue<Item>,
   shift: Shift,
-  handle: (item: Item, ack: () => void) => Promise<void>,
+  handle: (item: Item, delivery: Delivery) => Promise<void>,
 ): Promise<{ done: Promise<void> }> {
-  const config = { durable_name: name, filter_subject: `${stream.subject}.${name}` };
-  return consume(bus, stream, config, shift, async (message, ack) => handle(await unseal(bus, item, message), ack));
-}
-
-export async function consume(
-  bus: Bus,
-  stream: Stream,
-  config: Partial<ConsumerConfig>,
-  shift: Shift,
-  handle: (message: JsMsg, ack: () => void) => Promise<void>,
-): Promise<{ done: Promise<void> }> {
-  const settings = { ack_policy: AckPolicy.Explicit, ack_wait: nanos(ACK_WAIT_MS), max_ack_pending: -1, ...config };
+  const settings = {
+    durable_name: name,
+    filter_subject: `${stream.subject}.${name}`,
+    ack_policy: AckPolicy.Explicit,
+    ack_wait: nanos(ACK_WAIT_MS),
+    max_ack_pending: -1,
+  };
   const info = await bus.persist(
     `join ${stream.name}`,
     () => bus.manager.consumers.add(stream.name, settings),
@@ -80,9 +81,10 @@ export async function consume(
 
   async function take(message: JsMsg): Promise<void> {
     const ack = (): void => void (unacknowledged.delete(message) && message.ack());
+    const handBack = (): void => void (unacknowledged.delete(message) && message.nak());
     unacknowledged.add(message);
     try {
-      await handle(message, ack);
+      await handle(await unseal(bus, item, message), { ack, handBack });
       ack();
     } catch (error) {
       shift.log.error({ err: error, subject: message.subject }, "could not handle a message");
@@ -112,8 +114,13 @@ async function pull(
     try {
       const messages = await consumer.fetch({ max_messages: Math.min(free, PULL_MAX), expires: PULL_MS });
       const stop = (): void => messages.stop();
+      // A pull that is lost with its server would never say that it has expired.
+      const overdue = setTimeout(stop, 2 * PULL_MS);
       shift.signal.addEventListener("abort", stop);
-      void messages.closed().finally(() => shift.signal.removeEventListener("abort", stop));
+      void messages.closed().finally(() => {
+        clearTimeout(overdue);
+        shift.signal.removeEventListener("abort", stop);
+      });
       for await (const message of messages) {
         const taken: Promise<void> = take(message).finally(() => {
           inHand.delete(taken);

@@ -2,11 +2,15 @@ import { once } from "node:events";
 import { createServer, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
 import { hostname } from "node:os";
+import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf, type ServiceName, UsageError } from "@errand/protocol";
-import { type Logger, pino } from "pino";
+import { destination, type Logger, pino } from "pino";
 import { collectDefaultMetrics, Registry } from "prom-client";
-import { type Address, Bus } from "./connection.ts";
+import { type Address, Bus, BusError } from "./connection.ts";
 import { announce } from "./discovery.ts";
+
+const CONNECT_AGAIN_MS = 1000;
+const LOG_BACKLOG_BYTES_MAX = 2 ** 20;
 
 /** What every service is given. */
 export interface ServiceContext {
@@ -34,7 +38,9 @@ export interface ServiceOptions {
 /** Runs a service until it has drained: connection, logs, metrics, health and discovery. */
 export async function runService(service: Service, options: ServiceOptions): Promise<void> {
   const { name, pool, draining } = options;
-  const log = pino({ level: process.env.ERRAND_LOG_LEVEL ?? "info" }).child({ service: name, pool });
+  // A full disk costs log lines, and not the service.
+  const stdout = destination({ sync: true, maxLength: LOG_BACKLOG_BYTES_MAX }).on("error", () => {});
+  const log = pino({ level: process.env.ERRAND_LOG_LEVEL ?? "info" }, stdout).child({ service: name, pool });
   const metrics = new Registry();
   collectDefaultMetrics({ register: metrics });
   let ready = false;
@@ -42,7 +48,8 @@ export async function runService(service: Service, options: ServiceOptions): Pro
   const host = ["0.0.0.0", "::"].includes(options.host) ? hostname() : options.host;
   const url = `http://${host}:${(server.address() as AddressInfo).port}/metrics`;
 
-  const bus = await Bus.connect(options.address, name);
+  const bus = await connect(options, log);
+  bus.onDelay = (message) => log.warn(message);
   const { done } = await service({ bus, log, metrics, draining });
   announce(bus, name, { pool, metrics: url });
   await bus.persist("reach NATS", () => bus.nats.flush());
@@ -55,6 +62,18 @@ export async function runService(service: Service, options: ServiceOptions): Pro
   log.info("drained");
   server.close();
   await bus.close();
+}
+
+/** Waits for a bus that is not up yet. */
+async function connect({ address, name, draining }: ServiceOptions, log: Logger): Promise<Bus> {
+  for (; ; await sleep(CONNECT_AGAIN_MS, undefined, { signal: draining })) {
+    try {
+      return await Bus.connect(address, name);
+    } catch (error) {
+      if (!(error instanceof BusError)) throw error;
+      log.warn(error.message);
+    }
+  }
 }
 
 async function listen({ host, port }: ServiceOptions, metrics: Registry, isReady: () => boolean): Promise<Server> {

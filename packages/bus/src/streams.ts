@@ -8,7 +8,6 @@ import {
   type StoredMsg,
   type StreamConfig,
 } from "@nats-io/jetstream";
-import type { MsgHdrs } from "@nats-io/transport-node";
 import type { Bus } from "./connection.ts";
 
 const QUEUE = { retention: RetentionPolicy.Workqueue };
@@ -27,12 +26,18 @@ const SETTINGS: Record<keyof typeof STREAMS, Partial<StreamConfig>> = {
 };
 
 /** Creates the streams that are missing. One that exists keeps its settings, which an operator may have tuned. */
-export async function createStreams(bus: Bus): Promise<void> {
+export async function createStreams(bus: Bus, replicas: number = bus.nats.info?.cluster ? 3 : 1): Promise<void> {
   const existing = await bus.persist("list the streams", () => Array.fromAsync(bus.manager.streams.names()));
   for (const key of Object.keys(STREAMS) as (keyof typeof STREAMS)[]) {
     const { name, subject } = STREAMS[key];
     if (existing.includes(name)) continue;
-    const config = { name, subjects: [`${subject}.>`], storage: StorageType.File, ...SETTINGS[key] };
+    const config = {
+      name,
+      subjects: [`${subject}.>`],
+      storage: StorageType.File,
+      num_replicas: replicas,
+      ...SETTINGS[key],
+    };
     await bus.persist(`create the stream ${name}`, () => bus.manager.streams.add(config));
   }
 }
@@ -50,11 +55,10 @@ export function appendAfter(
   subject: string,
   after: number,
   payload: Uint8Array | string,
-  headers?: () => MsgHdrs,
 ): Promise<number | undefined> {
   return bus.persist(`write to ${subject}`, async () => {
     try {
-      const options = { expect: { lastSubjectSequence: after }, headers: headers?.() };
+      const options = { expect: { lastSubjectSequence: after } };
       return (await bus.streams.publish(subject, payload, options)).seq;
     } catch (error) {
       if (error instanceof JetStreamApiError && error.code === JetStreamApiCodes.StreamWrongLastSequence) return;

@@ -133,6 +133,13 @@ export function createProgram(): Command {
     serveOptions,
     async (c) => (await import("./commands/stack.ts")).serve(c.processedArgs[0], c.optsWithGlobals()),
   ).addArgument(new Argument("<SERVICE>", "which").choices(SERVICES));
+  add(
+    "credentials <DIR>",
+    "make a NATS user for each service, for a bus of your own",
+    "credentials secrets",
+    [],
+    async (c) => (await import("./commands/credentials.ts")).credentials(subject(c), c.optsWithGlobals()),
+  );
   add("doctor", "check this machine and the config", "doctor", [], async (c) =>
     (await import("./commands/doctor.ts")).doctor(c.optsWithGlobals()),
   );

@@ -1,5 +1,5 @@
 import { type Address, runService, type Service } from "@errand/bus";
-import { type Config, DEFAULT_POOL, type ServiceName } from "@errand/protocol";
+import { type Config, DEFAULT_POOL, type ServiceName, UsageError } from "@errand/protocol";
 import type { Home } from "./stack/home.ts";
 
 export const SERVICES = ["host-guard", "parent", "worker", "validator"] as const satisfies ServiceName[];
@@ -20,7 +20,19 @@ interface Wiring {
 export async function serve(name: ServiceName, wiring: Wiring): Promise<void> {
   const drain = new AbortController();
   process.on("SIGTERM", () => drain.abort()).on("SIGINT", () => drain.abort());
-  await runService(await load(name, wiring), { ...wiring, name, draining: drain.signal });
+  try {
+    await runService(await load(name, wiring), { ...wiring, name, draining: drain.signal });
+  } catch (error) {
+    // Told to stop while it still waited for the bus.
+    if (!(drain.signal.aborted && error instanceof Error && error.name === "AbortError")) throw error;
+  }
+}
+
+function replicas(): number | undefined {
+  const written = process.env.ERRAND_REPLICAS;
+  if (written && !/^[1-5]$/.test(written))
+    throw new UsageError(`ERRAND_REPLICAS is "${written}". Give a number from 1 to 5.`);
+  return written ? Number(written) : undefined;
 }
 
 /** A process loads only its own service's code. */
@@ -30,7 +42,7 @@ async function load(
 ): Promise<Service> {
   switch (name) {
     case "host-guard":
-      return (await import("@errand/host-guard")).hostGuard({ loadConfig });
+      return (await import("@errand/host-guard")).hostGuard({ loadConfig, replicas: replicas() });
     case "parent":
       return (await import("@errand/parent")).parent(env);
     case "worker":

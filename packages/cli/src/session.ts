@@ -27,6 +27,7 @@ export class Session implements AsyncDisposable {
 
   private constructor(bus: Bus, home?: Home) {
     this.bus = bus;
+    bus.onDelay = warn;
     this.client = new Client(bus);
     this.home = home;
     if (home) this.holdSoon(home);

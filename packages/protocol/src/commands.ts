@@ -13,6 +13,12 @@ import { Note } from "./transcript.ts";
 const agent = z.string();
 const key = z.string();
 
+/** Items of the work queues. They are hints: the guard says whether there is still anything to do. */
+export const QueuedAgent = z.object({ run: z.string(), agent });
+export type QueuedAgent = z.infer<typeof QueuedAgent>;
+export const QueuedCandidate = QueuedAgent.extend({ key });
+export type QueuedCandidate = z.infer<typeof QueuedCandidate>;
+
 /** A holder's claim, and what it adds to the transcript from position `from`. Sending it twice adds it once. */
 const holding = { agent, epoch: z.int(), from: z.int(), notes: z.array(Note) };
 
@@ -62,10 +68,11 @@ export const COMMANDS = {
   },
   cancel: { sender: "client", command: z.object({}), answer: z.enum(["done", "committing"]) },
 
+  /** Unless the holder insists, it may be sent to an agent of a run that deserves its slot more. */
   claim: {
     sender: "agent",
-    command: z.object({ agent, holder: z.string(), ticket: z.string() }),
-    answer: z.union([Halt, Assignment]),
+    command: z.object({ agent, holder: z.string(), ticket: z.string(), insist: z.boolean() }),
+    answer: z.union([Halt, Assignment, z.object({ instead: QueuedAgent })]),
   },
   reserve: {
     sender: "agent",
@@ -123,6 +130,21 @@ export type Command<Name extends CommandName> = z.infer<(typeof COMMANDS)[Name][
 export type Answer<Name extends CommandName> = z.infer<(typeof COMMANDS)[Name]["answer"]>;
 export type Holding = Pick<Command<"reserve">, keyof typeof holding>;
 
-/** Items of the work queues. They are hints: the guard says whether there is still anything to do. */
-export const QueuedAgent = z.object({ run: z.string(), agent });
-export const QueuedCandidate = z.object({ run: z.string(), agent, key });
+/** How one run fares in one pool: the slots that it has, when it last got one, and some agents that wait. */
+export const Standing = z.object({
+  run: z.string(),
+  pool: z.string(),
+  held: z.int(),
+  servedAt: z.number(),
+  agents: z.array(agent),
+});
+export type Standing = z.infer<typeof Standing>;
+
+/** What each guard tells the others, several times a second. `cooldowns` are milliseconds left, by account. */
+export const Beat = z.object({
+  guard: z.string(),
+  leaving: z.boolean(),
+  cooldowns: z.array(z.tuple([z.string(), z.number()])),
+  waiting: z.array(Standing),
+});
+export type Beat = z.infer<typeof Beat>;

@@ -34,6 +34,9 @@ export const Candidate = z.object({
 });
 export type Candidate = z.infer<typeof Candidate>;
 
+export const Post = z.object({ service: z.enum(["parent", "worker", "validator"]), pool: z.string().optional() });
+export type Post = z.infer<typeof Post>;
+
 const agent = z.string();
 /** One HTTP request to a provider: agent, epoch and a count. */
 const attempt = z.string();
@@ -52,6 +55,8 @@ export const Event = z.discriminatedUnion("type", [
   /** No new call goes out, and the run stops once those in flight have landed. */
   event("run.stopping", { stop: Stop }),
   event("run.ended", { ending: Ending, activeMs: z.number() }),
+  /** The services that it waits for and that no process runs. An empty list says that there are none any more. */
+  event("run.unstaffed", { posts: z.array(Post) }),
   event("run.resumed", { limits: Limits }),
 
   event("agent.created", { agent, parent: agent.optional(), pool: z.string().optional(), tools: z.array(ToolName) }),
@@ -61,7 +66,12 @@ export const Event = z.discriminatedUnion("type", [
   event("agent.queued", { agent, pool: z.string().optional() }),
   event("agent.claimed", { agent, epoch: z.int(), holder: z.string(), ticket: z.string() }),
   /** Its holder is fenced off. "parked" waits for workers or a verdict; "lost" is a takeover. */
-  event("agent.released", { agent, why: z.enum(["parked", "drained", "lost", "ended"]) }),
+  event("agent.released", {
+    agent,
+    holder: z.string(),
+    ticket: z.string(),
+    why: z.enum(["parked", "drained", "lost", "ended"]),
+  }),
   event("agent.reported", { agent, report: Report }),
   event("agent.cancelled", { agent }),
 
@@ -73,7 +83,7 @@ export const Event = z.discriminatedUnion("type", [
   /** `request` is the hash of the body that is sent. */
   event("attempt.reserved", { agent, attempt, nanos: Nanos, bytes: z.int(), cap: z.int(), request: z.string() }),
   /** Without `usage`, the provider charged nothing. */
-  event("attempt.settled", { agent, attempt, nanos: Nanos, usage: Usage.optional() }),
+  event("attempt.settled", { agent, attempt, nanos: Nanos, ms: z.number(), usage: Usage.optional() }),
   /** What it cost is not known, so it stays on the bill at its reservation. It can still be settled. */
   event("attempt.unconfirmed", { agent, attempt, nanos: Nanos }),
   event("model.failed", { agent, failure: Failure, retryAt: z.number().optional() }),

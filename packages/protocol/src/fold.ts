@@ -30,7 +30,11 @@ export function fold(id: string, run: Run | undefined, event: Event, at: number)
     case "run.ended":
       run.ended = { ending: event.ending, activeMs: event.activeMs };
       run.stopping = undefined;
+      run.unstaffed = [];
       for (const agent of run.agents.values()) if (agent.phase === "queued") agent.phase = "idle";
+      break;
+    case "run.unstaffed":
+      run.unstaffed = event.posts;
       break;
     case "run.resumed":
       run.clockStart = at - activeMs(run, at);
@@ -60,9 +64,11 @@ function foldAgent(run: Run, agent: Agent, event: AgentEvent, at: number): void 
       break;
     case "agent.queued":
       agent.phase = "queued";
+      agent.queuedAt = at;
       break;
     case "agent.claimed":
       agent.phase = "held";
+      agent.claimedAt = at;
       agent.epoch = event.epoch;
       agent.attempts = 0;
       agent.claim = { holder: event.holder, ticket: event.ticket };
@@ -100,6 +106,7 @@ function foldAgent(run: Run, agent: Agent, event: AgentEvent, at: number): void 
     case "attempt.reserved":
       run.attempts.set(event.attempt, {
         agent,
+        at,
         nanos: event.nanos,
         bytes: event.bytes,
         cap: event.cap,
@@ -122,6 +129,7 @@ function foldAgent(run: Run, agent: Agent, event: AgentEvent, at: number): void 
 
     case "candidate.queued":
       agent.candidates.set(event.key, event.candidate);
+      agent.queuedAt = at;
       break;
     case "candidate.examined":
       break;
@@ -147,6 +155,7 @@ function newRun(id: string, { plan }: EventOf<"run.started">, at: number): Run {
     ended: undefined,
     stopping: undefined,
     committing: false,
+    unstaffed: [],
     failedSubmits: 0,
     agents: new Map(),
     attempts: new Map(),
@@ -167,6 +176,8 @@ function addAgent(run: Run, event: EventOf<"agent.created">): void {
     ceiling: {},
     schema: undefined,
     phase: "idle",
+    queuedAt: 0,
+    claimedAt: 0,
     epoch: 0,
     claim: undefined,
     attempts: 0,

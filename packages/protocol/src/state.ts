@@ -1,5 +1,5 @@
 import type { Allowance, Brief, DelegationOutcome, Report } from "./delegation.ts";
-import type { Candidate, Ending, Stop } from "./events.ts";
+import type { Candidate, Ending, Post, Stop } from "./events.ts";
 import type { FileRef } from "./files.ts";
 import type { Failure, Model } from "./model.ts";
 import type { Nanos, Tokens } from "./money.ts";
@@ -18,6 +18,7 @@ export interface Ledger {
 /** A request to a provider that has not been settled. */
 export interface Attempt {
   agent: Agent;
+  at: number;
   nanos: Nanos;
   bytes: number;
   cap: number;
@@ -37,6 +38,9 @@ export interface Agent {
 
   /** "idle" is parked, or part of a run that has stopped. */
   phase: "idle" | "queued" | "held" | "finished";
+  /** When it, or its candidate, last joined a queue; and when it was last claimed. */
+  queuedAt: number;
+  claimedAt: number;
   /** Rises with each claim, and fences earlier holders. */
   epoch: number;
   claim: { holder: string; ticket: string } | undefined;
@@ -90,6 +94,7 @@ export interface Run {
   ended: { ending: Ending; activeMs: number } | undefined;
   stopping: Stop | undefined;
   committing: boolean;
+  unstaffed: Post[];
   failedSubmits: number;
   agents: Map<string, Agent>;
   attempts: Map<string, Attempt>;

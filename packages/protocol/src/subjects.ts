@@ -28,7 +28,8 @@ export const STREAMS = {
 } as const;
 
 export const SUBJECTS = {
-  guard: (sender: string, command: string): string => `errand.guard.${sender}.${command}`,
+  guard: (sender: string, command: string, guard: string): string => `errand.guard.${sender}.${command}.${guard}`,
+  guards: "errand.guards",
   holder: (holder: string, verb: string): string => `errand.holder.${holder}.${verb}`,
   stack: (verb: string): string => `errand.stack.${verb}`,
   inbox: (role: Role): string => `_INBOX.${role}`,

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import type { Post } from "./events.ts";
 import { modelName } from "./model.ts";
 import { Tokens, toUsd } from "./money.ts";
 import { Labels } from "./plan.ts";
@@ -61,6 +62,7 @@ export function summarize(run: Run, now: number): RunSummary {
     output: ending?.status === "accepted" && plan.output ? { file: plan.output.file, records: ending.records } : null,
     answer: ending?.status === "unchecked" ? ending.answer : null,
     warnings: [
+      ...run.unstaffed.map(describeUnstaffed),
       ...agents.flatMap(warningsOf),
       ...(ending?.status === "accepted" && ending.note ? [`The model notes: ${ending.note}`] : []),
     ],
@@ -68,7 +70,7 @@ export function summarize(run: Run, now: number): RunSummary {
   };
 }
 
-export const roleOf = (agent: Agent): AgentSummary["role"] => (agent.parent ? "worker" : "parent");
+const roleOf = (agent: Agent): AgentSummary["role"] => (agent.parent ? "worker" : "parent");
 
 export function summarizeAgent(run: Run, agent: Agent): AgentSummary {
   return {
@@ -82,6 +84,11 @@ export function summarizeAgent(run: Run, agent: Agent): AgentSummary {
     unconfirmedUsd: toUsd(agent.own.unconfirmed),
     tokens: { ...agent.tokens },
   };
+}
+
+export function describeUnstaffed({ service, pool }: Post): string {
+  if (pool === undefined) return `No ${service} is running. Start one: errand serve ${service}`;
+  return `The pool ${pool} has no worker. Start one: errand serve worker --pool ${pool}`;
 }
 
 function statusOf(run: Run, { outcome, phase }: Agent): string {

@@ -1,29 +1,51 @@
-import type { Batch, Model, Run } from "@errand/protocol";
+import { type Batch, type Beat, digest, type Model, type Run } from "@errand/protocol";
 
 /** Spreads the agents that waited, so that they do not all meet the limit again in the same instant. */
 const JITTER_MS = 250;
 
 const accountOf = ({ provider, baseUrl, apiKeyEnv, model }: Model): string =>
-  `${provider} ${baseUrl} ${apiKeyEnv} ${model}`;
+  digest(`${provider} ${baseUrl} ${apiKeyEnv} ${model}`);
 
-/** A rate limit that one agent meets holds back every agent, of any run, on that model and key. */
+/** A rate limit that one agent meets holds back every agent, of any run and guard, on that model and key. */
 export class Cooldowns {
   private readonly until = new Map<string, number>();
+  /** Those that this guard met itself. Passing on the others' would keep them alive for ever, by the time in transit. */
+  private readonly own = new Map<string, number>();
 
-  observe(run: Run, { events }: Batch): void {
+  /** @returns whether the batch began or lengthened one */
+  observe(run: Run, { events }: Batch): boolean {
+    let isNews = false;
     for (const event of events) {
       if (event.type !== "model.failed" || event.failure.kind !== "rate-limit" || !event.retryAt) continue;
       const model = run.agents.get(event.agent)?.model;
-      if (model) this.until.set(accountOf(model), Math.max(event.retryAt, this.until.get(accountOf(model)) ?? 0));
+      if (!model || !this.extend(accountOf(model), event.retryAt)) continue;
+      this.own.set(accountOf(model), event.retryAt);
+      isNews = true;
     }
+    return isNews;
+  }
+
+  /** As time left, since the guards' clocks may differ. */
+  share(now: number): Beat["cooldowns"] {
+    for (const known of [this.own, this.until]) {
+      for (const [account, until] of known) if (until <= now) known.delete(account);
+    }
+    return Array.from(this.own, ([account, until]) => [account, until - now]);
+  }
+
+  learn(cooldowns: Beat["cooldowns"], now: number): void {
+    for (const [account, leftMs] of cooldowns) this.extend(account, now + leftMs);
   }
 
   /** 0 if the model may be called now. */
   waitMs(model: Model, now: number): number {
-    const account = accountOf(model);
-    const left = (this.until.get(account) ?? 0) - now;
-    if (left > 0) return left + Math.random() * JITTER_MS;
-    this.until.delete(account);
-    return 0;
+    const left = this.until.size > 0 ? (this.until.get(accountOf(model)) ?? 0) - now : 0;
+    return left > 0 ? left + Math.random() * JITTER_MS : 0;
+  }
+
+  private extend(account: string, until: number): boolean {
+    const isLater = until > (this.until.get(account) ?? 0);
+    if (isLater) this.until.set(account, until);
+    return isLater;
   }
 }

@@ -1,8 +1,8 @@
-import { type Bus, Catalog, Journal, revokeClaim } from "@errand/bus";
+import { type Bus, Catalog, Journal } from "@errand/bus";
 import { type Batch, indexBatch, type Run, summarize } from "@errand/protocol";
 import { type Draft, enact } from "./core/decide.ts";
 import type { Decision } from "./core/decision.ts";
-import { needsFollowUp } from "./outbox.ts";
+import { dispatch, outstanding } from "./dispatch.ts";
 
 /** Keeps one append small enough to be quick, however many commands are waiting. */
 const COMMANDS_PER_APPEND_MAX = 128;
@@ -16,7 +16,7 @@ interface Request {
 export interface DeskHooks {
   /** Called once for each batch that this process appended. */
   onAppended(run: Run, batch: Batch): void;
-  /** The run is not running and nobody is waiting, so the desk can be forgotten. */
+  /** The run is not running, or is in doubt, and nobody is waiting. So the desk can be forgotten. */
   onIdle(): void;
 }
 
@@ -29,7 +29,7 @@ export class Desk {
   run: Run | undefined;
   private sequence: number | undefined;
   private readonly waiting: Request[] = [];
-  private working = false;
+  working = false;
   /** Whether the catalog marks the run as live. */
   private marked: boolean | "perhaps";
   private readonly id: string;
@@ -67,14 +67,13 @@ export class Desk {
       }
     }
     this.working = false;
-    if (!this.run || this.run.ended) this.hooks.onIdle();
+    if (!this.run || this.run.ended || this.sequence === undefined) this.hooks.onIdle();
   }
 
   /** @returns false if the journal had moved on */
   private async settle(requests: Request[]): Promise<boolean> {
     const fresh = this.sequence === undefined;
-    if (this.sequence === undefined) ({ run: this.run, sequence: this.sequence } = await this.journal.load());
-    const claims = new Map(this.run?.agents.values().flatMap(({ claim }) => (claim ? [[claim.ticket, claim]] : [])));
+    this.sequence ??= await this.load();
 
     const draft: Draft = { id: this.id, run: this.run, events: [] };
     const now = Date.now();
@@ -83,17 +82,23 @@ export class Desk {
 
     if (draft.run && draft.events.length > 0) {
       if (!(await this.append(draft.run, { version: 1, at: now, events: draft.events }, this.sequence))) return false;
-      for (const { claim } of draft.run.agents.values()) if (claim) claims.delete(claim.ticket);
-      for (const claim of claims.values()) revokeClaim(this.bus, claim);
     } else if (!fresh && (await this.journal.lastSequence()) !== this.sequence) {
       return false;
     }
     for (const reply of replies) reply();
+    await dispatch(this.bus, this.id, draft.events);
     if (this.marked && (!draft.run || draft.run.ended)) {
       await (draft.run ? this.catalog.markEnded(summarize(draft.run, now)) : this.catalog.unmark(this.id));
       this.marked = false;
     }
     return true;
+  }
+
+  private async load(): Promise<number> {
+    const { run, sequence } = await this.journal.load();
+    this.run = run;
+    if (run) await dispatch(this.bus, this.id, outstanding(run));
+    return sequence;
   }
 
   private async append(run: Run, batch: Batch, after: number): Promise<boolean> {
@@ -102,7 +107,7 @@ export class Desk {
     if (this.marked !== true) await this.catalog.markLive(this.id);
     this.marked = true;
 
-    const sequence = await this.journal.append(batch, after, batch.events.some(needsFollowUp));
+    const sequence = await this.journal.append(batch, after);
     if (sequence === undefined) return false;
     this.sequence = sequence;
     indexBatch(run, batch, sequence);

@@ -6,6 +6,8 @@ import { Desk, type DeskHooks } from "./desk.ts";
 
 /** The runs that this guard has in memory: those that are running, and any that it is being asked about. */
 export class Desks {
+  /** Every pool that a run started here has named. */
+  readonly pools = new Set<string>();
   private readonly desks = new Map<string, Desk>();
   private readonly bus: Bus;
   private readonly onAppended: DeskHooks["onAppended"];
@@ -20,6 +22,7 @@ export class Desks {
     await this.open(id).submit(function* (run) {
       if (!run) yield* start();
     });
+    for (const { name } of this.peek(id)?.plan.lineup.pools ?? []) this.pools.add(name);
   }
 
   async submit<T>(id: string, decide: (run: Run, now: number) => Decision<T>): Promise<T> {
@@ -33,12 +36,16 @@ export class Desks {
     }
   }
 
-  /** Takes up a run that the catalog marks as live. */
+  /** Takes up a run that the catalog marks as live, or makes sure that what is known of it is still the latest. */
   async adopt(id: string): Promise<void> {
-    if (this.desks.has(id)) return;
     await this.open(id, true).submit(function* (run, now) {
       if (run) yield* keepTime(run, now);
     });
+  }
+
+  /** Forgets the runs that have gone to another guard. */
+  keepOnly(isOwn: (id: string) => boolean): void {
+    for (const [id, desk] of this.desks) if (!desk.working && !isOwn(id)) this.desks.delete(id);
   }
 
   peek(id: string): Run | undefined {

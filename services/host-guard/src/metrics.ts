@@ -3,19 +3,22 @@ import {
   agentOf,
   type Batch,
   type Event,
+  type Model,
   modelName,
   type Run,
-  roleOf,
   toUsd,
   type Usage,
 } from "@errand/protocol";
 import { LRUCache } from "lru-cache";
 import { Counter, Gauge, Histogram, type Registry } from "prom-client";
+import type { Desks } from "./desks.ts";
 
 const AGENTS_SHOWN_MAX = 1000;
 const TASK_NAMES_MAX = 100;
+const POOLS_SHOWN_MAX = 1000;
 
-const BILL_LABELS = ["task", "role", "pool", "model"] as const;
+const CALL_LABELS = ["role", "pool", "model"];
+const BILL_LABELS = ["task", ...CALL_LABELS];
 const TOKEN_KINDS = {
   uncached_input: "uncachedInput",
   cache_read: "cacheRead",
@@ -23,33 +26,44 @@ const TOKEN_KINDS = {
   output: "output",
 } satisfies Record<string, keyof Usage>;
 
+const callLabels = ({ pool, model }: { pool?: string; model: Model }): Record<"role" | "pool" | "model", string> => ({
+  role: pool === undefined ? "parent" : "worker",
+  pool: pool ?? "",
+  model: modelName(model),
+});
+
 /** Counts each batch that this guard appends, so that summed over guards each call counts once. */
-export function billMetrics(registry: Registry): (run: Run, batch: Batch) => void {
+export function journalMetrics(registry: Registry): (run: Run, batch: Batch) => void {
   const registers = [registry];
-  const counter = (name: string, help: string, labelNames: readonly string[]): Counter =>
+  const counter = (name: string, help: string, labelNames: string[]): Counter =>
     new Counter({ name, help, labelNames, registers });
+  const histogram = (name: string, help: string, labelNames: string[], buckets: number[]): Histogram =>
+    new Histogram({ name, help, labelNames, buckets, registers });
+
   const cost = counter("errand_cost_usd_total", "USD at the providers' own usage figures", BILL_LABELS);
   const unconfirmed = counter("errand_unconfirmed_usd_total", "USD reserved for calls of unknown outcome", BILL_LABELS);
   const tokens = counter("errand_tokens_total", "Tokens, by kind", [...BILL_LABELS, "kind"]);
   const runs = counter("errand_runs_total", "Runs that ended or stopped", ["task", "status"]);
-  const duration = new Histogram({
-    name: "errand_run_duration_seconds",
-    help: "Time that a run was running",
-    labelNames: ["task", "status"],
-    buckets: [1, 5, 15, 30, 60, 120, 300, 600, 1800, 3600],
-    registers,
-  });
-  const agentCost = new Gauge({
-    name: "errand_agent_cost_usd",
-    help: `USD of each of the last ${AGENTS_SHOWN_MAX} agents to spend`,
-    labelNames: ["run", "agent", "role", "model"],
-    registers,
-  });
-  const shown = new LRUCache<string, Record<string, string>>({
-    max: AGENTS_SHOWN_MAX,
-    noDisposeOnSet: true,
-    dispose: (labels) => agentCost.remove(labels),
-  });
+  const failures = counter("errand_model_failures_total", "Calls to a model that gave no reply", [
+    ...CALL_LABELS,
+    "kind",
+  ]);
+  const retries = counter("errand_model_retries_total", "Failed calls that are tried again", CALL_LABELS);
+  const refusals = counter("errand_refusals_total", "Delegations and submits that were refused", ["task", "kind"]);
+  const takeovers = counter("errand_takeovers_total", "Agents taken from a lost process", ["role", "pool"]);
+  const runSeconds = histogram(
+    "errand_run_duration_seconds",
+    "Time that a run was running",
+    ["task", "status"],
+    [1, 5, 15, 30, 60, 120, 300, 600, 1800, 3600],
+  );
+  const callSeconds = histogram(
+    "errand_model_call_duration_seconds",
+    "From reserving for a call to recording it",
+    CALL_LABELS,
+    [0.1, 0.25, 0.5, 1, 2.5, 5, 10, 20, 40, 80, 160, 320],
+  );
+  const showAgent = agentCost(registry);
 
   const taskNames = new Set<string>();
   function taskOf({ plan: { name, replay } }: Run): string {
@@ -57,32 +71,114 @@ export function billMetrics(registry: Registry): (run: Run, batch: Batch) => voi
     return `${taskNames.has(name) ? name : "other"}${replay ? " (replayed)" : ""}`;
   }
 
-  const labelsOf = (run: Run, agent: Agent): Record<(typeof BILL_LABELS)[number], string> => ({
-    task: taskOf(run),
-    role: roleOf(agent),
-    pool: agent.pool ?? "",
-    model: modelName(agent.model),
-  });
+  /** Prometheus sees no increase in a series' first sample, so each is there at zero before it has anything to count. */
+  function open(run: Run): void {
+    const [task, { parent, pools }] = [taskOf(run), run.plan.lineup];
+    for (const labels of [{ model: parent }, ...pools.map(({ name, model }) => ({ pool: name, model }))].map(
+      callLabels,
+    )) {
+      for (const money of [cost, unconfirmed]) money.inc({ task, ...labels }, 0);
+      for (const kind of Object.keys(TOKEN_KINDS)) tokens.inc({ task, ...labels, kind }, 0);
+      for (const kind of ["transient", "rate-limit", "quota", "fatal"]) failures.inc({ ...labels, kind }, 0);
+      retries.inc(labels, 0);
+      takeovers.inc({ role: labels.role, pool: labels.pool }, 0);
+    }
+    for (const status of ["accepted", "rejected", "stopped"]) runs.inc({ task, status }, 0);
+    for (const kind of ["delegation", "submit"]) refusals.inc({ task, kind }, 0);
+  }
 
-  function count(run: Run, event: Event): void {
-    if (event.type === "run.ended") {
-      const labels = { task: taskOf(run), status: event.ending.status };
-      runs.inc(labels);
-      duration.observe(labels, event.activeMs / 1000);
-    } else if (event.type === "attempt.unconfirmed") {
-      unconfirmed.inc(labelsOf(run, agentOf(run, event.agent)), toUsd(event.nanos));
-    } else if (event.type === "attempt.settled" && event.usage) {
-      const agent = agentOf(run, event.agent);
-      const labels = labelsOf(run, agent);
-      cost.inc(labels, toUsd(event.nanos));
-      for (const [kind, field] of Object.entries(TOKEN_KINDS)) tokens.inc({ ...labels, kind }, event.usage[field]);
-      const own = { run: run.id, agent: agent.id, role: labels.role, model: labels.model };
-      shown.set(`${run.id} ${agent.id}`, own);
-      agentCost.set(own, toUsd(agent.own.spent));
+  function countAgent(run: Run, agent: Agent, event: Event): void {
+    switch (event.type) {
+      case "attempt.settled": {
+        const labels = { task: taskOf(run), ...callLabels(agent) };
+        if (!run.plan.replay) callSeconds.observe(callLabels(agent), event.ms / 1000);
+        if (!event.usage) break;
+        cost.inc(labels, toUsd(event.nanos));
+        for (const [kind, field] of Object.entries(TOKEN_KINDS)) tokens.inc({ ...labels, kind }, event.usage[field]);
+        showAgent(run, agent);
+        break;
+      }
+      case "attempt.unconfirmed":
+        unconfirmed.inc({ task: taskOf(run), ...callLabels(agent) }, toUsd(event.nanos));
+        break;
+      case "model.failed":
+        failures.inc({ ...callLabels(agent), kind: event.failure.kind });
+        if (event.retryAt) retries.inc(callLabels(agent));
+        break;
+      case "agent.released":
+        if (event.why === "lost") takeovers.inc({ role: callLabels(agent).role, pool: agent.pool ?? "" });
+        break;
+      case "delegation.refused":
+        refusals.inc({ task: taskOf(run), kind: "delegation" });
+        break;
+      case "candidate.judged":
+        if (event.mode === "submit" && event.verdict.kind === "failed")
+          refusals.inc({ task: taskOf(run), kind: "submit" });
+        break;
     }
   }
 
   return (run, { events }) => {
-    for (const event of events) count(run, event);
+    for (const event of events) {
+      if ("agent" in event) countAgent(run, agentOf(run, event.agent), event);
+      if (event.type === "run.started") open(run);
+      if (event.type !== "run.ended") continue;
+      const labels = { task: taskOf(run), status: event.ending.status };
+      runs.inc(labels);
+      runSeconds.observe(labels, event.activeMs / 1000);
+    }
   };
+}
+
+function agentCost(registry: Registry): (run: Run, agent: Agent) => void {
+  const shown = new LRUCache<string, { labels: Record<string, string>; usd: number }>({ max: AGENTS_SHOWN_MAX });
+  new Gauge({
+    name: "errand_agent_cost_usd",
+    help: `USD of each of the last ${AGENTS_SHOWN_MAX} agents to spend`,
+    labelNames: ["run", "agent", "role", "model"],
+    registers: [registry],
+    collect() {
+      this.reset();
+      for (const { labels, usd } of shown.values()) this.set(labels, usd);
+    },
+  });
+  return (run, agent) => {
+    const { role, model } = callLabels(agent);
+    const labels = { run: run.id, agent: agent.id, role, model: run.plan.replay ? `${model} (replayed)` : model };
+    shown.set(`${run.id} ${agent.id}`, { labels, usd: toUsd(agent.own.spent) });
+  };
+}
+
+/** Gauges of this guard's running runs. Each run has one guard, so they too can be summed. */
+export function stateMetrics(registry: Registry, desks: Desks, configuredPools: string[]): void {
+  const gauge = (name: string, help: string, labelNames: string[], fill: (gauge: Gauge) => void): Gauge =>
+    new Gauge({
+      name,
+      help,
+      labelNames,
+      registers: [registry],
+      collect() {
+        this.reset();
+        fill(this);
+      },
+    });
+
+  // A pool that falls quiet shows 0, and does not vanish.
+  for (const pool of configuredPools) desks.pools.add(pool);
+  gauge("errand_queue_depth", "Workers that wait for a slot", ["pool"], (depth) => {
+    for (const pool of desks.pools.values().take(POOLS_SHOWN_MAX)) depth.set({ pool }, 0);
+    for (const run of desks.running()) {
+      for (const { pool, phase } of run.agents.values()) if (pool && phase === "queued") depth.inc({ pool });
+    }
+  });
+  gauge("errand_runs_running", "Runs that are running", [], (running) => running.set([...desks.running()].length));
+  gauge(
+    "errand_unstaffed",
+    "1 while work waits for a service that no process runs",
+    ["service", "pool"],
+    (unstaffed) => {
+      for (const run of desks.running())
+        for (const { service, pool = "" } of run.unstaffed) unstaffed.set({ service, pool }, 1);
+    },
+  );
 }

@@ -1,94 +1,83 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { Catalog, pingHolder, type ServiceContext } from "@errand/bus";
+import { Catalog, type ServiceContext } from "@errand/bus";
+import pMap from "p-map";
+import type { Cooldowns } from "./cooldowns.ts";
 import { isOverdue, keepTime } from "./core/control.ts";
-import { takeOver } from "./core/holding.ts";
 import type { Desks } from "./desks.ts";
+import type { Fairness } from "./fairness.ts";
+import type { Peers } from "./peers.ts";
+import { checkStaffing } from "./staffing.ts";
+import { Takeovers } from "./takeovers.ts";
 
 const ROUND_MS = 200;
-const PING_TIMEOUT_MS = 1000;
-/** A holder is lost after this many pings in a row find nobody there, or get no answer. */
-const MISSES_MAX = { gone: 2, silent: 8 };
-/** After an outage of the bus, holders need a moment to come back before their absence means anything. */
-const RECONNECT_GRACE_MS = 3000;
+const STAFFING_EVERY_MS = 1000;
 const ADOPT_EVERY_MS = 5000;
+const ADOPTIONS_AT_ONCE = 16;
 
-interface Claim {
-  run: string;
-  agent: string;
-  ticket: string;
+export interface Station {
+  desks: Desks;
+  peers: Peers;
+  cooldowns: Cooldowns;
+  fairness: Fairness;
 }
 
-/** Does what no command prompts: enforces deadlines, takes agents from lost holders, and picks up unwatched runs. */
-export class Patrol {
-  private readonly context: ServiceContext;
-  private readonly desks: Desks;
-  private readonly misses = new Map<string, { gone: number; silent: number }>();
-  private readonly pinging = new Set<string>();
-  private trustAbsenceFrom = 0;
+export function sendBeat({ peers, cooldowns, fairness }: Station, leaving = false): void {
+  peers.beat({ leaving, cooldowns: cooldowns.share(Date.now()), waiting: fairness.standings });
+}
 
-  constructor(context: ServiceContext, desks: Desks) {
-    this.context = context;
-    this.desks = desks;
-  }
+/** Does what no command prompts, until the guard drains. */
+export async function patrol(context: ServiceContext, station: Station): Promise<void> {
+  const { bus, log, draining } = context;
+  const { desks, peers, fairness } = station;
+  const owns = (run: string): boolean => peers.ownerOf(run) === peers.id;
+  const complain = (error: unknown): void => log.error({ err: error }, "the patrol failed at something");
 
-  async run(): Promise<void> {
-    this.detach(this.watchConnection());
-    for (let adoptAt = 0; !this.context.draining.aborted; await sleep(ROUND_MS)) {
-      const now = Date.now();
-      if (now >= adoptAt) {
-        adoptAt = now + ADOPT_EVERY_MS;
-        this.detach(this.adopt());
-      }
-      this.round(now);
-    }
-  }
+  const takeovers = new Takeovers(context, desks);
+  const staffing = chore(STAFFING_EVERY_MS, complain, () => checkStaffing(bus, desks));
+  // This finds runs whose guard has gone, and brings up to date those that another guard has had for a while.
+  const adoption = chore(ADOPT_EVERY_MS, complain, async () => {
+    const runs = (await new Catalog(bus).live()).filter(owns);
+    await pMap(runs, (run) => desks.adopt(run).catch(complain), { concurrency: ADOPTIONS_AT_ONCE });
+  });
 
-  private round(now: number): void {
-    const byHolder = new Map<string, Claim[]>();
-    for (const run of this.desks.running()) {
-      if (isOverdue(run, now)) this.detach(this.desks.submit(run.id, keepTime));
-      for (const { id, claim } of run.agents.values()) {
-        if (!claim) continue;
-        if (!byHolder.has(claim.holder)) byHolder.set(claim.holder, []);
-        byHolder.get(claim.holder)?.push({ run: run.id, agent: id, ticket: claim.ticket });
-      }
-    }
-    for (const holder of this.misses.keys()) if (!byHolder.has(holder)) this.misses.delete(holder);
-    for (const [holder, claims] of byHolder) if (!this.pinging.has(holder)) this.detach(this.check(holder, claims));
-  }
-
-  /** A holder has a ticket in hand before it claims, so one that it does not name is one that it has let go. */
-  private async check(holder: string, claims: Claim[]): Promise<void> {
-    this.pinging.add(holder);
-    const held = await pingHolder(this.context.bus, holder, PING_TIMEOUT_MS);
-    this.pinging.delete(holder);
-    if (typeof held === "string") {
-      if (Date.now() < this.trustAbsenceFrom) return;
-      const misses = this.misses.get(holder) ?? { gone: 0, silent: 0 };
-      this.misses.set(holder, misses);
-      if (++misses[held] < MISSES_MAX[held]) return;
-      this.context.log.warn({ holder, agents: claims.length }, `a holder is ${held}`);
-    }
-    this.misses.delete(holder);
-    const lost = claims.filter(({ ticket }) => typeof held === "string" || !held.has(ticket));
-    await Promise.all(
-      lost.map(({ run, agent, ticket }) => this.desks.submit(run, (state, now) => takeOver(state, agent, ticket, now))),
+  for (let generation = peers.generation; !draining.aborted; await sleep(ROUND_MS)) {
+    fairness.survey(
+      desks.running(),
+      peers.beats.flatMap(({ waiting }) => waiting),
     );
-  }
-
-  /** Opens a desk for each run that is marked live. That also clears the marks that a crash left behind. */
-  private async adopt(): Promise<void> {
-    for (const id of await new Catalog(this.context.bus).live()) await this.desks.adopt(id);
-  }
-
-  private async watchConnection(): Promise<void> {
-    for await (const { type } of this.context.bus.nats.status()) {
-      if (type === "disconnect") this.trustAbsenceFrom = Infinity;
-      if (type === "reconnect") this.trustAbsenceFrom = Date.now() + RECONNECT_GRACE_MS;
+    sendBeat(station);
+    if (generation !== peers.generation) {
+      generation = peers.generation;
+      adoption.hasten();
     }
+    if (peers.beats.length > 0) desks.keepOnly(owns);
+    for (const run of desks.running()) if (isOverdue(run, Date.now())) desks.submit(run.id, keepTime).catch(complain);
+    takeovers.round().catch(complain);
+    adoption.doIfDue();
+    staffing.doIfDue();
   }
+  sendBeat(station, true);
+}
 
-  private detach(work: Promise<unknown>): void {
-    work.catch((error: unknown) => this.context.log.error({ err: error }, "the patrol failed at something"));
-  }
+/** Work that is done every so often, and never twice at once. */
+function chore(
+  everyMs: number,
+  onError: (error: unknown) => void,
+  work: () => Promise<void>,
+): { doIfDue(): void; hasten(): void } {
+  let [dueAt, busy] = [0, false];
+  return {
+    doIfDue() {
+      if (busy || Date.now() < dueAt) return;
+      [dueAt, busy] = [Date.now() + everyMs, true];
+      work()
+        .catch(onError)
+        .finally(() => {
+          busy = false;
+        });
+    },
+    hasten() {
+      dueAt = 0;
+    },
+  };
 }

@@ -13,6 +13,12 @@ export type User = Role | "supervisor";
 
 const SQLITE_BUSY = 5;
 
+/** Whole or not at all and, by default, for this user's eyes only. */
+export function writeWhole(path: string, content: string | Uint8Array, mode = 0o600): void {
+  writeFileSync(`${path}.new`, content, { mode });
+  renameSync(`${path}.new`, path);
+}
+
 /** The folder that holds all state: journal and files, results, logs, and the embedded stack's own. */
 export class Home {
   readonly path: string;
@@ -56,13 +62,7 @@ export class Home {
   }
 
   saveNatsState(state: NatsState): void {
-    this.writeSecret(this.file("stack", "nats.json"), JSON.stringify(state));
-  }
-
-  /** Whole or not at all, and for this user's eyes only. */
-  writeSecret(path: string, content: string | Uint8Array): void {
-    writeFileSync(`${path}.new`, content, { mode: 0o600 });
-    renameSync(`${path}.new`, path);
+    writeWhole(this.file("stack", "nats.json"), JSON.stringify(state));
   }
 
   /**

@@ -1,14 +1,13 @@
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { type AddressInfo, createServer } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
-import { Bus, permissionsOf } from "@errand/bus";
+import { Bus } from "@errand/bus";
 import { ROLES } from "@errand/protocol";
-import { nkeys } from "@nats-io/transport-node";
-import { ORDERS } from "./control.ts";
-import type { Home, User } from "./home.ts";
+import type { Home } from "./home.ts";
 import { Kept, openLog } from "./kept.ts";
+import { writeUsers } from "./users.ts";
 
 const POLL_MS = 20;
 const PORTS_TRIED_MAX = 3;
@@ -18,7 +17,7 @@ const STOP_WAIT_MS = 5000;
 export async function startNats(home: Home, binary: string): Promise<{ nats: Kept; bus: Bus }> {
   await stopOrphanedNats(home);
   const log = openLog(home, "nats");
-  const config = writeConfig(home);
+  const config = writeUsers(home.file("stack"), [...ROLES, "supervisor"]);
   for (let tries = 0; tries < PORTS_TRIED_MAX; tries++) {
     const port = await freePort(tries === 0 ? home.natsState()?.port : 0);
     const nats = new Kept("nats", () => {
@@ -67,24 +66,7 @@ function commandLine(pid: number): string {
   }
 }
 
-const configPath = (home: Home): string => home.file("stack", "nats.conf");
-
-/** Each service gets a user of its own, which may do only what that service needs. */
-function writeConfig(home: Home): string {
-  const users = [...ROLES, "supervisor" as const].map((user) => {
-    const { publish, subscribe } = permissionsOf(user === "supervisor" ? "client" : user);
-    if (user === "supervisor") subscribe.push(ORDERS);
-    return { nkey: publicKey(home, user), permissions: { publish, subscribe, allow_responses: true } };
-  });
-  home.writeSecret(configPath(home), JSON.stringify({ authorization: { timeout: 10, users } }, null, 2));
-  return configPath(home);
-}
-
-function publicKey(home: Home, user: User): string {
-  const path = home.credentials(user);
-  if (!existsSync(path)) home.writeSecret(path, nkeys.createUser().getSeed());
-  return nkeys.fromSeed(readFileSync(path)).getPublicKey();
-}
+const configPath = (home: Home): string => home.file("stack", "users.conf");
 
 async function freePort(wanted = 0): Promise<number> {
   const server = createServer().listen(wanted, "127.0.0.1");

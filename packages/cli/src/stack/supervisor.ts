@@ -1,12 +1,12 @@
 // One detached process a home: it runs NATS and the services, restarts what dies, and leaves when it is idle.
 import { hostname } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
-import { askGuard, type Bus, Catalog, parse } from "@errand/bus";
+import { askGuard, type Bus, Catalog, type Process, parse } from "@errand/bus";
 import { messageOf } from "@errand/protocol";
 import { BUILD } from "../build.ts";
 import { ORDERS, Order, type Status } from "./control.ts";
 import { Crew } from "./crew.ts";
-import { Home } from "./home.ts";
+import { Home, writeWhole } from "./home.ts";
 import type { Kept } from "./kept.ts";
 import { startNats } from "./nats.ts";
 
@@ -57,13 +57,32 @@ async function supervise(home: Home, bus: Bus, nats: Kept, carryOn: boolean): Pr
       },
     });
     lastHeard = Date.now();
-    while (!leaving && home.hasBus && !(await isIdle())) await sleep(TICK_MS);
+    const listTargets = targetLister(home);
+    for (; !leaving && home.hasBus && !(await isIdle()); await sleep(TICK_MS)) listTargets(crew.processes);
+    listTargets([]);
     leave();
     const interrupted = interruptAll(bus, "The stack was taken down.", false).catch(console.error);
     await Promise.race([interrupted, sleep(INTERRUPT_WAIT_MS)]);
   } finally {
     await crew.stop();
   }
+}
+
+/** Keeps a list of the services for Prometheus's `file_sd_configs`. */
+function targetLister(home: Home): (processes: Process[]) => void {
+  let written = "";
+  return (processes) => {
+    const groups = processes.flatMap(({ service, metrics }) =>
+      metrics ? { targets: [new URL(metrics).host], labels: { service } } : [],
+    );
+    const text = JSON.stringify(groups);
+    try {
+      if (text !== written) writeWhole(home.file("prometheus-targets.json"), text, 0o644);
+      written = text;
+    } catch {
+      // The disk may be full, and the stack matters more. The next tick tries again.
+    }
+  };
 }
 
 async function interruptAll(bus: Bus, detail: string, orphaned: boolean): Promise<void> {

@@ -1,6 +1,7 @@
 import {
   clip,
   count,
+  describeUnstaffed,
   dollars,
   type Event,
   inputTokens,
@@ -41,6 +42,8 @@ export function progressLine(event: Event): string | undefined {
     case "candidate.judged":
     case "recording.left":
       return `${event.agent}: ${oneLine(clip(describe(event), PROGRESS_LINE_MAX))}`;
+    case "run.unstaffed":
+      return describe(event);
     case "agent.released":
       return event.why === "lost" ? `${event.agent}: ${describe(event)}` : undefined;
     default:
@@ -57,6 +60,8 @@ export function describe(event: Event): string {
       return `stopping once the calls in flight have landed: ${event.stop.detail}`;
     case "run.ended":
       return `${event.ending.status}${"detail" in event.ending ? `: ${event.ending.detail}` : ""}`;
+    case "run.unstaffed":
+      return event.posts.map(describeUnstaffed).join("\n") || "It no longer waits for a service to start.";
     case "run.resumed":
       return `resumed, with ${usd(event.limits.nanos)} and ${count(event.limits.steps, "step")}`;
     case "agent.created":

@@ -4,6 +4,7 @@ import {
   agentOf,
   type Batch,
   clip,
+  describeUnstaffed,
   dollars,
   ROOT_AGENT,
   type Run,
@@ -25,10 +26,11 @@ export interface Progress extends Disposable {
 
 /** On stderr: a live tree for a terminal, and plain lines for anything else. */
 export function showProgress(run: Run): Progress {
-  return process.stderr.isTTY && process.env.TERM !== "dumb" ? liveTree(run) : plainLines();
+  return process.stderr.isTTY && process.env.TERM !== "dumb" ? liveTree(run) : plainLines(run);
 }
 
-function plainLines(): Progress {
+function plainLines(run: Run): Progress {
+  for (const post of run.unstaffed) tell(describeUnstaffed(post));
   return {
     update({ events }) {
       for (const line of events.map(progressLine)) if (line) tell(line);
@@ -70,6 +72,7 @@ function renderTree(run: Run, lastCalls: Map<string, string>, screen: NodeJS.Wri
     actionOf(run, agent, lastCalls.get(agent.id)),
   ]);
   const lines = [...table(rows, 2, 4), ...(shown.length < all.length ? [`and ${all.length - shown.length} more`] : [])];
+  lines.push(...run.unstaffed.map(describeUnstaffed));
   const width = (screen.columns || 80) - 1;
   return [paint("bold", crop(budgetLine(run, root), width), screen), ...lines.map((line) => crop(line, width))].join(
     "\n",

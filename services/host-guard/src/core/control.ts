@@ -1,10 +1,12 @@
 import {
+  type Agent,
   type Answer,
   activeMs,
   type Command,
   type Limits,
   mayDelegate,
   type Plan,
+  type Post,
   ROOT_AGENT,
   type Run,
   ToolName,
@@ -53,7 +55,7 @@ export function* cancel(run: Run, now: number): Decision<Answer<"cancel">> {
 }
 
 /** Ends the run, or a worker, whose time is up. */
-export function* keepTime(run: Run, now: number): Decision {
+export function* keepTime(run: Run, now: number, agents: Iterable<Agent> = run.agents.values()): Decision {
   if (run.ended || run.committing) return;
   const elapsedMs = activeMs(run, now);
   if (elapsedMs >= run.limits.timeMs) {
@@ -63,11 +65,15 @@ export function* keepTime(run: Run, now: number): Decision {
       now,
     );
   }
-  for (const agent of run.agents.values()) {
+  for (const agent of agents) {
     if (agent.phase === "finished" || elapsedMs < (agent.ceiling.timeMs ?? Infinity)) continue;
     yield* halt(run, agent, { reason: "time", detail: `${agent.id} reached its time limit.` }, now);
   }
   yield* finishWindingDown(run, now);
+}
+
+export function* reportUnstaffed(run: Run, posts: Post[]): Decision {
+  if (!run.ended && JSON.stringify(posts) !== JSON.stringify(run.unstaffed)) yield { type: "run.unstaffed", posts };
 }
 
 export function isOverdue(run: Run, now: number): boolean {

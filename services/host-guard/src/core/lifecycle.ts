@@ -16,11 +16,11 @@ import type { Decision } from "./decision.ts";
 
 /** Fences off the holder. What it had reserved may have been spent, so that stays on the bill. */
 export function* release(run: Run, agent: Agent, why: EventOf<"agent.released">["why"]): Decision {
-  if (agent.phase !== "held") return;
+  if (!agent.claim) return;
   for (const [attempt, { agent: owner, phase, nanos }] of run.attempts) {
     if (owner === agent && phase === "reserved") yield { type: "attempt.unconfirmed", agent: agent.id, attempt, nanos };
   }
-  yield { type: "agent.released", agent: agent.id, why };
+  yield { type: "agent.released", agent: agent.id, ...agent.claim, why };
 }
 
 /** Queues an agent if it can move. */

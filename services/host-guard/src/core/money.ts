@@ -49,7 +49,7 @@ export function* reserve(run: Run, command: Command<"reserve">, now: number): De
   if (command.attempt <= agent.attempts) return run.attempts.get(attempt)?.phase === "reserved" ? "go" : "halt";
   if (command.attempt > agent.attempts + 1) throw new Forbidden(`The attempts of ${agent.id} are out of order.`);
 
-  yield* keepTime(run, now);
+  yield* keepTime(run, now, lineage(agent).reverse());
   if (agent.phase !== "held") return "halt";
   const steps = stepLimit(run, agent);
   if (agent.steps >= steps) {
@@ -88,7 +88,7 @@ export function* record(run: Run, command: Command<"record">, now: number): Deci
   if (attempt) {
     // One that is still reserved belongs to the present holder, and is heard of for the first time.
     const isNews = attempt.phase === "reserved";
-    const overrun = yield* settle(run, id, attempt, command.outcome.charge);
+    const overrun = yield* settle(run, id, attempt, command.outcome.charge, now);
     if (isNews) yield* keep(run, agent, command, now);
     if (overrun && !run.ended && !run.committing) yield* windDown(run, overrun, now);
     yield* finishWindingDown(run, now);
@@ -105,7 +105,7 @@ function* keep(run: Run, agent: Agent, { outcome, offRecording }: Command<"recor
 }
 
 /** @returns why the run must stop, if the provider charged more than can be reserved for */
-function* settle(run: Run, id: string, attempt: Attempt, charge: Charge): Decision<Stop | undefined> {
+function* settle(run: Run, id: string, attempt: Attempt, charge: Charge, now: number): Decision<Stop | undefined> {
   const { agent, nanos: reserved, cap } = attempt;
   if (charge === "unknown") {
     if (attempt.phase === "reserved")
@@ -114,7 +114,7 @@ function* settle(run: Run, id: string, attempt: Attempt, charge: Charge): Decisi
   }
   const usage = charge === "none" ? undefined : charge;
   const nanos = usage ? costOf(usage, agent.model.price) : 0;
-  yield { type: "attempt.settled", agent: agent.id, attempt: id, nanos, usage };
+  yield { type: "attempt.settled", agent: agent.id, attempt: id, nanos, ms: now - attempt.at, usage };
 
   if (!usage || nanos <= reserved) return undefined;
   const passedLimit = committed(agentOf(run, ROOT_AGENT).family) > run.limits.nanos;

@@ -97,7 +97,7 @@ const MOVES = {
     const agents = [...world.run.agents.values()];
     const { id: agent } = choose(b % 4 ? agents.filter(({ phase }) => phase === "queued") : agents, a) ?? agents[0];
     const ticket = `t${world.sent.length}`;
-    const answer = world.send("claim", { agent, holder: "h", ticket });
+    const answer = world.send("claim", { agent, holder: "h", ticket, insist: true });
     if (answer !== "halt") world.holders.push({ agent, ticket, epoch: answer.epoch, cap: answer.cap, attempt: 1 });
   },
   reserve(world, a, b) {

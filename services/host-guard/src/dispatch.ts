@@ -1,0 +1,30 @@
+import { agentQueue, type Bus, candidateQueue, enqueue, revokeClaim } from "@errand/bus";
+import type { Event, Run } from "@errand/protocol";
+import pMap from "p-map";
+
+const SENDS_AT_ONCE = 64;
+
+/** Carries out what has just been journalled. */
+export async function dispatch(bus: Bus, run: string, events: Event[]): Promise<void> {
+  const sends: (() => Promise<void>)[] = [];
+  for (const event of events) {
+    if (event.type === "agent.released" && (event.why === "lost" || event.why === "ended")) revokeClaim(bus, event);
+    if (event.type === "agent.queued")
+      sends.push(() => enqueue(bus, agentQueue(event.pool), { run, agent: event.agent }));
+    if (event.type === "candidate.queued")
+      sends.push(() => enqueue(bus, candidateQueue, { run, agent: event.agent, key: event.key }));
+  }
+  if (sends.length > 0) await pMap(sends, (send) => send(), { concurrency: SENDS_AT_ONCE });
+}
+
+/**
+ * What a run waits for, as the events that would queue it. A guard that loads a run cannot know whether the last one
+ * got that far before it died, so it dispatches these again. An item that is queued twice is harmless.
+ */
+export function outstanding(run: Run): Event[] {
+  if (run.ended) return [];
+  return [...run.agents.values()].flatMap(({ id: agent, phase, pool, candidates }): Event[] => [
+    ...(phase === "queued" ? [{ type: "agent.queued", agent, pool } as const] : []),
+    ...Array.from(candidates, ([key, candidate]) => ({ type: "candidate.queued", agent, key, candidate }) as const),
+  ]);
+}
