@@ -65,9 +65,6 @@ importers:
       htmlparser2:
         specifier: 10.1.0
         version: 10.1.0
-      isolated-vm:
-        specifier: 6.2.0
-        version: 6.2.0
       jsonc-parser:
         specifier: 3.3.1
         version: 3.3.1
@@ -132,6 +129,10 @@ importers:
       vitest:
         specifier: 5.1.2
         version: 5.1.2(@opentelemetry/api@1.10.0)(@types/node@22.20.8)(vite@8.4.5(@types/node@22.20.8)(esbuild@0.28.2)(yaml@2.9.1))
+    optionalDependencies:
+      isolated-vm:
+        specifier: 6.2.0
+        version: 6.2.0
 
   packages/agent:
     dependencies:
@@ -2425,6 +2426,7 @@ snapshots:
   isolated-vm@6.2.0:
     dependencies:
       node-gyp-build: 4.8.4
+    optional: true
 
   json-schema-to-ts@3.1.1:
     dependencies:
@@ -2515,7 +2517,8 @@ snapshots:
   napi-windows-process-start-time@0.1.0:
     optional: true
 
-  node-gyp-build@4.8.4: {}
+  node-gyp-build@4.8.4:
+    optional: true
 
   node-inspect-extracted@3.3.3: {}
 

@@ -113,6 +113,22 @@ test("a store that cannot be written stops the run; once mended, the same output
   expect(database.prepare("SELECT sku, price FROM items").all()).toEqual([{ sku: "007", price: 2 }]);
 });
 
+test("the same --id in another home still saves to a database that they share", async () => {
+  let price = 1;
+  const { run, options, folder, errand } = await project({
+    task: { output: { file: "out.json", store: { database: "shop", table: "items", key: "sku" } } },
+    config: { databases: { shop: { urlEnv: "SHOP_URL" } } },
+    env: { SHOP_URL: "sqlite:shop.db" },
+    script: steps({ strong: [() => [write("out.json", [{ sku: "a", price: price++ }]), call("submit")]] }),
+  });
+  await run("--id", "nightly");
+  expect((await run("--id", "nightly", "--set", "goal=Other")).stderr).toContain("already names this run");
+  options.env.ERRAND_HOME = join(folder, "other-home");
+  await run("--id", "nightly").finally(() => errand("down"));
+  using database = new DatabaseSync(join(folder, "shop.db"));
+  expect(database.prepare("SELECT price FROM items").all()).toEqual([{ price: 2 }]);
+});
+
 test("a reply with no call gets one nudge, and then counts as a failed submit", async () => {
   const { run, server } = await project({
     task: { ...ANSWER_TASK, limits: { repairs: 1 } },
@@ -134,8 +150,13 @@ test("with no output to check, the last word stands, but a call written as text 
   expect(server.requests[1].last).toContain("Nothing ran");
   expect((await errand("result", json.id)).stdout).toBe("Forty-two.\n");
 
-  const stubborn = await project({ script: () => markup });
-  expect((await stubborn.run()).json).toMatchObject({ status: "stopped", reason: "provider", agents: [{ steps: 4 }] });
+  const stubborn = await project({ script: ({ step }) => (step < 5 ? markup : { text: "At last." }) });
+  expect((await stubborn.run("--id", "markup")).json).toMatchObject({
+    status: "stopped",
+    reason: "provider",
+    agents: [{ steps: 4 }],
+  });
+  expect((await stubborn.errand("resume", "markup", "--json")).json.answer).toBe("At last.");
 });
 
 test.each([

@@ -1,14 +1,17 @@
 import { execFile } from "node:child_process";
 import { cpSync, existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { delimiter, dirname, join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { promisify } from "node:util";
 import { expect, onTestFinished, test } from "vitest";
 import { generate } from "../examples/jobs/generate.js";
 import { cleanEnv, ROOT, start } from "./support/project.ts";
 
-const sh = async (cwd, command, ...args) => (await promisify(execFile)(command, args, { cwd, env: cleanEnv() })).stdout;
+// The user's own Node, however old, and not the one that the launcher put first for the tests.
+const PATH = process.env.PATH.replace(dirname(process.execPath) + delimiter, "");
+const sh = async (cwd, command, ...args) =>
+  (await promisify(execFile)(command, args, { cwd, env: { ...cleanEnv(), PATH } })).stdout;
 
 const SOURCES = {
   async "npm pack"(folder) {
@@ -34,7 +37,8 @@ test.each(Object.keys(SOURCES))(
   { timeout: 400_000 },
   async (source) => {
     const folder = mkdtempSync(join(tmpdir(), "errand-install-"));
-    const errand = (...args) => start(args, { cwd: folder, command: [join(folder, "prefix/bin/errand")] }).done;
+    const errand = (...args) =>
+      start(args, { cwd: folder, env: { PATH }, command: [join(folder, "prefix/bin/errand")] }).done;
     onTestFinished(async () => {
       await errand("down");
       rmSync(folder, { recursive: true, force: true });

@@ -62,6 +62,13 @@ test.each([
   ["a flag's unknown model", {}, ["--worker-model", "chep"], /--worker-model: .*"cheap"/],
   ["an unknown flag", {}, ["--ot", "x"], /--out/],
   ["a place that cannot be written", { task: ANSWER_TASK }, ["--out", "task.yaml"], /--out: cannot write/],
+  ["a recording over another file", {}, ["--record", "task.yaml"], /task\.yaml exists, and is not a recording/],
+  [
+    "an output over an input",
+    { task: { inputs: ["a.txt"], output: { file: "a.txt" } }, files: { "a.txt": "a" } },
+    ["--out", "."],
+    /would replace a\.txt/,
+  ],
   ["a file that is no recording", {}, ["--replay", "task.yaml"], /task\.yaml is not a recording/],
 ])("%s exits 2 before anything starts", async (_, setup, args, message) => {
   const { run, server } = await project(setup);

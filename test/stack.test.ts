@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { connect, nkeyAuthenticator } from "@nats-io/transport-node";
 import { expect, onTestFinished, test, vi } from "vitest";
@@ -140,6 +140,15 @@ test("inputs, replies and file lists past the size of a NATS message arrive whol
   expect(sent("cheap")[0].first).toContain("and 3981 more");
   expect(sent("cheap")[1].results[0]).toMatch(/END$/);
   expect(sent("strong")[2].last).toBe("[Characters 699999 to 700000 of 700000]\né");
+});
+
+test("a copy of a home gets a stack of its own", async () => {
+  const { errand, folder } = await project();
+  cpSync(join(home, "stack"), join(folder, "copy/stack"), { recursive: true });
+  const inCopy = (...args) => start(args, { cwd: folder, env: { ERRAND_HOME: "copy" } }).done;
+  onTestFinished(() => inCopy("down"));
+  const [[copied], [original]] = [(await inCopy("up", "--json")).json, (await errand("ps", "--json")).json];
+  expect(copied.pid).not.toBe(original.pid);
 });
 
 test("a stack that started by itself ends by itself, and one from up stays until down", async () => {

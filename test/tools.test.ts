@@ -30,7 +30,8 @@ test("files are listed, read by characters, searched and edited", async () => {
       call("read_file", { path: "docs/b (1).md" }),
       call("edit_file", { path: "a.txt", old: "l", new: "L" }),
       call("write_file", { path: "../escape.txt", content: "" }),
-      call("list_files", { glob: `${"*a".repeat(30)}b` }),
+      call("write_file", { path: "a".repeat(1000), content: "" }),
+      call("list_files", { glob: "*a*a*a*a*a*b" }),
     ],
     { files: { "a.txt": "\uFEFFhello мир", "docs/b (1).md": "one\r\ntwo\r\n" } },
   );
@@ -45,7 +46,8 @@ test("files are listed, read by characters, searched and edited", async () => {
     "$& 1\r\n2\r\n",
     like(/occurs 2 times/),
     like(/inside your folder/),
-    like(/at most 6 wildcards/),
+    like(/^Wrote/),
+    like(/too slow/),
   ]);
 });
 
@@ -132,6 +134,17 @@ test("a flood of broken output becomes a file and a short, well-formed preview",
   expect(preview.isWellFormed()).toBe(true);
   expect(preview).toMatch(/^[^\0]*\.results\/1\.1\.txt\]$/);
   expect(found).toMatch(/^1 match/);
+});
+
+test("the results of one reply share a small window", async () => {
+  const { run, sent } = await project({
+    task: { ...ANSWER_TASK, inputs: ["a.txt"] },
+    files: { "a.txt": "x".repeat(50_000) },
+    models: { strong: { contextWindow: 32_768 } },
+    script: steps({ strong: [Array(25).fill(call("read_file", { path: "a.txt" })), ANSWER] }),
+  });
+  await run();
+  expect(sent("strong")[1].last.length).toBeLessThan(32_768);
 });
 
 test("code sees its agent's files and no key, and its errors give the line", async () => {

@@ -2,11 +2,11 @@ import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { mkdtemp, rm } from "node:fs/promises";
-import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { promisify } from "node:util";
+import { freePort } from "./ports.ts";
 
 const onPath = (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, "llama-server"));
 const program = process.env.ERRAND_LLAMA_SERVER ?? onPath.find(existsSync);
@@ -57,12 +57,4 @@ export async function startLlama(calls, { contextWindow = 32_768 } = {}) {
       await exited;
     },
   };
-}
-
-async function freePort() {
-  const probe = createServer().listen(0, "127.0.0.1");
-  await once(probe, "listening");
-  const { port } = probe.address();
-  await once(probe.close(), "close");
-  return port;
 }

@@ -22,7 +22,7 @@ const APIS = { "/v1/messages": anthropic, "/v1/responses": responses, "/v1/chat/
  * A request that a real API would refuse gets a 400, and is kept from the script and from `requests`. That, or a script
  * that throws, makes `close()` throw, so that no test passes over it.
  */
-export async function startModelServer(script) {
+export async function startModelServer(script, host = "127.0.0.1") {
   const requests = [];
   const problems = [];
 
@@ -59,9 +59,9 @@ export async function startModelServer(script) {
       else fail(response, { status: 400, body: errorBody(error.message) });
     }),
   );
-  await once(server.listen({ port: 0, host: "127.0.0.1", backlog: 4096 }), "listening");
+  await once(server.listen({ port: 0, host, backlog: 4096 }), "listening");
   return {
-    url: `http://127.0.0.1:${server.address().port}`,
+    url: `http://${host}:${server.address().port}`,
     requests,
     async close() {
       const closed = new Promise((resolve) => server.close(resolve));

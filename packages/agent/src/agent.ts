@@ -69,8 +69,8 @@ export class Agent {
   }
 
   /** Answers the first open call. */
-  answer(result: ToolResult): void {
-    this.note({ type: "tool.answered", result, changes: this.workspace.takeChanges() });
+  answer(result: ToolResult, ms = 0): void {
+    this.note({ type: "tool.answered", result, changes: this.workspace.takeChanges(), ms });
   }
 
   async ask<Name extends HolderCommand>(
@@ -86,8 +86,7 @@ export class Agent {
     };
     const answer = await askGuard(this.world.bus, this.run, name, { ...holding, ...command } as Command<Name>);
     if (answer === "halt") throw new Halted();
-    // Told to wait, a holder cannot know whether the guard has looked at its notes.
-    if (typeof answer !== "object" || !("waitMs" in answer)) this.unsent = [];
+    this.unsent = [];
     return answer as Exclude<Answer<Name>, "halt">;
   }
 

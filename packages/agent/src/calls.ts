@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import { clip, type Delegation, nearest, type ToolCall, type ToolResult } from "@errand/protocol";
 import type { Agent } from "./agent.ts";
 import { fit, resultRoom } from "./results.ts";
@@ -22,8 +23,12 @@ export async function answerCalls(agent: Agent): Promise<void> {
       const others = calls.findIndex((other) => !delegates(other));
       await answerDelegations(agent, calls.splice(0, others < 0 ? calls.length : others));
     } else {
-      agent.answer(await fit(agent, call.key, await runTool(agent, call), resultRoom(agent)));
+      const began = Date.now();
+      const result = await runTool(agent, call);
+      agent.answer(await fit(agent, call.key, result, resultRoom(agent)), Date.now() - began);
       calls.shift();
+      // However many calls there are, the guard's pings and other agents get their turn.
+      if (calls.length > 0) await setImmediate();
     }
   }
 }
@@ -63,7 +68,7 @@ async function answerDelegations(agent: Agent, calls: OpenCall[]): Promise<void>
   }
 
   // Reports that come back together share the room of one result.
-  const room = Math.max(REPORT_MIN, Math.min(REPORT_MAX, Math.floor(resultRoom(agent) / calls.length)));
+  const room = Math.max(REPORT_MIN, Math.min(REPORT_MAX, Math.floor(resultRoom(agent, 1) / calls.length)));
   for (const key of keys) agent.answer(await fit(agent, key, results.get(key) ?? { text: "" }, room));
 }
 

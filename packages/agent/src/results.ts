@@ -2,12 +2,22 @@ import { clip, RESULTS_FOLDER, type ToolResult } from "@errand/protocol";
 import type { Agent } from "./agent.ts";
 
 const RESULT_MAX = 24_000;
-/** Of a context window's tokens, as characters: about an eighth of it. */
-const WINDOW_SHARE = 0.5;
+const RESULT_MIN = 1000;
 
-/** How many characters one result may take in this agent's prompt. */
-export function resultRoom(agent: Agent): number {
-  return Math.min(RESULT_MAX, Math.floor(agent.assignment.model.contextWindow * WINDOW_SHARE));
+/**
+ * How many characters one result may take in this agent's prompt. At four characters a token, one result stays within
+ * an eighth of the window, and all those of one reply within a quarter.
+ */
+export function resultRoom(agent: Agent, calls: number = callsInReply(agent)): number {
+  return Math.max(
+    RESULT_MIN,
+    Math.min(RESULT_MAX, Math.floor(agent.assignment.model.contextWindow / Math.max(2, calls))),
+  );
+}
+
+function callsInReply({ transcript }: Agent): number {
+  const last = transcript.turns.at(-1);
+  return last?.role === "assistant" ? last.reply.calls.length : 1;
 }
 
 /** A result that any provider will take. One that is too long goes into a file, and its start stands for it. */

@@ -30,6 +30,8 @@ export async function meetSilence(agent: Agent): Promise<void> {
   if (ending === "submit") {
     return agent.tell(await failSubmit(agent, `${agent.transcript.steps}.0`, "You replied without calling any tool."));
   }
+  // If the run is resumed, or the worker sent back, the model is asked afresh.
+  agent.tell("Your work was stopped, as you made no call and gave no answer.");
   const said = isMarkup(reply) ? "It kept writing calls as text." : lastWords(reply);
   return agent.leave({
     kind: "stuck",

@@ -1,6 +1,8 @@
+import { runInNewContext } from "node:vm";
 import type { Blobs } from "@errand/bus";
 import {
   applyChanges,
+  clip,
   type FileChanges,
   type FileList,
   type FileRef,
@@ -15,7 +17,7 @@ import picomatch from "picomatch";
 import { ToolError } from "./tools/tool.ts";
 
 const WRITES_AT_ONCE = 16;
-const GLOB_STARS_MAX = 6;
+const GLOB_TIMEOUT_MS = 1000;
 
 /** An agent's files. Changes gather here until they are journalled with the result of the call that made them. */
 export class Workspace {
@@ -53,12 +55,16 @@ export class Workspace {
     if (this.refs.has(wanted)) return [wanted];
     const paths = [...this.refs.keys()].sort();
     if (wanted === "") return paths;
-    // A glob becomes a regular expression, which backtracks once for each wildcard, on this thread.
-    if ((wanted.match(/\*+|[+@!?]\(/g)?.length ?? 0) > GLOB_STARS_MAX) {
-      throw new ToolError(`A glob may have at most ${GLOB_STARS_MAX} wildcards.`);
+    const select = (): string[] => {
+      const matches = picomatch(wanted.replaceAll(/[()+]/g, "\\$&"), { dot: true });
+      return paths.filter((path) => path.startsWith(`${wanted}/`) || matches(path));
+    };
+    try {
+      // A glob becomes a regular expression, which can backtrack without end. Only the timeout is wanted of `vm`.
+      return runInNewContext("select()", { select }, { timeout: GLOB_TIMEOUT_MS });
+    } catch {
+      throw new ToolError(`The glob ${clip(pattern, 80)} is too slow or too tangled to match. Use a simpler one.`);
     }
-    const matches = picomatch(wanted.replaceAll(/[()+]/g, "\\$&"), { dot: true });
-    return paths.filter((path) => path.startsWith(`${wanted}/`) || matches(path));
   }
 
   /** Like `match`, but nothing is an error. */

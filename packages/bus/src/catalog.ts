@@ -1,4 +1,5 @@
 import { RunId, RunSummary, STREAMS } from "@errand/protocol";
+import { z } from "zod";
 import type { Bus } from "./connection.ts";
 import { parse, seal, unseal } from "./envelope.ts";
 import { getMessage } from "./streams.ts";
@@ -52,10 +53,10 @@ export class Catalog {
     return Object.keys(state.subjects ?? {}).map((subject) => subject.slice(live.subject.length + 1));
   }
 
-  /** Holds for a run that is not marked live. */
+  /** Holds for a run that is not marked live. One that another version wrote differently counts as absent. */
   async summary(run: string): Promise<RunSummary | undefined> {
     const message = await getMessage(this.bus, summaries, { last_by_subj: `${summaries.subject}.${run}` });
-    return message ? unseal(this.bus, RunSummary, message) : undefined;
+    return message ? RunSummary.safeParse(await unseal(this.bus, z.unknown(), message)).data : undefined;
   }
 
   private async publish(subject: string, payload: Uint8Array | string): Promise<void> {

@@ -74,7 +74,10 @@ export class Bus {
           { cause },
         );
       }
-      throw new BusError(`Cannot connect to NATS at ${options.servers}: ${messageOf(cause)}.`, { cause });
+      const fix = /certificate/.test(messageOf(cause))
+        ? "Name its authority's file in NODE_EXTRA_CA_CERTS"
+        : "Check ERRAND_URL";
+      throw new BusError(`Cannot connect to NATS at ${options.servers}: ${messageOf(cause)}. ${fix}.`, { cause });
     });
     return new Bus(nats, await jetstreamManager(nats, { checkAPI: false, timeout: API_TIMEOUT_MS }), role);
   }

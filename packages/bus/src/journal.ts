@@ -1,12 +1,15 @@
-import { Batch, foldBatch, type Run, STREAMS } from "@errand/protocol";
-import type { JsMsg } from "@nats-io/jetstream";
-import pMap from "p-map";
+import { Batch, foldBatch, type Run, STREAMS, SUBJECTS } from "@errand/protocol";
+import { RepublishHeaders, type StoredMsg } from "@nats-io/jetstream";
+import type { Msg } from "@nats-io/transport-node";
+import pMap, { pMapIterable } from "p-map";
 import { type Bus, Refusal } from "./connection.ts";
-import { seal, unseal } from "./envelope.ts";
+import { parse, seal, unseal } from "./envelope.ts";
 import { appendAfter, getMessage } from "./streams.ts";
 
 const READS_AT_ONCE = 16;
-const STALL_MS = 750;
+/** A stretch of the stream shorter than this is not worth splitting. */
+const STRETCH_MIN = 32;
+const POLL_MS = 500;
 const STREAM = STREAMS.journal;
 
 export interface Appended {
@@ -14,7 +17,7 @@ export interface Appended {
   sequence: number;
 }
 
-/** One run's journal. */
+/** One run's journal. It is read with no consumer: on a cluster, one can be placed on a node that has died. */
 export class Journal {
   private readonly bus: Bus;
   private readonly run: string;
@@ -26,9 +29,9 @@ export class Journal {
     this.subject = `${STREAM.subject}.${run}`;
   }
 
-  /** Gives undefined if the journal has grown past `after`. */
+  /** Gives undefined if the journal has grown past `after`. What could not be read back is refused. */
   async append(batch: Batch, after: number): Promise<number | undefined> {
-    return appendAfter(this.bus, this.subject, after, await seal(this.bus, this.run, batch));
+    return appendAfter(this.bus, this.subject, after, await seal(this.bus, this.run, parse(Batch, batch)));
   }
 
   /** 0 for a run that does not exist. */
@@ -45,15 +48,19 @@ export class Journal {
     return pMap(sequences, get, { concurrency: READS_AT_ONCE });
   }
 
-  /** What the journal holds now. */
-  async *read(): AsyncGenerator<Appended> {
+  /** What the journal holds now, past a sequence. Each message names only the next, so stretches are walked side by side. */
+  async *read(after = 0): AsyncGenerator<Appended> {
     const last = await this.lastSequence();
-    if (last === 0) return;
-    for await (const appended of this.follow(0)) {
-      yield appended;
-      if (appended.sequence >= last) return;
-    }
-    throw new Error(`The connection closed while run ${this.run} was being read.`);
+    const first = last > after ? await this.next(after) : null;
+    if (!first) return;
+    yield await this.open(first);
+    const length = Math.max(STRETCH_MIN, Math.ceil((last - first.seq) / READS_AT_ONCE));
+    const starts = Array.from(
+      { length: Math.ceil((last - first.seq) / length) },
+      (_, index) => first.seq + index * length,
+    );
+    const walk = (start: number): Promise<Appended[]> => this.between(start, Math.min(start + length, last));
+    for await (const stretch of pMapIterable(starts, walk, { concurrency: READS_AT_ONCE })) yield* stretch;
   }
 
   async load(): Promise<{ run: Run | undefined; sequence: number }> {
@@ -66,43 +73,56 @@ export class Journal {
     return { run, sequence };
   }
 
-  /** All that comes after a sequence, as it is appended, until the caller stops or the connection is closed. */
+  /**
+   * All that comes after a sequence, as it is appended, until the caller stops or the connection is closed. The server
+   * announces each message with the sequence of the one before. A gap, or a silence, is made good by reading.
+   */
   async *follow(after: number): AsyncGenerator<Appended> {
-    for (let last = after; !this.bus.nats.isClosed(); ) {
-      for await (const message of this.deliveries(last)) {
-        yield { batch: await unseal(this.bus, Batch, message), sequence: message.seq };
-        last = message.seq;
+    const { nats } = this.bus;
+    const announced: Msg[] = [];
+    let wake = (): void => {};
+    const subscription = nats.subscribe(SUBJECTS.appended(this.run), {
+      callback(error, message) {
+        if (!error) announced.push(message);
+        wake();
+      },
+    });
+    const poll = setInterval(() => wake(), POLL_MS);
+    try {
+      for (let last = after; !nats.isClosed(); ) {
+        const message = announced.shift();
+        const sequence = Number(message?.headers?.get(RepublishHeaders.Sequence));
+        if (message && Number(message.headers?.get(RepublishHeaders.LastSequence)) === last) {
+          yield { batch: await unseal(this.bus, Batch, message), sequence };
+          last = sequence;
+        } else if (!message || sequence > last) {
+          for await (const appended of this.read(last)) {
+            yield appended;
+            last = appended.sequence;
+          }
+        }
+        if (announced.length === 0) await new Promise<void>((resolve) => (wake = resolve));
       }
+    } finally {
+      clearInterval(poll);
+      subscription.unsubscribe();
     }
   }
 
-  /** Ends if it falls behind and stays there: on a cluster, a consumer dies with its node and says nothing. */
-  private async *deliveries(after: number): AsyncGenerator<JsMsg> {
-    const { streams } = this.bus;
-    const options = { filter_subjects: this.subject, opt_start_seq: after + 1, inactive_threshold: 30_000 };
-    const consumer = await this.bus.persist("open the journal", () => streams.consumers.get(STREAM.name, options));
-    const messages = await consumer.consume({ max_messages: 64 });
-    let [delivered, due] = [after, 0];
-    const watchdog = setInterval(() => {
-      if (delivered < due && messages.getPending() === 0) messages.stop();
-      const before = delivered;
-      this.lastSequence().then(
-        (last) => {
-          due = Math.min(last, before + 1);
-        },
-        (error: Error) => messages.stop(error),
-      );
-    }, STALL_MS);
-    try {
-      for await (const message of messages) {
-        delivered = message.seq;
-        yield message;
-      }
-    } finally {
-      clearInterval(watchdog);
-      messages.stop();
-      // Tidiness only: the server drops an idle consumer by itself.
-      consumer.delete().catch(() => {});
+  private async between(after: number, last: number): Promise<Appended[]> {
+    const found: Appended[] = [];
+    for (let message = await this.next(after); message && message.seq <= last; ) {
+      found.push(await this.open(message));
+      message = message.seq < last ? await this.next(message.seq) : null;
     }
+    return found;
+  }
+
+  private next(after: number): Promise<StoredMsg | null> {
+    return getMessage(this.bus, STREAM, { seq: after + 1, next_by_subj: this.subject });
+  }
+
+  private async open(message: StoredMsg): Promise<Appended> {
+    return { batch: await unseal(this.bus, Batch, message), sequence: message.seq };
   }
 }

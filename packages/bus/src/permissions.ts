@@ -16,7 +16,6 @@ const join = ({ name }: Stream): string[] => [
   `$JS.API.CONSUMER.INFO.${name}.*`,
 ];
 const ack = ({ name }: Stream): string => `$JS.ACK.${name}.>`;
-const followJournal = [read(journal), info(journal), ...join(journal), `$JS.API.CONSUMER.DELETE.${journal.name}.*`];
 
 const holder = (queue: Stream): Permissions => ({
   publish: [SUBJECTS.guard("agent", "*", "*"), read(journal), read(files), write(files), ...join(queue), ack(queue)],
@@ -29,12 +28,12 @@ const GRANTS: Record<Role, Permissions> = {
       SUBJECTS.guard("client", "*", "*"),
       SUBJECTS.stack("*"),
       "$SRV.>",
-      ...followJournal,
-      ...[files, index, summaries].map(read),
+      info(journal),
+      ...[journal, files, index, summaries].map(read),
       ...[files, hidden].map(write),
       info(live),
     ],
-    subscribe: [],
+    subscribe: [SUBJECTS.appended("*")],
   },
   "host-guard": {
     publish: [
@@ -44,8 +43,7 @@ const GRANTS: Record<Role, Permissions> = {
       "$JS.API.STREAM.NAMES",
       "$JS.API.STREAM.CREATE.*",
       `$JS.API.STREAM.PURGE.${live.name}`,
-      ...followJournal,
-      read(files),
+      ...[journal, files].map(read),
       ...[journal, files, parents, workers, candidates, index, summaries, live].map(write),
       info(live),
     ],

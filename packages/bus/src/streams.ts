@@ -1,4 +1,4 @@
-import { STREAMS, type Stream } from "@errand/protocol";
+import { STREAMS, type Stream, SUBJECTS } from "@errand/protocol";
 import {
   JetStreamApiCodes,
   JetStreamApiError,
@@ -14,7 +14,7 @@ const QUEUE = { retention: RetentionPolicy.Workqueue };
 const LATEST_ONLY = { max_msgs_per_subject: 1 };
 
 const SETTINGS: Record<keyof typeof STREAMS, Partial<StreamConfig>> = {
-  journal: {},
+  journal: { republish: { src: `${STREAMS.journal.subject}.>`, dest: SUBJECTS.appended(">") } },
   files: {},
   hidden: {},
   parents: QUEUE,
@@ -42,7 +42,11 @@ export async function createStreams(bus: Bus, replicas: number = bus.nats.info?.
   }
 }
 
-export function getMessage(bus: Bus, stream: Stream, query: MsgRequest): Promise<StoredMsg | null> {
+export function getMessage(
+  bus: Bus,
+  stream: Stream,
+  query: MsgRequest & { next_by_subj?: string },
+): Promise<StoredMsg | null> {
   return bus.persist(`read ${stream.name}`, () => bus.manager.streams.getMessage(stream.name, query));
 }
 

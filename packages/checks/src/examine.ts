@@ -1,8 +1,8 @@
-import type { Output } from "@errand/protocol";
+import { isHidden, type Output } from "@errand/protocol";
 import { checkCount } from "./checks/count.ts";
 import { checkUnique } from "./checks/unique.ts";
-import { Problems, Unreadable } from "./problems.ts";
-import { absenceProblem } from "./records/fields.ts";
+import { Problems, place, Unreadable } from "./problems.ts";
+import { absenceProblem, fieldOf } from "./records/fields.ts";
 import { formatOf, type TextFile } from "./records/format.ts";
 import { type Guide, guideFor } from "./records/guide.ts";
 import { type Content, read } from "./records/read.ts";
@@ -23,6 +23,9 @@ export async function examine({ output, candidate, inputs }: Job): Promise<Conte
   const problems = new Problems();
   const content = await readCandidate(candidate, output, guide, problems);
   if (content) {
+    // Nothing else may be there to notice, and a schema that wants it so can say so.
+    const isBlank = formatOf(output.file) === "text" && output.schema === undefined && !candidate.text.trim();
+    if (isBlank && !output.checks.some(isHidden)) problems.add(`${candidate.path} is empty.`);
     guide.schema?.check(content, guide.eachRecord, problems);
     await checkRecords(content.records, output, inputs, problems);
   }
@@ -46,7 +49,7 @@ async function readCandidate(
 
 async function checkRecords(
   records: unknown[] | undefined,
-  { checks, store }: Output,
+  { checks, store, schema }: Output,
   inputs: TextFile[],
   problems: Problems,
 ): Promise<void> {
@@ -65,8 +68,21 @@ async function checkRecords(
     if (check.kind === "unique") checkUnique(records, check.fields, problems);
   }
   const grounded = new Set(checks.flatMap((check) => (check.kind === "grounded" ? check.fields : [])));
+  if (schema === undefined) checkSubstance(records, [...grounded], problems);
   if (grounded.size > 0 && records.length > 0) {
     const { checkGrounded } = await import("./grounding/grounded.ts");
     checkGrounded(records, [...grounded], inputs, problems);
+  }
+}
+
+/** With no schema to require any field, records with nothing in them to ground would do to make up a count. */
+function checkSubstance(records: unknown[], fields: string[], problems: Problems): void {
+  if (fields.length < 2) return;
+  for (const [index, record] of records.entries()) {
+    if (fields.some((field) => fieldOf(record, field) !== undefined)) continue;
+    problems.add(
+      "substance",
+      () => `${place(index)}: it has none of ${fields.join(", ")}. Use those names, or remove it.`,
+    );
   }
 }

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { caseOf, equals, grounded, problems, review, run, sandbox, script, unique } from "../test/support.ts";
-import { Judge } from "./index.ts";
+import { Judge, unknownKeywords } from "./index.ts";
 
 const jobs = [
   { title: "Cook", pay: 12.5 },
@@ -154,4 +154,22 @@ describe("review", () => {
   ])("places fault %#", async (task, at, words) => {
     expect(await review(task)).toEqual([{ at, message: expect.stringContaining(words) }]);
   });
+});
+
+test("with no schema, an empty text and records with nothing to ground fail", async () => {
+  expect(await problems(" \n", { file: "report.md" })).toEqual([expect.stringContaining("is empty")]);
+  const padded = [{ title: "Cook", pay: null }, {}, { Title: "Invented" }];
+  expect(await problems(padded, { checks: [grounded("title", "pay")], inputs: { "a.txt": "Cook" } })).toEqual([
+    expect.stringMatching(/^record 2: it has none of title, pay.*1 more/),
+  ]);
+});
+
+test("a misspelt keyword is found, and a field's name or a value is not taken for one", () => {
+  const schema = {
+    items: { requierd: [], properties: { odd: { const: { odd: 1 }, "x-note": 1, anyOf: [{ tpye: "a" }] } } },
+  };
+  expect([...unknownKeywords(schema)]).toEqual([
+    { at: ["items", "requierd"], message: expect.stringContaining('"required"') },
+    { at: ["items", "properties", "odd", "anyOf", "0", "tpye"], message: expect.stringContaining('"type"') },
+  ]);
 });

@@ -26,6 +26,14 @@ export function needsOf(plan: Staffing, config: Config): Needs {
     pools: Object.fromEntries(
       plan.lineup.pools.map(({ name }) => [name, config.pools?.[name]?.concurrency ?? DEFAULT_CONCURRENCY]),
     ),
+    providers: {
+      parent: modelsOf(plan)
+        .slice(0, 1)
+        .map(({ provider }) => provider),
+      worker: modelsOf(plan)
+        .slice(1)
+        .map(({ provider }) => provider),
+    },
     keys: Object.fromEntries(
       modelsOf(plan).flatMap(({ apiKeyEnv: name }) => (name && env[name]?.trim() ? [[name, env[name].trim()]] : [])),
     ),

@@ -9,6 +9,7 @@ interface Wiring {
   home: Home;
   pool: string | undefined;
   env: NodeJS.ProcessEnv;
+  recovery?: "stop" | "resume";
   host: string;
   port: number;
   concurrency(): number;
@@ -38,16 +39,17 @@ function replicas(): number | undefined {
 /** A process loads only its own service's code. */
 async function load(
   name: ServiceName,
-  { home, env, pool = DEFAULT_POOL, concurrency, loadConfig }: Wiring,
+  { home, env, pool = DEFAULT_POOL, concurrency, loadConfig, recovery }: Wiring,
 ): Promise<Service> {
   switch (name) {
     case "host-guard":
-      return (await import("@errand/host-guard")).hostGuard({ loadConfig, replicas: replicas() });
+      return (await import("@errand/host-guard")).hostGuard({ loadConfig, recovery, replicas: replicas() });
     case "parent":
       return (await import("@errand/parent")).parent(env);
     case "worker":
       return (await import("@errand/worker")).worker({ pool, concurrency, env });
     case "validator":
+      home.create();
       return (await import("@errand/validator")).validator({ home: home.path, env });
   }
 }

@@ -23,6 +23,8 @@ export class Session implements AsyncDisposable {
   /** Undefined on a remote bus. */
   private readonly home: Home | undefined;
   private standingOrder: Order | undefined;
+  /** The supervisor that has heard it. */
+  private orderedPid: number | undefined;
   private timer: NodeJS.Timeout | undefined;
 
   private constructor(bus: Bus, home?: Home) {
@@ -70,7 +72,7 @@ export class Session implements AsyncDisposable {
   async give(what: Order): Promise<void> {
     if (!this.home) return;
     this.standingOrder = what;
-    await this.bus.persist("reach the stack", () => order(this.bus, what, ORDER_TIMEOUT_MS));
+    this.orderedPid = (await this.bus.persist("reach the stack", () => order(this.bus, what, ORDER_TIMEOUT_MS))).pid;
   }
 
   async [Symbol.asyncDispose](): Promise<void> {
@@ -80,19 +82,22 @@ export class Session implements AsyncDisposable {
 
   private holdSoon(home: Home): void {
     const hold = async (): Promise<void> => {
-      if (home.isSupervised) await order(this.bus, { verb: "hold" }, HOLD_EVERY_MS).catch(() => {});
-      else if (this.standingOrder) await this.revive(home, this.standingOrder);
+      if (!home.isSupervised && this.standingOrder) await this.revive(home);
+      const status = await order(this.bus, { verb: "hold" }, HOLD_EVERY_MS).catch(() => undefined);
+      // Whoever started a new supervisor, it knows nothing of this command's keys and pools.
+      if (status && this.standingOrder && this.orderedPid && status.pid !== this.orderedPid)
+        await this.give(this.standingOrder);
       if (!this.bus.nats.isClosed()) this.holdSoon(home);
     };
     this.timer = setTimeout(() => hold().catch((error: unknown) => this.giveUp(error)), HOLD_EVERY_MS).unref();
   }
 
   /** The supervisor died under a command that is following a run. A new one takes the same port, and goes on with it. */
-  private async revive(home: Home, standingOrder: Order): Promise<void> {
+  private async revive(home: Home): Promise<void> {
     if (!home.hasBus) throw new Error(`${home.path} is gone.`);
     const port = home.natsState()?.port;
     const { bus } = await ensureStack(home, true);
-    await order(bus, standingOrder, ORDER_TIMEOUT_MS).finally(() => bus.close());
+    await bus.close();
     if (home.natsState()?.port !== port) throw new Error("The stack has started again, on another port.");
   }
 

@@ -57,7 +57,9 @@ function flatten(issue: z.core.$ZodIssue, base: KeyPath): Problem[] {
     case "unrecognized_keys":
       return issue.keys.map((key) => ({
         at: [...at, key],
-        message: `unknown key. Did you mean "${nearest(key, issue.message.split(", "))}"? The keys here are: ${issue.message}.`,
+        message: /^\d+$/.test(key)
+          ? "a comma ends the value before it. Write a number with a point, as in 0.5."
+          : `unknown key. Did you mean "${nearest(key, issue.message.split(", "))}"? The keys here are: ${issue.message}.`,
       }));
     case "invalid_key":
       return issue.issues.flatMap((inner) => flatten(inner, at));

@@ -41,6 +41,8 @@ export interface InputOptions {
   flags: string[];
   /** Real paths of the hidden checks. A folder or glob leaves them out. */
   hidden: Set<string>;
+  /** Gains the real path of each input. */
+  read: Set<string>;
   warn(warning: string): void;
 }
 
@@ -139,7 +141,7 @@ function inputName(written: string): string {
   );
 }
 
-async function readInput({ name, real, entry: { encoding } }: Found, { warn }: InputOptions): Promise<string> {
+async function readInput({ name, real, entry: { encoding } }: Found, { read, warn }: InputOptions): Promise<string> {
   try {
     if (encoding) new TextDecoder(encoding);
   } catch (cause) {
@@ -151,7 +153,10 @@ async function readInput({ name, real, entry: { encoding } }: Found, { warn }: I
     throw new UsageError(`Cannot read ${shown(real)} (${cause.code}). Check its permissions.`, { cause });
   });
   const { text, garbledLine } = decode(bytes, { encoding, markup: MARKUP.test(name) || MARKUP.test(real) });
-  if (garbledLine) {
+  read.add(real);
+  if (garbledLine && bytes.includes(0)) {
+    warn(`${shown(real)}: the input ${name} is binary, and no encoding makes text of it. Convert it, or leave it out.`);
+  } else if (garbledLine) {
     warn(
       `${shown(real)}:${garbledLine}: the input ${name} has bytes that do not decode, and they read as U+FFFD. ` +
         "Name its encoding in the task, like { path: …, encoding: windows-1252 }.",

@@ -23,6 +23,7 @@ import { confine, requireEntry, resolveIn, shown } from "./paths.ts";
 import { applySetting } from "./settings.ts";
 import { Source } from "./source.ts";
 
+const BINARY_FORMAT = /\.(xlsx?|ods|docx?|pptx?|pdf|zip|gz|parquet|sqlite|db|png|jpe?g)$/i;
 const TASK_FILES = ["task.yaml", "task.yml"];
 
 export interface TaskFlags {
@@ -39,6 +40,8 @@ export class LoadedTask {
   readonly files = new Map<string, string>();
   readonly hidden = new Map<string, string>();
   readonly warnings: string[] = [];
+  /** The real path of each file that was read. */
+  readonly paths = new Set<string>();
   job!: Job;
   private readonly folder: string;
   private readonly hiddenPaths = new Set<string>();
@@ -57,18 +60,20 @@ export class LoadedTask {
       source.attribute(applySetting(source.value as Record<string, unknown>, setting), `--set ${setting}`);
     }
     const loaded = new LoadedTask(source);
+    loaded.paths.add(await realpath(source.path));
     loaded.job = await loaded.read(source.parse(Task), flags.input ?? []);
     return loaded;
   }
 
-  /** Words problems with `output`, by their key paths under it. Those in a schema file get that file's lines. */
+  /** Words a problem with `output`, by its key path under that. One in a schema file gets that file's line. */
+  describeOutput({ at, message }: Problem): string {
+    return at[0] === "schema" && this.schemaSource
+      ? this.schemaSource.describe({ at: at.slice(1), message })
+      : this.source.describe({ at: ["output", ...at], message });
+  }
+
   outputError(problems: Problem[]): UsageError {
-    const lines = problems.map(({ at, message }) =>
-      at[0] === "schema" && this.schemaSource
-        ? this.schemaSource.describe({ at: at.slice(1), message })
-        : this.source.describe({ at: ["output", ...at], message }),
-    );
-    return new UsageError(lines.join("\n"));
+    return new UsageError(problems.map((problem) => this.describeOutput(problem)).join("\n"));
   }
 
   private async read(task: Task, inputFlags: string[]): Promise<Job> {
@@ -78,6 +83,7 @@ export class LoadedTask {
       folder: this.folder,
       flags: inputFlags,
       hidden: this.hiddenPaths,
+      read: this.paths,
       warn,
     });
     this.warnOfLostText(["goal"]);
@@ -105,6 +111,11 @@ export class LoadedTask {
         { at: ["file"], message: "give a file's name, such as jobs.json. --out says where it goes." },
       ]);
     }
+    if (BINARY_FORMAT.test(file)) {
+      throw this.outputError([
+        { at: ["file"], message: "an output is text. Use .csv for a spreadsheet, or .json, .jsonl or .md." },
+      ]);
+    }
     if (typeof schema === "string")
       this.schemaSource = await Source.read(await this.locate(["output", "schema"], schema));
     const output: Output = {
@@ -121,6 +132,11 @@ export class LoadedTask {
   private async readCheck(at: KeyPath, { count, unique, grounded, equals, script }: TaskCheck): Promise<Check> {
     this.warnOfLostText([...at, "count", "selector"]);
     if (count) return { kind: "count", ...count };
+    const joined = (unique ?? grounded)?.find((field) => field.includes(","));
+    if (joined)
+      this.warnings.push(
+        this.source.describe({ at, message: `"${joined}" is read as one field. For several, write [${joined}].` }),
+      );
     if (unique) return { kind: "unique", fields: unique };
     if (grounded) return { kind: "grounded", fields: grounded };
     const kind = equals === undefined ? "script" : "equals";
@@ -132,6 +148,14 @@ export class LoadedTask {
 
   private async readProse(key: string, prose: Task["rules"]): Promise<string | undefined> {
     this.warnOfLostText([key]);
+    if (typeof prose === "string" && /^\S+\.\w+$/.test(prose) && existsSync(resolveIn(this.folder, prose))) {
+      throw this.source.error([
+        {
+          at: [key],
+          message: `the model would get the words "${prose}". For that file's text, write { file: ${prose} }.`,
+        },
+      ]);
+    }
     const text = typeof prose === "object" ? await readText(await this.locate([key, "file"], prose.file)) : prose;
     return text?.replaceAll("\r\n", "\n").trim() || undefined;
   }
@@ -140,6 +164,7 @@ export class LoadedTask {
     const path = resolveIn(this.folder, written);
     return this.source.blame(at, async () => {
       await (this.source.flagAt(at) ? requireEntry(path) : confine(this.folder, path));
+      this.paths.add(await realpath(path));
       return path;
     });
   }

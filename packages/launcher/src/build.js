@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { createRequire } from "node:module";
 import { basename, join } from "node:path";
+import { findIsolatedVm } from "./isolated-vm.js";
 import { cacheFolder } from "./programs.js";
 
 /** Programs that Node starts, by the name of their bundle. They share chunks. */
@@ -87,6 +87,6 @@ async function bundle(root, members, outdir) {
     esbuild.build({ ...forNode, entryPoints: SANDBOX_HOST }),
     esbuild.build({ ...common, entryPoints: SANDBOX_GUEST, platform: "browser", format: "iife" }),
   ]);
-  const isolatedVm = createRequire(join(root, "package.json")).resolve("isolated-vm");
+  const isolatedVm = await findIsolatedVm(root);
   writeFileSync(join(outdir, "origin.json"), JSON.stringify({ root, isolatedVm }));
 }

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { fetchOnce, run, SetupError, which } from "./programs.js";
+import { fetchOnce, proven, run, SetupError, which } from "./programs.js";
 
 const RELEASE = "v2.11.8";
 const RELEASES = "https://github.com/nats-io/nats-server/releases/download";
@@ -26,7 +26,7 @@ const debian = {
     const [archive = ""] = readdirSync(folder);
     run("dpkg", ["-x", archive, "."], { cwd: folder });
     const [sbin, bin] = [join(folder, "usr/sbin/nats-server"), join(folder, "usr/bin/nats-server")];
-    return existsSync(sbin) ? sbin : bin;
+    return proven(existsSync(sbin) ? sbin : bin);
   },
 };
 
@@ -49,7 +49,7 @@ export function makersRelease(releases) {
       if (!sums.includes(`${sum}  ${name}.tar.gz`)) throw new SetupError(`${name}.tar.gz does not match SHA256SUMS`);
       writeFileSync(join(folder, "release.tar.gz"), archive);
       run("tar", ["-xzf", "release.tar.gz"], { cwd: folder });
-      return join(folder, name, "nats-server");
+      return proven(join(folder, name, "nats-server"));
     },
   };
 }

@@ -48,6 +48,15 @@ export function run(command, args, options) {
 }
 
 /**
+ * @param {string} path
+ * @returns {string} the same, once the program has been seen to start on this machine
+ */
+export function proven(path) {
+  run(path, ["--version"]);
+  return path;
+}
+
+/**
  * Gives the cached program, or fetches it from the first source that works. Each attempt has its own folder and
  * is published by renaming a link, so commands that start together, or die half-way, never see a partial copy.
  * @param {string} program
@@ -65,7 +74,6 @@ export async function fetchOnce(program, sources, fix) {
     const folder = mkdtempSync(`${link}-`);
     try {
       const path = await source.fetch(folder);
-      run(path, ["--version"]);
       symlinkSync(path, `${folder}.link`);
       renameSync(`${folder}.link`, link);
       return link;

@@ -60,10 +60,9 @@ export const COMMANDS = {
     answer: Done,
   },
   resume: { sender: "client", command: z.object({ limits: Limits, config: Config }), answer: Done },
-  /** `orphaned`: nothing was running since the last event, so that time does not count. */
   interrupt: {
     sender: "client",
-    command: z.object({ detail: z.string(), orphaned: z.boolean().optional() }),
+    command: z.object({ detail: z.string() }),
     answer: z.enum(["done", "committing"]),
   },
   cancel: { sender: "client", command: z.object({}), answer: z.enum(["done", "committing"]) },
@@ -118,7 +117,13 @@ export const COMMANDS = {
     command: z.object({ agent, key }),
     answer: z.union([
       Halt,
-      z.object({ candidate: Candidate, output: Output, inputs: FileList, committing: z.boolean() }),
+      z.object({
+        candidate: Candidate,
+        output: Output,
+        inputs: FileList,
+        committing: z.boolean(),
+        receipt: z.string(),
+      }),
     ]),
   },
   commit: { sender: "validator", command: z.object({ agent, key }), answer: z.union([Halt, z.literal("go")]) },

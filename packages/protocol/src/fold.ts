@@ -38,9 +38,11 @@ export function fold(id: string, run: Run | undefined, event: Event, at: number)
       break;
     case "run.resumed":
       run.clockStart = at - activeMs(run, at);
+      // What a stop for money cut short may be a retry with a larger cap, which is still needed.
+      if (run.ended?.ending.status !== "stopped" || run.ended.ending.reason !== "usd")
+        run.agents.forEach(forgetSetbacks);
       run.ended = undefined;
       run.limits = event.limits;
-      for (const agent of run.agents.values()) forgetSetbacks(agent);
       break;
     case "agent.created":
       addAgent(run, event);

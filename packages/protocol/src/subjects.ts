@@ -29,6 +29,8 @@ export const STREAMS = {
 
 export const SUBJECTS = {
   guard: (sender: string, command: string, guard: string): string => `errand.guard.${sender}.${command}.${guard}`,
+  /** Where the server announces what it has appended to a journal. */
+  appended: (run: string): string => `errand.appended.${run}`,
   guards: "errand.guards",
   holder: (holder: string, verb: string): string => `errand.holder.${holder}.${verb}`,
   stack: (verb: string): string => `errand.stack.${verb}`,

@@ -9,8 +9,13 @@ export const Prompted = z.object({
 });
 /** `briefed` marks the text that delivers a goal or a brief. */
 export const Told = z.object({ type: z.literal("agent.told"), text: z.string(), briefed: z.boolean().optional() });
-/** Answers the first unanswered call of the last reply. */
-export const Answered = z.object({ type: z.literal("tool.answered"), result: ToolResult, changes: FileChanges });
+/** Answers the first unanswered call of the last reply. `ms` is how long its holder took over it. */
+export const Answered = z.object({
+  type: z.literal("tool.answered"),
+  result: ToolResult,
+  changes: FileChanges,
+  ms: z.int(),
+});
 export const Replied = z.object({ type: z.literal("model.replied"), reply: Reply });
 
 /** What an agent's holder adds to its transcript. Replies come with their bill, so they take another way. */

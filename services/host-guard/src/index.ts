@@ -1,8 +1,9 @@
-import { createStreams, type GuardRequest, type Service, serveGuard } from "@errand/bus";
+import { Catalog, createStreams, type GuardRequest, type Service, serveGuard } from "@errand/bus";
 import type { Batch, Config, Run } from "@errand/protocol";
 import { Cooldowns } from "./cooldowns.ts";
-import { start } from "./core/control.ts";
+import { recover, start } from "./core/control.ts";
 import { decide } from "./core/decide.ts";
+import { reserve } from "./core/money.ts";
 import { Desks } from "./desks.ts";
 import { Fairness } from "./fairness.ts";
 import { journalMetrics, stateMetrics } from "./metrics.ts";
@@ -17,11 +18,13 @@ export interface GuardOptions {
   loadConfig(): Promise<Config | undefined>;
   /** Of each stream that it creates. By default three on a cluster, and else one. */
   replicas?: number;
+  /** Given only when the whole stack has been down: what to do with the runs that it left running. */
+  recovery?: "stop" | "resume";
 }
 
 /** Owns access and limits, and alone writes the journal. */
 export const hostGuard =
-  ({ loadConfig, replicas }: GuardOptions): Service =>
+  ({ loadConfig, replicas, recovery }: GuardOptions): Service =>
   async (context) => {
     const { bus, log, metrics } = context;
     const onError = (error: unknown): void => log.error({ err: error }, "a message could not be handled");
@@ -61,14 +64,17 @@ export const hostGuard =
         const instead = fairness.instead(id, agent.pool, Date.now());
         if (instead) return { instead };
       }
-      if (name === "reserve" && agent && command.attempt > agent.attempts) {
-        const waitMs = cooldowns.waitMs(agent.model, Date.now());
-        if (waitMs > 0) return { waitMs };
+      if (name === "reserve" && agent) {
+        return desks.submit(id, (run, now) => reserve(run, command, now, cooldowns.waitMs(agent.model, now)));
       }
       return desks.submit(id, (run, now) => decide(run, name, command, now));
     }
 
     await createStreams(bus, replicas);
+    if (recovery) {
+      for (const id of await new Catalog(bus).live())
+        await desks.submit(id, (run) => recover(run, recovery)).catch(onError);
+    }
     const stopServing = serveGuard(bus, { id: peers.id, ownerOf: (run) => peers.ownerOf(run), handle, onError });
     return { done: patrol(context, station).then(stopServing) };
   };

@@ -36,7 +36,8 @@ export async function patrol(context: ServiceContext, station: Station): Promise
   const staffing = chore(STAFFING_EVERY_MS, complain, () => checkStaffing(bus, desks));
   // This finds runs whose guard has gone, and brings up to date those that another guard has had for a while.
   const adoption = chore(ADOPT_EVERY_MS, complain, async () => {
-    const runs = (await new Catalog(bus).live()).filter(owns);
+    const live = await new Catalog(bus).live();
+    const runs = [...new Set([...live, ...desks.running().map(({ id }) => id)])].filter(owns);
     await pMap(runs, (run) => desks.adopt(run).catch(complain), { concurrency: ADOPTIONS_AT_ONCE });
   });
 

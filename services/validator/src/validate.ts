@@ -31,7 +31,7 @@ export async function validate(bench: Bench, item: Item): Promise<Verdict | unde
 async function reachVerdict({ bus, judge, databases }: Bench, { run, ...call }: Item): Promise<Verdict | undefined> {
   const subject = await askGuard(bus, run, "examine", call);
   if (subject === "halt") return undefined;
-  const { candidate, output, committing } = subject;
+  const { candidate, output, committing, receipt } = subject;
   const [files, hidden] = [new Blobs(bus, run), new Blobs(bus, run, "hidden")];
 
   const { verdict, records = [] } = await judge.judge({
@@ -50,5 +50,5 @@ async function reachVerdict({ bus, judge, databases }: Bench, { run, ...call }: 
 
   if ((await askGuard(bus, run, "commit", call)) === "halt") return undefined;
   if (!store) return verdict;
-  return saveRecords({ path: databasePath(store, databases), store, records, receipt: `${run}/${call.key}` });
+  return saveRecords({ path: databasePath(store, databases), store, records, receipt });
 }

@@ -17,6 +17,7 @@ import { ToolError } from "./tool.ts";
 
 const FILES_NAMED_MAX = 20;
 const USD_MAX = 1e6;
+const STEPS_MAX = 1e9;
 
 export const DelegateArguments = z.object({
   task: z.string().min(1),
@@ -28,7 +29,7 @@ export const DelegateArguments = z.object({
   limits: z
     .object({
       usd: z.number().nonnegative().max(USD_MAX),
-      steps: z.int().positive(),
+      steps: z.int().positive().max(STEPS_MAX),
       time: z.string().describe("like 90s"),
     })
     .partial()
@@ -71,7 +72,7 @@ export function delegationOf(args: z.infer<typeof DelegateArguments>, { workspac
 
 function milliseconds(time: string): number {
   const { data } = Duration.safeParse(/^[\d.]+$/.test(time) ? `${time}s` : time);
-  if (!data || !Number.isSafeInteger(data)) throw new ToolError("limits.time must be like 90s or 5m.");
+  if (!data) throw new ToolError("limits.time must be like 90s or 5m.");
   return data;
 }
 

@@ -1,10 +1,12 @@
 import { resolve } from "node:path";
-import { type Case, Judge } from "@errand/checks";
+import { type Case, Judge, unknownKeywords } from "@errand/checks";
 import { LoadedTask, readText, type TaskFlags } from "@errand/client";
 import { count, type FileRef, filesOf, type Output, UsageError, type Verdict } from "@errand/protocol";
 import { Sandbox } from "@errand/sandbox";
 import { storeProblems } from "@errand/validator";
 import { inert, oneLine, paint, print, printJson, warn } from "../view/terminal.ts";
+
+const WARNINGS_MAX = 10;
 
 /** `errand check`: the task and, if one is named, a file against it. No model, key or bus. */
 export async function check(
@@ -51,6 +53,8 @@ export function openBench(): { judge: Judge } & AsyncDisposable {
 /** Loads a task, and refuses one whose schema or checks could never judge an output. */
 export async function loadSoundTask(path: string, flags: TaskFlags, judge: Judge): Promise<LoadedTask> {
   const task = await LoadedTask.load(path, flags);
+  for (const problem of unknownKeywords(task.job.output?.schema, ["schema"]).take(WARNINGS_MAX))
+    task.warnings.push(task.describeOutput(problem));
   for (const warning of task.warnings) warn(warning);
   const problems = task.job.output ? await judge.review(caseOf(task, task.job.output)) : [];
   if (problems.length > 0) throw task.outputError(problems);

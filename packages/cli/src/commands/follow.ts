@@ -1,4 +1,13 @@
-import { accessSync, constants, existsSync, mkdirSync, statSync, writeFileSync } from "node:fs";
+import {
+  accessSync,
+  constants,
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  realpathSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { type RunHandle, recordingOf, shown } from "@errand/client";
 import { messageOf, summarize, UsageError } from "@errand/protocol";
@@ -19,14 +28,27 @@ const SAME_PRESS_MS = 500;
 const EXIT_ON_SECOND_PRESS = 130;
 
 /** Finds out before anything is spent whether the results can be written. */
-export function checkDestinations({ detach, out, record }: FollowFlags, outputFile: string | undefined): void {
+export function checkDestinations(
+  { detach, out, record }: FollowFlags,
+  outputFile: string | undefined,
+  sources: ReadonlySet<string> = new Set(),
+): void {
   if (detach && (out || record)) {
     throw new UsageError(
       "--detach leaves before there is anything to write. Give --out or --record to `errand resume RUN` later.",
     );
   }
   if (out && outputFile) checkWritable("--out", join(out, outputFile));
+  if (out && !outputFile) warn("The task names no output, so nothing is written under --out.");
+  if (out && outputFile && existsSync(join(out, outputFile)) && sources.has(realpathSync(join(out, outputFile)))) {
+    throw new UsageError(
+      `--out: the output would replace ${join(out, outputFile)}, which the task reads. Choose another folder.`,
+    );
+  }
   if (record) checkWritable("--record", record);
+  if (record && existsSync(record) && !/^\s*$|"errand-recording"/.test(readFileSync(record, "utf8"))) {
+    throw new UsageError(`--record: ${record} exists, and is not a recording. Choose another name.`);
+  }
 }
 
 function checkWritable(flag: string, file: string): void {

@@ -1,5 +1,5 @@
-import { applySetting, explain, loadConfig } from "@errand/client";
-import { type Limits, type Run, summarize, TaskLimits, UsageError, withLimits } from "@errand/protocol";
+import { applySetting, explain, loadConfig, splitPair } from "@errand/client";
+import { DEFAULT_LIMITS, Limits, type Run, summarize, TaskLimits, UsageError, withLimits } from "@errand/protocol";
 import { z } from "zod";
 import { needsOf, requireSecrets } from "../needs.ts";
 import { remoteAddress, Session } from "../session.ts";
@@ -9,13 +9,12 @@ import { checkDestinations, type FollowFlags, follow } from "./follow.ts";
 
 /** `errand resume`. It also follows a run that is still running, and reports one that is over. */
 export async function resume(id: string, flags: FollowFlags & { set?: string[]; config?: string }): Promise<number> {
-  const changes = readLimits(flags.set ?? []);
   const loaded = await loadConfig(flags.config);
   const config = loaded?.config ?? {};
   await using opened = await Session.openRun(id);
   const { session, run } = opened;
   const { plan } = run.state;
-  const limits = withLimits(run.state.limits, changes);
+  const limits = (flags.set ?? []).reduce(applyLimit, run.state.limits);
   checkDestinations(flags, plan.output?.file);
 
   const obstacle = obstacleTo(run.state, limits, flags.set !== undefined);
@@ -32,15 +31,23 @@ export async function resume(id: string, flags: FollowFlags & { set?: string[]; 
   }, flags);
 }
 
-function readLimits(settings: string[]): TaskLimits | undefined {
+/** The task's names for the limits that a run keeps in other units. */
+const FIELDS: Record<string, string> = { usd: "nanos", time: "timeMs" };
+
+/** A limit that is set to null goes back to its default. */
+function applyLimit(limits: Limits, setting: string): Limits {
   const written = {};
-  for (const setting of settings) {
-    if (applySetting(written, setting)[0] === "limits") continue;
+  const [key, value] = splitPair("--set", "KEY=VALUE", setting);
+  const [section, name = ""] = key.split(".");
+  if (section !== "limits") {
     throw new UsageError(`--set ${setting}: only limits can change once a run has started, as in --set limits.usd=2.`);
   }
-  const result = explain(z.object({ limits: TaskLimits.optional() }), written);
-  if ("value" in result) return result.value.limits;
-  throw new UsageError(result.problems.map(({ at, message }) => `--set ${at.join(".")}: ${message}`).join("\n"));
+  const { data: field } = Limits.keyof().safeParse(FIELDS[name] ?? name);
+  if (value === "null" && field) return { ...limits, [field]: DEFAULT_LIMITS[field] };
+  applySetting(written, setting);
+  const result = explain(z.object({ limits: TaskLimits }), written);
+  if ("problems" in result) throw new UsageError(`--set ${setting}: ${result.problems[0]?.message}`);
+  return withLimits(limits, result.value.limits);
 }
 
 function obstacleTo({ id, ended, failedSubmits }: Run, limits: Limits, hasSettings: boolean): string | undefined {
@@ -55,9 +62,7 @@ function obstacleTo({ id, ended, failedSubmits }: Run, limits: Limits, hasSettin
 /** `errand cancel` */
 export async function cancel(id: string, { json }: { json?: boolean }): Promise<number> {
   await using opened = await Session.openRun(id);
-  const { session, run } = opened;
-  // Output that was being saved when the stack went down must be seen through by a validator.
-  if (run.state.committing) await session.provide(needsOf(run.state.plan, {}));
+  const { run } = opened;
   await run.cancel();
   await run.settled();
   const summary = summarize(run.state, Date.now());

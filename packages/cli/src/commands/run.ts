@@ -8,12 +8,12 @@ import {
 } from "@errand/client";
 import { planRun } from "@errand/host-guard";
 import { withDefaults } from "@errand/models";
-import { type Command, mayDelegate, UsageError } from "@errand/protocol";
+import { type Command, Job, mayDelegate, UsageError } from "@errand/protocol";
 import { packageFile } from "../build.ts";
 import { needsOf, requireSecrets } from "../needs.ts";
 import { remoteAddress, Session } from "../session.ts";
 import type { Needs } from "../stack/control.ts";
-import { oneLine, tell } from "../view/terminal.ts";
+import { oneLine, tell, warn } from "../view/terminal.ts";
 import { loadSoundTask, openBench } from "./check.ts";
 import { checkDestinations, type FollowFlags, follow } from "./follow.ts";
 
@@ -47,7 +47,7 @@ export async function run(path: string, flags: RunFlags): Promise<number> {
   const needs = remoteAddress()
     ? undefined
     : await foresee({ job: task.job, labels, config, choice, replay }, task, loaded);
-  checkDestinations(flags, task.job.output?.file);
+  checkDestinations(flags, task.job.output?.file, task.paths);
 
   await using session = await Session.open();
   if (needs) await session.provide(needs);
@@ -55,6 +55,14 @@ export async function run(path: string, flags: RunFlags): Promise<number> {
     const start = session.client.start(task, { key: flags.id, labels, config, choice, recording });
     const handle = await blame(start, task, loaded);
     const { plan } = handle.state;
+    if (
+      JSON.stringify(Job.parse(plan)) !==
+      JSON.stringify(Job.parse({ ...task.job, limits: plan.limits, output: plan.output }))
+    ) {
+      warn(
+        `--id ${flags.id} already names this run, which has another goal or other inputs. Those given now are not used.`,
+      );
+    }
     tell(
       `Run ${handle.id}: ${oneLine(plan.name)}${mayDelegate(plan) ? "" : ", solo"}${plan.replay ? ", replayed" : ""}`,
     );

@@ -6,7 +6,7 @@ import { DEFAULT_CONCURRENCY, DEFAULT_POOL, Name, type ServiceName, UsageError }
 import { needsOf } from "../needs.ts";
 import { serve as runInProcess, SERVICES } from "../services.ts";
 import { remoteAddress, Session } from "../session.ts";
-import { type Needs, order } from "../stack/control.ts";
+import { type Needs, noNeeds, order } from "../stack/control.ts";
 import { attach } from "../stack/embedded.ts";
 import { Home } from "../stack/home.ts";
 import { stopOrphanedNats } from "../stack/nats.ts";
@@ -33,7 +33,7 @@ export async function up(flags: { workers?: number; config?: string; json?: bool
 /** With no models there is still a stack to be had, for replays and for runs that bring their own config. */
 async function needsOfConfig(loaded: LoadedConfig | undefined): Promise<Needs> {
   const config = withDefaults(loaded?.config ?? {}, process.env, {});
-  const needs: Needs = { pools: { [DEFAULT_POOL]: DEFAULT_CONCURRENCY }, keys: {}, databases: {} };
+  const needs: Needs = { ...noNeeds(), pools: { [DEFAULT_POOL]: DEFAULT_CONCURRENCY } };
   if (!config.parent && !config.pools) return needs;
   const resolve = (): Needs => {
     const lineup = resolveLineup(config, {}, { workers: true });

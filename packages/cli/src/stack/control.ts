@@ -1,5 +1,5 @@
 import { type Bus, Process, parse } from "@errand/bus";
-import { Name, SUBJECTS } from "@errand/protocol";
+import { Name, Provider, SUBJECTS } from "@errand/protocol";
 import { z } from "zod";
 
 const Variables = z.record(z.string(), z.string());
@@ -8,6 +8,8 @@ const Variables = z.record(z.string(), z.string());
 export const Needs = z.object({
   /** Each pool's concurrency. */
   pools: z.record(Name, z.int()),
+  /** Whose SDKs to have ready. */
+  providers: z.object({ parent: z.array(Provider), worker: z.array(Provider) }),
   /** Providers' keys, for parents and workers only. */
   keys: Variables,
   /** Databases' URLs, for the validator only. */
@@ -15,15 +17,27 @@ export const Needs = z.object({
 });
 export type Needs = z.infer<typeof Needs>;
 
+export const noNeeds = (): Needs => ({ pools: {}, providers: { parent: [], worker: [] }, keys: {}, databases: {} });
+
 /** What the supervisor tells one service, over its IPC channel. */
-export const Settings = z.object({ version: z.int(), env: Variables, concurrency: z.int() });
+export const Settings = z.object({
+  version: z.int(),
+  env: Variables,
+  concurrency: z.int(),
+  providers: z.array(Provider),
+});
 export type Settings = z.infer<typeof Settings>;
 
 /** A service's word that it is at work with that version of its settings. */
 export const Confirmation = z.object({ version: z.int(), metrics: z.string() });
 export type Confirmation = z.infer<typeof Confirmation>;
 
-const Status = z.object({ processes: z.array(Process), build: z.string(), variables: z.array(z.string()) });
+const Status = z.object({
+  pid: z.int(),
+  processes: z.array(Process),
+  build: z.string(),
+  variables: z.array(z.string()),
+});
 export type Status = z.infer<typeof Status>;
 
 /** Each also keeps the stack from going idle. */

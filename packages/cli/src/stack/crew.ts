@@ -2,9 +2,9 @@ import { type ChildProcess, spawn } from "node:child_process";
 import { hostname } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Process, parse } from "@errand/bus";
-import { DEFAULT_CONCURRENCY, type ServiceName } from "@errand/protocol";
+import type { ServiceName } from "@errand/protocol";
 import { bundleArgs } from "../build.ts";
-import { Confirmation, type Needs, type Settings as Versioned } from "./control.ts";
+import { Confirmation, type Needs, noNeeds, type Settings as Versioned } from "./control.ts";
 import type { Home } from "./home.ts";
 import { Kept, openLog } from "./kept.ts";
 
@@ -21,14 +21,14 @@ class Member {
   private readonly service: ServiceName;
   private readonly pool: string | undefined;
 
-  constructor(home: Home, service: ServiceName, pool: string | undefined, settings: Settings) {
+  constructor(home: Home, service: ServiceName, pool: string | undefined, settings: Settings, recovery = "") {
     this.service = service;
     this.pool = pool;
     this.settings = settings;
     const name = pool ? `${service}-${pool}` : service;
     const log = openLog(home, name);
     this.kept = new Kept(name, () => {
-      const args = bundleArgs("service", home.path, service, ...(pool ? [pool] : []));
+      const args = bundleArgs("service", home.path, service, pool ?? "", this.confirmed ? "" : recovery);
       const child = spawn(process.execPath, args, { stdio: ["ignore", log, log, "ipc"] });
       child.on("message", (message) => {
         this.confirmed = { child, ...parse(Confirmation, message) };
@@ -73,11 +73,12 @@ export class Crew {
   private readonly home: Home;
   private readonly guard: Member;
   private readonly others = new Map<string, Member>();
-  private readonly needs: Needs = { pools: {}, keys: {}, databases: {} };
+  private readonly needs = noNeeds();
 
-  constructor(home: Home) {
+  /** @param recovery what the guard is to do with the runs that the last stack left running */
+  constructor(home: Home, recovery: "stop" | "resume") {
     this.home = home;
-    this.guard = new Member(home, "host-guard", undefined, { env: {}, concurrency: 0 });
+    this.guard = new Member(home, "host-guard", undefined, { env: {}, concurrency: 0, providers: [] }, recovery);
   }
 
   /** The names of the secrets that it has been given. */
@@ -91,7 +92,9 @@ export class Crew {
 
   /** Adds to what earlier commands asked for, since their runs may still be going. */
   provide(more: Needs): void {
-    const { pools, keys, databases } = this.needs;
+    const { pools, providers, keys, databases } = this.needs;
+    for (const role of ["parent", "worker"] as const)
+      providers[role] = [...new Set([...providers[role], ...more.providers[role]])];
     Object.assign(pools, more.pools);
     Object.assign(keys, more.keys);
     Object.assign(databases, more.databases);
@@ -104,10 +107,11 @@ export class Crew {
       if (!this.others.has(key)) this.others.set(key, new Member(this.home, service, pool, copy));
       this.others.get(key)?.update(copy);
     };
-    employ("parent", { env: keys, concurrency: DEFAULT_CONCURRENCY });
-    employ("validator", { env: databases, concurrency: DEFAULT_CONCURRENCY });
+    employ("parent", { env: keys, concurrency: 0, providers: providers.parent });
+    employ("validator", { env: databases, concurrency: 0, providers: [] });
     for (const [pool, concurrency] of Object.entries(pools)) {
-      for (let index = 0; index < this.workersEach; index++) employ("worker", { env: keys, concurrency }, pool, index);
+      for (let index = 0; index < this.workersEach; index++)
+        employ("worker", { env: keys, concurrency, providers: providers.worker }, pool, index);
     }
     for (const key of spare) {
       void this.others.get(key)?.stop();

@@ -40,7 +40,7 @@ export async function attach(home: Home): Promise<Attachment | undefined> {
  * @param carryOn whether a new stack goes on with the runs that the last one left running, or stops them
  */
 export async function ensureStack(home: Home, carryOn: boolean): Promise<Attachment> {
-  home.create();
+  home.create("stack", "bus", "logs");
   let supervisor: ChildProcess | undefined;
   for (; ; await sleep(POLL_MS)) {
     const attachment = await attach(home);

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, realpathSync, renameSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import type { Address } from "@errand/bus";
@@ -6,7 +6,7 @@ import { messageOf, type Role, UsageError } from "@errand/protocol";
 import { z } from "zod";
 
 /** Where the embedded NATS last ran. */
-const NatsState = z.object({ port: z.int(), pid: z.int() });
+const NatsState = z.object({ port: z.int(), pid: z.int(), home: z.string() });
 export type NatsState = z.infer<typeof NatsState>;
 
 export type User = Role | "supervisor";
@@ -35,9 +35,9 @@ export class Home {
     return existsSync(this.file("bus"));
   }
 
-  create(): void {
+  create(...folders: string[]): void {
     try {
-      for (const folder of ["stack", "bus", "logs"]) mkdirSync(this.file(folder), { recursive: true, mode: 0o700 });
+      for (const folder of ["", ...folders]) mkdirSync(this.file(folder), { recursive: true, mode: 0o700 });
       if (!existsSync(this.file(".gitignore"))) writeFileSync(this.file(".gitignore"), "*\n");
     } catch (cause) {
       throw new UsageError(
@@ -58,11 +58,13 @@ export class Home {
 
   natsState(): NatsState | undefined {
     const path = this.file("stack", "nats.json");
-    return existsSync(path) ? NatsState.parse(JSON.parse(readFileSync(path, "utf8"))) : undefined;
+    const { data } = NatsState.safeParse(existsSync(path) && JSON.parse(readFileSync(path, "utf8")));
+    // A copy of a home has the original's port and credentials, and must not end up on its stack.
+    return data && data.home === realpathSync(this.path) ? data : undefined;
   }
 
-  saveNatsState(state: NatsState): void {
-    writeWhole(this.file("stack", "nats.json"), JSON.stringify(state));
+  saveNatsState(state: Omit<NatsState, "home">): void {
+    writeWhole(this.file("stack", "nats.json"), JSON.stringify({ ...state, home: realpathSync(this.path) }));
   }
 
   /**

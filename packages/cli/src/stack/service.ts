@@ -6,7 +6,7 @@ import { SERVICES, serve } from "../services.ts";
 import { type Confirmation, Settings } from "./control.ts";
 import { Home } from "./home.ts";
 
-const [path, service, pool] = process.argv.slice(2);
+const [path, service, pool, recovery] = process.argv.slice(2);
 const home = new Home(path);
 const name = z.enum(SERVICES).parse(service);
 const env: NodeJS.ProcessEnv = {};
@@ -19,13 +19,15 @@ process.on("message", (message) => {
   Object.assign(env, settings.env);
   ({ concurrency, version } = settings);
   confirm();
+  for (const provider of settings.providers) void import("@errand/models").then(({ preload }) => preload(provider));
 });
 await once(process, "message");
 
 await serve(name, {
   address: home.address(name) ?? { url: "" },
   home,
-  pool,
+  pool: pool || undefined,
+  recovery: z.enum(["stop", "resume"]).safeParse(recovery).data,
   env,
   host: "127.0.0.1",
   port: 0,

@@ -4,7 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { askGuard, type Bus, Catalog, type Process, parse } from "@errand/bus";
 import { messageOf } from "@errand/protocol";
 import { BUILD } from "../build.ts";
-import { ORDERS, Order, type Status } from "./control.ts";
+import { noNeeds, ORDERS, Order, type Status } from "./control.ts";
 import { Crew } from "./crew.ts";
 import { Home, writeWhole } from "./home.ts";
 import type { Kept } from "./kept.ts";
@@ -17,7 +17,7 @@ const READY_WAIT_MS = 60_000;
 const INTERRUPT_WAIT_MS = 5000;
 
 async function supervise(home: Home, bus: Bus, nats: Kept, carryOn: boolean): Promise<void> {
-  const crew = new Crew(home);
+  const crew = new Crew(home, carryOn ? "resume" : "stop");
   let [lastHeard, staying, leaving] = [Date.now(), false, false];
   const leave = (): void => {
     leaving = true;
@@ -34,7 +34,7 @@ async function supervise(home: Home, bus: Bus, nats: Kept, carryOn: boolean): Pr
       await crew.ready(READY_WAIT_MS);
     }
     const server = { service: "nats", pid: nats.child.pid ?? 0, host: hostname(), pool: null, metrics: null };
-    return { processes: [server, ...crew.processes], build: BUILD, variables: crew.variables };
+    return { pid: process.pid, processes: [server, ...crew.processes], build: BUILD, variables: crew.variables };
   }
 
   async function isIdle(): Promise<boolean> {
@@ -46,7 +46,8 @@ async function supervise(home: Home, bus: Bus, nats: Kept, carryOn: boolean): Pr
 
   try {
     await crew.ready(READY_WAIT_MS);
-    if (!carryOn) await interruptAll(bus, "The stack went down while it was running.", true);
+    // What the guard could not stop was being saved, and needs a validator to see it through. No run can spend.
+    if (!carryOn && (await new Catalog(bus).live()).length > 0) crew.provide(noNeeds());
     bus.nats.subscribe(ORDERS, {
       callback(_, message) {
         Promise.resolve()
@@ -61,7 +62,7 @@ async function supervise(home: Home, bus: Bus, nats: Kept, carryOn: boolean): Pr
     for (; !leaving && home.hasBus && !(await isIdle()); await sleep(TICK_MS)) listTargets(crew.processes);
     listTargets([]);
     leave();
-    const interrupted = interruptAll(bus, "The stack was taken down.", false).catch(console.error);
+    const interrupted = interruptAll(bus).catch(console.error);
     await Promise.race([interrupted, sleep(INTERRUPT_WAIT_MS)]);
   } finally {
     await crew.stop();
@@ -85,10 +86,10 @@ function targetLister(home: Home): (processes: Process[]) => void {
   };
 }
 
-async function interruptAll(bus: Bus, detail: string, orphaned: boolean): Promise<void> {
+async function interruptAll(bus: Bus): Promise<void> {
   const runs = await new Catalog(bus).live();
   // A mark may be all that a crash left of a run.
-  await Promise.allSettled(runs.map((run) => askGuard(bus, run, "interrupt", { detail, orphaned })));
+  await Promise.allSettled(runs.map((run) => askGuard(bus, run, "interrupt", { detail: "The stack was taken down." })));
 }
 
 const [path, natsServer = "nats-server", mode] = process.argv.slice(2);

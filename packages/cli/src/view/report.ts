@@ -1,8 +1,11 @@
 import { shown } from "@errand/client";
 import {
   type AgentSummary,
+  agentOf,
+  committed,
   count,
   dollars,
+  ROOT_AGENT,
   type Run,
   type RunSummary,
   type Store,
@@ -89,6 +92,9 @@ function nextSteps(run: Run, { id, status, reason }: RunSummary, savedAt: string
   if (status === "accepted" && store) steps.push(["Stored", `${describeStore(store)}, and read back`]);
   if (status === "running") steps.push(["Follow", `errand resume ${id}`], ["Cancel", `errand cancel ${id}`]);
   if (status === "stopped" || status === "rejected") steps.push(["Go on", `errand resume ${id}${raise(run, reason)}`]);
+  if (reason === "provider")
+    steps.push(["", "A run keeps its models. After a change to one in the config, start a new run."]);
+  if (reason === "validator") steps.push(["", "A run keeps its checks. After a change to one, start a new run."]);
   return [...steps, ["Log", `errand log ${id}`]];
 }
 
@@ -98,10 +104,11 @@ function describeStore({ table: name, database, urlEnv }: Store): string {
 }
 
 /** The setting that gets a run past the limit that it met. */
-function raise({ limits, failedSubmits }: Run, reason: string | null): string {
+function raise(run: Run, reason: string | null): string {
+  const { limits, failedSubmits } = run;
   switch (reason) {
     case "usd":
-      return ` --set limits.usd=${Math.max(2 * toUsd(limits.nanos), 1)}`;
+      return ` --set limits.usd=${Math.max(2 * toUsd(limits.nanos), Math.ceil(toUsd(committed(agentOf(run, ROOT_AGENT).family)) + 0.5))}`;
     case "steps":
       return ` --set limits.steps=${Math.max(2 * limits.steps, 25)}`;
     case "time":

@@ -40,7 +40,15 @@ export function* examine(run: Run, command: Command<"examine">): Decision<Answer
   const candidate = pending(run, command);
   if (!candidate) return "halt";
   yield { type: "candidate.examined", ...command };
-  return { candidate, output: standardFor(run, candidate), inputs: run.plan.inputs, committing: run.committing };
+  // A run's id is not enough: the same --id in another home gives the same one, and the database may be shared.
+  const receipt = [run.id, run.startedAt, command.key, candidate.file.hash].join("/");
+  return {
+    candidate,
+    output: standardFor(run, candidate),
+    inputs: run.plan.inputs,
+    committing: run.committing,
+    receipt,
+  };
 }
 
 /** Only a submit meets the hidden checks, and always under the task's own schema. */

@@ -42,9 +42,15 @@ export function* resume(run: Run, limits: Limits): Decision<"done"> {
 
 export function* interrupt(run: Run, command: Command<"interrupt">, now: number): Decision<Answer<"interrupt">> {
   if (run.committing) return "committing";
-  const stoppedAt = command.orphaned ? run.updatedAt : now;
-  if (!run.ended) yield* stop(run, { reason: "interrupted", detail: command.detail }, stoppedAt);
+  if (!run.ended) yield* stop(run, { reason: "interrupted", detail: command.detail }, now);
   return "done";
+}
+
+/** Nothing has been running since the run's last event. That time does not count, and its holders are gone. */
+export function* recover(run: Run, then: "stop" | "resume"): Decision {
+  if (run.ended || run.committing) return;
+  yield* stop(run, { reason: "interrupted", detail: "The stack went down while it was running." }, run.updatedAt);
+  if (then === "resume") yield* resume(run, run.limits);
 }
 
 export function* cancel(run: Run, now: number): Decision<Answer<"cancel">> {

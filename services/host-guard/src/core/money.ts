@@ -42,7 +42,12 @@ function inputBound({ measured }: Agent, bytes: number): number {
 }
 
 /** Lets one HTTP attempt go out only if every limit above the agent holds even at its greatest cost. */
-export function* reserve(run: Run, command: Command<"reserve">, now: number): Decision<Answer<"reserve">> {
+export function* reserve(
+  run: Run,
+  command: Command<"reserve">,
+  now: number,
+  cooldownMs = 0,
+): Decision<Answer<"reserve">> {
   const agent = yield* admit(run, command);
   if (!agent) return "halt";
   const attempt = attemptId(command);
@@ -62,7 +67,8 @@ export function* reserve(run: Run, command: Command<"reserve">, now: number): De
     return "halt";
   }
   if (run.stopping) return { waitMs: ASK_AGAIN_MS };
-  if (agent.retryAt > now) return { waitMs: agent.retryAt - now };
+  const waitMs = Math.max(agent.retryAt - now, cooldownMs);
+  if (waitMs > 0) return { waitMs };
 
   const { bytes, cap, request } = command;
   const nanos = worstCost(inputBound(agent, bytes), cap, agent.model.price);

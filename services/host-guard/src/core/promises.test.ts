@@ -13,7 +13,7 @@ import {
 } from "@errand/protocol";
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { keepTime, start } from "./control.ts";
+import { keepTime, recover, start } from "./control.ts";
 import { decide, enact } from "./decide.ts";
 import { Forbidden } from "./decision.ts";
 import { takeOver } from "./holding.ts";
@@ -179,7 +179,7 @@ const MOVES = {
   write(world, a) {
     const holder = world.holder(a);
     if (!holder || holder.calling) return;
-    const note = { type: "tool.answered", result: { text: "" }, changes: [["made.txt", refOf("made")]] };
+    const note = { type: "tool.answered", result: { text: "" }, ms: 0, changes: [["made.txt", refOf("made")]] };
     world.send("leave", { ...world.holding(holder, [note]), exit: { kind: "drain" } });
   },
   report(world, a) {
@@ -286,6 +286,21 @@ function checkPromises({ run, requests, journal }) {
     "accepted unsaved",
   );
 }
+
+test.each(["stop", "resume"])("time that the stack was down does not count, when its runs then %s", (then) => {
+  const world = new World({ timeMs: 60_000 });
+  world.now = 1000;
+  MOVES.claim(world, 0, 1);
+  world.now = 36_000_000;
+  world.enact(recover(world.run, then));
+  world.send("resume", { limits: world.run.limits });
+  world.enact(keepTime(world.run, world.now));
+  expect([world.run.ended, activeMs(world.run, world.now), world.run.agents.get("parent").phase]).toEqual([
+    undefined,
+    1000,
+    "queued",
+  ]);
+});
 
 test(`limits hold, the bill is whole and delegation only narrows (seed ${SEED})`, () => {
   const names = Object.keys(MOVES).flatMap((name) => Array(WEIGHTS[name] ?? 1).fill(name));

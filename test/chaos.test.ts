@@ -1,0 +1,129 @@
+import { join } from "node:path";
+import { DatabaseSync } from "node:sqlite";
+import { setTimeout as sleep } from "node:timers/promises";
+import { expect, test } from "vitest";
+import { startFleet, startLink } from "./support/fleet.ts";
+import { call, FLAT } from "./support/project.ts";
+
+const SEED = Number(process.env.ERRAND_TEST_SEED ?? 20_261_225);
+const FAULTS = Number(process.env.ERRAND_TEST_FAULTS ?? 25);
+const RUNS_AT_ONCE = 4;
+const PARTS = [1, 2, 3];
+const LIMIT_USD = 1;
+const CALL_USD = { strong: 0.003, cheap: 0.0003 };
+
+function dice(seed) {
+  let state = seed;
+  return (sides) => {
+    state = (Math.imul(state, 1_664_525) + 1_013_904_223) >>> 0;
+    return Math.floor((state / 2 ** 32) * sides);
+  };
+}
+
+/** Each worker appends to its file with code, twice. A call that ran twice, or not at all, would show in the output. */
+function play({ model, first, step }) {
+  const [, job, part] = first.match(/job (\d+)(?: part (\d))?/);
+  const append = call("run_code", { code: `fs.appendFileSync("part.txt", "${part}")` });
+  if (model === "cheap") return [[append], [append], [call("report", { status: "done", summary: "ok" })]][step - 1];
+  const gather = `fs.writeFileSync("out.json", JSON.stringify([${PARTS}].map((n) => ({ id: "${job}." + n, text: fs.readFileSync("w" + n + "/part.txt", "utf8") }))))`;
+  return [
+    PARTS.map((n) => call("delegate", { task: `job ${job} part ${n}` })),
+    [call("run_code", { code: gather }), call("submit")],
+  ][step - 1];
+}
+
+test(`${FAULTS} kills, freezes and cuts lose no work and no money (seed ${SEED})`, {
+  timeout: 180_000 + 2000 * FAULTS,
+}, async () => {
+  const [roll, latency] = [dice(SEED), dice(SEED + 1)];
+  let replies = 0;
+  const fleet = await startFleet({
+    async script(request) {
+      await sleep(latency(400));
+      return { text: `reply ${++replies}.`, calls: play(request), usage: FLAT };
+    },
+  });
+  const victims = [{ name: "nats", kept: fleet.nats[0] }];
+  for (const name of ["host-guard", "host-guard", "parent", "parent", "worker", "worker", "validator", "validator"]) {
+    const link = await startLink(fleet.nats[0].port, fleet.closers);
+    victims.push({ name, link, kept: fleet.serve(name, { via: link.url }) });
+  }
+  await Promise.all(victims.map(({ kept }) => kept.ready));
+
+  const FAULT_KINDS = {
+    async kill({ kept }, ms) {
+      expect(await kept.kill(), `it had ended by itself:\n${kept.lines.slice(-20).join("\n")}`).toBeNull();
+      await sleep(ms / 4);
+      await kept.start().ready;
+    },
+    async freeze({ kept }, ms) {
+      kept.child.kill("SIGSTOP");
+      await sleep(ms);
+      kept.child.kill("SIGCONT");
+    },
+    async cut({ link }, ms) {
+      link.cut();
+      await sleep(ms);
+      link.isCut = false;
+    },
+  };
+
+  // The pauses here are the faults' own lengths. One in ten outlasts the guard's patience with a silent process.
+  async function makeTrouble() {
+    const underWay = new Map();
+    for (let made = 0; made < FAULTS; made++) {
+      const victim = victims[roll(victims.length)];
+      const kind = Object.keys(FAULT_KINDS)[roll(victim.link ? 3 : 2)];
+      const ms = roll(10) === 0 ? 9000 : roll(1200);
+      await sleep(roll(600));
+      await underWay.get(victim);
+      const fault = FAULT_KINDS[kind](victim, ms);
+      fault.catch(() => {});
+      underWay.set(victim, fault);
+    }
+    await Promise.all(underWay.values());
+  }
+
+  let [jobs, troubled] = [0, true];
+  const finished = [];
+  async function keepRunning() {
+    while (troubled) {
+      const job = ++jobs;
+      const output = { file: "out.json", store: { table: "parts", key: "id" } };
+      const { handle, done } = await fleet.run({ goal: `job ${job}`, output, limits: { usd: LIMIT_USD } });
+      finished.push({ job, handle, summary: await done() });
+    }
+  }
+  const trouble = makeTrouble().finally(() => {
+    troubled = false;
+  });
+  await Promise.all([trouble, ...Array.from({ length: RUNS_AT_ONCE }, keepRunning)]);
+
+  using database = new DatabaseSync(join(fleet.folder, ".errand/results.db"));
+  const requestsByJob = Map.groupBy(fleet.server.requests, ({ first }) => Number(first.match(/job (\d+)/)[1]));
+  let takeovers = 0;
+  for (const { job, handle, summary } of finished) {
+    const right = PARTS.map((n) => ({ id: `${job}.${n}`, text: `${n}${n}` }));
+    expect(summary, summary.detail).toMatchObject({ status: "accepted", repairs: 0 });
+    expect(JSON.parse(await handle.output())).toEqual(right);
+    expect(database.prepare("SELECT id, text FROM parts WHERE id LIKE ? ORDER BY id").all(`${job}.%`)).toEqual(right);
+
+    const requests = requestsByJob.get(job);
+    const charged = requests.reduce((sum, { model }) => sum + CALL_USD[model], 0);
+    expect(charged).toBeGreaterThanOrEqual(summary.usd - 1e-9);
+    expect(charged).toBeLessThanOrEqual(summary.usd + summary.unconfirmedUsd + 1e-9);
+    expect(summary.usd + summary.unconfirmedUsd).toBeLessThanOrEqual(LIMIT_USD);
+
+    // Eleven calls make a run. Each further one is a call that was in flight, and lost before it could be recorded.
+    const events = await Array.fromAsync(handle.events());
+    const count = (type) => events.filter((event) => event.type === type).length;
+    expect(count("model.replied")).toBe(11);
+    expect(requests.length).toBeLessThanOrEqual(11 + count("attempt.unconfirmed"));
+    takeovers += events.filter(({ why }) => why === "lost").length;
+  }
+  for (const { name, kept } of victims)
+    expect(kept.child.exitCode, `${name}:\n${kept.lines.slice(-20).join("\n")}`).toBeNull();
+  console.log(
+    `${FAULTS} faults, ${finished.length} runs, ${replies} calls for ${11 * finished.length} steps, ${takeovers} takeovers`,
+  );
+});
