@@ -160,7 +160,8 @@ test("with no schema, an empty text and records with nothing to ground fail", as
   expect(await problems(" \n", { file: "report.md" })).toEqual([expect.stringContaining("is empty")]);
   const padded = [{ title: "Cook", pay: null }, {}, { Title: "Invented" }];
   expect(await problems(padded, { checks: [grounded("title", "pay")], inputs: { "a.txt": "Cook" } })).toEqual([
-    expect.stringMatching(/^record 2: it has none of title, pay.*1 more/),
+    expect.stringMatching(/^record 2: it has none of title, pay/),
+    expect.stringMatching(/^record 3: it has none of title, pay/),
   ]);
 });
 
