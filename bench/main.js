@@ -1,0 +1,78 @@
+import { loadavg } from "node:os";
+import { parseArgs } from "node:util";
+import { CONTENDERS } from "./contenders/index.js";
+import { describeMachine } from "./machine.js";
+import { Model } from "./model/model.js";
+import { duration, table } from "./report.js";
+import { long, short, wide } from "./scenarios/steps.js";
+
+const SCENARIOS = {
+  short: { measure: short, repeat: 7 },
+  long: { measure: long, repeat: 3 },
+  wide: { measure: wide, repeat: 3 },
+};
+
+const USAGE = `npm run bench -- [SCENARIO…] [--only CONTENDER,…] [--repeat N]
+Scenarios: ${Object.keys(SCENARIOS).join(", ")}
+Contenders: ${Object.keys(CONTENDERS).join(", ")}`;
+
+const NOT_SYNCED =
+  "This NATS does not sync each write to disk, so a power cut can lose what it has acknowledged. " +
+  "DBOS by default waits for PostgreSQL to sync; with commits not synced, it does not.";
+
+/** @returns {{ scenarios: string[], wanted: string[], repeat?: number }} */
+function readArguments() {
+  try {
+    const options = { only: { type: "string" }, repeat: { type: "string" } };
+    const { values, positionals } = parseArgs({ options, allowPositionals: true });
+    const scenarios = positionals.length > 0 ? positionals : Object.keys(SCENARIOS);
+    const wanted = [...new Set(values.only?.split(",") ?? Object.keys(CONTENDERS))];
+    for (const name of scenarios) if (!Object.hasOwn(SCENARIOS, name)) throw new Error(`No scenario is "${name}".`);
+    for (const name of wanted) if (!Object.hasOwn(CONTENDERS, name)) throw new Error(`No contender is "${name}".`);
+    if (!/^[1-9]\d*$/.test(values.repeat ?? "1")) throw new Error("--repeat takes a whole number, from 1.");
+    return { scenarios, wanted, repeat: values.repeat && Number(values.repeat) };
+  } catch (error) {
+    console.error(`${error.message}\n\n${USAGE}`);
+    process.exit(2);
+  }
+}
+
+for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => process.exit(1));
+
+const { scenarios, wanted, repeat } = readArguments();
+const [load] = loadavg();
+const [names, rows, notes, repeats] = [[], [], [], []];
+
+const hasPeers = scenarios.some((scenario) => !SCENARIOS[scenario].isErrandsAlone);
+for (const name of wanted.filter((name) => hasPeers || name === "errand")) {
+  try {
+    await CONTENDERS[name].prepare?.();
+    names.push(name);
+  } catch (error) {
+    notes.push(`Skipped ${name}: ${error.message}`);
+    console.error(notes.at(-1));
+  }
+}
+
+const model = await Model.start();
+for (const scenario of scenarios) {
+  const { measure, isErrandsAlone, ...defaults } = SCENARIOS[scenario];
+  if (isErrandsAlone && !names.includes("errand")) continue;
+  const setting = { model, names, repeat: defaults.repeat && (repeat ?? defaults.repeat) };
+  const began = performance.now();
+  console.error(scenario);
+  try {
+    rows.push(...(await measure(setting)));
+    repeats.push(`${scenario} ${setting.repeat ?? 1}`);
+  } catch (error) {
+    notes.push(`The scenario ${scenario} failed: ${error.message}`);
+    console.error(notes.at(-1));
+    process.exitCode = 1;
+  }
+  console.error(`  took ${duration(performance.now() - began)}`);
+}
+
+const tables = Object.values(Object.groupBy(rows, ({ cells }) => Object.keys(cells).join() === "errand")).map(table);
+const method = `Times are medians. Repeats: ${repeats.join(", ")}. The load average at the start was ${load.toFixed(1)}.`;
+const report = [...tables, ...notes, NOT_SYNCED, method, await describeMachine()];
+process.stdout.write(`${report.join("\n\n")}\n`, () => process.exit());
