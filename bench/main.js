@@ -4,12 +4,20 @@ import { CONTENDERS } from "./contenders/index.js";
 import { describeMachine } from "./machine.js";
 import { Model } from "./model/model.js";
 import { duration, table } from "./report.js";
+import { crash } from "./scenarios/crash.js";
+import { growth } from "./scenarios/growth.js";
+import { guard } from "./scenarios/guard.js";
+import { scale } from "./scenarios/scale.js";
 import { long, short, wide } from "./scenarios/steps.js";
 
 const SCENARIOS = {
   short: { measure: short, repeat: 7 },
   long: { measure: long, repeat: 3 },
   wide: { measure: wide, repeat: 3 },
+  crash: { measure: crash, repeat: 3 },
+  scale: { measure: scale, repeat: 3, isErrandsAlone: true },
+  guard: { measure: guard, isErrandsAlone: true },
+  growth: { measure: growth, repeat: 1, isErrandsAlone: true },
 };
 
 const USAGE = `npm run bench -- [SCENARIO…] [--only CONTENDER,…] [--repeat N]
@@ -74,5 +82,5 @@ for (const scenario of scenarios) {
 
 const tables = Object.values(Object.groupBy(rows, ({ cells }) => Object.keys(cells).join() === "errand")).map(table);
 const method = `Times are medians. Repeats: ${repeats.join(", ")}. The load average at the start was ${load.toFixed(1)}.`;
-const report = [...tables, ...notes, NOT_SYNCED, method, await describeMachine()];
+const report = [...tables, ...notes, NOT_SYNCED, method, await describeMachine(names)];
 process.stdout.write(`${report.join("\n\n")}\n`, () => process.exit());

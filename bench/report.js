@@ -38,6 +38,20 @@ export function compared(figure, values, show, most, base = "bare") {
 }
 
 /**
+ * How a figure of errand's own grows with the work.
+ * @param {string} figure
+ * @param {number} from
+ * @param {number} to
+ * @param {(value: number) => string} show
+ * @param {number} most
+ * @returns {Row}
+ */
+export function grown(figure, from, to, show, most) {
+  const errand = `${times(to / from)} (${show(from)} to ${show(to)})`;
+  return { figure, cells: { errand }, target: `at most ${most}×`, isMet: to <= most * from };
+}
+
+/**
  * @param {Row[]} rows
  * @returns {string} Markdown, with a column for each contender that has a figure
  */

@@ -1,5 +1,7 @@
 import { openErrand } from "./errand.js";
+import { buildSqlite, installPeers } from "./install.js";
 import { openPeer } from "./peer.js";
+import { findPostgres, startPostgres } from "./postgres.js";
 
 /** @typedef {import("../model/play.js").Play} Play */
 
@@ -13,8 +15,38 @@ import { openPeer } from "./peer.js";
  * @property {() => Promise<void>} close
  */
 
-/** @type {Record<string, { title: string, prepare?: () => unknown, open: (url: string) => Promise<Contender> }>} */
+/** @typedef {{ title: string, prepare?: () => unknown, open: (url: string) => Promise<Contender> }} Entry */
+
+/** @type {(title: string, channel: "default" | "delta") => Entry} */
+const langGraph = (title, channel) => ({
+  title,
+  prepare() {
+    installPeers();
+    buildSqlite();
+  },
+  open: (url) => openPeer("langgraph.js", { url, channel }),
+});
+
+/** @type {(title: string, synchronousCommit: "on" | "off") => Entry} */
+const dbos = (title, synchronousCommit) => ({
+  title,
+  prepare() {
+    findPostgres();
+    installPeers();
+  },
+  async open(url) {
+    const postgres = await startPostgres(synchronousCommit);
+    const peer = await openPeer("dbos.js", { url, database: postgres.url });
+    return { ...peer, storedBytes: async () => postgres.bytes(), close: () => peer.close().finally(postgres.stop) };
+  },
+});
+
+/** @type {Record<string, Entry>} */
 export const CONTENDERS = {
   bare: { title: "bare loop", open: (url) => openPeer("bare.js", { url }) },
+  langgraph: langGraph("LangGraph", "default"),
+  "langgraph-delta": langGraph("LangGraph, delta channel", "delta"),
+  dbos: dbos("DBOS", "on"),
+  "dbos-unsynced": dbos("DBOS, commits not synced", "off"),
   errand: { title: "errand", open: openErrand },
 };

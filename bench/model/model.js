@@ -5,6 +5,11 @@ export class Model {
   url = "";
   #server = new Child(new URL("server.js", import.meta.url));
 
+  /** @returns {number} */
+  get pid() {
+    return this.#server.pid;
+  }
+
   /** @returns {Promise<Model>} */
   static async start() {
     const model = new Model();

@@ -1,0 +1,60 @@
+import { Stack } from "../contenders/stack.js";
+import { median } from "../measure.js";
+import { largestDuring } from "../memory.js";
+import { cue, now, playName } from "../model/play.js";
+import { duration, grown, megabytes } from "../report.js";
+import { SIZES } from "./sizes.js";
+
+const FACTOR = 10;
+
+/**
+ * One whole `errand run`, on a new stack. The upload and the checks are outside the model's view, so this alone is
+ * timed around the command.
+ * @param {import("../model/model.js").Model} model
+ * @param {(typeof SIZES)[number]["make"]} make
+ * @param {number} size
+ * @returns {Promise<{ ms: number, bytes: number }>}
+ */
+async function runWhole(model, make, size) {
+  const name = playName();
+  const { files, task, script, records } = make(size, name);
+  const stack = await Stack.start(model.url);
+  try {
+    for (const [path, text] of files) stack.write(path, text);
+    const services = await stack.command("ps");
+    let [result, ms] = [];
+    const run = async () => {
+      const began = now();
+      result = await stack.run({ goal: cue(name, "parent"), ...task });
+      ms = now() - began;
+    };
+    const pids = [...services.map(({ pid }) => pid), process.pid];
+    const { bytes, pid } = await largestDuring(pids, [process.pid, model.pid], () =>
+      model.perform({ name, ...script }, run),
+    );
+    if (result.output?.records !== records) throw new Error(`${result.output?.records} records came of ${records}.`);
+    const largest = services.find((one) => one.pid === pid)?.service ?? "the command or a sandbox";
+    console.error(`  ${make.name} ${size}: ${duration(ms)}, ${megabytes(bytes)} in ${largest}`);
+    return { ms, bytes };
+  } finally {
+    await stack.close();
+  }
+}
+
+/** @type {(setting: import("../measure.js").Setting) => Promise<import("../report.js").Row[]>} */
+export async function growth({ model, repeat }) {
+  const rows = [];
+  for (const { title, size, make } of SIZES) {
+    const [tenths, wholes] = [[], []];
+    for (let round = 0; round < repeat; round++) {
+      tenths.push(await runWhole(model, make, size / FACTOR));
+      wholes.push(await runWhole(model, make, size));
+    }
+    const medians = (key) => [tenths, wholes].map((runs) => median(runs.map((run) => run[key])));
+    rows.push(
+      grown(`${title}: time`, ...medians("ms"), duration, FACTOR),
+      grown(`${title}: peak memory of the largest process`, ...medians("bytes"), megabytes, FACTOR),
+    );
+  }
+  return rows;
+}

@@ -1,0 +1,24 @@
+// Starts runs through errand's client, as a process for each would take too long. It is bundled before it runs.
+import { join } from "node:path";
+import pMap from "p-map";
+import { Bus } from "../../packages/bus/src/index.ts";
+import { Home } from "../../packages/cli/src/stack/home.ts";
+import { Client, LoadedTask, loadConfig } from "../../packages/client/src/index.ts";
+import { answer, settingsOfChild } from "../child.js";
+
+const RUNS_AT_ONCE = 16;
+
+const { folder, home } = settingsOfChild();
+const client = new Client(await Bus.connect(new Home(home).address("client"), "client"));
+const { config } = await loadConfig(join(folder, "errand.yaml"));
+const task = await LoadedTask.load(folder);
+
+/** @returns {Promise<void>} */
+async function runOne() {
+  const run = await client.start(task, { labels: {}, config, choice: {} });
+  await run.settled();
+  const { ending } = run.state.ended;
+  if (ending.status !== "unchecked") throw new Error(`A run ended as ${JSON.stringify(ending)}.`);
+}
+
+answer({ run: async (runs) => void (await pMap(Array.from({ length: runs }), runOne, { concurrency: RUNS_AT_ONCE })) });
