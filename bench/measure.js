@@ -4,7 +4,7 @@ import { reading } from "./work.js";
 /** @typedef {import("./contenders/index.js").Contender} Contender */
 /** @typedef {{ model: import("./model/model.js").Model, names: string[], repeat: number }} Setting */
 
-export const WARM_UP = { agents: 8, steps: 30 };
+export const WARM_UP = { agents: 8, steps: 15 };
 
 /**
  * @param {number[]} values

@@ -4,21 +4,27 @@ import { compared, duration, megabytes } from "../report.js";
 
 /** @typedef {import("../measure.js").Setting} Setting */
 /** @typedef {import("../report.js").Row} Row */
+/** @typedef {Record<string, import("../contenders/index.js").Contender>} Contenders */
 
 const SHORT = { agents: 1, steps: 50 };
 const LONG = { agents: 1, steps: 500 };
 const WIDE = { agents: 200, steps: 10, delayMs: 200 };
 const STORED_BYTES_MAX = 1.7e6;
 
+/** @type {(setting: Setting, contenders: Contenders) => Promise<void>} */
+async function warmUp({ model, names }, contenders) {
+  for (const name of names) await time(model, contenders[name], WARM_UP);
+}
+
 /**
  * @param {Setting} setting
- * @param {Record<string, import("../contenders/index.js").Contender>} contenders
+ * @param {Contenders} contenders
  * @param {Parameters<typeof time>[2]} shape
  * @returns {Promise<Record<string, number>>}
  */
-async function race({ model, names, repeat }, contenders, shape) {
-  for (const name of names) await time(model, contenders[name], WARM_UP);
-  return interleave(names, repeat, (name) => time(model, contenders[name], shape));
+async function race(setting, contenders, shape) {
+  await warmUp(setting, contenders);
+  return interleave(setting.names, setting.repeat, (name) => time(setting.model, contenders[name], shape));
 }
 
 /** @type {(setting: Setting) => Promise<Row[]>} */
@@ -30,13 +36,19 @@ export const short = (setting) =>
 /** @type {(setting: Setting) => Promise<Row[]>} */
 export const long = (setting) =>
   withContenders(setting.names, byName(setting.model), async (contenders) => {
-    const times = await race(setting, contenders, LONG);
-    const durable = setting.names.filter((name) => name !== "bare");
-    const stored = await interleave(durable, 1, async (name) => {
+    const { model, names, repeat } = setting;
+    const stored = {};
+    const run = (name) => time(model, contenders[name], LONG);
+    const weigh = async (name) => {
       const before = await contenders[name].storedBytes();
-      await time(setting.model, contenders[name], LONG);
-      return (await contenders[name].storedBytes()) - before;
-    });
+      const ms = await run(name);
+      stored[name] = (await contenders[name].storedBytes()) - before;
+      return ms;
+    };
+    await warmUp(setting, contenders);
+    // Weighing errand restarts it, so it gets a run of its own that is not timed.
+    const times = await interleave(names, repeat, (name) => (["bare", "errand"].includes(name) ? run : weigh)(name));
+    if (names.includes("errand")) await weigh("errand");
     return [
       compared("One agent, 500 steps", times, duration, 1.5),
       {
