@@ -2,8 +2,8 @@ import { join } from "node:path";
 import { build } from "esbuild";
 import { Child } from "../child.js";
 import { Stack } from "../contenders/stack.js";
-import { cue, playName } from "../model/play.js";
-import { grown, megabytes } from "../report.js";
+import { cue, now, playName } from "../model/play.js";
+import { duration, grown, megabytes } from "../report.js";
 
 const MARKS = [1000, 10_000];
 /** The heap is read this often on the way to a mark. Its lowest reading is the nearest to what is really kept. */
@@ -35,6 +35,7 @@ async function startClient({ folder, home }) {
  * @returns {Promise<{ heap: number, resident: number }>} bytes, after that many more runs
  */
 async function memoryAfter(client, runs, metrics) {
+  const began = now();
   await client.call("run", runs - READINGS * RUNS_A_READING);
   const memory = { heap: Infinity, resident: 0 };
   for (let reading = 0; reading < READINGS; reading++) {
@@ -44,6 +45,7 @@ async function memoryAfter(client, runs, metrics) {
     memory.heap = Math.min(memory.heap, gauge("nodejs_heap_size_used_bytes"));
     memory.resident = gauge("process_resident_memory_bytes");
   }
+  console.error(`  ${runs} runs: ${duration(now() - began)}`);
   return memory;
 }
 
