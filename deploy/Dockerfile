@@ -1,0 +1,18 @@
+# One image for all four services. From the repository's root: docker build -f deploy/Dockerfile -t errand:local .
+
+FROM node:24-trixie-slim AS build
+WORKDIR /opt/errand
+COPY . .
+# With no lockfile beside it, the launcher does not go on to install the development tools.
+RUN npx --yes pnpm@10.34.9 install --frozen-lockfile --prod && rm pnpm-lock.yaml
+RUN ERRAND_CACHE=cache node bin/errand.js --version && mv cache/builds/* build && chmod 755 build
+
+FROM node:24-trixie-slim
+COPY --from=build /opt/errand /opt/errand
+# Writable by group 0, so that any user id will do.
+RUN install -d -m 770 /var/lib/errand
+ENV ERRAND_BUILD=/opt/errand/build ERRAND_HOME=/var/lib/errand
+USER 1000:0
+WORKDIR /opt/errand
+# Not bin/errand.js: unpacking an image changes its files' times, which the launcher takes for a reason to bundle again.
+ENTRYPOINT ["node", "--disable-warning=ExperimentalWarning", "/opt/errand/build/cli.mjs"]
