@@ -4,6 +4,7 @@ group_eval_order: [errand-money, errand-load, errand-alerts]
 
 tests:
   - name: one guard is enough
+    interval: 1m
     input_series:
       - { series: 'up{job="errand", service="host-guard", instance="a"}', values: 0x20 }
       - { series: 'up{job="errand", service="host-guard", instance="b"}', values: 1x10 0x10 }
@@ -21,6 +22,7 @@ tests:
             exp_annotations: { summary: The host-guard at a does not answer. Read its log. }
 
   - name: a guard that answers and has not begun work is off the bus
+    interval: 1m
     input_series:
       - { series: 'up{job="errand", service="host-guard"}', values: 1x10 }
       - { series: errand_runs_running, values: _x5 0x5 }
@@ -34,6 +36,7 @@ tests:
       - { alertname: ErrandOffTheBus, eval_time: 6m }
 
   - name: work that nobody serves is named once, however many guards see it
+    interval: 1m
     input_series:
       - { series: 'errand_unstaffed{instance="a", service="worker", pool="fast"}', values: 1x5 }
       - { series: 'errand_unstaffed{instance="b", service="worker", pool="fast"}', values: 1x5 }
@@ -49,6 +52,7 @@ tests:
             exp_annotations: { summary: Work waits for a validator. Start one. }
 
   - name: a queue that empties now and then is no backlog
+    interval: 1m
     input_series:
       - { series: 'errand_queue_depth{pool="bursty"}', values: 900x10 0 900x10 }
       - { series: 'errand_queue_depth{pool="short"}', values: 3x20 }
@@ -61,6 +65,7 @@ tests:
               summary: The pool short has had a queue for 15 minutes. Add workers, or raise its concurrency.
 
   - name: one lost process is not worth an alert, and one every few minutes is
+    interval: 1m
     input_series:
       - { series: 'errand_takeovers_total{role="parent"}', values: 0 200x20 }
       - { series: 'errand_takeovers_total{role="worker", pool="general"}', values: 0 1x5 2x5 3x5 4x5 }
@@ -72,6 +77,7 @@ tests:
             exp_annotations: { summary: Agents keep losing their worker process. Look for kills at the memory limit. }
 
   - name: a model is failing when a fifth of its calls do, even if none was timed
+    interval: 1m
     input_series:
       - { series: 'errand_model_failures_total{model="sound", kind="transient"}', values: 0+1x20 }
       - { series: 'errand_model_call_duration_seconds_count{model="sound"}', values: 0+10x20 }
@@ -90,6 +96,7 @@ tests:
       - { alertname: ErrandProviderRefuses, eval_time: 15m }
 
   - name: a spent quota is reported at once
+    interval: 1m
     input_series:
       - { series: 'errand_model_failures_total{model="m", kind="quota"}', values: 0 1x30 }
     alert_rule_test:
@@ -101,6 +108,7 @@ tests:
       - { alertname: ErrandProviderRefuses, eval_time: 20m }
 
   - name: runs are failing when most do, and they are five or more
+    interval: 1m
     input_series:
       - { series: 'errand_runs_total{task="broken", status="rejected"}', values: 0+2x60 }
       - { series: 'errand_runs_total{task="broken", status="accepted"}', values: 0+1x60 }
@@ -116,6 +124,7 @@ tests:
               { summary: "Most runs of broken end with no result. `errand show` gives the reason for each." }
 
   - name: only real money is spending
+    interval: 1m
     input_series:
       - { series: 'errand_cost_usd_total{task="jobs", role="parent"}', values: 0+1x60 }
       - { series: 'errand_cost_usd_total{task="jobs (replayed)", role="parent"}', values: 0+100x60 }

@@ -3,6 +3,7 @@ rule_files: [rules.yaml]
 
 tests:
   - name: cost per accepted result takes in failed runs and every guard, and no replay
+    interval: 1m
     input_series:
       - { series: 'errand_cost_usd_total{instance="a", task="jobs", role="parent"}', values: 0+1x60 }
       - { series: 'errand_cost_usd_total{instance="a", task="jobs", role="worker"}', values: 0+1x60 }
@@ -20,6 +21,7 @@ tests:
         exp_samples: [{ labels: 'task:errand_worker_cost_share:ratio1h{task="jobs"}', value: 0.75 }]
 
   - name: a guard's restart loses no cost that was scraped
+    interval: 1m
     input_series:
       - { series: 'errand_cost_usd_total{task="jobs", role="parent"}', values: 0x10 5x20 0x10 3x20 }
     promql_expr_test:
@@ -28,6 +30,7 @@ tests:
         exp_samples: [{ value: 8 }]
 
   - name: a ratio with nothing to divide by has no value
+    interval: 1m
     input_series:
       - { series: 'errand_cost_usd_total{task="hard", role="parent"}', values: 0+1x60 }
       - { series: 'errand_runs_total{task="hard", status="accepted"}', values: 0x60 }
@@ -37,6 +40,7 @@ tests:
       - { expr: '{__name__=~".*:ratio1h"}', eval_time: 1h, exp_samples: [] }
 
   - name: the cache hit rate is of all input, and of no output or replay
+    interval: 1m
     input_series:
       - { series: 'errand_tokens_total{task="a", role="worker", model="m", kind="cache_read"}', values: 0+60x60 }
       - { series: 'errand_tokens_total{task="a", role="worker", model="m", kind="cache_write"}', values: 0+5x60 }
@@ -52,6 +56,7 @@ tests:
         exp_samples: [{ labels: 'role_model:errand_cache_hit:ratio1h{role="worker", model="m"}', value: 0.75 }]
 
   - name: the workers needed are those that would hold every agent, queued or in flight
+    interval: 1m
     input_series:
       - { series: 'errand_queue_depth{instance="a", pool="general"}', values: "20 0" }
       - { series: 'errand_queue_depth{instance="b", pool="general"}', values: "4 0" }
