@@ -20,7 +20,7 @@ const CODE = `fs.writeFileSync("out.json", JSON.stringify([{ n: 6 * 7 }]))`;
 
 const base = mkdtempSync(join(tmpdir(), "errand-deploy-"));
 afterAll(() => rmSync(base, { recursive: true, force: true }));
-let built;
+let built = null;
 
 /** A copy of deploy/, set up as docs/deploying.md says, whose models are played by a scripted server. */
 async function setUp() {
