@@ -126,8 +126,9 @@ test.skipIf(lacks("docker-compose", "prometheus", "openssl"))(
     archive(["-xz"], backup);
     expect(stored(state)).toEqual([{ n: 42 }]);
 
+    // The NATS client checks a server that it reaches by address against the name localhost.
     const request = "req -x509 -newkey rsa:2048 -nodes -subj /CN=nats -keyout tls.key -out tls.crt -addext";
-    await output("openssl", [...request.split(" "), `subjectAltName=IP:${network.ip("nats")}`], {
+    await output("openssl", [...request.split(" "), `subjectAltName=DNS:localhost,IP:${network.ip("nats")}`], {
       cwd: join(deploy, "secrets"),
     });
     cpSync(join(deploy, "secrets/tls.crt"), join(deploy, "secrets/ca.crt"));
@@ -167,7 +168,7 @@ test.skipIf(lacks("kustomize", "prometheus"))("Kubernetes: a run is accepted on 
     agents: [{ id: "parent" }, { pool: "general" }],
   });
   expect(stored(state)).toEqual([{ n: 42 }]);
-  expect(server.requests.map(({ headers }) => headers["x-api-key"])).toEqual([KEY, KEY, KEY]);
+  expect(server.requests.map(({ headers }) => headers.authorization)).toEqual(Array(3).fill(`Bearer ${KEY}`));
 
   for (const { host, ports, startupProbe, readinessProbe, livenessProbe } of pods) {
     for (const { httpGet } of [startupProbe, readinessProbe, livenessProbe].filter(Boolean)) {

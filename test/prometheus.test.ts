@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { parse } from "yaml";
 import { lacks, output } from "./support/deploy/programs.ts";
@@ -55,8 +55,10 @@ describe.skipIf(lacks("prometheus", "promtool"))("with Prometheus", () => {
         return { status: 500 };
       },
     });
+    const [discovery] = read("embedded.yaml").scrape_configs[0].file_sd_configs;
+    const files = discovery.files.map((file) => join(home, basename(file)));
     const [{ api, values }, { json: processes }] = await Promise.all([
-      startPrometheus("embedded.yaml", { file_sd_configs: [{ files: [join(home, "prometheus-targets.json")] }] }),
+      startPrometheus("embedded.yaml", { file_sd_configs: [{ ...discovery, files }] }),
       errand("up", "--workers", "3", "--json"),
     ]);
     const workers = processes.filter(({ service }) => service === "worker");
@@ -82,9 +84,11 @@ describe.skipIf(lacks("prometheus", "promtool"))("with Prometheus", () => {
     const agents = runs.flatMap(({ id, agents }) => agents.map((agent) => ({ ...agent, run: id })));
     const usdBy = (keyOf) => sums(agents, keyOf, ({ usd }) => usd);
     expect(agents).toHaveLength(10);
-    expect(await values("sum by (role) (errand_cost_usd_total)")).toEqual(usdBy(({ role }) => role));
-    expect(await values("max by (agent, run) (errand_agent_cost_usd)")).toEqual(usdBy(({ id, run }) => `${id} ${run}`));
-    expect(await values('sum by (role) (errand_tokens_total{kind="cache_read"})')).toEqual(
+    await eventually(() => values("sum by (role) (errand_cost_usd_total)")).toEqual(usdBy(({ role }) => role));
+    await eventually(() => values("max by (agent, run) (errand_agent_cost_usd)")).toEqual(
+      usdBy(({ id, run }) => `${id} ${run}`),
+    );
+    await eventually(() => values('sum by (role) (errand_tokens_total{kind="cache_read"})')).toEqual(
       sums(
         agents,
         ({ role }) => role,
@@ -92,7 +96,7 @@ describe.skipIf(lacks("prometheus", "promtool"))("with Prometheus", () => {
       ),
     );
     expect(runs[0].unconfirmedUsd).toBeGreaterThan(0);
-    expect(await values("sum(errand_unconfirmed_usd_total)")).toEqual({
+    await eventually(() => values("sum(errand_unconfirmed_usd_total)")).toEqual({
       "": expect.closeTo(runs[0].unconfirmedUsd, 9),
     });
 

@@ -21,20 +21,6 @@ tests:
           - exp_labels: { severity: warning, job: errand, service: host-guard, instance: a }
             exp_annotations: { summary: The host-guard at a does not answer. Read its log. }
 
-  - name: a guard that answers and has not begun work is off the bus
-    interval: 1m
-    input_series:
-      - { series: 'up{job="errand", service="host-guard"}', values: 1x10 }
-      - { series: errand_runs_running, values: _x5 0x5 }
-    alert_rule_test:
-      - alertname: ErrandOffTheBus
-        eval_time: 3m
-        exp_alerts:
-          - exp_labels: { severity: critical, service: host-guard }
-            exp_annotations:
-              summary: No host-guard has reached NATS since it started. Check NATS, ERRAND_URL and ERRAND_CREDS.
-      - { alertname: ErrandOffTheBus, eval_time: 6m }
-
   - name: work that nobody serves is named once, however many guards see it
     interval: 1m
     input_series:

@@ -8,13 +8,6 @@ groups:
         annotations:
           summary: No host-guard answers, so no run can move. Read its log.
 
-      - alert: ErrandOffTheBus
-        expr: count by (service) (up{job="errand", service="host-guard"} == 1) unless on () errand_runs_running
-        for: 2m
-        labels: { severity: critical }
-        annotations:
-          summary: No host-guard has reached NATS since it started. Check NATS, ERRAND_URL and ERRAND_CREDS.
-
       - alert: ErrandUnstaffed
         expr: max by (service, pool) (errand_unstaffed) == 1
         for: 2m

@@ -11,3 +11,5 @@ scrape_configs:
     # The stack keeps this file in its home up to date. A relative path starts at this folder.
     file_sd_configs:
       - files: [../../.errand/prometheus-targets.json]
+        # Prometheus cannot watch a home that does not exist yet.
+        refresh_interval: 5s

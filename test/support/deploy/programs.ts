@@ -3,9 +3,11 @@ import { once } from "node:events";
 import { createServer } from "node:net";
 import { createInterface } from "node:readline";
 import { promisify } from "node:util";
-import { onTestFinished } from "vitest";
+import { onTestFailed, onTestFinished } from "vitest";
 import { which } from "../../../packages/launcher/src/programs.js";
 import { cleanEnv } from "../project.ts";
+
+const LINES_SHOWN = 8;
 
 /** For `skipIf`. Where a program is absent this says so. */
 export function lacks(...programs) {
@@ -35,7 +37,8 @@ export function daemon([program, ...args], { env, readyLine }) {
     exited.then((code) => reject(new Error(`${args.join(" ")} exited ${code}:\n${log.join("\n")}`)), reject);
   });
   onTestFinished(() => stop("SIGKILL"));
-  return { ready, stop, log };
+  onTestFailed(() => console.log([args.join(" "), ...log.slice(-LINES_SHOWN)].join("\n")));
+  return { ready, stop };
 }
 
 /** Distinct ports that are free just now. */

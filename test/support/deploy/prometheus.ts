@@ -7,10 +7,10 @@ import { ROOT, writeFiles } from "../project.ts";
 import { daemon, freePorts } from "./programs.ts";
 
 export const PROMETHEUS = join(ROOT, "deploy/prometheus");
-const INTERVAL = "250ms";
+const INTERVAL = "1s";
 
 /** Prometheus learns of things in its own time, so a test asks until it has. The timeout only ends a hang. */
-export const eventually = (ask) => expect.poll(ask, { timeout: 60_000, interval: 100 });
+export const eventually = (ask) => expect.poll(ask, { timeout: 40_000, interval: 100 });
 
 /** A real Prometheus on one of the shipped configs, sped up, and with `discovery` in place of that config's own. */
 export async function startPrometheus(name, discovery) {
