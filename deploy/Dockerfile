@@ -5,7 +5,7 @@ WORKDIR /opt/errand
 COPY . .
 # With no lockfile beside it, the launcher does not go on to install the development tools.
 RUN npx --yes pnpm@10.34.9 install --frozen-lockfile --prod && rm pnpm-lock.yaml
-RUN ERRAND_CACHE=cache node bin/errand.js --version && mv cache/builds/* build && chmod 755 build
+RUN ERRAND_CACHE=cache node bin/errand.js --version && mv cache/builds/* build && chmod -R a+rX .
 
 FROM node:24-trixie-slim
 COPY --from=build /opt/errand /opt/errand

@@ -42,7 +42,6 @@ services:
   host-guard:
     <<: *errand
     build: { context: .., dockerfile: deploy/Dockerfile }
-    pull_policy: build
     command: serve host-guard --host 0.0.0.0 --port 9464
     environment: *configured
     secrets: [{ source: host-guard, target: seed }]

@@ -3,7 +3,7 @@ import { cpSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
-import { afterAll, expect, onTestFinished, test } from "vitest";
+import { afterAll, expect, onTestFinished, test, vi } from "vitest";
 import { parse } from "yaml";
 import { PNPM } from "../packages/launcher/src/dependencies.js";
 import { buildImage } from "./support/deploy/image.ts";
@@ -17,6 +17,9 @@ import { call, DONE, KEY, ROOT, start, steps, writeFiles } from "./support/proje
 const SERVICES = ["host-guard", "validator", "parent", "worker"];
 const TASK = { goal: "Do it.", output: { file: "out.json", store: { table: "answers", key: "n" } } };
 const CODE = `fs.writeFileSync("out.json", JSON.stringify([{ n: 6 * 7 }]))`;
+
+// Whichever test comes first also installs the image.
+vi.setConfig({ testTimeout: 300_000 });
 
 const base = mkdtempSync(join(tmpdir(), "errand-deploy-"));
 afterAll(() => rmSync(base, { recursive: true, force: true }));
