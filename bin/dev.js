@@ -10,5 +10,9 @@ await launch(async () => {
   const { node, built } = await prepare();
   const tools = join(ROOT, "node_modules", ".bin");
   const PATH = [tools, dirname(node), process.env.PATH].join(delimiter);
-  return { command: join(tools, tool), args, env: { PATH, ERRAND_BUILD: built } };
+  return {
+    command: join(tools, tool),
+    args,
+    env: { PATH, ERRAND_BUILD: built, NODE_COMPILE_CACHE: join(built, "compiled") },
+  };
 });

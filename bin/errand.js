@@ -5,5 +5,10 @@ import { launch, prepare } from "../packages/launcher/src/launch.js";
 await launch(async () => {
   const { node, built } = await prepare();
   const args = ["--disable-warning=ExperimentalWarning", join(built, "cli.mjs"), ...process.argv.slice(2)];
-  return { command: node, args, env: { ERRAND_BUILD: built }, tethered: true };
+  return {
+    command: node,
+    args,
+    env: { ERRAND_BUILD: built, NODE_COMPILE_CACHE: join(built, "compiled") },
+    tethered: true,
+  };
 });

@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import {
   type Answer,
   COMMANDS,
@@ -32,6 +33,16 @@ const TIMEOUT_MAX_MS = 8000;
 /** Which guard last had each run. A wrong entry costs one more trip. */
 const guards = new LRUCache<string, string>({ max: 10_000 });
 
+let turn: Promise<void> | undefined;
+
+/** Commands that are ready in one turn of the event loop leave together, in one write to the socket. */
+function endOfTurn(): Promise<void> {
+  turn ??= setImmediate().then(() => {
+    turn = undefined;
+  });
+  return turn;
+}
+
 /** Sends a command to the run's guard, again and again if need be, and gives its answer. */
 export async function askGuard<Name extends CommandName>(
   bus: Bus,
@@ -59,6 +70,7 @@ export async function askGuard<Name extends CommandName>(
     }
   }
 
+  await endOfTurn();
   return bus.persist("reach the host-guard", async () => {
     let response = await send(guards.get(run) ?? ANY);
     if (response.kind === "redirect") response = await send(response.guard);

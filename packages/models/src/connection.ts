@@ -1,6 +1,7 @@
 import { type ClientRequest, request as httpRequest, type IncomingMessage } from "node:http";
 import { request as httpsRequest } from "node:https";
 
+const BLANK_LINE = Buffer.from("\n\n");
 const CONNECT_MS = 30_000;
 export const IDLE_MS = 600_000;
 
@@ -30,7 +31,7 @@ export class Connection {
     const incoming = await this.#post(new URL(String(url)), init);
     const headers = Object.entries(incoming.headers).map(([name, value]): [string, string] => [name, String(value)]);
     const status = incoming.statusCode ?? 0;
-    const body = [204, 205, 304].includes(status) ? null : ReadableStream.from(this.#read(incoming));
+    const body = [204, 205, 304].includes(status) ? null : this.#read(incoming);
     return new Response(body, { status, headers });
   };
 
@@ -63,7 +64,7 @@ export class Connection {
         this.error ??= error;
         reject(error);
       });
-      request.end(String(init.body));
+      request.end(init.body);
     });
   }
 
@@ -83,16 +84,26 @@ export class Connection {
     this.#timer = setTimeout(() => this.close(new Error(otherwise)), milliseconds);
   }
 
-  async *#read(incoming: IncomingMessage): AsyncGenerator<Uint8Array> {
+  #read(incoming: IncomingMessage): ReadableStream<Uint8Array> {
     let bytes = 0;
-    for await (const chunk of incoming as AsyncIterable<Buffer>) {
-      this.#timer?.refresh();
-      bytes += chunk.length;
-      if (bytes > this.#bytesMax) this.close(new Error("the server sent far more than the output cap allows"));
-      if (this.error) throw this.error;
-      yield chunk;
-    }
-    // Anthropic's SDK drops a last event that no blank line follows.
-    yield Buffer.from("\n\n");
+    return new ReadableStream({
+      start: (stream) => {
+        incoming.on("data", (chunk: Buffer) => {
+          this.#timer?.refresh();
+          bytes += chunk.length;
+          if (bytes > this.#bytesMax) this.close(new Error("the server sent far more than the output cap allows"));
+          else stream.enqueue(chunk);
+          if ((stream.desiredSize ?? 0) <= 0) incoming.pause();
+        });
+        incoming.on("error", (error) => stream.error(this.error ?? error));
+        incoming.on("end", () => {
+          // Anthropic's SDK drops a last event that no blank line follows.
+          stream.enqueue(BLANK_LINE);
+          stream.close();
+        });
+      },
+      pull: () => void incoming.resume(),
+      cancel: () => void incoming.removeAllListeners("data").removeAllListeners("end"),
+    });
   }
 }

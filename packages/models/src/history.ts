@@ -55,9 +55,18 @@ function uniqueIds(): (wanted: string) => string {
   };
 }
 
+/** Every request holds every earlier call, and parsing each again would make a long run quadratic in that too. */
+const mended = new WeakMap<ToolCall, string>();
+
+function mend(call: ToolCall): string {
+  const text = legalArguments(call.arguments);
+  mended.set(call, text);
+  return text;
+}
+
 function legalCall(call: ToolCall, id: string): ToolCall {
   const name = call.name.slice(0, NAME_LENGTH_MAX).replace(/[^\w-]/g, "_") || "unnamed";
-  return { id, name, arguments: legalArguments(call.arguments) };
+  return { id, name, arguments: mended.get(call) ?? mend(call) };
 }
 
 function legalArguments(text: string): string {

@@ -1,5 +1,5 @@
 export { withDefaults } from "./defaults.ts";
 export { resolveLineup } from "./lineup.ts";
-export { renderRequest } from "./render.ts";
+export { type Rendered, renderRequest } from "./render.ts";
 export { preload } from "./sdk.ts";
 export { send } from "./send.ts";

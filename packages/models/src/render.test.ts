@@ -4,7 +4,8 @@ import { connect, modelOf, PROVIDERS, requestOf } from "../../../test/support/mo
 import { renderRequest } from "./index.ts";
 import { replyOf } from "./native.ts";
 
-const render = (provider, request, fields) => renderRequest(modelOf(provider, fields), requestOf(request));
+const render = (provider, request, fields) =>
+  JSON.parse(renderRequest(modelOf(provider, fields), requestOf(request)).body);
 const user = (text) => ({ role: "user", text });
 const said = (reply) => ({ role: "assistant", reply, results: reply.calls.map((_, i) => ({ text: `result ${i}` })) });
 const call = (id, text = "{}", name = "read_file") => ({ id, name, arguments: text });

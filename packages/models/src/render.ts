@@ -7,7 +7,20 @@ import { responsesRequest } from "./responses/request.ts";
 
 const RENDERERS = { anthropic: anthropicRequest, openai: responsesRequest, "openai-compatible": chatRequest };
 
+/** A request as it goes over the wire. */
+export interface Rendered {
+  body: Buffer;
+  /** Its output cap. */
+  cap: number;
+}
+
 /** The exact JSON body for this model's API. Pure and deterministic; loads no SDK. */
-export function renderRequest(model: Model, request: ModelRequest): Record<string, unknown> {
-  return wellFormed(RENDERERS[model.provider](model, request, legalHistory(model.provider, request.turns)));
+export function renderRequest(model: Model, request: ModelRequest): Rendered {
+  const body = RENDERERS[model.provider](model, request, legalHistory(model.provider, request.turns));
+  const bytes = Buffer.from(JSON.stringify(body));
+  // Half of a surrogate pair comes out as an escape. That is rare, and mending it means copying the whole history.
+  return {
+    body: bytes.includes("\\ud") ? Buffer.from(JSON.stringify(wellFormed(body))) : bytes,
+    cap: request.maxOutputTokens,
+  };
 }

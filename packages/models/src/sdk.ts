@@ -1,25 +1,39 @@
 import type { Model, Provider } from "@errand/protocol";
-import type { Json } from "./json.ts";
 
 /** The little that errand needs of an SDK. Their stream helpers hide cut arguments and usage, so events stay raw. */
 export interface Sdk {
-  post(model: Model, body: Json, fetch: typeof globalThis.fetch): Promise<Response>;
+  post(model: Model, body: Buffer, fetch: typeof globalThis.fetch): Promise<Response>;
   events(response: Response): AsyncIterable<{ event: string | null; data: string }>;
 }
 
 /** Whatever is left out here, an SDK looks for in the environment. The connection adds the key and keeps the time. */
-const OPTIONS = { apiKey: "unused", maxRetries: 0, timeout: 2 ** 31 - 1, logLevel: "off" } as const;
+const OPTIONS = {
+  apiKey: "unused",
+  maxRetries: 0,
+  timeout: 2 ** 31 - 1,
+  logLevel: "off",
+  baseURL: "http://unused.invalid",
+  // A client is slow to make, so one serves all, and each request brings its own address and `fetch`.
+  fetch: (url: string | URL | Request, init?: RequestInit) => (init as Routed).fetch(url, init),
+} as const;
+
+type Routed = RequestInit & { fetch: typeof globalThis.fetch };
+
+function requestOptions(body: Buffer, fetch: Routed["fetch"]): object {
+  return { body, headers: { "content-type": "application/json" }, stream: true, fetchOptions: { fetch } };
+}
 
 async function loadAnthropic(): Promise<Sdk> {
   const [{ Anthropic }, { Stream }] = await Promise.all([
     import("@anthropic-ai/sdk"),
     import("@anthropic-ai/sdk/core/streaming"),
   ]);
+  const client = new Anthropic({ ...OPTIONS, streamIdleTimeout: null, openTelemetry: false });
   return {
     post(model, body, fetch) {
-      const baseURL = baseUrlOf(model).replace(/\/v1$/, "");
-      const client = new Anthropic({ ...OPTIONS, baseURL, fetch, streamIdleTimeout: null, openTelemetry: false });
-      return client.post("/v1/messages", { body, stream: true }).asResponse();
+      return client
+        .post(`${baseUrlOf(model).replace(/\/v1$/, "")}/v1/messages`, requestOptions(body, fetch))
+        .asResponse();
     },
     events: (response) => Stream.rawEvents(response),
   };
@@ -27,11 +41,11 @@ async function loadAnthropic(): Promise<Sdk> {
 
 async function loadOpenai(): Promise<Sdk> {
   const [{ OpenAI }, { _iterSSEMessages }] = await Promise.all([import("openai"), import("openai/core/streaming")]);
+  const client = new OpenAI(OPTIONS);
   return {
     post(model, body, fetch) {
-      const client = new OpenAI({ ...OPTIONS, baseURL: baseUrlOf(model), fetch });
       const path = model.provider === "openai" ? "/responses" : "/chat/completions";
-      return client.post(path, { body, stream: true }).asResponse();
+      return client.post(baseUrlOf(model) + path, requestOptions(body, fetch)).asResponse();
     },
     events: (response) => _iterSSEMessages(response, new AbortController()),
   };

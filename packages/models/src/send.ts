@@ -3,8 +3,9 @@ import { AnthropicReader } from "./anthropic/reader.ts";
 import { ChatReader } from "./chat/reader.ts";
 import { Connection } from "./connection.ts";
 import { providerFailure, TRUNCATED } from "./failures.ts";
-import { asCount, asObject, asText, isBlank, type Json, parseObject } from "./json.ts";
+import { asObject, asText, isBlank, parseObject } from "./json.ts";
 import type { Reader } from "./reader.ts";
+import type { Rendered } from "./render.ts";
 import { ResponsesReader } from "./responses/reader.ts";
 import { type Ceilings, ceilingsFor, runawayCheck } from "./runaway.ts";
 import { baseUrlOf, loadSdk, type Sdk } from "./sdk.ts";
@@ -20,13 +21,13 @@ const KEEP_ALIVE = /^(ping|keep-?alive|heartbeat)$/;
 /** One HTTP attempt. Never throws, and never retries. */
 export async function send(
   model: Model,
-  body: Record<string, unknown>,
+  request: Rendered,
   options: { apiKey: string | undefined; signal: AbortSignal },
 ): Promise<Outcome> {
   const apiKey = options.apiKey?.trim() || undefined;
   const problem = setupProblem(model, apiKey);
   if (problem) return { failure: { kind: "fatal", message: problem }, charge: "none" };
-  const outcome = await attempt(model, body, apiKey, options.signal);
+  const outcome = await attempt(model, request, apiKey, options.signal);
   return "failure" in outcome ? { ...outcome, failure: presentable(outcome.failure, apiKey) } : outcome;
 }
 
@@ -39,8 +40,12 @@ function setupProblem({ provider, model, baseUrl, apiKeyEnv }: Model, apiKey: st
   return apiKey ? undefined : `Set ${variable}: "${model}" needs a key.`;
 }
 
-async function attempt(model: Model, body: Json, apiKey: string | undefined, signal: AbortSignal): Promise<Outcome> {
-  const cap = asCount(body.max_tokens ?? body.max_completion_tokens ?? body.max_output_tokens) ?? model.maxOutputTokens;
+async function attempt(
+  model: Model,
+  { body, cap }: Rendered,
+  apiKey: string | undefined,
+  signal: AbortSignal,
+): Promise<Outcome> {
   const ceilings = ceilingsFor(cap);
   const reader = new READERS[model.provider](model);
   const connection = new Connection({ apiKey, bytesMax: ceilings.bytes });

@@ -117,7 +117,7 @@ function replay(name) {
 async function sentBack(name, results = []) {
   const reply = JSON.parse(JSON.stringify((await replay(name)).reply));
   const turns = [...requestOf().turns, { role: "assistant", reply, results: results.map((text) => ({ text })) }];
-  const body = renderRequest(modelOf(PROVIDER[recording(name).api]), requestOf({ system: "", turns }));
+  const body = JSON.parse(renderRequest(modelOf(PROVIDER[recording(name).api]), requestOf({ system: "", turns })).body);
   return (body.messages ?? body.input).slice(1);
 }
 

@@ -22,6 +22,10 @@ export type QueuedCandidate = z.infer<typeof QueuedCandidate>;
 /** A holder's claim, and what it adds to the transcript from position `from`. Sending it twice adds it once. */
 const holding = { agent, epoch: z.int(), from: z.int(), notes: z.array(Note) };
 
+/** How one of a holder's requests ended. */
+const Landing = z.object({ attempt: z.int(), outcome: Outcome, offRecording: z.boolean() });
+export type Landing = z.infer<typeof Landing>;
+
 /** What a claim hands over. With the journal messages in `batches`, it is all that a holder needs. */
 export const Assignment = z.object({
   epoch: z.int(),
@@ -73,14 +77,22 @@ export const COMMANDS = {
     command: z.object({ agent, holder: z.string(), ticket: z.string(), insist: z.boolean() }),
     answer: z.union([Halt, Assignment, z.object({ instead: QueuedAgent })]),
   },
+  /** With a `landing`, it first does what `record` does. */
   reserve: {
     sender: "agent",
-    command: z.object({ ...holding, attempt: z.int(), bytes: z.int(), cap: z.int(), request: z.string() }),
+    command: z.object({
+      ...holding,
+      attempt: z.int(),
+      bytes: z.int(),
+      cap: z.int(),
+      request: z.string(),
+      landing: Landing.optional(),
+    }),
     answer: z.union([Halt, z.literal("go"), z.object({ waitMs: z.number() })]),
   },
   record: {
     sender: "agent",
-    command: z.object({ agent, epoch: z.int(), attempt: z.int(), outcome: Outcome, offRecording: z.boolean() }),
+    command: Landing.extend({ agent, epoch: z.int() }),
     answer: z.union([Halt, z.object({ cap: z.int() })]),
   },
   /** Parks the agent until every worker has reported. Its next holder asks again, and gets the outcomes. */

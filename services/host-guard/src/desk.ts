@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { type Bus, Catalog, Journal } from "@errand/bus";
 import { type Batch, indexBatch, type Run, summarize } from "@errand/protocol";
 import { type Draft, enact } from "./core/decide.ts";
@@ -6,6 +7,10 @@ import { dispatch, outstanding } from "./dispatch.ts";
 
 /** Keeps one append small enough to be quick, however many commands are waiting. */
 const COMMANDS_PER_APPEND_MAX = 128;
+
+/** A run with this many calls in flight gathers commands for a moment: an append costs far more than a command in it. */
+const BUSY_CALLS = 48;
+const GATHER_MS = 10;
 
 interface Request {
   decide(run: Run | undefined, now: number): Decision<unknown>;
@@ -57,6 +62,7 @@ export class Desk {
   private async work(): Promise<void> {
     this.working = true;
     while (this.waiting.length > 0) {
+      if ((this.run?.attempts.size ?? 0) >= BUSY_CALLS && this.waiting.length < COMMANDS_PER_APPEND_MAX) await sleep(GATHER_MS);
       const requests = this.waiting.splice(0, COMMANDS_PER_APPEND_MAX);
       try {
         // After a conflict the same commands are decided afresh, on what the journal holds.

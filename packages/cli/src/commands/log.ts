@@ -85,8 +85,8 @@ async function printRequest(run: RunHandle, id: string, step: number): Promise<n
     if (isEntry(event)) transcript.add(event);
     if (event.type !== "attempt.reserved" || transcript.steps !== step - 1) continue;
     const { system, tools, turns } = transcript;
-    const body = renderRequest(agentOf(run.state, id).model, { system, tools, turns, maxOutputTokens: event.cap });
-    request = { body: JSON.stringify(body), hash: event.request };
+    const { body } = renderRequest(agentOf(run.state, id).model, { system, tools, turns, maxOutputTokens: event.cap });
+    request = { body: body.toString(), hash: event.request };
   }
   if (!request) throw new UsageError(`${id} sent no request for step ${step}. It has had ${transcript.steps}.`);
   print(process.stdout.isTTY ? inert(request.body) : request.body);

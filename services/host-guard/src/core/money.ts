@@ -48,6 +48,7 @@ export function* reserve(
   now: number,
   cooldownMs = 0,
 ): Decision<Answer<"reserve">> {
+  if (command.landing) yield* record(run, { ...command.landing, agent: command.agent, epoch: command.epoch }, now);
   const agent = yield* admit(run, command);
   if (!agent) return "halt";
   const attempt = attemptId(command);
