@@ -167,7 +167,7 @@ test("a cluster of three loses the journal's leader in the middle of a run, and 
 test("over TLS a run succeeds, and a client that does not trust the server is told so", async () => {
   const folder = mkdtempSync(join(tmpdir(), "errand-tls-"));
   onTestFinished(() => rmSync(folder, { recursive: true }));
-  const subject = "-subj /CN=localhost -addext subjectAltName=DNS:localhost,IP:127.0.0.1";
+  const subject = "-subj /CN=nats -addext subjectAltName=IP:127.0.0.1";
   execFileSync(
     "openssl",
     `req -x509 -newkey rsa:2048 -nodes -keyout key.pem -out cert.pem -days 1 ${subject}`.split(" "),

@@ -1,5 +1,7 @@
 import { readFile } from "node:fs/promises";
+import { isIP } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
+import { checkServerIdentity, type PeerCertificate } from "node:tls";
 import { messageOf, type Role, SUBJECTS, UsageError } from "@errand/protocol";
 import { type JetStreamClient, type JetStreamManager, jetstream, jetstreamManager } from "@nats-io/jetstream";
 import {
@@ -50,11 +52,15 @@ export class Bus {
     void this.watchConnection();
   }
 
+  get isConnected(): boolean {
+    return this.reconnectedAt !== Infinity;
+  }
+
   static async connect(address: Address, role: Role): Promise<Bus> {
     const servers = address.url.split(",").map(parseServer);
     const options: ConnectionOptions = {
       servers: servers.map(({ host }) => host),
-      tls: servers[0]?.protocol === "tls:" ? {} : undefined,
+      tls: servers[0]?.protocol === "tls:" ? tlsFor(servers) : undefined,
       name: `errand ${role}`,
       inboxPrefix: SUBJECTS.inbox(role),
       maxReconnectAttempts: -1,
@@ -124,6 +130,17 @@ function parseServer(text: string): URL {
   const url = URL.parse(text.includes("://") ? text.trim() : `nats://${text.trim()}`);
   if (!url?.host) throw new UsageError("ERRAND_URL is not an address. Write it as nats://HOST:4222.");
   return url;
+}
+
+/** Given an address and no name, the client would hold the certificate against "localhost". */
+function tlsFor(servers: URL[]): object {
+  const hosts = servers.map(({ hostname }) => hostname.replace(/^\[|\]$/g, ""));
+  if (!hosts.some(isIP)) return {};
+  const check = (_: string, certificate: PeerCertificate): Error | undefined => {
+    const mismatches = hosts.map((host) => checkServerIdentity(host, certificate));
+    return mismatches.includes(undefined) ? undefined : mismatches[0];
+  };
+  return { checkServerIdentity: check };
 }
 
 async function credentials({ creds }: Address, server: URL | undefined): Promise<ConnectionOptions> {

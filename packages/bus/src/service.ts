@@ -5,7 +5,7 @@ import { hostname } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf, type ServiceName, UsageError } from "@errand/protocol";
 import { destination, type Logger, pino } from "pino";
-import { collectDefaultMetrics, Registry } from "prom-client";
+import { collectDefaultMetrics, Gauge, Registry } from "prom-client";
 import { type Address, Bus, BusError } from "./connection.ts";
 import { announce } from "./discovery.ts";
 
@@ -43,17 +43,25 @@ export async function runService(service: Service, options: ServiceOptions): Pro
   const log = pino({ level: process.env.ERRAND_LOG_LEVEL ?? "info" }, stdout).child({ service: name, pool });
   const metrics = new Registry();
   collectDefaultMetrics({ register: metrics });
-  let ready = false;
-  const server = await listen(options, metrics, () => ready && !draining.aborted);
+  let isReady = (): boolean => false;
+  const server = await listen(options, metrics, () => isReady());
   const host = ["0.0.0.0", "::"].includes(options.host) ? hostname() : options.host;
   const url = `http://${host}:${(server.address() as AddressInfo).port}/metrics`;
 
   const bus = await connect(options, log);
   bus.onDelay = (message) => log.warn(message);
+  new Gauge({
+    name: "errand_bus_connected",
+    help: "1 while this process is connected to NATS",
+    registers: [metrics],
+    collect() {
+      this.set(Number(bus.isConnected));
+    },
+  });
   const { done } = await service({ bus, log, metrics, draining });
   announce(bus, name, { pool, metrics: url });
   await bus.persist("reach NATS", () => bus.nats.flush());
-  ready = true;
+  isReady = () => bus.isConnected && !draining.aborted;
   log.info({ metrics: url }, "ready");
   options.onReady(url);
 

@@ -1,5 +1,14 @@
 import { createHash } from "node:crypto";
-import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { basename, join } from "node:path";
 import { findIsolatedVm } from "./isolated-vm.js";
 import { cacheFolder } from "./programs.js";
@@ -54,10 +63,7 @@ function fingerprint(root, members) {
     return names.filter((name) => /(?<!\.test)\.[jt]s$/.test(name)).map((name) => join(member, "src", name));
   });
   const hash = createHash("sha256");
-  for (const path of [join(root, "package.json"), ...sources]) {
-    const { size, ctimeMs } = statSync(path);
-    hash.update(`${path} ${size} ${ctimeMs}\n`);
-  }
+  for (const path of [join(root, "package.json"), ...sources]) hash.update(`${path}\n`).update(readFileSync(path));
   return hash.digest("hex").slice(0, 16);
 }
 

@@ -62,7 +62,8 @@ export class Desk {
   private async work(): Promise<void> {
     this.working = true;
     while (this.waiting.length > 0) {
-      if ((this.run?.attempts.size ?? 0) >= BUSY_CALLS && this.waiting.length < COMMANDS_PER_APPEND_MAX) await sleep(GATHER_MS);
+      if ((this.run?.attempts.size ?? 0) >= BUSY_CALLS && this.waiting.length < COMMANDS_PER_APPEND_MAX)
+        await sleep(GATHER_MS);
       const requests = this.waiting.splice(0, COMMANDS_PER_APPEND_MAX);
       try {
         // After a conflict the same commands are decided afresh, on what the journal holds.

@@ -71,6 +71,9 @@ export function journalMetrics(registry: Registry): (run: Run, batch: Batch) => 
     return `${taskNames.has(name) ? name : "other"}${replay ? " (replayed)" : ""}`;
   }
 
+  const opened = new Set<string>();
+  const isNew = (labels: object): boolean => opened.size < opened.add(JSON.stringify(labels)).size;
+
   /** Prometheus sees no increase in a series' first sample, so each is there at zero before it has anything to count. */
   function open(run: Run): void {
     const [task, { parent, pools }] = [taskOf(run), run.plan.lineup];
@@ -81,9 +84,13 @@ export function journalMetrics(registry: Registry): (run: Run, batch: Batch) => 
       for (const kind of Object.keys(TOKEN_KINDS)) tokens.inc({ task, ...labels, kind }, 0);
       for (const kind of ["transient", "rate-limit", "quota", "fatal"]) failures.inc({ ...labels, kind }, 0);
       retries.inc(labels, 0);
+      if (isNew(labels)) callSeconds.zero(labels);
       takeovers.inc({ role: labels.role, pool: labels.pool }, 0);
     }
-    for (const status of ["accepted", "rejected", "stopped"]) runs.inc({ task, status }, 0);
+    for (const status of ["accepted", "rejected", "stopped"]) {
+      runs.inc({ task, status }, 0);
+      if (isNew({ task, status })) runSeconds.zero({ task, status });
+    }
     for (const kind of ["delegation", "submit"]) refusals.inc({ task, kind }, 0);
   }
 
