@@ -129,9 +129,8 @@ test.skipIf(lacks("docker-compose", "prometheus", "openssl"))(
     archive(["-xz"], backup);
     expect(stored(state)).toEqual([{ n: 42 }]);
 
-    // The NATS client checks a server that it reaches by address against the name localhost.
     const request = "req -x509 -newkey rsa:2048 -nodes -subj /CN=nats -keyout tls.key -out tls.crt -addext";
-    await output("openssl", [...request.split(" "), `subjectAltName=DNS:localhost,IP:${network.ip("nats")}`], {
+    await output("openssl", [...request.split(" "), `subjectAltName=IP:${network.ip("nats")}`], {
       cwd: join(deploy, "secrets"),
     });
     cpSync(join(deploy, "secrets/tls.crt"), join(deploy, "secrets/ca.crt"));

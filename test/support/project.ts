@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
+import { PassThrough } from "node:stream";
 import { text } from "node:stream/consumers";
 import { afterAll, onTestFinished } from "vitest";
 import { stringify } from "yaml";
@@ -30,17 +31,16 @@ export function start(args, { cwd, env = {}, command = [process.execPath, join(R
     env: { ...cleanEnv(), ...env },
     stdio: ["ignore", "pipe", "pipe"],
   });
-  const done = Promise.all([text(child.stdout), text(child.stderr), once(child, "close")]).then(
-    ([stdout, stderr, [code]]) => ({
-      code,
-      stdout,
-      stderr,
-      get json() {
-        if (!stdout) throw new Error(`errand ${args.join(" ")} exited ${code} with no output:\n${stderr}`);
-        return JSON.parse(stdout);
-      },
-    }),
-  );
+  const [stdout, stderr] = [child.stdout, child.stderr].map((stream) => text(stream.pipe(new PassThrough())));
+  const done = Promise.all([stdout, stderr, once(child, "close")]).then(([stdout, stderr, [code]]) => ({
+    code,
+    stdout,
+    stderr,
+    get json() {
+      if (!stdout) throw new Error(`errand ${args.join(" ")} exited ${code} with no output:\n${stderr}`);
+      return JSON.parse(stdout);
+    },
+  }));
   return { child, done };
 }
 

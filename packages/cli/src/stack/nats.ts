@@ -5,7 +5,7 @@ import { type AddressInfo, createServer } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Bus } from "@errand/bus";
 import { ROLES } from "@errand/protocol";
-import type { Home } from "./home.ts";
+import { type Home, writeWhole } from "./home.ts";
 import { Kept, openLog } from "./kept.ts";
 import { writeUsers } from "./users.ts";
 
@@ -17,14 +17,16 @@ const STOP_WAIT_MS = 5000;
 export async function startNats(home: Home, binary: string): Promise<{ nats: Kept; bus: Bus }> {
   await stopOrphanedNats(home);
   const log = openLog(home, "nats");
-  const config = writeUsers(home.file("stack"), [...ROLES, "supervisor"]);
+  const config = configPath(home);
+  writeUsers(home.file("stack"), [...ROLES, "supervisor"]);
+  // By default the store's limit is a share of the disk that is free at the start, which a restart would lower.
+  writeWhole(config, 'include "users.conf"\njetstream { max_file_store: 1000T }\n');
   for (let tries = 0; tries < PORTS_TRIED_MAX; tries++) {
     const port = await freePort(tries === 0 ? home.natsState()?.port : 0);
     const nats = new Kept("nats", () => {
       const args = ["-c", config, "-a", "127.0.0.1", "-p", `${port}`, "-js", "-sd", home.file("bus")];
       const child = spawn(binary, args, { stdio: ["ignore", log, log] });
-      if (child.pid) home.saveNatsState({ port, pid: child.pid });
-      return child;
+      return child.once("spawn", () => note(home, port, child.pid ?? 0));
     });
     const address = { url: `nats://127.0.0.1:${port}`, creds: home.credentials("supervisor") };
     for (const { child } = nats; child.pid && child.exitCode === null && !child.signalCode; await sleep(POLL_MS)) {
@@ -35,6 +37,15 @@ export async function startNats(home: Home, binary: string): Promise<{ nats: Kep
     await nats.stop();
   }
   throw new Error(`${binary} does not start. See ${home.file("logs", "nats.log")}.`);
+}
+
+function note(home: Home, port: number, pid: number): void {
+  try {
+    home.saveNatsState({ port, pid });
+  } catch (error) {
+    // On a full disk. After a restart the port is the same, so commands still find it.
+    console.error(error);
+  }
 }
 
 /** A supervisor that is killed leaves its NATS behind, and two must never share a store. Call it under the lock. */
@@ -66,7 +77,7 @@ function commandLine(pid: number): string {
   }
 }
 
-const configPath = (home: Home): string => home.file("stack", "users.conf");
+const configPath = (home: Home): string => home.file("stack", "nats.conf");
 
 async function freePort(wanted = 0): Promise<number> {
   const server = createServer().listen(wanted, "127.0.0.1");

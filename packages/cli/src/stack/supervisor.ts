@@ -9,6 +9,7 @@ import { Crew } from "./crew.ts";
 import { Home, writeWhole } from "./home.ts";
 import type { Kept } from "./kept.ts";
 import { startNats } from "./nats.ts";
+import { nurseNats } from "./nurse.ts";
 
 const IDLE_MS = 15_000;
 const TICK_MS = 250;
@@ -40,7 +41,8 @@ async function supervise(home: Home, bus: Bus, nats: Kept, carryOn: boolean): Pr
   async function isIdle(): Promise<boolean> {
     const isQuiet = (): boolean => !staying && Date.now() - lastHeard > IDLE_MS;
     if (!isQuiet()) return false;
-    if ((await new Catalog(bus).live()).length > 0) lastHeard = Date.now();
+    // A bus that cannot say may well have runs to go on with.
+    if ((await new Catalog(bus).live().catch(() => undefined))?.length !== 0) lastHeard = Date.now();
     return isQuiet();
   }
 
@@ -57,6 +59,7 @@ async function supervise(home: Home, bus: Bus, nats: Kept, carryOn: boolean): Pr
           .catch(console.error);
       },
     });
+    nurseNats(home, nats, bus).catch(console.error);
     lastHeard = Date.now();
     const listTargets = targetLister(home);
     for (; !leaving && home.hasBus && !(await isIdle()); await sleep(TICK_MS)) listTargets(crew.processes);
@@ -91,6 +94,9 @@ async function interruptAll(bus: Bus): Promise<void> {
   // A mark may be all that a crash left of a run.
   await Promise.allSettled(runs.map((run) => askGuard(bus, run, "interrupt", { detail: "The stack was taken down." })));
 }
+
+// A log that cannot be written is no reason to stop.
+process.stderr.on("error", () => {});
 
 const [path, natsServer = "nats-server", mode] = process.argv.slice(2);
 const home = new Home(path);
