@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import { type Address, runService, type Service } from "@errand/bus";
 import { type Config, DEFAULT_POOL, type ServiceName, UsageError } from "@errand/protocol";
 import type { Home } from "./stack/home.ts";
@@ -43,6 +44,9 @@ async function load(
 ): Promise<Service> {
   switch (name) {
     case "host-guard":
+      // It keeps little, but by default V8 would go on widening its heap for as long as the guard is busy.
+      setFlagsFromString("--semi-space-growth-factor=1");
+      setFlagsFromString("--heap-growing-percent=30");
       return (await import("@errand/host-guard")).hostGuard({ loadConfig, recovery, replicas: replicas() });
     case "parent":
       return (await import("@errand/parent")).parent(env);

@@ -1,8 +1,16 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { Bus, discover, type Process } from "@errand/bus";
 import { type LoadedConfig, loadConfig } from "@errand/client";
-import { resolveLineup, withDefaults } from "@errand/models";
-import { DEFAULT_CONCURRENCY, DEFAULT_POOL, Name, type ServiceName, UsageError } from "@errand/protocol";
+import { preload, resolveLineup, withDefaults } from "@errand/models";
+import {
+  type Config,
+  DEFAULT_CONCURRENCY,
+  DEFAULT_POOL,
+  Name,
+  Provider,
+  type ServiceName,
+  UsageError,
+} from "@errand/protocol";
 import { needsOf } from "../needs.ts";
 import { serve as runInProcess, SERVICES } from "../services.ts";
 import { remoteAddress, Session } from "../session.ts";
@@ -97,7 +105,8 @@ interface ServeFlags {
 /** `errand serve`: one service in the foreground, on the bus that ERRAND_URL names or else on the home's. */
 export async function serve(name: ServiceName, flags: ServeFlags): Promise<number> {
   if (flags.pool !== undefined && name !== "worker") throw new UsageError("--pool is for `errand serve worker`.");
-  const pools = (await loadConfig(flags.config))?.config.pools;
+  const config = (await loadConfig(flags.config))?.config;
+  const pools = config?.pools;
   const pool = name === "worker" ? (flags.pool ?? Object.keys(pools ?? {})[0] ?? DEFAULT_POOL) : undefined;
   if (pool !== undefined && (!Name.safeParse(pool).success || (pools && !Object.hasOwn(pools, pool)))) {
     const fix = pools ? `The config has: ${Object.keys(pools).join(", ")}.` : "Use letters, digits, - and _.";
@@ -105,6 +114,7 @@ export async function serve(name: ServiceName, flags: ServeFlags): Promise<numbe
   }
   const home = new Home();
   const remote = remoteAddress();
+  if (config && (name === "parent" || name === "worker")) await Promise.all(providersOf(config).map(preload));
   await using _holdsTheStack = remote ? undefined : await Session.open();
   await runInProcess(name, {
     address: remote ?? home.address(name) ?? { url: "" },
@@ -121,4 +131,12 @@ export async function serve(name: ServiceName, flags: ServeFlags): Promise<numbe
     onReady() {},
   });
   return 0;
+}
+
+/** Those whose SDKs are worth having ready, so that a first call, or a takeover, does not wait for one to load. */
+function providersOf({ models = {}, parent, pools = {} }: Config): Provider[] {
+  const entries = [...Object.values(models), parent?.model ?? "", ...Object.values(pools).map(({ model }) => model)];
+  return entries.flatMap(
+    (entry) => Provider.safeParse(typeof entry === "string" ? entry.split("/")[0] : entry.provider).data ?? [],
+  );
 }
