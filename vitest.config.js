@@ -7,7 +7,7 @@ export default defineConfig({
     // These only end a hang. No test measures time.
     testTimeout: 120_000,
     hookTimeout: 180_000,
-    maxWorkers: 2,
+    maxWorkers: 3,
     execArgv: ["--disable-warning=ExperimentalWarning"],
   },
 });

@@ -17,6 +17,13 @@ const isAlive = (pid) => {
 };
 const busUrl = () => `nats://127.0.0.1:${JSON.parse(readFileSync(join(home, "stack/nats.json"), "utf8")).port}`;
 
+async function connectAs(role) {
+  const authenticator = nkeyAuthenticator(readFileSync(join(home, `stack/${role}.nk`)));
+  const nats = await connect({ servers: busUrl(), authenticator, inboxPrefix: `_INBOX.${role}` });
+  onTestFinished(() => nats.close());
+  return nats;
+}
+
 // Started first and checked last, so that its idle time passes while the other tests run.
 let idlePids = [];
 test("commands that start together share one stack, and one --id is one run", async () => {
@@ -58,20 +65,35 @@ test.each([
   ["worker", "errand.guard.client.resume.any"],
   ["parent", "$JS.API.CONSUMER.CREATE.ERRAND_HIDDEN.spy"],
   ["parent", "errand.guard.validator.commit.any"],
+  ["parent", "errand.journal.abc"],
+  ["worker", "$JS.API.STREAM.PURGE.ERRAND_JOURNAL"],
+  ["worker", "$JS.API.CONSUMER.MSG.NEXT.ERRAND_CANDIDATES.all"],
+  ["validator", "errand.guard.agent.reserve.any"],
+  ["client", "errand.guard.validator.rule.any"],
+  ["client", "$JS.API.STREAM.MSG.GET.ERRAND_HIDDEN"],
   ["validator", "errand.journal.abc"],
   ["client", "errand.journal.abc"],
   ["host-guard", "$JS.API.STREAM.MSG.GET.ERRAND_HIDDEN"],
 ])("the bus refuses a %s that publishes to %s", async (role, subject) => {
-  const authenticator = nkeyAuthenticator(readFileSync(join(home, `stack/${role}.nk`)));
-  const nats = await connect({ servers: busUrl(), authenticator, inboxPrefix: `_INBOX.${role}` });
-  onTestFinished(() => nats.close());
+  const nats = await connectAs(role);
   await expect(nats.request(subject, "{}", { timeout: 60_000 })).rejects.toThrow(/Permissions Violation for Publish/);
 });
 
+test.each([
+  ["worker", "errand.hidden.>"],
+  ["worker", "errand.guard.>"],
+  ["worker", "_INBOX.validator.>"],
+  ["parent", "errand.stack.orders"],
+  ["validator", "errand.holder.>"],
+  ["client", "errand.stack.orders"],
+  ["host-guard", "errand.hidden.>"],
+])("the bus refuses a %s that listens to %s", async (role, subject) => {
+  const nats = await connectAs(role);
+  expect(`${await nats.subscribe(subject).closed}`).toMatch(/Permissions Violation for Subscription/);
+});
+
 test("the guard refuses a malformed command, and goes on serving", async () => {
-  const authenticator = nkeyAuthenticator(readFileSync(join(home, "stack/worker.nk")));
-  const nats = await connect({ servers: busUrl(), authenticator, inboxPrefix: "_INBOX.worker" });
-  onTestFinished(() => nats.close());
+  const nats = await connectAs("worker");
   for (const payload of ["not JSON", '{"run":"abc","command":{"agent":7}}']) {
     expect((await nats.request("errand.guard.agent.claim.any", payload, { timeout: 60_000 })).json()).toMatchObject({
       kind: "refusal",
@@ -94,6 +116,23 @@ test("a new model, pool and key count from the next run, with no restart", async
   expect((await errand("ps", "--json")).json.map(({ pid }) => pid)).toEqual(expect.arrayContaining(before));
   const swapped = await run("--worker-model", "cheap", "--parent-model", "cheap", "--set", "limits.steps=1");
   expect(swapped.json.agents[0].model).toBe("openai-compatible/other");
+});
+
+test("a run under way keeps the model that it started with", async () => {
+  const held = gate();
+  const waits = () => held.pass().then(() => [call("delegate", { task: "t" })]);
+  const { run, folder } = await project({
+    task: ANSWER_TASK,
+    script: steps({ strong: [waits, ANSWER], cheap: [DONE] }),
+  });
+  const running = run();
+  await held.reached;
+  writeFileSync(
+    join(folder, "errand.yaml"),
+    readFileSync(join(folder, "errand.yaml"), "utf8").replace("model: cheap", "model: other"),
+  );
+  held.open();
+  expect((await running).json.agents[1]).toMatchObject({ model: "openai-compatible/cheap", status: "done" });
 });
 
 test("a detached run goes on by itself, and a client elsewhere needs only the bus", async () => {

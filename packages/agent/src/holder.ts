@@ -63,7 +63,7 @@ export async function holdAgents(
       const answer = await askGuard(bus, run, "claim", { agent, holder, ticket, insist });
       if (answer === "halt" || "instead" in answer) return answer === "halt" ? answer : answer.instead;
       onClaimed();
-      log.debug({ run, agent, epoch: answer.epoch }, "claimed");
+      log.info({ run, agent, epoch: answer.epoch }, "claimed");
       await hold({ bus, sandbox, env, draining, revoked: revocation.signal }, run, agent, answer);
       return "done";
     } finally {

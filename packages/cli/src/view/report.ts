@@ -1,6 +1,7 @@
 import { shown } from "@errand/client";
 import {
   type AgentSummary,
+  activeMs,
   agentOf,
   committed,
   count,
@@ -112,7 +113,7 @@ function raise(run: Run, reason: string | null): string {
     case "steps":
       return ` --set limits.steps=${Math.max(2 * limits.steps, 25)}`;
     case "time":
-      return ` --set limits.time=${Math.max(Math.ceil((2 * limits.timeMs) / 60_000), 5)}m`;
+      return ` --set limits.time=${Math.max(Math.ceil((limits.timeMs + activeMs(run, 0)) / 60_000), 5)}m`;
     case "repairs":
       return ` --set limits.repairs=${failedSubmits + 2}`;
     default:
