@@ -42,7 +42,7 @@ function headline({ id, task, status, reason, output, repairs, seconds }: RunSum
     repairs > 0 && count(repairs, "repair"),
     duration(seconds),
   ];
-  const state = paint(["bold", colour], status === "stopped" ? `stopped (${reason})` : status);
+  const state = paint(colour, status === "stopped" ? `stopped (${reason})` : status);
   return `${oneLine(task)} ${id} ${state}: ${facts.filter(Boolean).join(", ")}`;
 }
 

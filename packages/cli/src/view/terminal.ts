@@ -11,7 +11,8 @@ export const inert = (text: string): string => text.replaceAll("\r\n", "\n").rep
 
 export const oneLine = (text: string): string => inert(text.replaceAll(/\s+/g, " ").trim());
 
-type Style = Parameters<typeof styleText>[0];
+/** One at a time: given a list, Node 22.13 paints a pipe too. */
+type Style = "bold" | "dim" | "red" | "green" | "yellow" | "cyan";
 
 /** Plain where the stream is not a terminal, or NO_COLOR is set. */
 export const paint = (style: Style, text: string, stream: NodeJS.WriteStream = process.stdout): string =>
