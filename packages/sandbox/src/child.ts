@@ -62,7 +62,13 @@ export class Child {
 
   kill(): void {
     this.#alive = false;
-    this.#process.kill("SIGKILL");
+    const { pid, exitCode, signalCode } = this.#process;
+    try {
+      // The whole group: bubblewrap's inner half, if orphaned just after its fork, waits for ever and holds the pipes.
+      if (pid && exitCode === null && signalCode === null) process.kill(-pid, "SIGKILL");
+    } catch {
+      // The group has just ended by itself.
+    }
     // Reaches a child that bubblewrap had not yet tied to its own death.
     this.#process.stdin?.destroy();
     this.#process.stdio?.[3]?.destroy();

@@ -135,6 +135,17 @@ describe("a sandbox", () => {
     expect(descendants(process.pid)).toEqual([]);
   });
 
+  test("closes at whatever point of a child's start", async () => {
+    for (let turn = 0; turn < 200; turn++) {
+      const sandbox = open();
+      sandbox.warm();
+      // Spinning, since the moments in question are microseconds apart.
+      for (const until = performance.now() + turn / 50; performance.now() < until; );
+      await sandbox.close();
+    }
+    expect(descendants(process.pid)).toEqual([]);
+  });
+
   test("ends a search that backtracks", async () => {
     const job = {
       pattern: "(a+)+$",
