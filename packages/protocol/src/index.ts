@@ -18,3 +18,4 @@ export * from "./task.ts";
 export * from "./text.ts";
 export * from "./tools.ts";
 export * from "./transcript.ts";
+export * from "./user-tools.ts";
