@@ -8,7 +8,7 @@ import { definitionsFor } from "./tools/index.ts";
 /** The loop of parent and worker alike. It goes on from wherever the transcript stops, and ends by throwing `Halted`. */
 export async function runAgent(agent: Agent): Promise<never> {
   const thinker = new Thinker(agent);
-  takeBrief(agent);
+  await takeBrief(agent);
   for (;;) {
     await answerCalls(agent);
     await meetSilence(agent);
@@ -16,11 +16,11 @@ export async function runAgent(agent: Agent): Promise<never> {
   }
 }
 
-function takeBrief(agent: Agent): void {
+async function takeBrief(agent: Agent): Promise<void> {
   const { transcript, assignment } = agent;
   if (!assignment.brief) return;
   if (transcript.entries === 0) {
-    agent.note({ type: "agent.prompted", system: systemPrompt(agent), tools: definitionsFor(assignment) });
+    agent.note({ type: "agent.prompted", system: systemPrompt(agent), tools: await definitionsFor(agent) });
   }
   for (const _ of transcript.openCalls()) agent.answer({ text: "Not run: your work had ended.", isError: true });
   agent.note({ type: "agent.told", text: briefing(agent, assignment.brief), briefed: true });

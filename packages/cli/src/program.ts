@@ -55,7 +55,7 @@ export function createProgram(): Command {
   );
   add(
     "check <TASK> [OUTPUT]",
-    "check a task, and a file against it; needs no model",
+    "check a task, and a file or patch against it; needs no model",
     "check books books.json",
     TASK_OPTIONS,
     async (c) => (await import("./commands/check.ts")).check(subject(c), c.args[1], c.optsWithGlobals()),
@@ -105,7 +105,8 @@ export function createProgram(): Command {
   add("log <RUN>", "what happened in a run", "log 3f9c2a71b0de --agent w1 --step 2", logOptions, async (c) =>
     (await import("./commands/log.ts")).log(subject(c), c.optsWithGlobals()),
   );
-  add("result <RUN>", "print a run's accepted output", "result 3f9c2a71b0de > books.json", [OUT], async (c) =>
+  const resultOptions = [OUT, new Option("--diff", "print its changes to a folder, as a patch for `git apply`")];
+  add("result <RUN>", "print a run's accepted output", "result 3f9c2a71b0de > books.json", resultOptions, async (c) =>
     (await import("./commands/read.ts")).result(subject(c), c.optsWithGlobals()),
   );
   add(

@@ -35,6 +35,11 @@ interface Found {
   entry: Entry;
 }
 
+/** Where an input's file is. */
+export interface Origin {
+  real: string;
+}
+
 export interface InputOptions {
   folder: string;
   /** `--input NAME=PATH` */
@@ -43,6 +48,8 @@ export interface InputOptions {
   hidden: Set<string>;
   /** Gains the real path of each input. */
   read: Set<string>;
+  /** Gains an entry for each input that is a file. */
+  origins: Map<string, Origin>;
   warn(warning: string): void;
 }
 
@@ -141,7 +148,10 @@ function inputName(written: string): string {
   );
 }
 
-async function readInput({ name, real, entry: { encoding } }: Found, { read, warn }: InputOptions): Promise<string> {
+async function readInput(
+  { name, real, entry: { encoding } }: Found,
+  { read, origins, warn }: InputOptions,
+): Promise<string> {
   try {
     if (encoding) new TextDecoder(encoding);
   } catch (cause) {
@@ -154,6 +164,7 @@ async function readInput({ name, real, entry: { encoding } }: Found, { read, war
   });
   const { text, garbledLine } = decode(bytes, { encoding, markup: MARKUP.test(name) || MARKUP.test(real) });
   read.add(real);
+  origins.set(name, { real });
   if (garbledLine && bytes.includes(0)) {
     warn(`${shown(real)}: the input ${name} is binary, and no encoding makes text of it. Convert it, or leave it out.`);
   } else if (garbledLine) {

@@ -2,28 +2,23 @@ import { existsSync } from "node:fs";
 import { realpath } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import {
-  type Check,
   DEFAULT_LIMITS,
   type FileRef,
   type Job,
-  JsonSchema,
   type KeyPath,
-  type Output,
   refOf,
   Task,
-  type TaskCheck,
   UsageError,
   withLimits,
-  workspacePath,
 } from "@errand/protocol";
 import { readText } from "./decode.ts";
 import type { Problem } from "./explain.ts";
 import { readInputs } from "./inputs.ts";
+import { OutputReader } from "./output.ts";
 import { confine, requireEntry, resolveIn, shown } from "./paths.ts";
 import { applySetting } from "./settings.ts";
 import { Source } from "./source.ts";
 
-const BINARY_FORMAT = /\.(xlsx?|ods|docx?|pptx?|pdf|zip|gz|parquet|sqlite|db|png|jpe?g)$/i;
 const TASK_FILES = ["task.yaml", "task.yml"];
 
 export interface TaskFlags {
@@ -44,12 +39,17 @@ export class LoadedTask {
   readonly paths = new Set<string>();
   job!: Job;
   private readonly folder: string;
-  private readonly hiddenPaths = new Set<string>();
-  private schemaSource: Source | undefined;
+  private readonly outputReader: OutputReader;
 
   private constructor(source: Source) {
     this.source = source;
     this.folder = dirname(source.path);
+    this.outputReader = new OutputReader(source, {
+      locate: (at, written) => this.locate(at, written),
+      hide: (text) => keep(this.hidden, text),
+      warn: (warning) => void this.warnings.push(warning),
+      warnOfLostText: (at) => this.warnOfLostText(at),
+    });
   }
 
   /** @param path a task file, or the folder that holds `task.yaml` */
@@ -66,10 +66,8 @@ export class LoadedTask {
   }
 
   /** Words a problem with `output`, by its key path under that. One in a schema file gets that file's line. */
-  describeOutput({ at, message }: Problem): string {
-    return at[0] === "schema" && this.schemaSource
-      ? this.schemaSource.describe({ at: at.slice(1), message })
-      : this.source.describe({ at: ["output", ...at], message });
+  describeOutput(problem: Problem): string {
+    return this.outputReader.describe(problem);
   }
 
   outputError(problems: Problem[]): UsageError {
@@ -77,13 +75,14 @@ export class LoadedTask {
   }
 
   private async read(task: Task, inputFlags: string[]): Promise<Job> {
-    const output = task.output && (await this.readOutput(task.output));
+    const output = task.output && (await this.outputReader.read(task.output));
     const warn = (warning: string): void => void this.warnings.push(warning);
     const inputs = await readInputs(task, this.source, {
       folder: this.folder,
       flags: inputFlags,
-      hidden: this.hiddenPaths,
+      hidden: this.outputReader.hiddenPaths,
       read: this.paths,
+      origins: this.outputReader.origins,
       warn,
     });
     this.warnOfLostText(["goal"]);
@@ -93,57 +92,10 @@ export class LoadedTask {
       instructions: await this.readProse("instructions", task.instructions),
       rules: await this.readProse("rules", task.rules),
       inputs: Array.from(inputs, ([name, text]) => [name, keep(this.files, text)]),
-      output,
+      output: output && this.outputReader.complete(output, inputs),
       limits: withLimits(DEFAULT_LIMITS, task.limits),
       strategy: task.strategy ?? "delegate",
     };
-  }
-
-  private async readOutput({
-    file: written,
-    schema,
-    checks = [],
-    store,
-  }: NonNullable<Task["output"]>): Promise<Output> {
-    const file = workspacePath(written);
-    if (!file || written.startsWith("/")) {
-      throw this.outputError([
-        { at: ["file"], message: "give a file's name, such as jobs.json. --out says where it goes." },
-      ]);
-    }
-    if (BINARY_FORMAT.test(file)) {
-      throw this.outputError([
-        { at: ["file"], message: "an output is text. Use .csv for a spreadsheet, or .json, .jsonl or .md." },
-      ]);
-    }
-    if (typeof schema === "string")
-      this.schemaSource = await Source.read(await this.locate(["output", "schema"], schema));
-    const output: Output = {
-      file,
-      schema: typeof schema === "string" ? this.schemaSource?.parse(JsonSchema) : schema,
-      checks: [],
-      store: store && { ...store, database: store.database ?? "default" },
-    };
-    for (const [index, check] of checks.entries())
-      output.checks.push(await this.readCheck(["output", "checks", index], check));
-    return output;
-  }
-
-  private async readCheck(at: KeyPath, { count, unique, grounded, equals, script }: TaskCheck): Promise<Check> {
-    this.warnOfLostText([...at, "count", "selector"]);
-    if (count) return { kind: "count", ...count };
-    const joined = (unique ?? grounded)?.find((field) => field.includes(","));
-    if (joined)
-      this.warnings.push(
-        this.source.describe({ at, message: `"${joined}" is read as one field. For several, write [${joined}].` }),
-      );
-    if (unique) return { kind: "unique", fields: unique };
-    if (grounded) return { kind: "grounded", fields: grounded };
-    const kind = equals === undefined ? "script" : "equals";
-    const path = equals ?? script ?? "";
-    const located = await this.locate([...at, kind], path);
-    this.hiddenPaths.add(await realpath(located));
-    return { kind, path, file: keep(this.hidden, await readText(located)) };
   }
 
   private async readProse(key: string, prose: Task["rules"]): Promise<string | undefined> {

@@ -21,9 +21,10 @@ export function resolveLineup(config: Config, choice: ModelChoice, options: { wo
     return name === undefined ? undefined : { name, flag: `--${part}-model` };
   };
   const configured = config.parent && { name: config.parent.model, at: ["parent", "model"] };
-  const pools = Object.entries(config.pools ?? {}).map(([name, { model, description }]) => ({
+  const pools = Object.entries(config.pools ?? {}).map(([name, { model, description, languages }]) => ({
     name,
     description,
+    languages,
     reference: { name: model, at: ["pools", name, "model"] },
   }));
 
@@ -35,12 +36,16 @@ export function resolveLineup(config: Config, choice: ModelChoice, options: { wo
 
   const parent = flag("parent") ?? configured ?? pools[0]?.reference ?? flag("worker");
   if (!parent) throw noModel(config);
-  const staffed = pools.length > 0 ? pools : [{ name: DEFAULT_POOL, description: undefined, reference: configured }];
+  const staffed =
+    pools.length > 0
+      ? pools
+      : [{ name: DEFAULT_POOL, description: undefined, languages: undefined, reference: configured }];
   return {
     parent: pin(config, parent),
-    pools: (options.workers ? staffed : []).map(({ name, description, reference }) => ({
+    pools: (options.workers ? staffed : []).map(({ name, description, languages, reference }) => ({
       name,
       ...(description !== undefined && { description }),
+      ...(languages && { languages }),
       model: pin(config, flag("worker") ?? reference ?? parent),
     })),
   };

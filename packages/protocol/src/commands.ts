@@ -39,6 +39,10 @@ export const Assignment = z.object({
   written: z.array(z.string()),
   batches: z.array(z.int()),
   plan: Plan.omit({ inputs: true }),
+  /** The run's, when its output is the changes to them. */
+  inputs: FileList.optional(),
+  /** Absent for the root agent. */
+  pool: z.string().optional(),
 });
 export type Assignment = z.infer<typeof Assignment>;
 

@@ -29,11 +29,14 @@ export const ModelEntry = z.strictObject({
 });
 export type ModelEntry = z.infer<typeof ModelEntry>;
 
+export const Language = z.enum(["javascript", "python", "bash"]);
+export type Language = z.infer<typeof Language>;
+
 const PoolEntry = z.strictObject({
   model: z.string().min(1),
   concurrency: z.int().positive().optional(),
   description: z.string().optional(),
-  languages: z.array(z.enum(["javascript"])).optional(),
+  languages: z.array(Language).optional(),
 });
 
 /** The operator's `errand.yaml`. A model is referred to by its name under `models`, or as `provider/model`. */

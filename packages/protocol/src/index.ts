@@ -1,6 +1,7 @@
 export * from "./commands.ts";
 export * from "./config.ts";
 export * from "./delegation.ts";
+export * from "./duration.ts";
 export * from "./errors.ts";
 export * from "./events.ts";
 export * from "./files.ts";
@@ -15,6 +16,7 @@ export * from "./state.ts";
 export * from "./subjects.ts";
 export * from "./summary.ts";
 export * from "./task.ts";
+export * from "./task-output.ts";
 export * from "./text.ts";
 export * from "./tools.ts";
 export * from "./transcript.ts";

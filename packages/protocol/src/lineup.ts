@@ -1,8 +1,14 @@
 import { z } from "zod";
-import { Name } from "./config.ts";
+import { Language, Name } from "./config.ts";
 import { Model } from "./model.ts";
 
-export const Pool = z.object({ name: Name, description: z.string().optional(), model: Model });
+export const Pool = z.object({
+  name: Name,
+  description: z.string().optional(),
+  model: Model,
+  /** What its workers may run. Absent for all that their machine can. */
+  languages: z.array(Language).optional(),
+});
 export type Pool = z.infer<typeof Pool>;
 
 /** Which model plays which part. The first pool is the default. */

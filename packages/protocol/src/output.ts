@@ -33,6 +33,8 @@ export type Store = z.infer<typeof Store>;
 /** What counts as done. */
 export const Output = z.object({
   file: z.string(),
+  /** Globs of the inputs that may change. `file` is then a patch. */
+  changes: z.array(z.string()).optional(),
   schema: JsonSchema.optional(),
   checks: z.array(Check),
   store: Store.optional(),

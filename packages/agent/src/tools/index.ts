@@ -1,4 +1,5 @@
-import type { Assignment, ToolDefinition, ToolName } from "@errand/protocol";
+import type { ToolDefinition, ToolName } from "@errand/protocol";
+import type { Agent } from "../agent.ts";
 import { shapeOf } from "./arguments.ts";
 import { runCode } from "./code.ts";
 import { DelegateArguments, describeDelegate } from "./delegate.ts";
@@ -20,10 +21,15 @@ export const TOOLS: Record<Exclude<ToolName, "delegate">, Tool> = {
   report,
 };
 
-export function definitionsFor(assignment: Assignment): ToolDefinition[] {
-  return assignment.tools.map((name) => {
-    const { description, parameters } =
-      name === "delegate" ? { description: describeDelegate(assignment), parameters: DelegateArguments } : TOOLS[name];
-    return { name, description, parameters: shapeOf(parameters) };
-  });
+export function definitionsFor(agent: Agent): Promise<ToolDefinition[]> {
+  const { assignment } = agent;
+  return Promise.all(
+    assignment.tools.map(async (name) => {
+      const { description, parameters } =
+        name === "delegate"
+          ? { description: describeDelegate(assignment), parameters: DelegateArguments }
+          : { ...TOOLS[name], ...(await TOOLS[name].tailor?.(agent)) };
+      return { name, description, parameters: shapeOf(parameters) };
+    }),
+  );
 }

@@ -7,6 +7,8 @@ export class ToolError extends Error {}
 export interface Tool<Arguments = unknown> {
   description: string;
   parameters: z.ZodType<Arguments>;
+  /** What one agent is shown in place of the above. Its calls are still read by `parameters`. */
+  tailor?(agent: Agent): Promise<Partial<Pick<Tool, "description" | "parameters">>>;
   /** `key` names the call within its agent. After a crash a call runs again, on the same files. */
   run(args: Arguments, agent: Agent, key: string): Promise<string>;
 }

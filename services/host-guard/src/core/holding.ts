@@ -23,7 +23,7 @@ export function* claim(run: Run, { agent: id, holder, ticket }: Command<"claim">
   const agent = agentOf(run, id);
   if (agent.phase === "queued") yield { type: "agent.claimed", agent: id, epoch: agent.epoch + 1, holder, ticket };
   if (agent.claim?.ticket !== ticket) return "halt";
-  const { inputs: _, ...plan } = run.plan;
+  const { inputs, ...plan } = run.plan;
   return {
     epoch: agent.epoch,
     model: agent.model,
@@ -37,6 +37,8 @@ export function* claim(run: Run, { agent: id, holder, ticket }: Command<"claim">
     // Not a copy: the message that carries this claim joins the list before the answer goes out.
     batches: agent.batches,
     plan: { ...plan, limits: run.limits },
+    inputs: plan.output?.changes && inputs,
+    pool: agent.pool,
   };
 }
 

@@ -1,0 +1,94 @@
+import { realpath } from "node:fs/promises";
+import {
+  type Check,
+  type FileRef,
+  JsonSchema,
+  type KeyPath,
+  type Output,
+  type TaskCheck,
+  type TaskOutput,
+  workspacePath,
+} from "@errand/protocol";
+import { readText } from "./decode.ts";
+import type { Problem } from "./explain.ts";
+import type { Origin } from "./inputs.ts";
+import { Source } from "./source.ts";
+
+const BINARY_FORMAT = /\.(xlsx?|ods|docx?|pptx?|pdf|zip|gz|parquet|sqlite|db|png|jpe?g)$/i;
+
+/** What the reader needs of the task that is being loaded. */
+interface Loading {
+  locate(at: KeyPath, written: string): Promise<string>;
+  /** Keeps a text where only the validator can fetch it. */
+  hide(text: string): FileRef;
+  warn(warning: string): void;
+  warnOfLostText(at: KeyPath): void;
+}
+
+/** Reads a task's `output`, and the files that it names. */
+export class OutputReader {
+  /** The real paths of the hidden checks' files, which may not be inputs. */
+  readonly hiddenPaths = new Set<string>();
+  readonly origins = new Map<string, Origin>();
+  private readonly source: Source;
+  private readonly task: Loading;
+  private schemaSource: Source | undefined;
+
+  constructor(source: Source, task: Loading) {
+    this.source = source;
+    this.task = task;
+  }
+
+  describe({ at, message }: Problem): string {
+    return at[0] === "schema" && this.schemaSource
+      ? this.schemaSource.describe({ at: at.slice(1), message })
+      : this.source.describe({ at: ["output", ...at], message });
+  }
+
+  async read({ file: written, schema, checks = [], store }: TaskOutput): Promise<Output> {
+    const file = workspacePath(written);
+    if (!file || written.startsWith("/")) {
+      throw this.source.error([
+        { at: ["output", "file"], message: "give a file's name, such as jobs.json. --out says where it goes." },
+      ]);
+    }
+    if (BINARY_FORMAT.test(file)) {
+      throw this.source.error([
+        { at: ["output", "file"], message: "an output is text. Use .csv for a spreadsheet, or .json, .jsonl or .md." },
+      ]);
+    }
+    if (typeof schema === "string")
+      this.schemaSource = await Source.read(await this.task.locate(["output", "schema"], schema));
+    const output: Output = {
+      file,
+      schema: typeof schema === "string" ? this.schemaSource?.parse(JsonSchema) : schema,
+      checks: [],
+      store: store && { ...store, database: store.database ?? "default" },
+    };
+    for (const [index, check] of checks.entries())
+      output.checks.push(await this.readCheck(["output", "checks", index], check));
+    return output;
+  }
+
+  /** Adds what depends on the inputs, once they are read. */
+  complete(output: Output, _inputs: ReadonlyMap<string, string>): Output {
+    return output;
+  }
+
+  private async readCheck(at: KeyPath, { count, unique, grounded, equals, script }: TaskCheck): Promise<Check> {
+    this.task.warnOfLostText([...at, "count", "selector"]);
+    if (count) return { kind: "count", ...count };
+    const joined = (unique ?? grounded)?.find((field) => field.includes(","));
+    if (joined)
+      this.task.warn(
+        this.source.describe({ at, message: `"${joined}" is read as one field. For several, write [${joined}].` }),
+      );
+    if (unique) return { kind: "unique", fields: unique };
+    if (grounded) return { kind: "grounded", fields: grounded };
+    const kind = equals === undefined ? "script" : "equals";
+    const path = equals ?? script ?? "";
+    const located = await this.task.locate([...at, kind], path);
+    this.hiddenPaths.add(await realpath(located));
+    return { kind, path, file: this.task.hide(await readText(located)) };
+  }
+}
