@@ -1,6 +1,6 @@
 import { z } from "zod";
+import { Duration } from "./duration.ts";
 import { ToolDefinition } from "./model.ts";
-import { Duration } from "./task.ts";
 
 export const DEFAULT_TOOL_TIMEOUT = "60s";
 
