@@ -128,6 +128,9 @@ importers:
       zod:
         specifier: 4.6.7
         version: 4.6.7
+      zod-to-json-schema:
+        specifier: 3.25.2
+        version: 3.25.2(zod@4.6.7)
     devDependencies:
       '@biomejs/biome':
         specifier: 2.6.11

@@ -33,7 +33,7 @@ test.each([true, false])("a module finds errand, zod, its packages and its place
       import pad from "pad";
       import old from "./lib/old.cjs";
       const require = createRequire(import.meta.url);
-      const n: number = z.number().parse(tool(1));
+      const n: number = z.number().parse(tool({ n: 1 }).n);
       export default [n, pad, old, import.meta.dirname, typeof require("node:os").EOL];`,
     "lib/old.cjs": `module.exports = [require("node:path").basename(__dirname), require("pad"), typeof require("zod").z];`,
     "node_modules/pad/index.js": `module.exports = "from pad";`,

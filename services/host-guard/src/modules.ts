@@ -8,7 +8,7 @@ import type { BuildFailure, Message, Plugin } from "esbuild";
 
 const ERRORS_SHOWN = 5;
 /** What a module gets for `import … from "errand"`, whether or not it is installed there. */
-const LIBRARY = "export const tool = (definition) => definition;";
+const LIBRARY = `export const tool = (definition) => ({ ...definition, [Symbol.for("errand.tool")]: true });`;
 const PLACE = "__errand_place";
 
 /** A file in the folder of bundles, which the launcher made. */

@@ -1,0 +1,120 @@
+// The process that holds a user's module. It takes one request at a time.
+import { AsyncLocalStorage } from "node:async_hooks";
+import { inspect, isDeepStrictEqual } from "node:util";
+import type { ToolResult } from "@errand/protocol";
+import { CHILD_KEPT_BYTES_MAX, RESULT_LENGTH_MAX } from "../limits.ts";
+import type { CallContext, Offer, ReviewContext } from "../source.ts";
+import { type Definition, toolsOf } from "./exports.ts";
+import { type InputSchema, jsonSchemaOf, parse } from "./schemas.ts";
+
+export type Requests = typeof requests;
+/** A `spent` process should take no further call. */
+export type Answer = ({ value: unknown } | { error: string }) & { spent: boolean };
+
+const NO_ARGUMENTS = { type: "object", properties: {} };
+
+const send = process.send?.bind(process);
+// Some libraries report to any parent that listens.
+process.send = undefined;
+
+const running = new AsyncLocalStorage<AbortController>();
+let current: AbortController | undefined;
+let spent = false;
+let tools = new Map<string, Definition>();
+/** What `approve` and `execute` act on. */
+let prepared: { tool: Definition; value: unknown };
+
+const schemaOf = (tool: Definition): InputSchema => tool.inputSchema ?? NO_ARGUMENTS;
+
+const requests = {
+  async load({ code, file, source }: { code: string; file: string; source: string }): Promise<Offer[]> {
+    const text = `${code}\n//# sourceURL=${encodeURI(file)}`;
+    tools = toolsOf(await import(`data:text/javascript;base64,${Buffer.from(text).toString("base64")}`), source);
+    return Promise.all(
+      Array.from(tools, async ([name, tool]) => {
+        const schema = await jsonSchemaOf(schemaOf(tool)).catch((error: unknown) => {
+          throw new Error(`The \`inputSchema\` of ${name} cannot be used: ${describe(error)}`);
+        });
+        return { name, description: tool.description ?? "", schema, idempotent: tool.idempotent ?? false };
+      }),
+    );
+  },
+
+  /** Has no effect. Gives arguments that parse to the same value again, in the fullest form that does. */
+  async prepare({
+    name,
+    args,
+  }: {
+    name: string;
+    args: unknown;
+  }): Promise<{ problem: string } | { arguments: unknown }> {
+    const tool = tools.get(name);
+    if (!tool) return { problem: "its module no longer exports it" };
+    const parsed = await parse(schemaOf(tool), args).catch((error: unknown) => ({ problem: describe(error) }));
+    if ("problem" in parsed) return parsed;
+    prepared = { tool, value: parsed.value };
+    try {
+      const filled: unknown = JSON.parse(JSON.stringify(parsed.value));
+      return { arguments: isDeepStrictEqual(await parse(schemaOf(tool), filled), parsed) ? filled : args };
+    } catch {
+      return { arguments: args };
+    }
+  },
+
+  async approve({ calls, labels }: ReviewContext): Promise<boolean> {
+    const { tool, value } = prepared;
+    if (typeof tool.needsApproval !== "function") return tool.needsApproval !== false;
+    const earlier = calls.map(async (args) => {
+      const parsed = await parse(schemaOf(tool), args);
+      return "value" in parsed ? parsed.value : args;
+    });
+    return (await tool.needsApproval(value, { calls: await Promise.all(earlier), labels })) !== false;
+  },
+
+  async execute(context: Omit<CallContext, "signal">, signal: AbortSignal): Promise<ToolResult> {
+    const value = await prepared.tool.execute(prepared.value, { ...context, signal });
+    return { text: textOf(value).slice(0, RESULT_LENGTH_MAX + 1) };
+  },
+};
+
+function textOf(value: unknown): string {
+  if (typeof value === "string") return value;
+  try {
+    return JSON.stringify(value, (_, item) => jsonOf(item)) ?? "";
+  } catch {
+    // The call has had its effect, so an error would mislead.
+    return inspect(value, { depth: 4, maxStringLength: null });
+  }
+}
+
+function jsonOf(value: unknown): unknown {
+  if (typeof value === "bigint") return String(value);
+  if (value instanceof Map) return Object.fromEntries(value);
+  return value instanceof Set ? [...value] : value;
+}
+
+function describe(error: unknown): string {
+  const text = error instanceof Error ? String(error.message || error.name) : textOf(error);
+  return text.replace(/data:text\/javascript;base64,[\w+/=]+/g, "the module").slice(0, RESULT_LENGTH_MAX + 1);
+}
+
+process.on("message", async (message: "abort" | { name: keyof Requests; input: never }) => {
+  if (message === "abort") return current?.abort();
+  const call = new AbortController();
+  current = call;
+  const request: (input: never, signal: AbortSignal) => Promise<unknown> = requests[message.name];
+  const answer = await running.run(call, request, message.input, call.signal).then(
+    (value) => ({ value }),
+    (error: unknown) => ({ error: describe(error) }),
+  );
+  current = undefined;
+  send?.({ ...answer, spent: spent || process.memoryUsage.rss() > CHILD_KEPT_BYTES_MAX } satisfies Answer);
+});
+
+// What an earlier call left behind may not cut off the one in flight.
+process.on("uncaughtException", (error, origin) => {
+  console.error(describe(error));
+  spent = true;
+  if (!current || (origin === "uncaughtException" && running.getStore() === current)) process.exit(1);
+});
+process.on("disconnect", () => process.exit());

@@ -1,0 +1,2 @@
+export type { CallContext, Outcome, Review, ReviewContext, Site } from "./source.ts";
+export { Toolbox } from "./toolbox.ts";

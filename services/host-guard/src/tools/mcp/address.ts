@@ -1,0 +1,52 @@
+import { statSync } from "node:fs";
+import { resolve } from "node:path";
+import type { CommandSource, UrlSource } from "@errand/protocol";
+import { DEFAULT_INHERITED_ENV_VARS } from "@modelcontextprotocol/client/stdio";
+import { basicCredentials, expand, variablesIn } from "../secrets.ts";
+import type { Site } from "../source.ts";
+
+export interface Launch {
+  command: string;
+  args: string[];
+  env: NodeJS.ProcessEnv;
+  folder: string;
+}
+
+export interface Endpoint {
+  url: string;
+  headers: Record<string, string>;
+}
+
+/** All that it takes to reach a server, secrets included. */
+export type Address = Launch | Endpoint;
+
+export function addressOf(source: CommandSource | UrlSource, { folder, env }: Site): Address {
+  if ("command" in source) {
+    const safe = Object.fromEntries(DEFAULT_INHERITED_ENV_VARS.map((name) => [name, env[name]]));
+    return { command: source.command, args: source.args ?? [], env: { ...safe, ...filled(source.env, env) }, folder };
+  }
+  const url = new URL(source.url);
+  const credentials = basicCredentials(url);
+  // fetch refuses an address that holds them.
+  [url.username, url.password] = ["", ""];
+  const headers = { ...(credentials && { authorization: `Basic ${credentials}` }), ...filled(source.headers, env) };
+  return { url: url.href, headers };
+}
+
+function filled(settings: Record<string, string> | undefined, env: NodeJS.ProcessEnv): Record<string, string> {
+  const entries = Object.entries(settings ?? {}).map(([name, text]) => {
+    const unset = variablesIn(text).find((variable) => env[variable] === undefined);
+    if (unset) throw new Error(`${name} needs the variable ${unset}, which is not set. Set it`);
+    return [name, expand(text, env)];
+  });
+  return Object.fromEntries(entries);
+}
+
+/** Changes when a script on a server's command line is edited. */
+export function editionOf(address: Address): string {
+  if ("url" in address) return "";
+  const scripts = [address.command, ...address.args].filter((word) =>
+    /^[^\n]{1,200}\.([cm]?[jt]s|py|rb|sh)$/.test(word),
+  );
+  return scripts.map((script) => statSync(resolve(address.folder, script), { throwIfNoEntry: false })?.mtimeMs).join();
+}
