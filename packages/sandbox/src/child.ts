@@ -19,22 +19,31 @@ export class Child {
   readonly #process: ChildProcess;
   #alive = true;
   #stderr = "";
+  readonly #info = Promise.withResolvers<string>();
   #chunks: Buffer[] = [];
   #buffered = 0;
   #header: ReturnType<typeof readHeader> | undefined;
 
-  constructor({ program, args }: Command) {
-    // The fourth pipe carries nothing: its closing tells the child that its owner is gone.
+  constructor({ program, args, filter }: Command) {
+    // The fourth pipe's closing tells the child that its owner is gone, unless bubblewrap has it for `info`.
     // Detached, so that a Ctrl-C meant for the owner does not look like a crash of the script.
-    this.#process = spawn(program, args, { env: {}, cwd: "/", detached: true, stdio: Array(4).fill("pipe") });
+    this.#process = spawn(program, args, {
+      env: {},
+      cwd: "/",
+      detached: true,
+      stdio: Array(filter ? 5 : 4).fill("pipe"),
+    });
     this.#process.on("error", (error) => this.#note(error.message));
     this.#process.stdout?.on("data", (chunk: Buffer) => this.#receive(chunk));
     this.#process.stderr?.on("data", (chunk: Buffer) => this.#note(chunk.toString()));
+    this.#process.stdio?.[3]?.on("data", (chunk: Buffer) => this.#info.resolve(chunk.toString()));
     this.#process.unref();
     for (const pipe of this.#pipes()) pipe.on("error", () => this.kill()).unref();
+    if (filter) this.#pipes()[4]?.end(filter);
     this.ended = new Promise((resolve) => {
       this.#process.on("close", (code, signal) => {
         this.#alive = false;
+        this.#info.resolve("");
         this.listener?.ended(`${signal ?? `exit code ${code}`}${this.#stderr && `: ${this.#stderr.trim()}`}`);
         resolve();
       });
@@ -45,7 +54,12 @@ export class Child {
     return this.#alive;
   }
 
-  /** Settles once the child has made its first isolate, or has failed to. */
+  /** The first thing that bubblewrap writes to `--info-fd 3`. */
+  get info(): Promise<string> {
+    return this.#info.promise;
+  }
+
+  /** Settles once the child can take a job, or has failed to start. */
   ready(): Promise<void> {
     const { promise, resolve, reject } = Promise.withResolvers<void>();
     const deadline = setTimeout(() => {

@@ -104,7 +104,7 @@ describe.each([
 
   it("an owner that never closes its sandbox gets its result and exits", async () => {
     const parent = owner(
-      "new Sandbox().warm(); process.exitCode = +(await sandbox.run({ code: '7', files: { sizes: new Map() } })).output",
+      "process.exitCode = +(await sandbox.run({ code: '7', files: { sizes: new Map() } })).output",
       PATH,
     );
     expect(await once(parent, "exit")).toEqual([7, null]);

@@ -12,6 +12,7 @@ const NOTICE_CHARS = 200;
 const MEMORY_CRASH = new RegExp(`${OUT_OF_MEMORY}|\\boom\\b|invalid (table |array )?(size|length)`, "i");
 const WHEN_SLOW: Record<Job["kind"], string> = {
   run: "No files were changed. Look for an endless loop, or do less at once.",
+  program: "No files were changed. Look for an endless loop, or do less at once.",
   call: "Look for an endless loop.",
   search: "Use a simpler pattern, without nested repetition or a leading .*, or search fewer files.",
 };
@@ -52,10 +53,10 @@ export class Exchange implements Listener {
     this.#job = job;
     this.#terms = terms;
     this.#computing = new Allowance(terms.timeMs, () =>
-      this.#stop(`Stopped at the time limit of ${terms.timeMs / 1000} s. ${WHEN_SLOW[job.kind]}`),
+      this.stop(`Stopped at the time limit of ${terms.timeMs / 1000} s. ${WHEN_SLOW[job.kind]}`),
     );
     this.#fetching = new Allowance(FETCH_MS, () =>
-      this.#stop(`Stopped at the limit of ${FETCH_MS / 1000} s for fetching files. Read fewer at once.`),
+      this.stop(`Stopped at the limit of ${FETCH_MS / 1000} s for fetching files. Read fewer at once.`),
     );
   }
 
@@ -76,12 +77,12 @@ export class Exchange implements Listener {
     try {
       this.#handle(subject, text);
     } catch (error) {
-      this.#stop(`The code broke the sandbox's rules: ${clip(messageOf(error), ERROR_CHARS_MAX)}`);
+      this.stop(`The code broke the sandbox's rules: ${clip(messageOf(error), ERROR_CHARS_MAX)}`);
     }
   }
 
   ended(how: string): void {
-    this.#stop(
+    this.stop(
       MEMORY_CRASH.test(how)
         ? `Stopped at the memory limit of ${this.#terms.memoryMb} MB. Hold less data at once.`
         : `The sandbox's process ended unexpectedly (${clip(how, 300)}). Try again, with less data if it recurs.`,
@@ -146,7 +147,7 @@ export class Exchange implements Listener {
   }
 
   /** Where a limit falls is chance, so the files of a stopped run are dropped. What it printed may explain it. */
-  #stop(error: string): void {
+  stop(error: string): void {
     if (this.#over) return;
     this.#child.kill();
     this.#end();

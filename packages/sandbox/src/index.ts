@@ -1,2 +1,3 @@
-export { probeSandbox } from "./probe.ts";
+export { languageOf } from "./language.ts";
+export { probeLanguage, probeSandbox } from "./probe.ts";
 export { Sandbox } from "./sandbox.ts";

@@ -13,3 +13,11 @@ export const MATCH_CHARS_MAX = 500;
 export const CHILDREN_MAX = 8;
 export const START_MS = 60_000;
 export const IDLE_MS = 30_000;
+
+/** For Python and bash. Threads count as processes. */
+export const PROCESSES_MAX = 512;
+export const PROGRAMS_MAX = 8;
+export const SCRATCH_MB = 256;
+export const OPEN_FILES_MAX = 1024;
+/** Files and folders that one run may add to a disk. */
+export const ENTRIES_MAX = 100_000;

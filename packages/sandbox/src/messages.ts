@@ -4,7 +4,25 @@ export type Listing = [path: string, size: number][];
 export type Job =
   | { kind: "run"; code: string; path: string | undefined; files: Listing }
   | { kind: "call"; code: string; path: string; argument: unknown }
-  | { kind: "search"; pattern: string; files: Listing; most: number; around: number };
+  | { kind: "search"; pattern: string; files: Listing; most: number; around: number }
+  | ProgramJob;
+
+/** Python or bash. With `keep`, the files that it changed are sent back. */
+export interface ProgramJob {
+  kind: "program";
+  language: "python" | "bash";
+  code: string;
+  path?: string;
+  cwd?: string;
+  keep: boolean;
+  files: Listing;
+}
+
+/** Where a program finds its files, and what errand adds. */
+export const WORKSPACE = "/workspace";
+export const SUPPORT = "/errand";
+/** The argument that makes a child run one program, and no isolates. */
+export const RUN_PROGRAM = "program";
 
 /** What a child tells its owner. The owner sends only jobs, and the texts that were asked for. */
 export const SUBJECTS = ["ready", "print", "read", "write", "content", "delete", "value", "error", "done"] as const;

@@ -23,10 +23,6 @@ export class Pool {
     this.#memoryMb = memoryMb;
   }
 
-  warm(): void {
-    if (this.#children.size === 0) void this.#grow();
-  }
-
   async acquire(signal: AbortSignal): Promise<Child> {
     signal.throwIfAborted();
     const waiter = Promise.withResolvers<Child>();

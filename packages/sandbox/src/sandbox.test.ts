@@ -138,7 +138,7 @@ describe("a sandbox", () => {
   test("closes at whatever point of a child's start", async () => {
     for (let turn = 0; turn < 200; turn++) {
       const sandbox = open();
-      sandbox.warm();
+      sandbox.run({ code: "", files }).catch(() => {});
       // Spinning, since the moments in question are microseconds apart.
       for (const until = performance.now() + turn / 50; performance.now() < until; );
       await sandbox.close();

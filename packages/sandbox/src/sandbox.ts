@@ -1,8 +1,11 @@
-import { clip, type Files, filesOf } from "@errand/protocol";
+import { clip, type Files, filesOf, Language } from "@errand/protocol";
 import { z } from "zod";
 import { Exchange, type Outcome } from "./exchange.ts";
+import { languageOf } from "./language.ts";
 import { MATCH_CHARS_MAX, MEMORY_MB, SEARCH_MS, TIME_MS } from "./limits.ts";
-import type { Job, Listing } from "./messages.ts";
+import type { Job, Listing, ProgramJob } from "./messages.ts";
+import { abilities } from "./native/abilities.ts";
+import { type ProgramOutcome, Programs } from "./native/programs.ts";
 import { type Confinement, Pool } from "./pool.ts";
 
 const NO_FILES = filesOf([], async () => "");
@@ -22,20 +25,32 @@ interface SearchResult {
   matches: { path: string; offset: number; text: string }[];
 }
 
+interface Ran {
+  output: string;
+  error?: string;
+  changes: Map<string, string | null>;
+  /** What Python or bash made that a workspace cannot hold, such as binary files and links. */
+  dropped?: string[];
+}
+
 /**
- * Runs untrusted JavaScript, each job in a fresh isolate in a child process. Nothing that the code does makes a
- * method reject: only an abort or `close`, a failing `files.read`, or a sandbox that cannot start.
+ * Runs untrusted code: JavaScript in a fresh isolate in a child process, and Python and bash in bubblewrap. Nothing
+ * that the code does makes a method reject: only an abort or `close`, a failing `files.read`, or a sandbox that
+ * cannot start.
  */
 export class Sandbox {
   readonly #timeMs: number;
   readonly #memoryMb: number;
   readonly #pool: Pool;
+  readonly #programs = new Programs();
   readonly #closing = new AbortController();
 
-  constructor({ timeMs = TIME_MS, memoryMb = MEMORY_MB }: { timeMs?: number; memoryMb?: number } = {}) {
+  /** Unless it is `lazy`, it begins at once to find out its languages, so that the first agent need not wait. */
+  constructor({ timeMs = TIME_MS, memoryMb = MEMORY_MB, lazy = false } = {}) {
     this.#timeMs = timeMs;
     this.#memoryMb = memoryMb;
     this.#pool = new Pool(memoryMb);
+    if (!lazy) void abilities();
   }
 
   /** Known once a child has started. */
@@ -43,20 +58,41 @@ export class Sandbox {
     return this.#pool.confinement;
   }
 
-  /** Starts a child ahead of the first run. */
-  warm(): void {
-    this.#pool.warm();
+  /** Those that can run on this machine. */
+  async languages(): Promise<Language[]> {
+    const { lacks } = await keepingAlive(abilities());
+    return Language.options.filter((language) => language === "javascript" || !lacks[language]);
   }
 
-  /** A function from one workspace to the next. `path` is the script's own, where it is a file. */
+  /**
+   * A function from one workspace to the next. `path` is the script's own, where it is a file, and its extension
+   * gives the default `language`.
+   */
   async run(job: {
     code: string;
     path?: string;
+    language?: Language;
     files: Files;
     signal?: AbortSignal;
-  }): Promise<{ output: string; error?: string; changes: Map<string, string | null> }> {
-    const { code, path, files, signal } = job;
-    return this.#perform({ kind: "run", code, path, files: [...files.sizes] }, files, this.#timeMs, signal);
+  }): Promise<Ran> {
+    const { code, path, language = languageOf(path), files, signal } = job;
+    if (language === "javascript") {
+      return this.#perform({ kind: "run", code, path, files: [...files.sizes] }, files, this.#timeMs, signal);
+    }
+    const { status, ...ran } = await this.#execute({ language, code, path, keep: true }, files, this.#timeMs, signal);
+    return status && !ran.error ? { ...ran, error: `It exited with status ${status}.` } : ran;
+  }
+
+  /** Runs bash for its exit status, and keeps none of its files. With no `status`, `error` names the limit it met. */
+  async command(job: {
+    code: string;
+    cwd?: string;
+    files: Files;
+    timeMs: number;
+  }): Promise<{ output: string; status?: number; error?: string }> {
+    const { code, cwd, files, timeMs } = job;
+    const { output, status, error } = await this.#execute({ language: "bash", code, cwd, keep: false }, files, timeMs);
+    return { output, status, error };
   }
 
   /** Calls a module's default export with a JSON argument and gives its JSON result. It sees no files. */
@@ -110,11 +146,29 @@ export class Sandbox {
   /** Ends every child. Jobs in flight reject. */
   async close(): Promise<void> {
     this.#closing.abort(new Error("The sandbox is closed."));
-    await keepingAlive(this.#pool.close());
+    await keepingAlive(Promise.all([this.#pool.close(), this.#programs.close()]));
+  }
+
+  async #execute(
+    job: Omit<ProgramJob, "kind" | "files">,
+    files: Files,
+    timeMs: number,
+    abort?: AbortSignal,
+  ): Promise<ProgramOutcome> {
+    const { python, lacks } = await keepingAlive(abilities());
+    if (lacks[job.language]) throw new Error(`${job.language} cannot run here. ${lacks[job.language]}`);
+    const terms = { files, timeMs, memoryMb: this.#memoryMb, signal: this.#orClosing(abort) };
+    return keepingAlive(
+      this.#programs.perform({ ...job, kind: "program", files: [...files.sizes] }, python ? [python] : [], terms),
+    );
+  }
+
+  #orClosing(abort: AbortSignal | undefined): AbortSignal {
+    return AbortSignal.any([this.#closing.signal, ...(abort ? [abort] : [])]);
   }
 
   async #perform(job: Job, files: Files, timeMs: number, abort: AbortSignal | undefined): Promise<Outcome> {
-    const signal = AbortSignal.any([this.#closing.signal, ...(abort ? [abort] : [])]);
+    const signal = this.#orClosing(abort);
     const child = await keepingAlive(this.#pool.acquire(signal));
     try {
       return await new Exchange(child, job, { files, timeMs, memoryMb: this.#memoryMb, signal }).perform();

@@ -5,7 +5,7 @@ import { loadConfig, shown } from "@errand/client";
 import { findNatsServer } from "@errand/launcher";
 import { resolveLineup, withDefaults } from "@errand/models";
 import { count, messageOf, modelName } from "@errand/protocol";
-import { probeSandbox } from "@errand/sandbox";
+import { probeLanguage, probeSandbox } from "@errand/sandbox";
 import { remoteAddress } from "../session.ts";
 import { Home } from "../stack/home.ts";
 import { oneLine, paint, print, printJson, table } from "../view/terminal.ts";
@@ -24,6 +24,8 @@ export async function doctor({ json, config }: { json?: boolean; config?: string
     node: async () => ({ status: "ok", detail: `${process.version} at ${process.execPath}` }),
     nats,
     sandbox,
+    python: () => language("python"),
+    bash: () => language("bash"),
     home,
     models: () => models(config),
     stack,
@@ -54,6 +56,11 @@ async function nats(): Promise<Finding> {
 async function sandbox(): Promise<Finding> {
   const { works, bubblewrap, detail } = await probeSandbox();
   return { status: works ? (bubblewrap ? "ok" : "note") : "problem", detail };
+}
+
+async function language(name: "python" | "bash"): Promise<Finding> {
+  const { works, detail } = await probeLanguage(name);
+  return { status: works ? "ok" : "note", detail };
 }
 
 async function home(): Promise<Finding> {

@@ -14,7 +14,7 @@ const HOLD_TIMEOUT_MS = 3000;
 
 /** The stack gets these and no more. Keys go only to the services that need them, and not by the environment. */
 const INHERITED =
-  /^(PATH|HOME|TMPDIR|TZ|LANG|NODE_(EXTRA_CA_CERTS|COMPILE_CACHE)|SSL_CERT_(FILE|DIR)|ERRAND_(BUILD|LOG_LEVEL))$/;
+  /^(PATH|HOME|TMPDIR|TZ|LANG|NODE_(EXTRA_CA_CERTS|COMPILE_CACHE)|SSL_CERT_(FILE|DIR)|ERRAND_(BUILD|LOG_LEVEL|PYTHON))$/;
 
 export interface Attachment {
   bus: Bus;
