@@ -7,7 +7,8 @@ const FORMS: Record<string, string> = {
   ".csv": "a header and a record a row",
 };
 
-export function describeOutput({ file, schema, checks, store }: Output, isWorker: boolean): string {
+export function describeOutput({ file, changes, schema, checks, store }: Output, isWorker: boolean): string {
+  if (changes) return describeChanges(changes, checks, isWorker);
   // A store's key is as good as a check that it is unique.
   const all: Check[] = store ? [...checks, { kind: "unique", fields: store.key }] : checks;
   const demands = [
@@ -17,6 +18,17 @@ export function describeOutput({ file, schema, checks, store }: Output, isWorker
   const form = schema === undefined && all.length > 0 && FORMS[posix.extname(file).toLowerCase()];
   const heading = `${isWorker ? "Your work goes towards" : "The output is"} ${file}${form ? `, ${form}` : ""}`;
   return demands.length > 0 ? `${heading}. It is accepted if:\n- ${demands.join("\n- ")}` : `${heading}.`;
+}
+
+function describeChanges(changes: string[], checks: Check[], isWorker: boolean): string {
+  const barred = changes.filter((glob) => glob.startsWith("!")).map((glob) => glob.slice(1));
+  const allowed = changes.filter((glob) => !glob.startsWith("!"));
+  return [
+    `${isWorker ? "Your work goes towards" : "The output is"} changes to the files that match ${allowed.join(", ")}` +
+      `${barred.length > 0 ? `, but not ${barred.join(", ")}` : ""}: edit, add or delete them in place.`,
+    "Those changes alone are applied to fresh inputs; any others are ignored.",
+    ...(checks.length > 0 ? ["The result is accepted if hidden checks find it correct."] : []),
+  ].join(" ");
 }
 
 function describeCheck(check: Check): string {
@@ -38,6 +50,7 @@ function describeCheck(check: Check): string {
       );
     case "equals":
     case "script":
+    case "command":
       return "hidden checks find it correct";
   }
 }

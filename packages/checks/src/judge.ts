@@ -1,5 +1,7 @@
 import { type FileRef, type Files, isHidden, type Output, type Verdict } from "@errand/protocol";
 import type { Sandbox } from "@errand/sandbox";
+import { applyChanges, type Changed, changesFaults, withChanges } from "./changes.ts";
+import { cwdProblem, runCommand, startProblem } from "./checks/command.ts";
 import { loadProblem, runScript } from "./checks/script.ts";
 import { DEADLINE_MS, DEADLINE_MS_PER_MB, FILE_BYTES_MAX, INPUT_BYTES_MAX, MB } from "./limits.ts";
 import { type Fault, Problems } from "./problems.ts";
@@ -9,11 +11,11 @@ import { Threads } from "./threads.ts";
 export interface Case {
   /** The checks to run. The caller removes the hidden ones for a free `check`. */
   output: Output;
-  /** Already decoded. Its format is that of `output.file`. */
+  /** Already decoded. Its format is that of `output.file`; with `output.changes` it is a patch. */
   candidate: { path: string; text: string };
   /** The original inputs, read only if a check needs them. */
   inputs: Files;
-  /** The text of an `equals` or `script` file. */
+  /** The text of an `equals` or `script` file, or of a `command`. */
   hidden(ref: FileRef): Promise<string>;
 }
 
@@ -21,12 +23,12 @@ const TOO_LARGE = `is larger than ${FILE_BYTES_MAX / MB} MB, the most that is ch
 const INPUTS_TOO_LARGE = `The inputs are larger than ${INPUT_BYTES_MAX / MB} MB, the most that a check reads. Split the task.`;
 
 export class Judge {
-  readonly #sandbox: Pick<Sandbox, "call">;
+  readonly #sandbox: Pick<Sandbox, "call" | "command">;
   readonly #deadlineMs: number;
   readonly #threads = new Threads();
 
   /** `deadlineMs` is the time allowed for small files; it grows with their size. */
-  constructor(sandbox: Pick<Sandbox, "call">, { deadlineMs = DEADLINE_MS } = {}) {
+  constructor(sandbox: Pick<Sandbox, "call" | "command">, { deadlineMs = DEADLINE_MS } = {}) {
     this.#sandbox = sandbox;
     this.#deadlineMs = deadlineMs;
   }
@@ -36,6 +38,7 @@ export class Judge {
     const { output, candidate } = subject;
     if (Buffer.byteLength(candidate.text) > FILE_BYTES_MAX) return failed([`The output ${TOO_LARGE}`]);
     if (output.checks.some(readsInputs) && tooLarge(subject.inputs)) return broken(INPUTS_TOO_LARGE);
+    if (output.changes) return this.#judgeChanges(subject);
 
     const needed = output.checks.some((check) => readsInputs(check) && !isHidden(check));
     const inputs = needed ? await readAll(subject.inputs) : [];
@@ -45,24 +48,34 @@ export class Judge {
     if ("problems" in examined.value) return failed(examined.value.problems);
 
     const { value, records } = examined.value;
-    const objection = await this.#runHidden(subject, value, needed ? inputs : undefined);
+    const objection =
+      (await this.#runHidden(subject, value, needed ? inputs : undefined)) ??
+      (await this.#runCommands(subject, new Map([[output.file, candidate.text]])));
     if (objection) return objection;
     return { verdict: { kind: "passed", records: records?.length ?? null }, ...(records && { records }) };
   }
 
-  /** Faults in the task itself, found before any spend. */
-  async review({ output, inputs, hidden }: Omit<Case, "candidate">): Promise<Fault[]> {
-    const faults: Fault[] = [];
+  /**
+   * Faults in the task itself, found before any spend.
+   * @param elsewhere whether another machine will judge it, so that what this one can run says nothing
+   */
+  async review({ output, inputs, hidden }: Omit<Case, "candidate">, { elsewhere = false } = {}): Promise<Fault[]> {
+    const faults = output.changes ? changesFaults(output) : [];
     const answers = new Map<number, TextFile>();
     for (const [index, check] of output.checks.entries()) {
       const fault = (message: string | undefined): unknown =>
         message && faults.push({ at: ["checks", index], message });
       if (readsInputs(check) && tooLarge(inputs)) fault(INPUTS_TOO_LARGE);
       if (check.kind === "script") fault(await loadProblem(this.#sandbox, check.path, await hidden(check.file)));
+      if (check.kind === "command") {
+        fault(cwdProblem(check, pathsOf(output, inputs)));
+        if (!elsewhere) fault(await startProblem(this.#sandbox, await hidden(check.file)));
+      }
       if (check.kind !== "equals") continue;
       if (check.file.size > FILE_BYTES_MAX) fault(`${check.path} ${TOO_LARGE}`);
       else answers.set(index, { path: check.path, text: await hidden(check.file) });
     }
+    if (output.changes) return faults;
     const pages = output.checks.some(hasSelector) ? await possiblePages(inputs) : [];
     const deadlineMs = this.#deadline([...answers.values(), ...pages]);
     const reviewed = await this.#threads.run("review", { output, answers, pages }, deadlineMs);
@@ -71,6 +84,33 @@ export class Judge {
 
   close(): Promise<void> {
     return this.#threads.close();
+  }
+
+  async #judgeChanges(subject: Case): Promise<{ verdict: Verdict }> {
+    const { output, candidate, inputs } = subject;
+    const [fault] = changesFaults(output);
+    if (fault) return broken(fault.message);
+    const applied = await applyChanges(output, candidate.text, inputs);
+    if ("problems" in applied) return failed(applied.problems);
+    const { changed } = applied;
+    // A hidden check can tell whether there was nothing to do.
+    if (changed.size === 0 && !output.checks.some(isHidden)) return failed(["Nothing that may change has changed."]);
+    const objection =
+      (await this.#runHidden(subject, Object.fromEntries(changed))) ?? (await this.#runCommands(subject, changed));
+    return objection ?? { verdict: { kind: "passed", records: null } };
+  }
+
+  /** They come last and end at the first failure, being the slowest checks. Each gets fresh files. */
+  async #runCommands({ output, inputs, hidden }: Case, changed: Changed): Promise<{ verdict: Verdict } | undefined> {
+    for (const check of output.checks) {
+      if (check.kind !== "command") continue;
+      const fault = cwdProblem(check, pathsOf(output, inputs));
+      if (fault) return broken(fault);
+      const outcome = await runCommand(this.#sandbox, check, await hidden(check.file), withChanges(inputs, changed));
+      if ("error" in outcome) return broken(outcome.error);
+      if (outcome.value.length > 0) return failed(outcome.value);
+    }
+    return undefined;
   }
 
   async #runHidden(subject: Case, value: unknown, inputs?: TextFile[]): Promise<{ verdict: Verdict } | undefined> {
@@ -102,6 +142,7 @@ type Check = Output["checks"][number];
 const failed = (problems: string[]): { verdict: Verdict } => ({ verdict: { kind: "failed", problems } });
 const broken = (message: string): { verdict: Verdict } => ({ verdict: { kind: "broken", message } });
 
+const pathsOf = ({ file }: Output, inputs: Files): string[] => [...inputs.sizes.keys(), file];
 const hasSelector = (check: Check): boolean => check.kind === "count" && check.selector !== undefined;
 const readsInputs = (check: Check): boolean =>
   check.kind === "grounded" || check.kind === "script" || hasSelector(check);

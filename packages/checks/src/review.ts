@@ -1,4 +1,4 @@
-import { type KeyPath, messageOf, nearest, type Output, UsageError } from "@errand/protocol";
+import { isHidden, type KeyPath, messageOf, nearest, type Output, UsageError } from "@errand/protocol";
 import { countMatches, NO_PAGE } from "./checks/count.ts";
 import { readAnswers } from "./checks/equals.ts";
 import { type Fault, show } from "./problems.ts";
@@ -47,7 +47,7 @@ export function taskFaults({ file, checks, store }: Output): Fault[] {
     `\`${name}\` needs records, but ${file} is plain text. Name a .json, .jsonl, .csv or .tsv file, or remove it.`;
   for (const [index, check] of checks.entries()) {
     const fault = (message: string): unknown => faults.push({ at: ["checks", index], message });
-    if (isText && check.kind !== "script" && check.kind !== "equals") fault(needsRecords(check.kind));
+    if (isText && !isHidden(check)) fault(needsRecords(check.kind));
     if ("fields" in check && check.fields.length === 0) fault(`\`${check.kind}\` names no field. Name at least one.`);
     if (check.kind === "count" && (check.min ?? 0) > (check.max ?? Infinity)) {
       fault(`No count is at least ${check.min ?? 0} and at most ${check.max}. Lower \`min\` or raise \`max\`.`);

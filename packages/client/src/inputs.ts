@@ -33,11 +33,24 @@ interface Found {
   real: string;
   size: number;
   entry: Entry;
+  root: Root;
+  isLink: boolean;
 }
 
 /** Where an input's file is. */
 export interface Origin {
+  /** The file or folder that brought it in: its name, and its path from the task's folder. */
+  root: Root;
+  /** Whether it is a plain file whose bytes are its text in UTF-8, so that a patch can change it. */
+  isPatchable: boolean;
+}
+
+/** One that a flag names has no `path`. */
+export interface Root {
+  name: string;
+  path: string | undefined;
   real: string;
+  isFolder: boolean;
 }
 
 export interface InputOptions {
@@ -48,7 +61,7 @@ export interface InputOptions {
   hidden: Set<string>;
   /** Gains the real path of each input. */
   read: Set<string>;
-  /** Gains an entry for each input that is a file. */
+  /** Gains an entry for each input that is a file, if the task has `output.changes`. */
   origins: Map<string, Origin>;
   warn(warning: string): void;
 }
@@ -64,7 +77,7 @@ export async function readInputs(task: Task, source: Source, options: InputOptio
   if (found.size > FILES_MAX || bytes > BYTES_MAX) throw source.error([{ at: ["inputs"], message: tooMuch() }]);
 
   const read = (file: Found): Promise<[string, string]> =>
-    source.blame(file.entry.at, async () => [file.name, await readInput(file, options)]);
+    source.blame(file.entry.at, async () => [file.name, await readInput(file, task, options)]);
   return new Map([...texts, ...(await pMap(found.values(), read, { concurrency: READS_AT_ONCE }))]);
 }
 
@@ -102,14 +115,23 @@ async function expand(entry: Entry, { folder, hidden }: InputOptions): Promise<F
   const { base, glob } = isGlob ? picomatch.scan(written) : { base: written, glob: "**" };
   const root = resolve(entry.base, base);
   const admit = (file: string): Promise<string> => (entry.confined ? confine(folder, file) : realpath(file));
-  const describe = async (name: string, file: string): Promise<Found> => {
-    const real = await admit(file);
-    return { name: inputName(name), real, size: await requireFile(file), entry };
-  };
-
   if (entry.confined) await admit(root);
   const rootName = entry.name ?? relative(folder, root);
-  if (!(await requireEntry(root)).isDirectory()) {
+  const isFolder = (await requireEntry(root)).isDirectory();
+  const realRoot = await realpath(root);
+  const origin: Root = {
+    name: workspacePath(rootName) ?? "",
+    path: entry.confined ? relative(await realpath(folder), realRoot) : undefined,
+    real: realRoot,
+    isFolder,
+  };
+  const describe = async (name: string, file: string): Promise<Found> => {
+    const real = await admit(file);
+    const isLink = real !== resolve(realRoot, relative(root, file));
+    return { name: inputName(name), real, size: await requireFile(file), entry, root: origin, isLink };
+  };
+
+  if (!isFolder) {
     const file = await describe(rootName, root);
     if (hidden.has(file.real))
       throw new UsageError(`${shown(root)} is a hidden check, so agents may not read it. Remove it here.`);
@@ -149,7 +171,8 @@ function inputName(written: string): string {
 }
 
 async function readInput(
-  { name, real, entry: { encoding } }: Found,
+  { name, real, root, isLink, entry: { encoding } }: Found,
+  { output }: Task,
   { read, origins, warn }: InputOptions,
 ): Promise<string> {
   try {
@@ -164,7 +187,6 @@ async function readInput(
   });
   const { text, garbledLine } = decode(bytes, { encoding, markup: MARKUP.test(name) || MARKUP.test(real) });
   read.add(real);
-  origins.set(name, { real });
   if (garbledLine && bytes.includes(0)) {
     warn(`${shown(real)}: the input ${name} is binary, and no encoding makes text of it. Convert it, or leave it out.`);
   } else if (garbledLine) {
@@ -173,5 +195,9 @@ async function readInput(
         "Name its encoding in the task, like { path: …, encoding: windows-1252 }.",
     );
   }
-  return text;
+  if (!output?.changes) return text;
+  // A patch has to fit the file as it is, byte order mark and all.
+  const exact = [text, `\uFEFF${text}`].find((candidate) => bytes.equals(Buffer.from(candidate)));
+  origins.set(name, { root, isPatchable: exact !== undefined && !isLink });
+  return exact ?? text;
 }

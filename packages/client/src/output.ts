@@ -9,11 +9,14 @@ import {
   type TaskOutput,
   workspacePath,
 } from "@errand/protocol";
+import { pinChanges, readGlobs } from "./changes.ts";
 import { readText } from "./decode.ts";
 import type { Problem } from "./explain.ts";
 import type { Origin } from "./inputs.ts";
 import { Source } from "./source.ts";
 
+const PATCH_FILE = "changes.patch";
+const COMMAND_MS = 60_000;
 const BINARY_FORMAT = /\.(xlsx?|ods|docx?|pptx?|pdf|zip|gz|parquet|sqlite|db|png|jpe?g)$/i;
 
 /** What the reader needs of the task that is being loaded. */
@@ -45,22 +48,15 @@ export class OutputReader {
       : this.source.describe({ at: ["output", ...at], message });
   }
 
-  async read({ file: written, schema, checks = [], store }: TaskOutput): Promise<Output> {
-    const file = workspacePath(written);
-    if (!file || written.startsWith("/")) {
-      throw this.source.error([
-        { at: ["output", "file"], message: "give a file's name, such as jobs.json. --out says where it goes." },
-      ]);
-    }
-    if (BINARY_FORMAT.test(file)) {
-      throw this.source.error([
-        { at: ["output", "file"], message: "an output is text. Use .csv for a spreadsheet, or .json, .jsonl or .md." },
-      ]);
-    }
+  async read({ file, changes, schema, checks = [], store }: TaskOutput): Promise<Output> {
+    if (changes && file !== undefined) throw this.error(["changes"], "it replaces `file`. Remove one of them.");
+    const subject = changes
+      ? { file: PATCH_FILE, changes: readGlobs(changes, this.source) }
+      : { file: this.readName(file) };
     if (typeof schema === "string")
       this.schemaSource = await Source.read(await this.task.locate(["output", "schema"], schema));
     const output: Output = {
-      file,
+      ...subject,
       schema: typeof schema === "string" ? this.schemaSource?.parse(JsonSchema) : schema,
       checks: [],
       store: store && { ...store, database: store.database ?? "default" },
@@ -71,11 +67,48 @@ export class OutputReader {
   }
 
   /** Adds what depends on the inputs, once they are read. */
-  complete(output: Output, _inputs: ReadonlyMap<string, string>): Output {
-    return output;
+  complete(output: Output, inputs: ReadonlyMap<string, string>): Output {
+    if (!output.changes) return output;
+    const { source, origins, task } = this;
+    return {
+      ...output,
+      ...pinChanges(output.changes, { names: [...inputs.keys()], origins, source, warn: task.warn }),
+    };
   }
 
-  private async readCheck(at: KeyPath, { count, unique, grounded, equals, script }: TaskCheck): Promise<Check> {
+  private readName(written: string | undefined): string {
+    if (written === undefined) throw this.error(["file"], "it is missing. Add it or, for work on a folder, `changes`.");
+    const file = workspacePath(written);
+    if (!file || written.startsWith("/")) {
+      throw this.error(["file"], "give a file's name, such as jobs.json. --out says where it goes.");
+    }
+    if (BINARY_FORMAT.test(file)) {
+      throw this.error(["file"], "an output is text. Use .csv for a spreadsheet, or .json, .jsonl or .md.");
+    }
+    return file;
+  }
+
+  private async readCommand(at: KeyPath, command: NonNullable<TaskCheck["command"]>): Promise<Check> {
+    const { run, cwd: written = "", timeout = COMMAND_MS } = typeof command === "string" ? { run: command } : command;
+    this.task.warnOfLostText(typeof command === "string" ? at : [...at, "run"]);
+    const cwd = workspacePath(written.replaceAll("\\", "/"));
+    if (cwd === undefined || written.startsWith("/")) {
+      throw this.source.error([{ at: [...at, "cwd"], message: "give a folder among the inputs, such as repo." }]);
+    }
+    // The task's file holds the command, so a folder of inputs must leave it out.
+    this.hiddenPaths.add(await realpath(this.source.path));
+    return { kind: "command", file: this.task.hide(run.replaceAll("\r\n", "\n")), cwd, timeMs: timeout };
+  }
+
+  private error(at: KeyPath, message: string): Error {
+    return this.source.error([{ at: ["output", ...at], message }]);
+  }
+
+  private async readCheck(
+    at: KeyPath,
+    { count, unique, grounded, equals, script, command }: TaskCheck,
+  ): Promise<Check> {
+    if (command) return this.readCommand([...at, "command"], command);
     this.task.warnOfLostText([...at, "count", "selector"]);
     if (count) return { kind: "count", ...count };
     const joined = (unique ?? grounded)?.find((field) => field.includes(","));

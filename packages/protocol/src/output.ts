@@ -16,6 +16,7 @@ export const Check = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("grounded"), fields: z.array(z.string()) }),
   z.object({ kind: z.literal("equals"), path: z.string(), file: FileRef }),
   z.object({ kind: z.literal("script"), path: z.string(), file: FileRef }),
+  z.object({ kind: z.literal("command"), file: FileRef, cwd: z.string(), timeMs: z.int() }),
 ]);
 export type Check = z.infer<typeof Check>;
 
@@ -35,6 +36,10 @@ export const Output = z.object({
   file: z.string(),
   /** Globs of the inputs that may change. `file` is then a patch. */
   changes: z.array(z.string()).optional(),
+  /** Inputs that match `changes`, but that no patch could change: links, and files that are not UTF-8. */
+  frozen: z.array(z.string()).optional(),
+  /** An input's name and its path in the patch, where they differ. "" is the folder where the patch is applied. */
+  places: z.array(z.tuple([z.string(), z.string()])).optional(),
   schema: JsonSchema.optional(),
   checks: z.array(Check),
   store: Store.optional(),

@@ -32,6 +32,7 @@ async function reachVerdict({ bus, judge, databases }: Bench, { run, ...call }: 
   const subject = await askGuard(bus, run, "examine", call);
   if (subject === "halt") return undefined;
   const { candidate, output, committing, receipt } = subject;
+  if (committing && output.changes) return { kind: "passed", records: null };
   const [files, hidden] = [new Blobs(bus, run), new Blobs(bus, run, "hidden")];
 
   const { verdict, records = [] } = await judge.judge({

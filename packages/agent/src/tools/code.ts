@@ -1,41 +1,118 @@
+import { clip, type Language } from "@errand/protocol";
+import { languageOf } from "@errand/sandbox";
 import { z } from "zod";
+import type { Agent } from "../agent.ts";
+import { noteDeletions } from "../changes/work.ts";
 import { fit, resultRoom } from "../results.ts";
 import { describeFiles } from "./files.ts";
 import { ToolError, tool } from "./tool.ts";
 
 const PRINTED_MAX = 6000;
 const WRITES_LISTED_MAX = 10;
+const NAME_CHARS_MAX = 100;
 
-export const runCode = tool({
-  description:
-    "Runs JavaScript, given as code or as a file's path, for up to 20 s, and returns what it prints. It can import node:fs, " +
-    `over your files, and cheerio. Only files last from one run to the next. Output past ${PRINTED_MAX} characters goes to a file.`,
-  parameters: z.object({
+const LANGUAGES: Record<Language, { title: string; spelt: RegExp; has: string }> = {
+  javascript: {
+    title: "JavaScript",
+    spelt: /^(javascript|js|node(js)?)$/i,
+    has: "can import node:fs, over your files, and cheerio.",
+  },
+  python: { title: "Python", spelt: /^(python3?|py)$/i, has: "has its standard library and bs4." },
+  bash: {
+    title: "bash",
+    spelt: /^(bash|sh|shell)$/i,
+    has: "has the usual commands and node, and starts in your folder.",
+  },
+};
+
+const listed = (words: string[], type: "conjunction" | "disjunction"): string =>
+  new Intl.ListFormat("en-GB", { type }).format(words);
+
+function describe(languages: Language[]): string {
+  if (languages.length === 0) return "Runs nothing: no language is available to you.";
+  const known = languages.map((language) => LANGUAGES[language]);
+  const titles = known.map(({ title }) => title);
+  const kept = languages.some((language) => language !== "javascript") ? "text files" : "files";
+  return [
+    `Runs ${listed(titles, "disjunction")}, given as code or as a file's path, for up to 20 s, and returns what it prints.`,
+    ...known.map(({ title, has }) => `${known.length > 1 ? title : "It"} ${has}`),
+    `Only ${kept} last from one run to the next. Output past ${PRINTED_MAX} characters goes to a file.`,
+  ].join(" ");
+}
+
+function parametersFor(languages: Language[]): z.ZodType<{ code?: string; path?: string; language?: string }> {
+  const choice =
+    languages.length > 1
+      ? `${listed(languages, "disjunction")}; default: by the path's extension, else ${languages[0]}`
+      : `only ${languages[0] ?? "none"}`;
+  return z.object({
     code: z.string().optional(),
     path: z.string().optional(),
-    language: z.string().optional().describe("only javascript"),
-  }),
-  async run({ code, path, language = "javascript" }, agent, key) {
+    language: z.string().optional().describe(choice),
+  });
+}
+
+/** What this holder can run, less what the agent's pool does not allow. */
+async function languagesFor({ assignment: { plan, pool }, world }: Agent): Promise<Language[]> {
+  const allowed = plan.lineup.pools.find(({ name }) => name === pool)?.languages;
+  return (await world.sandbox.languages()).filter((language) => allowed?.includes(language) ?? true);
+}
+
+async function chooseLanguage(agent: Agent, named: string | undefined, path: string | undefined): Promise<Language> {
+  const languages = await languagesFor(agent);
+  const wanted = named?.trim() ?? (path === undefined ? (languages[0] ?? "javascript") : languageOf(path));
+  const language = languages.find((each) => LANGUAGES[each].spelt.test(wanted));
+  if (language) return language;
+  const others =
+    languages.length === 0
+      ? "No language is."
+      : `The ${languages.length > 1 ? "languages are" : "only language is"} ${listed(languages, "conjunction")}.`;
+  throw new ToolError(`${wanted} is not available. ${others}`);
+}
+
+function describeDropped(paths: string[]): string {
+  const names = paths.slice(0, WRITES_LISTED_MAX).map((path) => JSON.stringify(clip(path, NAME_CHARS_MAX)));
+  const more = paths.length > names.length ? ` and ${paths.length - names.length} more` : "";
+  return `[Not kept, since your folder holds only UTF-8 text, and no binary files or links: ${names.join(", ")}${more}]`;
+}
+
+export const runCode = tool({
+  description: describe(["javascript"]),
+  parameters: parametersFor(["javascript"]),
+  async tailor(agent) {
+    const languages = await languagesFor(agent);
+    return { description: describe(languages), parameters: parametersFor(languages) };
+  },
+  async run({ code, path, language: named }, agent, key) {
     const { workspace, world } = agent;
-    if (!/^(javascript|js|node(js)?)$/i.test(language)) {
-      throw new ToolError(`${language} is not available. The only language is javascript.`);
-    }
+    const language = await chooseLanguage(agent, named, path);
     if (code === undefined && path === undefined)
       throw new ToolError("Give code, or the path of a file that holds it.");
     const script =
       code === undefined ? { path: workspace.find(path ?? "").path, code: await workspace.read(path ?? "") } : { code };
-    const { output, error, changes } = await world.sandbox.run({
+    const {
+      output,
+      error,
+      changes,
+      dropped = [],
+    } = await world.sandbox.run({
       ...script,
+      language,
       files: workspace.files,
       signal: world.revoked,
     });
     await workspace.write(changes);
+    await noteDeletions(
+      agent,
+      [...changes].flatMap(([changed, text]) => (text === null ? changed : [])),
+    );
 
     const printed = await fit(agent, key, { text: output.trimEnd() }, Math.min(PRINTED_MAX, resultRoom(agent) / 2));
     const written = [...changes].flatMap(([changed, text]) => (text === null ? [] : changed));
     const lines = [
       printed.text && error ? `It had printed:\n${printed.text}` : printed.text,
       written.length > 0 && `[Wrote ${describeFiles(agent, written, WRITES_LISTED_MAX).replaceAll("\n", ", ")}]`,
+      dropped.length > 0 && describeDropped(dropped),
       code !== undefined && path !== undefined && "[Ran code, and ignored path]",
     ].filter(Boolean);
     if (error) throw new ToolError([error, ...lines].join("\n"));

@@ -2,6 +2,7 @@ import { posix } from "node:path";
 import { clip, Report, type Verdict } from "@errand/protocol";
 import { z } from "zod";
 import type { Agent } from "../agent.ts";
+import { filesOfWork, gatherWork, listPaths } from "../changes/work.ts";
 import { unquote } from "./arguments.ts";
 import { checkFile, describeCheck } from "./submit.ts";
 import { ToolError, tool } from "./tool.ts";
@@ -21,7 +22,7 @@ export const report = tool({
   }),
   async run({ files: named, ...said }, agent, key) {
     const { workspace } = agent;
-    const files = [...new Set(named?.flatMap((pattern) => workspace.match(pattern)) ?? workspace.products())];
+    let files = [...new Set(named?.flatMap((pattern) => workspace.match(pattern)) ?? workspace.products())];
     const missing = named?.filter((pattern) => workspace.match(pattern).length === 0) ?? [];
     const facts = missing.map((path) => `${path} is missing: the worker named it, but there is no such file.`);
 
@@ -34,6 +35,13 @@ export const report = tool({
       } else if (verdicts.length === 0) {
         facts.push("Nothing was reported that the schema could be checked against.");
       }
+    }
+
+    const { output } = agent.assignment.plan;
+    if (output?.changes) {
+      const work = await gatherWork(agent, output, "");
+      files = [...new Set([...files, ...(await filesOfWork(agent, output, work))])];
+      facts.push(`Its changes that count: ${listPaths(work.counted) || "none"}.`, ...work.remarks);
     }
 
     agent.answer({ text: "Your report was delivered." });
@@ -49,7 +57,7 @@ async function checkFiles(agent: Agent, key: string, files: string[]): Promise<[
   const { schema, plan } = agent.assignment;
   const isResult = (path: string): boolean =>
     schema === undefined
-      ? posix.basename(path) === posix.basename(plan.output?.file ?? "")
+      ? !plan.output?.changes && posix.basename(path) === posix.basename(plan.output?.file ?? "")
       : /\.(jsonl?|csv)$/i.test(path);
   const verdicts: [string, Verdict][] = [];
   for (const [index, path] of files.filter(isResult).slice(0, FILES_CHECKED_MAX).entries()) {

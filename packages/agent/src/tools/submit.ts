@@ -1,15 +1,31 @@
-import { type Candidate, clip, count, type FileRef, isHidden, type Verdict } from "@errand/protocol";
+import { type Candidate, clip, count, type FileRef, isHidden, type Output, type Verdict } from "@errand/protocol";
 import { z } from "zod";
 import type { Agent } from "../agent.ts";
+import { gatherWork, listPaths } from "../changes/work.ts";
 import { ToolError, tool } from "./tool.ts";
 
 const NOTE_MAX = 1000;
+const WORKERS = "workers whose files to lay over yours, like w1 or w1,w2";
+const Note = z.string().optional().describe("a caveat that the user should hear");
+
+/** The output, if it is changes to a folder and they are what this agent is held to. */
+export const changesFor = ({ assignment: { plan, schema } }: Agent): Output | undefined =>
+  plan.output?.changes && schema === undefined ? plan.output : undefined;
 
 export const check = tool({
   description:
     "Tests a file against the conditions that you were given, hidden checks aside. Use it as often as you like.",
   parameters: z.object({ path: z.string() }),
+  async tailor(agent) {
+    if (!changesFor(agent)) return {};
+    return {
+      description: "Lists which of your changes count, and which are ignored. It does not run the hidden checks.",
+      parameters: z.object({ path: z.string().describe(`. for your own files, or ${WORKERS}`) }),
+    };
+  },
   async run({ path: written }, agent, key) {
+    const output = changesFor(agent);
+    if (output) return checkChanges(agent, key, output, written);
     const { path, ref } = agent.workspace.find(written);
     const { schema, plan } = agent.assignment;
     if (schema === undefined && !plan.output) throw new ToolError("There is no schema or check to test it against.");
@@ -18,6 +34,14 @@ export const check = tool({
     return describeCheck(path, verdict) + (hasMore ? " The hidden checks were not run." : "");
   },
 });
+
+async function checkChanges(agent: Agent, key: string, output: Output, named: string): Promise<string> {
+  const { patch, counted, remarks } = await gatherWork(agent, output, named);
+  const verdict = await checkFile(agent, key, output.file, patch);
+  if (verdict.kind !== "passed") return [describeCheck("The work", verdict), ...remarks].join("\n");
+  const hidden = output.checks.some(isHidden) ? " The hidden checks were not run." : "";
+  return [`These changes count: ${listPaths(counted)}.${hidden}`, ...remarks].join("\n");
+}
 
 export async function checkFile(agent: Agent, key: string, path: string, file: FileRef): Promise<Verdict> {
   const candidate: Candidate = { mode: "check", path, file, schema: agent.assignment.schema };
@@ -39,28 +63,58 @@ export const submit = tool({
   description: "Hands any of your files to the validator as the output. Acceptance ends the run.",
   parameters: z.object({
     path: z.string().optional().describe("default: the output's name"),
-    note: z.string().optional().describe("a caveat that the user should hear"),
+    note: Note,
   }),
+  async tailor(agent) {
+    if (!changesFor(agent)) return {};
+    return {
+      description: "Hands your changes to the validator as the output. Acceptance ends the run.",
+      parameters: z.object({ path: z.string().optional().describe(WORKERS), note: Note }),
+    };
+  },
   async run({ path: written, note }, agent, key) {
-    let candidate: Candidate;
+    let found: Submission;
     try {
-      const { path, ref } = agent.workspace.find(written ?? agent.assignment.plan.output?.file ?? "");
-      candidate = { mode: "submit", path, file: ref, note: note && clip(note, NOTE_MAX) };
+      found = await findSubmission(agent, written);
     } catch (error) {
       if (!(error instanceof ToolError)) throw error;
       throw new ToolError(await failSubmit(agent, key, error.message));
     }
+    const candidate: Candidate = {
+      mode: "submit",
+      path: found.path,
+      file: found.ref,
+      note: note && clip(note, NOTE_MAX),
+    };
     // Only a refusal comes back: any other verdict ends or stops the run.
-    throw new ToolError(describeRefusal(await agent.ask("judge", { key, candidate })));
+    throw new ToolError(describeRefusal(await agent.ask("judge", { key, candidate }), found.remarks));
   },
 });
+
+interface Submission {
+  path: string;
+  ref: FileRef;
+  remarks?: string[];
+}
+
+async function findSubmission(agent: Agent, written: string | undefined): Promise<Submission> {
+  const output = changesFor(agent);
+  if (!output) return agent.workspace.find(written ?? agent.assignment.plan.output?.file ?? "");
+  const { patch, remarks } = await gatherWork(agent, output, written ?? "");
+  return { path: output.file, ref: patch, remarks };
+}
 
 /** Spends a repair on something that the validator need not look at. */
 export async function failSubmit(agent: Agent, key: string, problem: string): Promise<string> {
   return describeRefusal(await agent.ask("judge", { key, candidate: { problem } }));
 }
 
-function describeRefusal({ verdict, repairsLeft }: { verdict: Verdict; repairsLeft: number }): string {
+function describeRefusal(
+  { verdict, repairsLeft }: { verdict: Verdict; repairsLeft: number },
+  remarks: string[] = [],
+): string {
   const problems = verdict.kind === "failed" ? verdict.problems : [];
-  return ["Not accepted:", ...problems, `You may submit ${count(repairsLeft + 1, "more time")}.`].join("\n");
+  return ["Not accepted:", ...problems, ...remarks, `You may submit ${count(repairsLeft + 1, "more time")}.`].join(
+    "\n",
+  );
 }

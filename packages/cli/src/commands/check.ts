@@ -4,11 +4,12 @@ import { LoadedTask, readText, type TaskFlags } from "@errand/client";
 import { count, type FileRef, filesOf, type Output, UsageError, type Verdict } from "@errand/protocol";
 import { Sandbox } from "@errand/sandbox";
 import { storeProblems } from "@errand/validator";
+import { remoteAddress } from "../session.ts";
 import { inert, oneLine, paint, print, printJson, warn } from "../view/terminal.ts";
 
 const WARNINGS_MAX = 10;
 
-/** `errand check`: the task and, if one is named, a file against it. No model, key or bus. */
+/** `errand check`: the task and, if one is named, a file or a patch against it. No model, key or bus. */
 export async function check(
   path: string,
   file: string | undefined,
@@ -45,7 +46,7 @@ export async function check(
 }
 
 export function openBench(): { judge: Judge } & AsyncDisposable {
-  const sandbox = new Sandbox();
+  const sandbox = new Sandbox({ lazy: true });
   const judge = new Judge(sandbox);
   return { judge, [Symbol.asyncDispose]: async () => void (await Promise.all([judge.close(), sandbox.close()])) };
 }
@@ -56,7 +57,8 @@ export async function loadSoundTask(path: string, flags: TaskFlags, judge: Judge
   for (const problem of unknownKeywords(task.job.output?.schema, ["schema"]).take(WARNINGS_MAX))
     task.warnings.push(task.describeOutput(problem));
   for (const warning of task.warnings) warn(warning);
-  const problems = task.job.output ? await judge.review(caseOf(task, task.job.output)) : [];
+  const elsewhere = remoteAddress() !== undefined;
+  const problems = task.job.output ? await judge.review(caseOf(task, task.job.output), { elsewhere }) : [];
   if (problems.length > 0) throw task.outputError(problems);
   return task;
 }

@@ -73,16 +73,23 @@ export async function show(id: string, { json }: { json?: boolean }): Promise<nu
   return 0;
 }
 
-/** `errand result`: the accepted output, byte for byte unless it goes to a terminal. */
-export async function result(id: string, { json, out }: { json?: boolean; out?: string }): Promise<number> {
+/** `errand result`: the accepted output, byte for byte unless it goes to a terminal. Changes are a patch. */
+export async function result(
+  id: string,
+  { json, out, diff }: { json?: boolean; out?: string; diff?: boolean },
+): Promise<number> {
   await using opened = await Session.openRun(id);
   const { run } = opened;
   const text = await run.output();
   const file = run.state.plan.output?.file;
+  if (diff && !run.state.plan.output?.changes) {
+    throw new UsageError(`Run ${run.id} has no patch, since its task has no \`output.changes\`. Leave out --diff.`);
+  }
   if (text === undefined) {
     const { status } = summarize(run.state, Date.now());
     throw new Error(`Run ${run.id} has no accepted output: it is ${status}. \`errand show ${run.id}\` says more.`);
   }
+  if (diff && text === "") tell("The patch is empty: the inputs passed as they were.");
   if (out !== undefined) {
     const path = await saveOutput(run, out);
     if (!path) throw new UsageError(`Run ${run.id} names no output file. Leave out --out to print its answer.`);

@@ -1,0 +1,120 @@
+import { setImmediate } from "node:timers/promises";
+import { applyChanges, type FileRef, type Output, RESULTS_FOLDER, Scope } from "@errand/protocol";
+import type { Agent } from "../agent.ts";
+import { ToolError } from "../tools/tool.ts";
+import { type Edit, needsGitHeader, patchOf } from "./patch.ts";
+
+/**
+ * The paths that a worker has deleted, one a line. It may have been given only some of the inputs, and it hands over
+ * only files, so an absence alone says nothing.
+ */
+const DELETED = `${RESULTS_FOLDER}deleted.txt`;
+const WORKER = /^w\d+(\.\d+)*(?=\/|$)/;
+const LISTED_MAX = 10;
+
+/** How a folder differs from the run's inputs. */
+export interface Work {
+  /** The changes that count. */
+  patch: FileRef;
+  counted: string[];
+  /** What the model should know of the rest. */
+  remarks: string[];
+}
+
+/** @param named workers whose files are laid over the agent's own, as "w1" or "w1, w2". Anything else names none. */
+export async function gatherWork(agent: Agent, output: Output, named: string): Promise<Work> {
+  const { blobs, refs } = agent.workspace;
+  const inputs = new Map(agent.assignment.inputs);
+  const inputFolders = new Set(Array.from(inputs.keys(), (path) => path.split("/")[0]));
+  const workerOf = (path: string): string[] => {
+    const [id] = path.match(WORKER) ?? [];
+    return id === undefined || inputFolders.has(id) ? [] : [id];
+  };
+  const isWork = (path: string): boolean => !path.startsWith(RESULTS_FOLDER) && workerOf(path).length === 0;
+
+  const folder = new Map(agent.isWorker ? [...inputs, ...refs] : refs);
+  if (agent.isWorker) for (const path of await deletions(agent)) folder.delete(path);
+  const workers = [...new Set(named.split(/[\s,]+/).flatMap((word) => workerOf(word.replace(/^\.?\//, ""))))];
+  const scope = new Scope(output);
+  applyChanges(folder, [...(await handedOver(agent, workers, (path) => isWork(path) && scope.allows(path)))]);
+
+  const changed = [...new Set([...inputs.keys(), ...folder.keys()])]
+    .filter((path) => isWork(path) && inputs.get(path)?.hash !== folder.get(path)?.hash)
+    .sort();
+  const counted = changed.filter((path) => scope.allows(path));
+  const ignored = changed.filter((path) => !scope.allows(path));
+  const unused = [...new Set([...refs.keys()].flatMap(workerOf))].filter((id) => !workers.includes(id));
+
+  const parts: [string[], string[]] = [[], []];
+  for (const path of counted) {
+    const [before, after] = await Promise.all(
+      [inputs, folder].map((files) => files.get(path)).map((ref) => ref && blobs.get(ref)),
+    );
+    const edit: Edit = { path: scope.toPatch(path), before, after };
+    parts[needsGitHeader(edit) ? 1 : 0].push(patchOf(edit));
+    // However many files there are, the guard's pings and other agents get their turn.
+    await setImmediate();
+  }
+  const remarks = [
+    ...(ignored.length > 0 ? [`These may not change, so their changes were ignored: ${listPaths(ignored)}.`] : []),
+    ...(counted.length === 0 && unused.length > 0
+      ? [`To include a worker's files, give its id as path: ${listPaths(unused)}.`]
+      : []),
+  ];
+  return { patch: await blobs.put(parts.flat().join("")), counted, remarks };
+}
+
+/** @param counts whether it matters that two workers disagree on a file */
+async function handedOver(
+  agent: Agent,
+  workers: string[],
+  counts: (path: string) => boolean,
+): Promise<Map<string, FileRef | null>> {
+  const all = new Map<string, FileRef | null>();
+  for (const id of workers) {
+    const files = new Map<string, FileRef | null>();
+    for (const [path, ref] of agent.workspace.refs) {
+      if (path.startsWith(`${id}/`)) files.set(path.slice(id.length + 1), ref);
+    }
+    if (files.size === 0) throw new ToolError(`${id} has handed over no files.`);
+    for (const path of await readList(agent, `${id}/${DELETED}`)) files.set(path, null);
+    for (const [path, ref] of files) {
+      if (all.has(path) && all.get(path)?.hash !== ref?.hash && counts(path)) {
+        throw new ToolError(`${id} and another worker both changed ${path}. Merge the two, and delete their copies.`);
+      }
+      all.set(path, ref);
+    }
+  }
+  return all;
+}
+
+export async function noteDeletions(agent: Agent, paths: string[]): Promise<void> {
+  if (!agent.isWorker || !agent.assignment.plan.output?.changes || paths.length === 0) return;
+  await agent.workspace.write([[DELETED, [...new Set([...(await deletions(agent)), ...paths])].join("\n")]]);
+}
+
+/** The files that carry a worker's changes to its parent, whichever it names itself. */
+export async function filesOfWork(agent: Agent, output: Output, { counted }: Work): Promise<string[]> {
+  const { workspace } = agent;
+  // One that is back as it was must replace what an earlier report handed over.
+  const scope = new Scope(output);
+  const files = [...counted, ...workspace.products().filter((path) => scope.allows(path))].filter((path) =>
+    workspace.refs.has(path),
+  );
+  if (!workspace.refs.has(DELETED)) return files;
+  await workspace.write([[DELETED, (await deletions(agent)).join("\n")]]);
+  return [...files, DELETED];
+}
+
+async function deletions(agent: Agent): Promise<string[]> {
+  return (await readList(agent, DELETED)).filter((path) => !agent.workspace.refs.has(path));
+}
+
+async function readList({ workspace }: Agent, path: string): Promise<string[]> {
+  return workspace.refs.has(path) ? (await workspace.read(path)).split("\n").filter(Boolean) : [];
+}
+
+export function listPaths(paths: string[]): string {
+  const more = paths.length > LISTED_MAX ? ` and ${paths.length - LISTED_MAX} more` : "";
+  return paths.slice(0, LISTED_MAX).join(", ") + more;
+}
