@@ -8,20 +8,44 @@ export interface Databases {
   env: NodeJS.ProcessEnv;
 }
 
-/** The SQLite file of a store. An error never quotes the URL, which may hold a password. */
-export function databasePath(
-  { database, urlEnv }: Pick<Store, "database" | "urlEnv">,
-  { home, env }: Databases,
-): string {
-  if (!urlEnv) return join(home, "results.db");
-  const url = env[urlEnv]?.trim();
-  const path = url?.match(/^sqlite:(?:\/\/)?(.+)$/)?.[1];
-  if (path && path !== ":memory:") return resolve(path);
-  const problem = url ? "is not the URL of a SQLite file" : "is not set";
-  throw new UsageError(
-    `${urlEnv}, which names the database "${database}", ${problem}. Set it to sqlite:/path/to/file.db.`,
-    {
-      at: ["databases", database, "urlEnv"],
-    },
-  );
+type Named = Pick<Store, "database" | "urlEnv">;
+
+const SQLITE = "sqlite:";
+const FIX = "Set it to sqlite:/path/to/file.db or postgres://user:password@host/database.";
+
+export const isPostgres = (url: string): boolean => /^\s*postgres(ql)?:/i.test(url);
+
+/** The file of a SQLite URL that `databaseUrl` gave. */
+export const pathOf = (url: string): string => url.slice(SQLITE.length);
+
+/** A store's URL, which means the same in any folder. An error never quotes it, as it may hold a password. */
+export function databaseUrl({ database, urlEnv }: Named, { home, env }: Databases): string {
+  if (!urlEnv) return SQLITE + resolve(join(home, "results.db"));
+  const url = env[urlEnv]?.trim() ?? "";
+  const path = url.match(/^sqlite:(?:\/\/)?(.+)$/)?.[1];
+  if (path && path !== ":memory:") return SQLITE + resolve(path);
+  if (isPostgres(url) && isWhole(url)) return url;
+  const problem = isPostgres(url)
+    ? "is not a valid URL. Write any / ? or # in its password as %2F, %3F or %23."
+    : `${url ? "is not the URL of a SQLite file or of PostgreSQL" : "is not set"}. ${FIX}`;
+  throw new UsageError(`${urlEnv}, which names the database "${database}", ${problem}`, {
+    at: ["databases", database, "urlEnv"],
+  });
+}
+
+/** A password with a bare slash would be read as a host and a database, which errors do quote. */
+function isWhole(url: string): boolean {
+  // With a socket's folder in the query, there may be a user and no host.
+  const parsed = URL.parse(url.replace("@/", "@localhost/"));
+  if (!parsed || !url.includes("://")) return false;
+  return ![parsed.pathname, parsed.hash, ...parsed.searchParams.keys()].some((part) => part.includes("@"));
+}
+
+/** The SQLite file of a store. */
+export function databasePath(store: Named, databases: Databases): string {
+  const url = databaseUrl(store, databases);
+  if (!isPostgres(url)) return pathOf(url);
+  throw new UsageError(`${store.urlEnv} is not the URL of a SQLite file.`, {
+    at: ["databases", store.database, "urlEnv"],
+  });
 }

@@ -1,5 +1,8 @@
 import { clip, type Store } from "@errand/protocol";
+import { isPostgres } from "./databases.ts";
 
+export const POSTGRES_NAME_BYTES_MAX = 63;
+const POSTGRES_OWN_COLUMNS = ["tableoid", "xmin", "cmin", "xmax", "cmax", "ctid"];
 const FIELDS_MAX = 1000;
 const PROBLEMS_MAX = 10;
 const SHOWN_LENGTH_MAX = 80;
@@ -12,6 +15,14 @@ export const show = (value: unknown): string =>
 
 /** SQLite ignores the case of ASCII letters in names, and of no others. */
 export const foldName = (name: string): string => name.replace(/[A-Z]/g, (letter) => letter.toLowerCase());
+
+/** PostgreSQL cuts a long name wherever it is written, so a query can still give it whole. */
+export function postgresName(name: string): string {
+  return name.slice(0, new TextEncoder().encodeInto(name, new Uint8Array(POSTGRES_NAME_BYTES_MAX)).read);
+}
+
+/** Two names with one of these stand for one column. */
+export const columnKey = (name: string, url: string): string => foldName(isPostgres(url) ? postgresName(name) : name);
 
 const isRow = (record: unknown): record is Row =>
   typeof record === "object" && record !== null && !Array.isArray(record);
@@ -33,15 +44,15 @@ export function cellOf(row: Row, field: string): Cell {
   return JSON.stringify(value);
 }
 
-/** Problems that are the output's fault and are known without a database. */
-export function storeProblems(store: Store, records: unknown[]): string[] {
+/** Problems that are the output's fault and are known without asking a database. A `url` adds its engine's. */
+export function storeProblems(store: Store, records: unknown[], url = ""): string[] {
   const problems: string[] = [];
   let total = 0;
-  for (const problem of findProblems(store, records)) if (++total <= PROBLEMS_MAX) problems.push(problem);
+  for (const problem of findProblems(store, records, url)) if (++total <= PROBLEMS_MAX) problems.push(problem);
   return total > PROBLEMS_MAX ? [...problems, `and ${(total - PROBLEMS_MAX).toLocaleString("en-US")} more`] : problems;
 }
 
-function* findProblems(store: Store, records: unknown[]): Generator<string> {
+function* findProblems(store: Store, records: unknown[], url: string): Generator<string> {
   const keys = new Map<string, number>();
   for (const [index, record] of records.entries()) {
     const place = `record ${index + 1}`;
@@ -50,8 +61,8 @@ function* findProblems(store: Store, records: unknown[]): Generator<string> {
       continue;
     }
     for (const [field, value] of Object.entries(record)) {
-      if (typeof value !== "string" || value.isWellFormed()) continue;
-      yield `${place}, ${clip(field, SHOWN_LENGTH_MAX)}: the text holds half of a character. Complete or remove it.`;
+      const problem = valueProblem(value, url);
+      if (problem) yield `${place}, ${clip(field, SHOWN_LENGTH_MAX)}: ${problem}`;
     }
     const absent = store.key.find((field) => cellOf(record, field) === null);
     if (absent !== undefined) yield `${place}, ${absent}: it is the table's key, so give it a value.`;
@@ -66,18 +77,30 @@ function* findProblems(store: Store, records: unknown[]): Generator<string> {
       yield `${place}, ${store.key.join(" + ")}: ${shown} is also the key of record ${first}. Keep one of them.`;
     }
   }
-  yield* nameProblems(fieldsOf(store, records.filter(isRow)));
+  yield* nameProblems(fieldsOf(store, records.filter(isRow)), url);
 }
 
-function* nameProblems(fields: string[]): Generator<string> {
+function valueProblem(value: unknown, url: string): string | undefined {
+  if (typeof value === "string") {
+    if (!value.isWellFormed()) return "the text holds half of a character. Complete or remove it.";
+    if (value.includes("\0") && isPostgres(url)) return "the text holds U+0000, which PostgreSQL cannot. Remove it.";
+  }
+  // SQLite keeps what is nested as JSON text, in which both are escaped.
+  if (typeof value !== "object" || value === null || !isPostgres(url)) return undefined;
+  const parts = Object.entries(value).flat();
+  return parts.map((part) => valueProblem(part, url)).find(Boolean);
+}
+
+export function* nameProblems(fields: string[], url: string): Generator<string> {
   if (fields.length > FIELDS_MAX)
     yield `The records have ${fields.length} fields; a table takes at most ${FIELDS_MAX}.`;
   const seen = new Map<string, string>();
   for (const field of fields) {
-    if (field.includes("\0") || !field.isWellFormed())
+    const isReserved = isPostgres(url) && (field === "" || POSTGRES_OWN_COLUMNS.includes(field));
+    if (isReserved || field.includes("\0") || !field.isWellFormed())
       yield `The field ${show(field)} cannot name a column. Rename it.`;
-    const twin = seen.get(foldName(field));
-    if (twin === undefined) seen.set(foldName(field), field);
+    const twin = seen.get(columnKey(field, url));
+    if (twin === undefined) seen.set(columnKey(field, url), field);
     else yield `The fields ${show(twin)} and ${show(field)} would share a column. Use one spelling, or rename one.`;
   }
 }

@@ -1,161 +1,255 @@
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { DatabaseSync } from "node:sqlite";
-import { afterAll, beforeEach, expect, test } from "vitest";
-import { saveRecords, storeProblems } from "./store.ts";
+import { once } from "node:events";
+import { connect, createServer } from "node:net";
+import { resolve } from "node:path";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { hasPostgres, usePostgres, useSqlite } from "../test/engines.ts";
+import { databaseUrl } from "./databases.ts";
+import { saveRecords } from "./store.ts";
+import { reviewStore } from "./store-review.ts";
 
-const folder = mkdtempSync(join(tmpdir(), "errand-store-"));
-afterAll(() => rmSync(folder, { recursive: true }));
+const storeOf = (key = ["id"], table = "jobs") => ({ database: "shop", urlEnv: "SHOP_URL", table, key });
+const passed = (records) => ({ kind: "passed", records });
+const like = (words) => expect.stringMatching(words);
+const broken = (words) => ({ kind: "broken", message: expect.stringMatching(words) });
+const sound = { problems: [], warnings: [] };
 
-let path = "";
-let serial = 0;
-beforeEach(() => {
-  path = join(folder, `${serial++}.db`);
-});
+const saver = (engine) => (records, job) =>
+  saveRecords({ url: engine.url, store: storeOf(), records, receipt: crypto.randomUUID(), ...job });
 
-const storeOf = (key = ["id"], table = "jobs") => ({ database: "default", table, key });
-const save = (records, job = {}) => saveRecords({ path, store: storeOf(), records, receipt: `${serial++}`, ...job });
-
-function withDatabase(action) {
-  const database = new DatabaseSync(path);
-  try {
-    return action(database);
-  } finally {
-    database.close();
-  }
+function reviewer(engine) {
+  return (properties, { url = engine.url, store = storeOf() } = {}) => {
+    const schema = { type: "array", items: { type: "object", properties, required: Object.keys(properties) } };
+    return reviewStore({ file: "out.json", schema, checks: [], store }, { home: "", env: { SHOP_URL: url } });
+  };
 }
-const exec = (sql) => withDatabase((database) => database.exec(sql));
-const rows = (sql = "SELECT * FROM jobs") => withDatabase((database) => database.prepare(sql).all().map(Object.values));
 
-test("gives each field a column and keeps each value's type", async () => {
-  const values = ["007", 7, 0.1, 1e300, 2 ** 53 - 1, true, null, { a: [1] }, ""];
-  expect(await save(values.map((v, id) => ({ id, v })))).toEqual({ kind: "passed", records: 9 });
-  expect(rows("SELECT v, typeof(v) FROM jobs")).toEqual([
-    ["007", "text"],
-    [7, "integer"],
-    [0.1, "real"],
-    [1e300, "real"],
-    [2 ** 53 - 1, "integer"],
-    [1, "integer"],
-    [null, "null"],
-    ['{"a":[1]}', "text"],
-    ["", "text"],
-  ]);
+function anyEngine(engine, strict) {
+  const { exec, rows, layout } = engine;
+  const [save, review] = [saver(engine), reviewer(engine)];
+
+  test("upserts, adds columns and leaves other columns alone", async () => {
+    await save([{ id: 1, title: "a", note: "mine" }]);
+    expect(await save([{ id: 1, Title: "007", pay: 0.1 }, { id: 2 }])).toEqual(passed(2));
+    expect(await rows("SELECT * FROM jobs ORDER BY id")).toEqual([
+      [1, "007", "mine", 0.1],
+      [2, null, null, null],
+    ]);
+  });
+
+  test("appends once for each receipt, to a table made for no records", async () => {
+    const store = storeOf([]);
+    expect(await save([], { store })).toEqual(passed(0));
+    for (const receipt of ["a", "a", "b"]) expect(await save([{ n: 5 }, {}], { store, receipt })).toEqual(passed(2));
+    expect(await save([{}], { store })).toEqual(passed(1));
+    expect(await rows("SELECT count(*), sum(n) FROM jobs")).toEqual([[5, 10]]);
+  });
+
+  test("keeps names as names", async () => {
+    const [long, table] = ["é".repeat(40), 'My "jobs".x'];
+    const record = JSON.parse(
+      `{"a\\"b; --": 1, "__proto__": 2, "select": 3, "$1": 4, "cells": 5, "n": 6, "${long}": 7}`,
+    );
+    const store = storeOf(['a"b; --', long], table);
+    for (const _ of [1, 2]) expect(await save([record], { store })).toEqual(passed(1));
+    const query = `SELECT "a""b; --", __proto__ AS p, "select", "$1", cells, n, "${long}" FROM "My ""jobs"".x"`;
+    expect(await rows(query)).toEqual([[1, 2, 3, 4, 5, 6, 7]]);
+    expect((await save([{ id: 1, "a\0": 1 }])).kind).toBe("failed");
+    for (const name of ["a\0b", "Errand_Receipts"]) {
+      expect(await save([], { store: storeOf([], name) })).toEqual(broken("cannot name the table"));
+      expect((await review({}, { store: storeOf([], name) })).problems).toHaveLength(1);
+    }
+  });
+
+  test("fills an existing table that has other types, defaults and no unique key", async () => {
+    await exec(`CREATE TABLE jobs (id TEXT, basePay REAL, open INTEGER, state TEXT NOT NULL DEFAULT 'new');
+      INSERT INTO jobs VALUES ('1', 0, 0, 'old')`);
+    expect(await review({ id: { type: "integer" }, basePay: { type: "number" }, open: { type: "boolean" } })).toEqual(
+      sound,
+    );
+    expect(
+      await save([
+        { id: 1, basePay: 7.1, open: true, state: "seen" },
+        { id: 2, basePay: 8 },
+      ]),
+    ).toEqual(passed(2));
+    expect(await rows("SELECT * FROM jobs ORDER BY id")).toEqual([
+      ["1", 7.1, 1, "seen"],
+      ["2", 8, null, "new"],
+    ]);
+  });
+
+  test.each([
+    ["code INTEGER", 'record 2: "code" was written as "007" but read back as "?7'],
+    ["code TEXT, owner TEXT NOT NULL", "owner"],
+    ["code TEXT CONSTRAINT short CHECK (length(code) < 2)", "short"],
+  ])("blames the table, and leaves nothing behind: %s", async (columns, words) => {
+    await exec(`CREATE TABLE jobs (id TEXT, ${columns})`);
+    const before = await layout();
+    for (const store of [storeOf(), storeOf([])]) {
+      expect(
+        await save(
+          [
+            { id: "a", code: "1", added: 1 },
+            { id: "b", code: "007" },
+          ],
+          { store },
+        ),
+      ).toEqual(broken(words));
+    }
+    expect([await rows("SELECT * FROM jobs"), await layout()]).toEqual([[], before]);
+  });
+
+  test("lets several writers make and share tables", async () => {
+    const batch = (writer) => Array.from({ length: 2200 }, (_, n) => ({ id: writer * 1000 + n, [`by${writer}`]: 1 }));
+    const writers = [0, 1, 2, 3].flatMap((writer) => [
+      save(batch(writer)),
+      save([{ id: 1 }], { store: storeOf(["id"], "b") }),
+    ]);
+    expect(await Promise.all(writers)).toEqual(
+      Array(4)
+        .fill([passed(2200), passed(1)])
+        .flat(),
+    );
+    expect(await rows("SELECT count(*) FROM jobs UNION ALL SELECT count(*) FROM b")).toEqual([[5200], [1]]);
+  });
+
+  test("a review finds what cannot fit, and changes nothing", async () => {
+    expect(await review({ id: {} })).toEqual(sound);
+    await exec(`CREATE TABLE jobs (id TEXT, title INTEGER, pay INTEGER, big INTEGER, owner TEXT NOT NULL,
+      twice INTEGER GENERATED ALWAYS AS (pay * 2) STORED) ${strict}`);
+    const before = await layout();
+    const fields = { title: { type: "string" }, pay: { type: "number" }, big: { type: "string", pattern: "^\\d+$" } };
+    expect(await review({ ...fields, twice: {}, fresh: {} })).toEqual({
+      problems: [
+        /"title" is of type integer, but the schema says string/i,
+        /works out "twice"/,
+        /value for "owner"/,
+      ].map(like),
+      warnings: [expect.stringContaining('"pay"')],
+    });
+    expect(await layout()).toEqual(before);
+    await exec("INSERT INTO jobs (id, owner) VALUES ('a', 'me')");
+    expect(await review({ id: {} })).toEqual({ problems: [], warnings: [expect.stringContaining('"owner"')] });
+  });
+}
+
+describe("SQLite", () => anyEngine(useSqlite(), "STRICT"));
+
+describe.skipIf(!hasPostgres)("PostgreSQL", () => {
+  const engine = usePostgres();
+  const { exec, rows } = engine;
+  const [save, review] = [saver(engine), reviewer(engine)];
+  const urlWith = (parts) => Object.assign(new URL(engine.url), parts).href;
+  anyEngine(engine, "");
+
+  test("gives new columns the types of their values", async () => {
+    const record = {
+      id: 2 ** 53 - 1,
+      text: "a\\'\n😀",
+      huge: 1e300,
+      yes: true,
+      nested: { a: [1] },
+      none: null,
+      mixed: 1,
+    };
+    const store = storeOf(["id"], "pg_user");
+    expect(await save([record, { id: 1, mixed: "a", nested: "b" }], { store })).toEqual(passed(2));
+    expect(await rows("SELECT * FROM public.pg_user WHERE id > 1")).toEqual([Object.values({ ...record, mixed: "1" })]);
+  });
+
+  test.each([
+    ["numeric(5, 2)", 19.9, 19.999],
+    ["varchar(3)", "abc", "abcd"],
+    ["char(3)", "ab", "abcd"],
+    ["bigint", "9007199254740993", 1.5],
+    ["money", 1.5, 1.555],
+    ["date", "2026-01-02", "2026-01-02T10:00:00Z"],
+    ["timestamp", "2026-01-02T10:00:00Z", "2026-01-02T10:00:00+05:17"],
+    ["timestamptz", "2026-01-02T10:00:00+05:00", "soon"],
+    ["uuid", "A0EEBC99-9C0B-4EF8-BB6D-6BB9BD380A11", "a"],
+    ["text[]", ['a,"b\\', null, "NULL"], { a: 1 }],
+    ["json NOT NULL", { a: [1] }, null],
+    ["integer GENERATED BY DEFAULT AS IDENTITY", null, "a"],
+  ])("a column of %s takes %j, and not %j", async (type, good, bad) => {
+    await exec(`CREATE TABLE jobs (id int PRIMARY KEY, v ${type})`);
+    expect(await save([{ id: 1, v: good }])).toEqual(passed(1));
+    expect(await save([{ id: 1, v: bad }])).toEqual(broken("do not fit"));
+  });
+
+  test("notices a trigger that discards or alters a row", async () => {
+    await exec(`CREATE TABLE jobs (id text);
+      CREATE FUNCTION f() RETURNS trigger LANGUAGE plpgsql AS
+        $$ BEGIN IF NEW.id = 'drop' THEN RETURN NULL; END IF; NEW.id = upper(NEW.id); RETURN NEW; END $$;
+      CREATE TRIGGER t BEFORE INSERT ON jobs FOR EACH ROW EXECUTE FUNCTION f()`);
+    expect(await save([{ id: "drop" }])).toEqual(broken("was gone"));
+    expect(await save([{ id: "drop" }], { store: storeOf([]) })).toEqual(broken("discarded"));
+    expect(await save([{ id: "a" }], { store: storeOf([]) })).toEqual(broken('read back as "A"'));
+  });
+
+  test("refuses what PostgreSQL can never hold", async () => {
+    const long = "x".repeat(63);
+    const { problems } = await save([
+      { id: "\0", deep: [{ a: "\0" }], xmin: 1, "": 1, [`${long}a`]: 1, [`${long}b`]: 1 },
+    ]);
+    expect(problems).toEqual([/id: .*U\+0000/, /deep: /, /"xmin"/, /""/, /share a column/].map(like));
+    expect(await save([], { store: storeOf([], `${long}a`) })).toEqual(broken("63 bytes"));
+  });
+
+  test("needs few rights, and names those that are missing", async () => {
+    await exec("CREATE ROLE clerk LOGIN PASSWORD 'p@ss/word'");
+    const url = urlWith({ username: "clerk", password: "p@ss/word" });
+    expect((await review({}, { url })).problems).toEqual([/create.*errand_receipts/, /create.*jobs/].map(like));
+    expect(await save([{ id: 1 }], { url })).toEqual(broken("refused: permission denied"));
+    await save([{ id: 1 }]);
+    await exec("GRANT INSERT ON errand_receipts TO clerk; GRANT SELECT, INSERT ON jobs TO clerk");
+    expect((await review({}, { url })).problems).toEqual([expect.stringContaining("may not UPDATE")]);
+    await exec("GRANT UPDATE ON jobs TO clerk");
+    expect((await review({ fresh: {} }, { url })).problems).toEqual([expect.stringContaining('no column "fresh"')]);
+    expect([await review({}, { url }), await save([{ id: 1 }, { id: 2 }], { url })]).toEqual([sound, passed(2)]);
+
+    const wrong = { url: urlWith({ username: "hunter2", password: "hunter2" }) };
+    const said = JSON.stringify([await review({}, wrong), await save([], wrong)]);
+    expect(said.match(/authentication failed|hunter2/g)).toEqual(["authentication failed", "authentication failed"]);
+  });
+
+  test("gives up on a lock", async () => {
+    await save([{ id: 1 }]);
+    await exec("BEGIN; LOCK jobs");
+    onTestFinished(() => exec("ROLLBACK"));
+    expect(await save([{ id: 2 }], { lockWaitMs: 50 })).toEqual(broken("stayed locked"));
+  });
+
+  test("a connection that drops after COMMIT is broken, and the next try saves nothing twice", async () => {
+    const relay = createServer((near) => {
+      const far = connect(Number(new URL(engine.url).port), "127.0.0.1");
+      let isCommitting = false;
+      near.on("data", (bytes) => (isCommitting = bytes.includes("COMMIT\0"))).pipe(far);
+      far.on("data", (bytes) => (isCommitting ? [near.destroy(), far.destroy()] : near.write(bytes)));
+    }).listen(0, "127.0.0.1");
+    await once(relay, "listening");
+    const url = urlWith({ port: relay.address().port });
+    const job = { store: storeOf([]), receipt: "once" };
+    expect(await save([{ n: 1 }], { ...job, url })).toEqual(broken("could not be reached.*resume the run"));
+    await once(relay.close(), "close");
+    expect(await save([{ n: 1 }], { ...job, url })).toEqual(broken("ECONNREFUSED"));
+    expect(await review({}, { url })).toEqual(sound);
+    expect(await rows("SELECT n FROM jobs")).toEqual([[1]]);
+    expect(await save([{ n: 1 }], job)).toEqual(passed(1));
+    expect(await rows("SELECT n FROM jobs")).toEqual([[1]]);
+  });
 });
 
-test("upserts, adds columns and leaves other columns alone", async () => {
-  await save([{ id: 1, title: "a", note: "mine" }]);
-  await save([{ id: 1, Title: "b", pay: 2 }, { id: 2 }]);
-  expect(rows()).toEqual([
-    [1, "b", "mine", 2],
-    [2, null, null, null],
-  ]);
-});
-
-test("appends once for each receipt, to a table made for no records", async () => {
-  const store = storeOf([]);
-  expect(await save([], { store })).toEqual({ kind: "passed", records: 0 });
-  expect(rows()).toEqual([]);
-  for (const receipt of ["a", "a", "b"]) {
-    expect(await save([{ n: 5 }], { store, receipt })).toEqual({ kind: "passed", records: 1 });
+test("a URL is made absolute, and a bad one is not quoted", () => {
+  const urlOf = (SHOP_URL) => databaseUrl(storeOf(), { home: "", env: { SHOP_URL } });
+  expect(urlOf(" sqlite:a b.db\n")).toBe(`sqlite:${resolve("a b.db")}`);
+  for (const url of ["postgresql://me:p@ss@db/shop?user=a@b", "postgres://me@/shop?host=/run"])
+    expect(urlOf(url)).toBe(url);
+  for (const url of [
+    "mysql://me:hunter@db",
+    "postgres://me:1/hunter@db",
+    "postgres://me:1?hunter@db",
+    "postgres://me:hunter#@db",
+  ]) {
+    expect(() => urlOf(url)).toThrow(/^SHOP_URL(?!.*hunter)/);
   }
-  expect(rows("SELECT n FROM jobs")).toEqual([[5], [5]]);
-});
-
-test("takes any name for a name", async () => {
-  const records = JSON.parse('[{"a\\"b; --": 1, "__proto__": 2, "select": 3, "": 4, "?": 5}, {"a\\"b; --": 6}]');
-  expect((await save(records, { store: storeOf(['a"b; --'], 'my "jobs".x') })).kind).toBe("passed");
-  expect(rows('SELECT "a""b; --", __proto__ AS p, "select", "" AS e, "?" FROM "my ""jobs"".x"')).toEqual([
-    [1, 2, 3, 4, 5],
-    [6, null, null, null, null],
-  ]);
-});
-
-test("fills an existing table that has other types, defaults and no unique key", async () => {
-  exec("CREATE TABLE jobs (id TEXT, pay REAL, state NOT NULL DEFAULT 'new'); INSERT INTO jobs VALUES ('1', 0, 'old')");
-  const records = [
-    { id: 1, pay: 7, state: "seen" },
-    { id: 2, pay: 8 },
-  ];
-  expect((await save(records)).kind).toBe("passed");
-  expect(rows()).toEqual([
-    ["1", 7, "seen"],
-    ["2", 8, "new"],
-  ]);
-});
-
-test("appends records that have a field called rowid", async () => {
-  expect(
-    (
-      await save(
-        [
-          { rowid: 5, n: 1 },
-          { rowid: 5, n: 2 },
-        ],
-        { store: storeOf([]) },
-      )
-    ).kind,
-  ).toBe("passed");
-  expect(rows("SELECT n FROM jobs")).toEqual([[1], [2]]);
-});
-
-test("appends to a table without a rowid", async () => {
-  exec("CREATE TABLE jobs (id PRIMARY KEY) WITHOUT ROWID");
-  expect((await save([{ id: "a" }], { store: storeOf([]) })).kind).toBe("passed");
-  expect(rows()).toEqual([["a"]]);
-});
-
-test.each([
-  ["(id, code INTEGER)", 'record 2: "code" was written as "007" but read back as 7'],
-  ["(id, code, owner NOT NULL)", "NOT NULL constraint failed: jobs.owner"],
-  ["(id COLLATE NOCASE, code)", 'record 1: "id" was written as "a" but read back as "A"'],
-  ["(id, code); CREATE TRIGGER t AFTER INSERT ON jobs BEGIN DELETE FROM jobs; END", "was gone"],
-  ["(id, code); CREATE TRIGGER t BEFORE INSERT ON jobs BEGIN SELECT RAISE(IGNORE); END", "discarded"],
-])("leaves nothing behind in a table that does not fit: %s", async (definition, words) => {
-  exec(`CREATE TABLE jobs ${definition}`);
-  const before = rows("SELECT sql FROM sqlite_schema");
-  const records = [
-    { id: "a", code: "1", added: 1 },
-    { id: "A", code: "007" },
-  ];
-  expect(await save(records)).toEqual({ kind: "broken", message: expect.stringContaining(words) });
-  expect(rows()).toEqual([]);
-  expect(rows("SELECT sql FROM sqlite_schema")).toEqual(before);
-});
-
-test("names a file that cannot be used", async () => {
-  writeFileSync(path, "not a database, but long enough to be taken for the header of one");
-  expect((await save([])).message).toContain("file is not a database");
-  expect((await save([], { path: join(folder, "none", "a.db") })).message).toContain("a folder that exists");
-});
-
-test("waits for a lock without blocking whoever holds it, and gives up in the end", async () => {
-  const holder = new DatabaseSync(path);
-  holder.exec("BEGIN EXCLUSIVE");
-  const patient = save([{ id: 1 }]);
-  expect((await save([{ id: 2 }], { lockWaitMs: 50 })).message).toContain("stayed locked");
-  holder.close();
-  expect((await patient).kind).toBe("passed");
-  expect(rows()).toEqual([[1]]);
-});
-
-test("lets several writers share a file", async () => {
-  const batch = (writer) => Array.from({ length: 1200 }, (_, n) => ({ id: writer * 1000 + n }));
-  const verdicts = await Promise.all([0, 1, 2, 3].map((writer) => save(batch(writer))));
-  expect(verdicts).toEqual(Array(4).fill({ kind: "passed", records: 1200 }));
-  expect(rows("SELECT count(*) FROM jobs")).toEqual([[4200]]);
-});
-
-test("blames the output for records that no table could hold", async () => {
-  const records = [{ id: 1 }, 5, { id: null }, { id: true }, { id: "1", ID: 2 }];
-  const problems = [
-    "record 2: 5 is not an object, so it cannot be saved as a row.",
-    "record 3, id: it is the table's key, so give it a value.",
-    "record 4, id: true is also the key of record 1. Keep one of them.",
-    'The fields "id" and "ID" would share a column. Use one spelling, or rename one.',
-  ];
-  expect(storeProblems(storeOf(), records)).toEqual(problems);
-  expect(await save(records)).toEqual({ kind: "failed", problems });
-  expect(storeProblems(storeOf(["constructor"]), Array(50).fill({})).at(-1)).toBe("and 40 more");
 });

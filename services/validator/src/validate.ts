@@ -1,7 +1,7 @@
 import { askGuard, Blobs, type Bus, BusError } from "@errand/bus";
 import type { Judge } from "@errand/checks";
 import { filesOf, messageOf, type Verdict } from "@errand/protocol";
-import { type Databases, databasePath } from "./databases.ts";
+import { type Databases, databaseUrl } from "./databases.ts";
 import { saveRecords, storeProblems } from "./store.ts";
 
 interface Bench {
@@ -45,11 +45,11 @@ async function reachVerdict({ bus, judge, databases }: Bench, { run, ...call }: 
   });
   if (verdict.kind !== "passed") return verdict;
   const { store } = output;
-  const problems = store ? storeProblems(store, records) : [];
+  const problems = store ? storeProblems(store, records, databases.env[store.urlEnv ?? ""]) : [];
   if (problems.length > 0) return { kind: "failed", problems };
   if (candidate.mode === "check") return verdict;
 
   if ((await askGuard(bus, run, "commit", call)) === "halt") return undefined;
   if (!store) return verdict;
-  return saveRecords({ path: databasePath(store, databases), store, records, receipt });
+  return saveRecords({ url: databaseUrl(store, databases), store, records, receipt });
 }

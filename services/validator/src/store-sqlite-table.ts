@@ -1,5 +1,6 @@
 import type { DatabaseSync, StatementSync } from "node:sqlite";
 import { digest, type Store } from "@errand/protocol";
+import { type ColumnFacts, quote, type Survey } from "./store-engine.ts";
 import { type Cell, cellOf, foldName, type Row, show } from "./store-rows.ts";
 
 interface Column {
@@ -9,7 +10,6 @@ interface Column {
   pk: number;
 }
 
-const quote = (name: string): string => `"${name.replaceAll('"', '""')}"`;
 const matching = (columns: string[]): string => columns.map((column) => `${quote(column)} = ?`).join(" AND ");
 
 /** A table that has been made ready for some fields, inside the caller's transaction. */
@@ -115,4 +115,32 @@ function rowIdentity(database: DatabaseSync, table: string, columns: Map<string,
   const alias = ["rowid", "_rowid_", "oid"].find((name) => !columns.has(name));
   if (!alias) throw new Error("its columns hide all of rowid, _rowid_ and oid, so it needs a `key`");
   return [alias];
+}
+
+/** What the columns of a STRICT table take, where that is not everything. */
+const TAKES: Record<string, string[]> = {
+  INT: ["integer", "boolean"],
+  INTEGER: ["integer", "boolean"],
+  REAL: ["number", "integer", "boolean"],
+  BLOB: [],
+};
+
+export function surveyTable(database: DatabaseSync, table: string): Survey["table"] {
+  const found = database.prepare("SELECT wr, strict FROM pragma_table_list(?)").get(table);
+  if (!found) return undefined;
+  const described = database.prepare("SELECT * FROM pragma_table_xinfo(?)").all(table);
+  const hasOneKey = described.filter(({ pk }) => pk).length === 1;
+  const columns = described.map(({ name, type, notnull, dflt_value, pk, hidden }): ColumnFacts => {
+    const declared = `${type}`.toUpperCase();
+    const isRowid = Boolean(pk) && hasOneKey && !found.wr && declared === "INTEGER";
+    return {
+      name: `${name}`,
+      type: declared,
+      takes: found.strict || isRowid ? TAKES[declared] : undefined,
+      required: Boolean(notnull) && dflt_value === null && !isRowid && !hidden,
+      computed: Number(hidden) > 1,
+    };
+  });
+  const hasRows = database.prepare(`SELECT 1 FROM ${quote(table)} LIMIT 1`).get() !== undefined;
+  return { columns, hasRows, mayAlter: true };
 }
