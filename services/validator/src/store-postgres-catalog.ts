@@ -45,6 +45,16 @@ export async function columnsOf(client: Client, { oid }: Relation): Promise<Colu
   return rows;
 }
 
+/** Whether an index starts with these columns, in any order. */
+export async function isIndexed(client: Client, table: string, columns: Column[]): Promise<boolean> {
+  const { rows } = await client.query(
+    `SELECT FROM pg_index WHERE indrelid = $1::regclass AND indisvalid AND indpred IS NULL
+       AND (indkey::int2[])[0:$3] @> ARRAY(SELECT attnum FROM pg_attribute WHERE attrelid = indrelid AND attname = ANY ($2))`,
+    [table, columns.map(({ name }) => name), columns.length - 1],
+  );
+  return rows.length > 0;
+}
+
 export async function surveyDatabase(client: Client, store: Store): Promise<Survey> {
   const holds = async (condition: string, ...values: unknown[]): Promise<boolean> =>
     (await client.query(`SELECT ${condition} AS holds`, values)).rows[0].holds === true;

@@ -1,7 +1,7 @@
 import type { Store } from "@errand/protocol";
 import type { Client } from "pg";
 import { quote } from "./store-engine.ts";
-import { columnsOf, findTable, nameForNew } from "./store-postgres-catalog.ts";
+import { columnsOf, findTable, isIndexed, nameForNew } from "./store-postgres-catalog.ts";
 import { type Column, sameness, textFor, typeFor } from "./store-postgres-values.ts";
 import { fieldsOf, foldName, postgresName, type Row, show } from "./store-rows.ts";
 
@@ -43,6 +43,10 @@ export async function saveRows(client: Client, store: Store, rows: Row[]): Promi
     isDefaulted(slot) ? `coalesce(${cast(slot)}, ${slot.column.fallback})` : cast(slot),
   );
   const insert = `INSERT INTO ${name} ${names.length > 0 ? `(${names})` : ""} SELECT ${values} FROM ${BATCH}`;
+
+  // The planner takes a batch for 100 rows, and would scan a table that has no index once for each record.
+  const keyColumns = keyed.map(({ column }) => column);
+  if (byKey && !(await isIndexed(client, name, keyColumns))) await client.query("SET LOCAL enable_nestloop = off");
 
   const written: { batch: Batch; places: unknown[] }[] = [];
   for (const batch of batches(rows, slots)) {

@@ -21,7 +21,7 @@ export const postgres: Engine = {
     const { url, store, rows, receipt, lockWaitMs } = saving;
     try {
       await connected(url, lockWaitMs + ANSWER_MS, async (client) => {
-        await client.query(`BEGIN ISOLATION LEVEL READ COMMITTED;
+        await client.query(`BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL jit = off;
           SET LOCAL lock_timeout = ${lockWaitMs}; SET LOCAL idle_in_transaction_session_timeout = ${FROZEN_MS}`);
         if (await isNew(client, receipt)) {
           await lock(client, store.table);

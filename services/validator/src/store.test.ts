@@ -212,6 +212,16 @@ describe.skipIf(!hasPostgres)("PostgreSQL", () => {
     expect(said.match(/authentication failed|hunter2/g)).toEqual(["authentication failed", "authentication failed"]);
   });
 
+  test.each([
+    ["", "off"],
+    [", UNIQUE (n, id)", "on"],
+    [", UNIQUE (id, loops, n)", "off"],
+  ])("looks rows up one by one only where an index serves: %j", async (index, loops) => {
+    await exec(`CREATE TABLE jobs (id int, n int, loops text DEFAULT current_setting('enable_nestloop')${index})`);
+    await save([{ id: 1, n: 1 }], { store: storeOf(["id", "n"]) });
+    expect(await rows("SELECT loops FROM jobs")).toEqual([[loops]]);
+  });
+
   test("gives up on a lock", async () => {
     await save([{ id: 1 }]);
     await exec("BEGIN; LOCK jobs");
