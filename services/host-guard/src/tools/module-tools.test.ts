@@ -91,10 +91,10 @@ test("an edit is seen by the next run, and a broken one stops no call", async ()
 });
 
 test("a call that exits, crashes or is cancelled is half-done, and harms no other", async () => {
-  const { list, call, write, read } = shop(`
+  const { list, call, write, read, logged } = shop(`
     const until = (name) => new Promise((resolve) => setInterval(() => fs.existsSync(name) && resolve(), 10));
-    export const wait = tool({ async execute() { fs.writeFileSync("waiting", "yes"); await until("go"); return "whole"; } });
-    export const litter = tool({ execute() { until("waiting").then(() => { throw new Error("stray"); }); } });
+    export const wait = tool({ async execute() { fs.writeFileSync("begun", ""); await until("go"); return "whole"; } });
+    export const litter = tool({ execute() { until("begun").then(() => { throw new Error("stray"); }); } });
     export const exit = tool({ execute() { console.log("{}"); process.exit(0); } });
     export const crash = tool({ execute: () => new Promise(() => setTimeout(() => { throw new Error("late"); })) });
     export const watch = tool({ execute: (_, { signal }) => new Promise((_, reject) => {
@@ -104,7 +104,7 @@ test("a call that exits, crashes or is cancelled is half-done, and harms no othe
   await list();
   expect(await call("litter")).toEqual(result("Done."));
   const waiting = call("wait");
-  await eventually(() => read("waiting")).toBe("yes");
+  await eventually(() => logged).toContain("stray");
   const cancel = new AbortController();
   const others = Promise.all([call("exit"), call("crash"), call("watch", {}, cancel.signal)]);
   await eventually(() => read("watching")).toBe("yes");
@@ -118,6 +118,14 @@ test("a call that exits, crashes or is cancelled is half-done, and harms no othe
   write("go", "");
   expect(await waiting).toEqual(result("whole"));
   expect(await call("exit", {}, cancel.signal)).toEqual(failure(/did not run: the call was cancelled/));
+});
+
+test("a stray error between the steps of a call does not cut it off", async () => {
+  const { list, call } = shop(`
+    const stray = () => setImmediate(() => { throw new Error("stray"); });
+    export default tool({ inputSchema: z.object({}).refine(stray), execute: () => "whole" });`);
+  await list();
+  expect(await call("shop")).toEqual(result("whole"));
 });
 
 test("the deadline ends a loop, and a needsApproval that hangs asks", async () => {

@@ -111,10 +111,10 @@ process.on("message", async (message: "abort" | { name: keyof Requests; input: n
   send?.({ ...answer, spent: spent || process.memoryUsage.rss() > CHILD_KEPT_BYTES_MAX } satisfies Answer);
 });
 
-// What an earlier call left behind may not cut off the one in flight.
+// What an earlier call left behind may not cut off the one in flight, or one that is on its way.
 process.on("uncaughtException", (error, origin) => {
   console.error(describe(error));
   spent = true;
-  if (!current || (origin === "uncaughtException" && running.getStore() === current)) process.exit(1);
+  if (current && origin === "uncaughtException" && running.getStore() === current) process.exit(1);
 });
 process.on("disconnect", () => process.exit());
