@@ -62,7 +62,8 @@ export class Stack {
    * @returns {Promise<{ status: string, output: { records: number } | null }>}
    */
   run(task) {
-    this.write("task.yaml", JSON.stringify({ name: "bench", limits: LIMITS, ...task }));
+    // The peers send the whole history at every step, so errand does too.
+    this.write("task.yaml", JSON.stringify({ name: "bench", limits: LIMITS, context: { policy: "full" }, ...task }));
     return this.command("run", "task.yaml");
   }
 

@@ -4,6 +4,7 @@ goal: >-
   A job that is shown twice counts once. Keep each url as the page writes it.
 instructions: Where you can delegate, leave the page to a worker.
 inputs: [page.html]
+skills: [skills/]
 output:
   file: jobs.json
   schema: jobs.schema.json

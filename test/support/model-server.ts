@@ -4,7 +4,7 @@ import { json } from "node:stream/consumers";
 import { anthropic } from "./model-server/anthropic.ts";
 import { chat } from "./model-server/chat.ts";
 import { responses } from "./model-server/responses.ts";
-import { brokenRule } from "./model-server/rules.ts";
+import { brokenRule, brokenSignature, signatureOf } from "./model-server/rules.ts";
 
 const APIS = { "/v1/messages": anthropic, "/v1/responses": responses, "/v1/chat/completions": chat };
 
@@ -13,11 +13,13 @@ const APIS = { "/v1/messages": anthropic, "/v1/responses": responses, "/v1/chat/
  *
  * - `{ text?, calls?: [{ name, arguments, id? }], usage?, stop?: "length" | "refusal" }`. `arguments` is an object or
  *   a raw string. `usage` overrides some of the token counts, which are otherwise a quarter of the sizes; null omits it.
+ *   With `signed`, the reply opens with reasoning that is refused later unless all before it is as it was.
  * - `{ status, headers?, body? }`
  * - `{ raw: (response) => void }`
  *
- * A request is `{ api, model, headers, body, system, tools, step, first, last, results }`, and gains the `usage` that
- * it was answered with. `api` is "anthropic", "responses" or "chat".
+ * A request is `{ api, model, headers, body, system, tools, entries, step, first, last, results, advice }`, and
+ * gains the `usage` that it was answered with. `api` is "anthropic", "responses" or "chat". `advice` is the line on what
+ * is left, which `first`, `last` and `results` are without.
  *
  * A request that a real API would refuse gets a 400, and is kept from the script and from `requests`. That, or a script
  * that throws, makes `close()` throw, so that no test passes over it.
@@ -33,7 +35,7 @@ export async function startModelServer(script, host = "127.0.0.1") {
     // The client went away in the middle of its request.
     if (!body) return response.destroy();
     const conversation = api.read(body);
-    const broken = brokenRule(body, conversation) ?? api.brokenRule(body);
+    const broken = brokenRule(body, conversation) ?? api.brokenRule(body) ?? brokenSignature(conversation);
     if (broken) throw new Error(`The ${api.name} API would refuse this request: ${broken}`);
 
     const request = { api: api.name, model: body.model, headers: incoming.headers, body, ...summary(conversation) };
@@ -41,7 +43,7 @@ export async function startModelServer(script, host = "127.0.0.1") {
     const answer = await script(request);
     if (answer.raw) return answer.raw(response);
     if (answer.status) return fail(response, answer);
-    const reply = replyOf(answer, number);
+    const reply = { ...replyOf(answer, number), signature: answer.signed && signatureOf(conversation) };
     request.usage = answer.usage === null ? undefined : { ...usageOf(body, reply, conversation.cap), ...answer.usage };
     response.writeHead(200, { "content-type": "text/event-stream" });
     response.end(
@@ -78,12 +80,17 @@ export function frame(event) {
   return `${event.type ? `event: ${event.type}\n` : ""}data: ${JSON.stringify(event)}\n\n`;
 }
 
-function summary({ system, tools, entries }) {
+const ADVICE = /\n{0,2}(\[Left: [^\]]*\])$/;
+
+function summary({ system, tools, entries: sent }) {
+  const entries = sent.map((entry) => ({ ...entry, text: entry.text?.replace(ADVICE, "") }));
   const fromModel = (entry) => entry?.kind === "assistant" || entry?.kind === "call";
   const tail = entries.slice(entries.findLastIndex(fromModel) + 1);
   return {
     system,
     tools,
+    entries: sent,
+    advice: sent.at(-1).text?.match(ADVICE)?.[1],
     step: 1 + entries.filter((entry, i) => fromModel(entry) && !fromModel(entries[i - 1])).length,
     first: joined(entries.some(fromModel) ? entries.slice(0, entries.findIndex(fromModel)) : entries),
     last: joined(tail),

@@ -1,15 +1,7 @@
-import { askGuard, Blobs, type Bus, Journal } from "@errand/bus";
-import {
-  type Answer,
-  type Assignment,
-  type Command,
-  type Holding,
-  isEntry,
-  type Note,
-  type ToolResult,
-  Transcript,
-} from "@errand/protocol";
+import { askGuard, Blobs, type Bus } from "@errand/bus";
+import type { Answer, Assignment, Command, Holding, Note, Rules, ToolResult, Transcript } from "@errand/protocol";
 import type { Sandbox } from "@errand/sandbox";
+import { readTranscript } from "./transcripts.ts";
 import { Workspace } from "./workspace.ts";
 
 /** The agent is no longer this process's to run. It unwinds the loop from wherever that is learnt. */
@@ -26,7 +18,7 @@ export interface World {
   draining: AbortSignal;
 }
 
-type HolderCommand = "reserve" | "delegate" | "judge" | "leave";
+type HolderCommand = "reserve" | "delegate" | "judge" | "remember" | "leave";
 
 /** An agent while this process holds it. Nothing here outlives the claim: the journal has it all. */
 export class Agent {
@@ -35,11 +27,15 @@ export class Agent {
   readonly world: World;
   readonly assignment: Assignment;
   readonly workspace: Workspace;
-  readonly transcript = new Transcript();
+  readonly transcript: Transcript;
+  /** The latest that this holder has heard of. */
+  rules: Rules;
   /** The transcript's newest entries, which travel with the next command. */
   private unsent: Note[] = [];
 
-  private constructor(world: World, run: string, id: string, assignment: Assignment) {
+  private constructor(world: World, run: string, id: string, assignment: Assignment, transcript: Transcript) {
+    this.transcript = transcript;
+    this.rules = assignment.rules;
     this.world = world;
     this.run = run;
     this.id = id;
@@ -48,15 +44,15 @@ export class Agent {
   }
 
   static async restore(world: World, run: string, id: string, assignment: Assignment): Promise<Agent> {
-    const agent = new Agent(world, run, id, assignment);
-    for (const { events } of await new Journal(world.bus, run).pick(assignment.batches)) {
-      for (const event of events) if (isEntry(event) && event.agent === id) agent.transcript.add(event);
-    }
-    return agent;
+    return new Agent(world, run, id, assignment, await readTranscript(world.bus, run, id, assignment.batches));
   }
 
   get isWorker(): boolean {
     return this.assignment.tools.includes("report");
+  }
+
+  get stepsLeft(): number {
+    return Math.max(0, this.assignment.steps - this.transcript.steps);
   }
 
   note(note: Note): void {

@@ -1,6 +1,7 @@
 import { setImmediate } from "node:timers/promises";
-import { clip, type Delegation, nearest, type ToolCall, type ToolResult } from "@errand/protocol";
+import { clip, type Delegation, nearest, type ToolCall, ToolName, type ToolResult } from "@errand/protocol";
 import type { Agent } from "./agent.ts";
+import { saveMemory } from "./memory.ts";
 import { fit, resultRoom } from "./results.ts";
 import { readArguments } from "./tools/arguments.ts";
 import { DelegateArguments, delegationOf, renderOutcome } from "./tools/delegate.ts";
@@ -24,7 +25,7 @@ export async function answerCalls(agent: Agent): Promise<void> {
       await answerDelegations(agent, calls.splice(0, others < 0 ? calls.length : others));
     } else {
       const began = Date.now();
-      const result = await runTool(agent, call);
+      const result = await saveMemory(agent, await runTool(agent, call));
       agent.answer(await fit(agent, call.key, result, resultRoom(agent)), Date.now() - began);
       calls.shift();
       // However many calls there are, the guard's pings and other agents get their turn.
@@ -35,8 +36,11 @@ export async function answerCalls(agent: Agent): Promise<void> {
 
 async function runTool(agent: Agent, call: OpenCall): Promise<ToolResult> {
   try {
-    const name = agent.assignment.tools.find((granted) => granted === call.name);
-    if (!name || name === "delegate") throw notGranted(agent, call.name);
+    const isGranted = agent.assignment.tools.includes(call.name);
+    // Any other that the model was offered is its context policy's, which reads the call before the next request.
+    if (!isGranted && agent.transcript.tools.some(({ name }) => name === call.name)) return { text: "Noted." };
+    const { data: name } = ToolName.safeParse(call.name);
+    if (!isGranted || !name || name === "delegate") throw notGranted(agent, call.name);
     const { parameters, run } = TOOLS[name];
     const { value, ignored } = readArguments(name, parameters, call.arguments);
     return { text: (await run(value, agent, call.key)) + ignored };

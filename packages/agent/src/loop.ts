@@ -20,7 +20,8 @@ async function takeBrief(agent: Agent): Promise<void> {
   const { transcript, assignment } = agent;
   if (!assignment.brief) return;
   if (transcript.entries === 0) {
-    agent.note({ type: "agent.prompted", system: systemPrompt(agent), tools: await definitionsFor(agent) });
+    const tools = await definitionsFor(agent);
+    agent.note({ type: "agent.prompted", system: systemPrompt(agent), tools, rules: agent.rules.revision });
   }
   for (const _ of transcript.openCalls()) agent.answer({ text: "Not run: your work had ended.", isError: true });
   agent.note({ type: "agent.told", text: briefing(agent, assignment.brief), briefed: true });

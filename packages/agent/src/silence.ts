@@ -1,4 +1,4 @@
-import { clip, type Reply, type Turn } from "@errand/protocol";
+import { clip, type Reply } from "@errand/protocol";
 import type { Agent } from "./agent.ts";
 import { failSubmit } from "./tools/submit.ts";
 
@@ -12,9 +12,9 @@ const CALL_MARKUP =
 
 /** Deals with a reply that called nothing, if that is how the transcript ends. */
 export async function meetSilence(agent: Agent): Promise<void> {
-  const silent = silentReplies(agent.transcript.turns);
+  const { silent, unseen, isPaused } = agent.transcript;
   const reply = silent[0];
-  if (!reply) return;
+  if (!reply || unseen.length > 0 || isPaused) return;
   const { tools } = agent.assignment;
   const ending = tools.find((tool) => tool === "submit" || tool === "report");
   const isMarkup = (other: Reply): boolean => CALL_MARKUP.test(other.text);
@@ -41,14 +41,3 @@ export async function meetSilence(agent: Agent): Promise<void> {
 
 const lastWords = ({ text }: Reply): string =>
   text.trim() ? `Its last words: ${JSON.stringify(clip(text, QUOTE_MAX))}` : "Its reply was empty.";
-
-/** The unbroken run of replies with no call that ends the transcript, newest first. */
-function silentReplies(turns: readonly Turn[]): Reply[] {
-  const last = turns.at(-1);
-  if (last?.role !== "assistant" || last.reply.paused) return [];
-  const since = turns.findLastIndex((turn) => (turn.role === "user" ? turn.briefed : turn.reply.calls.length > 0));
-  return turns
-    .slice(since + 1)
-    .flatMap((turn) => (turn.role === "assistant" && !turn.reply.paused ? turn.reply : []))
-    .reverse();
-}

@@ -1,103 +1,83 @@
-import { setTimeout as sleep } from "node:timers/promises";
-import { askGuard } from "@errand/bus";
-import { type Rendered, renderRequest, send } from "@errand/models";
-import { digest, type Landing, type Outcome, type Reply } from "@errand/protocol";
-import { type Agent, Halted } from "./agent.ts";
-import { replayStep } from "./replay.ts";
+import { renderRequest } from "@errand/models";
+import { digest, repliedWith, type Summarized, summarizedBy, withFooter } from "@errand/protocol";
+import type { Agent } from "./agent.ts";
+import { Caller } from "./caller.ts";
+import { advice } from "./context/account.ts";
+import { PolicyError } from "./context/cut.ts";
+import { shapeContext } from "./context/shape.ts";
+import { requestFor, type SummaryRequest } from "./context/summaries.ts";
+import { restatement } from "./prompts.ts";
 
-/** A long wait is taken in parts, so that a drain need not sit it out. */
-const WAIT_MAX_MS = 1000;
-
-const onlyReads = ({ calls }: Reply): boolean =>
-  calls.length > 0 && calls.every(({ name }) => name === "read_file" || name === "list_files");
-
-/** Gets an agent's next reply. The guard decides whether, when and how often the provider is tried. */
+/** Gets an agent's next reply. */
 export class Thinker {
   private readonly agent: Agent;
-  private attempt = 0;
-  private cap: number;
-  /** A reply that is to be recorded with the next reservation, if that comes before the event loop's next turn. */
-  private deferred: { landing: Landing; flush: NodeJS.Immediate } | undefined;
-  private recording: Promise<void> | undefined;
+  private readonly caller: Caller;
+  /** The provider has refused the request as it stands. */
+  private overflowed: boolean;
 
   constructor(agent: Agent) {
     this.agent = agent;
-    this.cap = agent.assignment.cap;
+    this.caller = new Caller(agent);
+    this.overflowed = agent.assignment.overflowed;
   }
 
-  /** Reserve, call, record. The reply is in the journal before any call runs that does more than read. */
   async step(): Promise<void> {
-    const { agent } = this;
-    const { model, plan } = agent.assignment;
+    const { agent, caller } = this;
+    const { transcript } = agent;
+    // A request that has gone out is sent again as it was, whoever holds the agent by then.
+    const isSettled = (): boolean => transcript.advised || transcript.isPaused;
     for (;;) {
-      if (this.recording) await this.recording;
-      const { system, tools, turns } = agent.transcript;
-      const request = renderRequest(model, { system, tools, turns, maxOutputTokens: this.cap });
-      const attempt = ++this.attempt;
-      await this.reserve(attempt, request);
+      if (this.overflowed || (!isSettled() && agent.stepsLeft > 0)) await this.shape();
+      const footer = isSettled() ? undefined : advice(agent.stepsLeft, caller.nanosLeft);
+      const { system, tools, turns } = transcript;
+      const request = { system, tools, turns: withFooter(turns, footer), maxOutputTokens: caller.cap };
+      const outcome = await caller.attempt(renderRequest(agent.assignment.model, request), { advice: footer });
 
-      const { outcome, offRecording } = plan.replay
-        ? await replayStep(agent, plan.replay.file)
-        : { outcome: await this.call(request), offRecording: false };
-
-      const landing = { attempt, outcome, offRecording };
-      if ("reply" in outcome && onlyReads(outcome.reply)) this.defer(landing);
-      else await this.record(landing);
-      if ("reply" in outcome) return agent.transcript.add({ type: "model.replied", reply: outcome.reply });
-      if (outcome.failure.kind === "malformed") agent.tell(`Your last call was thrown out: ${outcome.failure.message}`);
-    }
-  }
-
-  private async reserve(attempt: number, { body, cap }: Rendered): Promise<void> {
-    const { agent } = this;
-    const landing = this.takeDeferred();
-    const command = { attempt, cap, bytes: body.length, request: digest(body), landing };
-    for (;;) {
-      if (agent.world.draining.aborted) {
-        if (landing) await this.record(landing);
-        await agent.leave({ kind: "drain" });
+      if ("reply" in outcome) return transcript.add(repliedWith(outcome));
+      if ("restate" in outcome) {
+        agent.rules = outcome.restate;
+        agent.note({ type: "agent.told", text: restatement(agent.rules), rules: agent.rules.revision });
+        continue;
       }
-      const answer = await agent.ask("reserve", command);
-      if (answer === "go") return;
-      await sleep(Math.min(answer.waitMs, WAIT_MAX_MS), undefined, { signal: agent.world.revoked });
+      const { kind, message } = outcome.failure;
+      if (kind === "malformed") agent.tell(`Your last call was thrown out: ${message}`);
+      this.overflowed = kind === "overflow";
     }
   }
 
-  private async call(request: Rendered): Promise<Outcome> {
-    const { model } = this.agent.assignment;
-    const { env, revoked } = this.agent.world;
-    const apiKey = model.apiKeyEnv && env[model.apiKeyEnv]?.trim();
-    if (model.apiKeyEnv && !apiKey) {
-      const service = this.agent.isWorker ? "worker" : "parent";
-      const message = `${model.apiKeyEnv} is not set where the ${service} service runs. Set it there.`;
-      return { failure: { kind: "fatal", message }, charge: "none" };
+  private async shape(): Promise<void> {
+    const { agent, overflowed } = this;
+    const { policy } = agent.assignment.context;
+    this.overflowed = false;
+    try {
+      if ((await shapeContext(agent, overflowed, (request) => this.summarize(request))) || !overflowed) return;
+    } catch (error) {
+      if (!(error instanceof PolicyError)) throw error;
+      await this.caller.flush();
+      await agent.leave({ kind: "policy", detail: `The context policy "${policy}" ${error.message}` });
     }
-    return send(model, request, { apiKey, signal: revoked });
-  }
-
-  private async record(landing: Landing): Promise<void> {
-    const { world, run, id: agent, assignment } = this.agent;
-    const answer = await askGuard(world.bus, run, "record", { agent, epoch: assignment.epoch, ...landing });
-    if (answer === "halt") throw new Halted();
-    this.cap = answer.cap;
-  }
-
-  /** Reads from memory are over at once, so one trip to the guard can do for two, and the reply is no later for it. */
-  private defer(landing: Landing): void {
-    this.cap = this.agent.assignment.model.maxOutputTokens;
-    const flush = setImmediate(() => {
-      this.deferred = undefined;
-      this.recording = this.record(landing);
-      // The next step hears of it.
-      this.recording.catch(() => {});
+    await agent.leave({
+      kind: "stuck",
+      detail:
+        `${agent.id}'s request is too long for its model, and the context policy "${policy}" found nothing more to cut. ` +
+        "Choose another context.policy, or a model with a larger window.",
     });
-    this.deferred = { landing, flush };
   }
 
-  private takeDeferred(): Landing | undefined {
-    const { deferred } = this;
-    clearImmediate(deferred?.flush);
-    this.deferred = undefined;
-    return deferred?.landing;
+  /** One that a lost holder had paid for is not asked for again. */
+  private async summarize({ prompt, bytesMax }: SummaryRequest): Promise<Summarized> {
+    const { transcript, workspace, assignment } = this.agent;
+    const text = JSON.stringify(prompt);
+    const made = transcript.summaries.find(({ of, problem }) => !problem && of === digest(text));
+    if (made) return made;
+    const summary = { prompt: await workspace.blobs.put(text), bytesMax };
+    const request = renderRequest(assignment.summarizer, requestFor(prompt, assignment.summarizer));
+    for (;;) {
+      const outcome = await this.caller.attempt(request, { summary });
+      const summarized = "restate" in outcome ? undefined : summarizedBy(outcome, summary);
+      if (!summarized) continue;
+      transcript.add(summarized);
+      return summarized;
+    }
   }
 }

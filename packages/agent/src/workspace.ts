@@ -8,8 +8,10 @@ import {
   type FileRef,
   type Files,
   filesOf,
+  MASKED_FOLDER,
   nearest,
   RESULTS_FOLDER,
+  SKILLS_FOLDER,
   workspacePath,
 } from "@errand/protocol";
 import pMap from "p-map";
@@ -24,7 +26,7 @@ export class Workspace {
   readonly refs: Map<string, FileRef>;
   readonly written: Set<string>;
   readonly blobs: Blobs;
-  private changes: FileChanges = [];
+  changes: FileChanges = [];
 
   constructor(blobs: Blobs, files: FileList, written: string[]) {
     this.blobs = blobs;
@@ -53,7 +55,9 @@ export class Workspace {
     const wanted = workspacePath(pattern);
     if (wanted === undefined) return [];
     if (this.refs.has(wanted)) return [wanted];
-    const paths = [...this.refs.keys()].sort();
+    // There can be thousands of these, and they would crowd out the files that matter.
+    const aside = [MASKED_FOLDER, SKILLS_FOLDER].filter((folder) => !wanted.startsWith(folder.split("/")[0] ?? ""));
+    const paths = [...this.refs.keys()].filter((path) => !aside.some((folder) => path.startsWith(folder))).sort();
     if (wanted === "") return paths;
     const select = (): string[] => {
       const matches = picomatch(wanted.replaceAll(/[()+]/g, "\\$&"), { dot: true });
@@ -85,7 +89,10 @@ export class Workspace {
       path,
       text === null ? null : await this.blobs.put(text),
     ];
-    const changes = await pMap(texts, store, { concurrency: WRITES_AT_ONCE });
+    this.change(await pMap(texts, store, { concurrency: WRITES_AT_ONCE }));
+  }
+
+  change(changes: FileChanges): void {
     applyChanges(this.refs, changes);
     for (const [path, ref] of changes) this.written[ref ? "add" : "delete"](path);
     this.changes = this.changes.concat(changes);

@@ -2,7 +2,7 @@ import { RunId, RunSummary, STREAMS } from "@errand/protocol";
 import { z } from "zod";
 import type { Bus } from "./connection.ts";
 import { parse, seal, unseal } from "./envelope.ts";
-import { getMessage } from "./streams.ts";
+import { getMessage, listSubjects } from "./streams.ts";
 
 const { index, summaries, live } = STREAMS;
 
@@ -46,11 +46,8 @@ export class Catalog {
     await this.bus.persist("update the list of runs", () => this.bus.manager.streams.purge(live.name, { filter }));
   }
 
-  async live(): Promise<string[]> {
-    const { state } = await this.bus.persist("list the running runs", () =>
-      this.bus.manager.streams.info(live.name, { subjects_filter: `${live.subject}.>` }),
-    );
-    return Object.keys(state.subjects ?? {}).map((subject) => subject.slice(live.subject.length + 1));
+  live(): Promise<string[]> {
+    return listSubjects(this.bus, live, live.subject);
   }
 
   /** Holds for a run that is not marked live. One that another version wrote differently counts as absent. */

@@ -14,3 +14,5 @@ export { createStreams } from "./streams.ts";
 /** Logs and metrics are slow to load, and a client needs neither. */
 export const runService: typeof import("./service.ts").runService = async (service, options) =>
   (await import("./service.ts")).runService(service, options);
+export { Memory } from "./memory.ts";
+export { type Kept, Shelf } from "./shelf.ts";

@@ -5,11 +5,13 @@ export interface Permissions {
   subscribe: string[];
 }
 
-const { journal, files, hidden, parents, workers, candidates, index, summaries, live } = STREAMS;
+const { journal, files, hidden, parents, workers, candidates, index, summaries, live, memory } = STREAMS;
 
 const write = ({ subject }: Stream): string => `${subject}.>`;
 const read = ({ name }: Stream): string => `$JS.API.STREAM.MSG.GET.${name}`;
 const info = ({ name }: Stream): string => `$JS.API.STREAM.INFO.${name}`;
+/** For a stream that holds the latest message of each subject. */
+const keep = (stream: Stream): string[] => [read(stream), write(stream), info(stream)];
 const join = ({ name }: Stream): string[] => [
   `$JS.API.CONSUMER.CREATE.${name}.>`,
   `$JS.API.CONSUMER.MSG.NEXT.${name}.*`,
@@ -32,6 +34,7 @@ const GRANTS: Record<Role, Permissions> = {
       ...[journal, files, index, summaries].map(read),
       ...[files, hidden].map(write),
       info(live),
+      ...keep(memory),
     ],
     subscribe: [SUBJECTS.appended("*")],
   },
@@ -46,6 +49,7 @@ const GRANTS: Record<Role, Permissions> = {
       ...[journal, files].map(read),
       ...[journal, files, parents, workers, candidates, index, summaries, live].map(write),
       info(live),
+      ...keep(memory),
     ],
     subscribe: [SUBJECTS.guard("*", "*", "*"), SUBJECTS.guards, "$SRV.>"],
   },

@@ -23,6 +23,7 @@ const SETTINGS: Record<keyof typeof STREAMS, Partial<StreamConfig>> = {
   index: {},
   summaries: LATEST_ONLY,
   live: LATEST_ONLY,
+  memory: LATEST_ONLY,
 };
 
 /** Creates the streams that are missing. One that exists keeps its settings, which an operator may have tuned. */
@@ -40,6 +41,14 @@ export async function createStreams(bus: Bus, replicas: number = bus.nats.info?.
     };
     await bus.persist(`create the stream ${name}`, () => bus.manager.streams.add(config));
   }
+}
+
+/** The subjects under a prefix that hold a message, without that prefix. */
+export async function listSubjects(bus: Bus, { name }: Stream, prefix: string): Promise<string[]> {
+  const { state } = await bus.persist(`list ${name}`, () =>
+    bus.manager.streams.info(name, { subjects_filter: `${prefix}.>` }),
+  );
+  return Object.keys(state.subjects ?? {}).map((subject) => subject.slice(prefix.length + 1));
 }
 
 export function getMessage(

@@ -13,10 +13,10 @@ import type { Needs } from "./stack/control.ts";
 import { attach } from "./stack/embedded.ts";
 import { Home } from "./stack/home.ts";
 
-type Staffing = Pick<Plan, "lineup" | "replay" | "output">;
+type Staffing = Pick<Plan, "lineup" | "output"> & { replay?: unknown };
 
 const modelsOf = ({ lineup, replay }: Staffing): Model[] =>
-  replay ? [] : [lineup.parent, ...lineup.pools.map(({ model }) => model)];
+  replay ? [] : [lineup.parent, ...lineup.pools.map(({ model }) => model), ...Object.values(lineup.summarizers ?? {})];
 
 /** What a run needs of the embedded stack, as far as this command's environment has it. */
 export function needsOf(plan: Staffing, config: Config): Needs {

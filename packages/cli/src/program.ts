@@ -20,6 +20,14 @@ const OUT = new Option("--out <DIR>", "write the accepted output there");
 const RECORD = new Option("--record <FILE>", "save the models' replies");
 const FOLLOW_OPTIONS = [OUT, RECORD, new Option("--detach", "return at once, and leave it running")];
 
+const MEMORY_COMMANDS = [
+  ["list [NAME]", "the memories, or one's files", "list ana@example.com"],
+  ["read <NAME> <PATH>", "print a file", "read ana@example.com notes.md"],
+  ["write <NAME> <PATH> [FILE]", "replace a file with FILE, or with stdin", "write ana@example.com notes.md mine.md"],
+  ["edit <NAME> <PATH>", "open a file in $EDITOR", "edit ana@example.com notes.md"],
+  ["rm <NAME> [PATH]", "delete a file, or the whole memory", "rm ana@example.com"],
+] as const;
+
 /** Each command's code is loaded only when it is run, and gives the exit code. */
 export function createProgram(): Command {
   const { version }: { version: string } = JSON.parse(readFileSync(packageFile("package.json"), "utf8"));
@@ -38,8 +46,12 @@ export function createProgram(): Command {
     example: string,
     options: Option[],
     act: (command: Command) => Promise<number>,
+    under: Command = program,
   ): Command {
-    const command = program.command(usage).description(help).addHelpText("after", `\nExample:\n  errand ${example}`);
+    const command = under
+      .command(usage, { isDefault: usage.startsWith("list") })
+      .description(help)
+      .addHelpText("after", `\nExample:\n  errand ${example}`);
     for (const option of options) command.addOption(option);
     return command.action(async () => {
       process.exitCode = await act(command);
@@ -76,13 +88,20 @@ export function createProgram(): Command {
     runOptions,
     async (c) => (await import("./commands/run.ts")).run(subject(c), c.optsWithGlobals()),
   );
-  const resumeOptions = [repeated("--set <KEY=VALUE>", "change a limit"), ...FOLLOW_OPTIONS];
+  const resumeOptions = [repeated("--set <KEY=VALUE>", "change a limit, or context.policy"), ...FOLLOW_OPTIONS];
   add(
     "resume <RUN>",
     "go on with a stopped or rejected run, or follow a running one",
     "resume 3f9c2a71b0de --set limits.usd=2",
     resumeOptions,
     async (c) => (await import("./commands/resume.ts")).resume(subject(c), c.optsWithGlobals()),
+  );
+  add(
+    "reanchor <RUN>",
+    "read the rules file again, and restate it to every agent",
+    "reanchor 3f9c2a71b0de",
+    [],
+    async (c) => (await import("./commands/resume.ts")).reanchor(subject(c), c.optsWithGlobals()),
   );
   add("cancel <RUN>", "end a run for good", "cancel 3f9c2a71b0de", [], async (c) =>
     (await import("./commands/resume.ts")).cancel(subject(c), c.optsWithGlobals()),
@@ -101,6 +120,7 @@ export function createProgram(): Command {
     new Option("--agent <AGENT>", "one agent's events, in full"),
     whole("--step <N>", "one of its steps", 1, 1e9),
     new Option("--request", "exactly what the model was sent at that step"),
+    new Option("--summary", "likewise, the request for a summary before it"),
   ];
   add("log <RUN>", "what happened in a run", "log 3f9c2a71b0de --agent w1 --step 2", logOptions, async (c) =>
     (await import("./commands/log.ts")).log(subject(c), c.optsWithGlobals()),
@@ -109,6 +129,25 @@ export function createProgram(): Command {
   add("result <RUN>", "print a run's accepted output", "result 3f9c2a71b0de > books.json", resultOptions, async (c) =>
     (await import("./commands/read.ts")).result(subject(c), c.optsWithGlobals()),
   );
+  const whatifOptions = [
+    repeated("--policy <NAME>", "a policy to price (default: the run's own, full, mask, summary and auto)"),
+    repeated("--model <MODEL>", "a model to price every agent on: a name from the config, or provider/model"),
+    new Option("--parent-model <MODEL>", "likewise, for the parent alone"),
+    new Option("--worker-model <MODEL>", "likewise, for the workers"),
+  ];
+  add(
+    "whatif <RUN>",
+    "price a run, or a file of Chat Completions messages, under other policies and models",
+    "whatif 3f9c2a71b0de --policy mask --model openai/gpt-5.6-luna",
+    whatifOptions,
+    async (c) => (await import("./commands/whatif.ts")).whatif(subject(c), c.optsWithGlobals()),
+  );
+  const memory = program.command("memory").description("list, read, edit and delete what runs remember");
+  for (const [usage, help, example] of MEMORY_COMMANDS) {
+    const verb = async (c: Command): Promise<number> =>
+      (await import("./commands/memory.ts")).memory(c.name(), c.args, c.optsWithGlobals());
+    add(usage, help, `memory ${example}`, [], verb, memory);
+  }
   add(
     "up",
     "start the embedded stack, and keep it until `down`",

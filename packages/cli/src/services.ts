@@ -1,11 +1,12 @@
 import { setFlagsFromString } from "node:v8";
 import { type Address, runService, type Service } from "@errand/bus";
-import { type Config, DEFAULT_POOL, type ServiceName, UsageError } from "@errand/protocol";
+import type { Operator } from "@errand/host-guard";
+import { DEFAULT_POOL, type ServiceName, UsageError } from "@errand/protocol";
 import type { Home } from "./stack/home.ts";
 
 export const SERVICES = ["host-guard", "parent", "worker", "validator"] as const satisfies ServiceName[];
 
-interface Wiring {
+interface Wiring extends Operator {
   address: Address;
   home: Home;
   pool: string | undefined;
@@ -14,7 +15,6 @@ interface Wiring {
   host: string;
   port: number;
   concurrency(): number;
-  loadConfig(): Promise<Config | undefined>;
   onReady(metricsUrl: string): void;
 }
 
@@ -40,14 +40,14 @@ function replicas(): number | undefined {
 /** A process loads only its own service's code. */
 async function load(
   name: ServiceName,
-  { home, env, pool = DEFAULT_POOL, concurrency, loadConfig, recovery }: Wiring,
+  { home, env, pool = DEFAULT_POOL, concurrency, loadConfig, findSite, recovery }: Wiring,
 ): Promise<Service> {
   switch (name) {
     case "host-guard":
       // It keeps little, but by default V8 would go on widening its heap for as long as the guard is busy.
       setFlagsFromString("--semi-space-growth-factor=1");
       setFlagsFromString("--heap-growing-percent=30");
-      return (await import("@errand/host-guard")).hostGuard({ loadConfig, recovery, replicas: replicas() });
+      return (await import("@errand/host-guard")).hostGuard({ loadConfig, findSite, recovery, replicas: replicas() });
     case "parent":
       return (await import("@errand/parent")).parent(env);
     case "worker":

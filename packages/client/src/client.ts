@@ -11,6 +11,7 @@ import {
   UsageError,
 } from "@errand/protocol";
 import pMap from "p-map";
+import { forTheBus } from "./config.ts";
 import { RunHandle } from "./run.ts";
 import type { LoadedTask } from "./task.ts";
 
@@ -21,6 +22,8 @@ export interface StartOptions {
   key?: string;
   labels: Record<string, string>;
   config: Config;
+  /** Where the embedded guard finds the host code that the config names. */
+  configFile?: string;
   choice: ModelChoice;
   recording?: Recording;
 }
@@ -48,7 +51,7 @@ export class Client {
       note: recording.note,
       lineup: recording.lineup,
     };
-    await askGuard(this.bus, id, "start", { job: task.job, ...options, replay });
+    await askGuard(this.bus, id, "start", { job: task.job, ...options, config: forTheBus(options.config), replay });
     return this.get(id);
   }
 

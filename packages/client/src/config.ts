@@ -10,6 +10,9 @@ export interface LoadedConfig {
   source: Source;
 }
 
+/** Host code is never taken from the bus: a guard reads those parts from a file of its own. */
+export const forTheBus = ({ policies: _, ...config }: Config): Config => config;
+
 /** The file that `--config` or ERRAND_CONFIG names, or else the working folder's, if it has one. */
 export async function loadConfig(flag: string | undefined): Promise<LoadedConfig | undefined> {
   const path = flag || process.env.ERRAND_CONFIG || CONFIG_FILES.find((name) => existsSync(name));

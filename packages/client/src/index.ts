@@ -4,6 +4,7 @@ export { readText } from "./decode.ts";
 export { explain } from "./explain.ts";
 export { shown } from "./paths.ts";
 export { readRecording, recordingOf } from "./recording.ts";
+export { readRules } from "./rules.ts";
 export type { RunHandle } from "./run.ts";
 export { applySetting, splitPair } from "./settings.ts";
 export { LoadedTask, type TaskFlags } from "./task.ts";

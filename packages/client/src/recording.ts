@@ -34,6 +34,7 @@ export async function readRecording(path: string): Promise<Recording> {
 export async function recordingOf({ lineup, replay }: Plan, events: AsyncIterable<Event>): Promise<Recording> {
   const agents = new Map<string, { transcript: Transcript; charge: Charge }>();
   const steps: Recording["steps"] = {};
+  const summaries: Recording["summaries"] = {};
   for await (const event of events) {
     if (!("agent" in event)) continue;
     const agent = agents.get(event.agent) ?? { transcript: new Transcript(), charge: "unknown" };
@@ -45,6 +46,11 @@ export async function recordingOf({ lineup, replay }: Plan, events: AsyncIterabl
       own.push({ cue: cueOf(agent.transcript), reply: event.reply, charge: agent.charge });
       steps[event.agent] = own;
     }
+    if (event.type === "context.summarized") {
+      const { text, problem } = event;
+      const said = problem ? { failure: { kind: "fatal", message: problem } as const } : { reply: { text, calls: [] } };
+      summaries[event.agent] = [...(summaries[event.agent] ?? []), { ...said, charge: agent.charge }];
+    }
     if (isEntry(event)) agent.transcript.add(event);
   }
   const portable = ({ baseUrl: _address, apiKeyEnv: _variable, ...model }: Model): Model => model;
@@ -55,7 +61,11 @@ export async function recordingOf({ lineup, replay }: Plan, events: AsyncIterabl
     lineup: {
       parent: portable(lineup.parent),
       pools: lineup.pools.map((pool) => ({ ...pool, model: portable(pool.model) })),
+      summarizers:
+        lineup.summarizers &&
+        Object.fromEntries(Object.entries(lineup.summarizers).map(([role, model]) => [role, portable(model)])),
     },
     steps,
+    summaries: Object.keys(summaries).length > 0 ? summaries : undefined,
   };
 }

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Appended, askGuard, Blobs, type Bus, BusError, Journal } from "@errand/bus";
-import { type Batch, type Config, type Event, foldBatch, type Limits, type Run } from "@errand/protocol";
+import { type Batch, type Command, type Event, type FileRef, foldBatch, type Run } from "@errand/protocol";
+import { forTheBus } from "./config.ts";
 
 const COMMIT_POLL_MS = 50;
 
@@ -53,12 +54,20 @@ export class RunHandle {
   /** The accepted output, or the last word of a run that names none. */
   async output(): Promise<string | undefined> {
     const ending = this.state.ended?.ending;
-    if (ending?.status === "accepted") return new Blobs(this.bus, this.id).get(ending.file);
+    if (ending?.status === "accepted") return this.read(ending.file);
     return ending?.status === "unchecked" ? ending.answer : undefined;
   }
 
-  async resume(limits: Limits, config: Config): Promise<void> {
-    await askGuard(this.bus, this.id, "resume", { limits, config });
+  read(file: FileRef): Promise<string> {
+    return new Blobs(this.bus, this.id).get(file);
+  }
+
+  async resume(command: Command<"resume">): Promise<void> {
+    await askGuard(this.bus, this.id, "resume", { ...command, config: forTheBus(command.config) });
+  }
+
+  async reanchor(rules: string | undefined): Promise<void> {
+    await askGuard(this.bus, this.id, "reanchor", { rules });
   }
 
   interrupt(detail: string): Promise<void> {

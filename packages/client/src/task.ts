@@ -6,17 +6,24 @@ import {
   type FileRef,
   type Job,
   type KeyPath,
+  MEMORY_FOLDER,
+  nameFrom,
   refOf,
+  SKILLS_FOLDER,
+  type Skill,
   Task,
   UsageError,
   withLimits,
 } from "@errand/protocol";
+import { readContext } from "./context.ts";
 import { readText } from "./decode.ts";
 import type { Problem } from "./explain.ts";
 import { readInputs } from "./inputs.ts";
 import { OutputReader } from "./output.ts";
 import { confine, requireEntry, resolveIn, shown } from "./paths.ts";
+import { tidyProse } from "./rules.ts";
 import { applySetting } from "./settings.ts";
+import { findSkills, readSkill } from "./skills.ts";
 import { Source } from "./source.ts";
 
 const TASK_FILES = ["task.yaml", "task.yml"];
@@ -86,16 +93,67 @@ export class LoadedTask {
       warn,
     });
     this.warnOfLostText(["goal"]);
+    const skills = await this.readSkills([task.skills ?? []].flat());
+    const { memory, rules } = task;
+    if (memory) await this.source.blame(undefined, () => nameFrom(memory, undefined, "memory"));
+    this.keepClear(inputs.keys(), memory && MEMORY_FOLDER, "memory");
+    this.keepClear(inputs.keys(), skills.length > 0 && SKILLS_FOLDER, "skills");
     return {
       name: task.name ?? basename(this.folder),
       goal: task.goal,
       instructions: await this.readProse("instructions", task.instructions),
-      rules: await this.readProse("rules", task.rules),
+      rules: await this.readProse("rules", rules),
+      rulesFile:
+        typeof rules === "object"
+          ? {
+              path: resolveIn(this.folder, rules.file),
+              folder: this.source.flagAt(["rules", "file"]) ? undefined : this.folder,
+            }
+          : undefined,
       inputs: Array.from(inputs, ([name, text]) => [name, keep(this.files, text)]),
       output: output && this.outputReader.complete(output, inputs),
       limits: withLimits(DEFAULT_LIMITS, task.limits),
       strategy: task.strategy ?? "delegate",
+      context: await readContext(task.context, this.source, (at, written) => this.locate(at, written)),
+      skills: skills.length > 0 ? skills : undefined,
+      memory,
     };
+  }
+
+  private async readSkills(paths: string[]): Promise<Skill[]> {
+    const skills = new Map<string, Skill>();
+    const files = new Set<string>();
+    const warn = (warning: string): void => void this.warnings.push(warning);
+    for (const [index, written] of paths.entries()) {
+      const at = ["skills", index];
+      const admit = (path: string): Promise<string> =>
+        this.source.flagAt(at) ? realpath(path) : confine(this.folder, path);
+      const path = await this.locate(at, written);
+      for (const file of await this.source.blame(at, () => findSkills(path))) {
+        if (files.size === files.add(file).size) continue;
+        const skill = await this.source.blame(at, () =>
+          readSkill(file, { admit, hidden: this.outputReader.hiddenPaths, warn }),
+        );
+        if (!skill) continue;
+        const { name, description, texts } = skill;
+        if (skills.has(name)) warn(`${shown(file)}: the skill ${name} is left out, as an earlier one has that name.`);
+        else
+          skills.set(name, {
+            name,
+            description,
+            files: Array.from(texts, ([path, text]) => [path, keep(this.files, text)]),
+          });
+      }
+    }
+    return [...skills.values()];
+  }
+
+  private keepClear(inputs: Iterable<string>, folder: string | false | undefined, key: string): void {
+    const name = folder && [...inputs].find((path) => `${path}/`.startsWith(folder));
+    if (name)
+      throw this.source.error([
+        { at: [key], message: `it is seen at ${folder}, where the input ${name} is. Give that another name.` },
+      ]);
   }
 
   private async readProse(key: string, prose: Task["rules"]): Promise<string | undefined> {
@@ -109,7 +167,7 @@ export class LoadedTask {
       ]);
     }
     const text = typeof prose === "object" ? await readText(await this.locate([key, "file"], prose.file)) : prose;
-    return text?.replaceAll("\r\n", "\n").trim() || undefined;
+    return tidyProse(text);
   }
 
   private locate(at: KeyPath, written: string): Promise<string> {

@@ -20,6 +20,7 @@ const PROGRAMS = {
   service: "packages/cli/src/stack/service.ts",
   judge: "packages/checks/src/thread.ts",
   "tool-host": "services/host-guard/src/tools/host/main.ts",
+  policy: "packages/agent/src/context/thread.ts",
 };
 /** The sandbox's process is one file, so that it can be confined with little else in view. */
 const SANDBOX_HOST = { "sandbox-host": "packages/sandbox/src/host/main.ts" };

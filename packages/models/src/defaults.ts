@@ -19,10 +19,16 @@ export const VENDORS = {
 
 /**
  * Fills in what a config leaves to the environment: which models play which part, and the addresses that the SDKs'
- * usual variables name. `choice` is needed because a flag can name a model that the config does not. No key is copied.
+ * usual variables name. `choice` and `others` are needed because a flag or a task can name a model that the config does
+ * not. No key is copied.
  */
-export function withDefaults(config: Config, env: NodeJS.ProcessEnv, choice: ModelChoice): Config {
-  return withAddresses(withParts(config, env, choice), env, choice);
+export function withDefaults(
+  config: Config,
+  env: NodeJS.ProcessEnv,
+  choice: ModelChoice,
+  others: (string | undefined)[] = [],
+): Config {
+  return withAddresses(withParts(config, env, choice), env, [choice.parent, choice.worker, ...others]);
 }
 
 /** Where only one part has a model, `resolveLineup` gives it the other too. */
@@ -37,9 +43,9 @@ function withParts(config: Config, env: NodeJS.ProcessEnv, choice: ModelChoice):
   return { ...config, parent: { model: parts.parent }, pools: { [DEFAULT_POOL]: { model: parts.worker } } };
 }
 
-function withAddresses(config: Config, env: NodeJS.ProcessEnv, choice: ModelChoice): Config {
+function withAddresses(config: Config, env: NodeJS.ProcessEnv, named: (string | undefined)[]): Config {
   const parts = [config.parent, ...Object.values(config.pools ?? {})].map((part) => part?.model);
-  const direct = [...parts, choice.parent, choice.worker].filter((name) => name !== undefined);
+  const direct = [...parts, ...named].filter((name) => name !== undefined);
   const written = { ...Object.fromEntries(direct.map((name) => [name, name])), ...config.models };
   const addressed = Object.entries(written).flatMap(([name, value]) => {
     const entry = typeof value === "string" ? parseShorthand(value) : value;

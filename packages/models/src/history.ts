@@ -1,9 +1,10 @@
-import type { Provider, ToolCall, ToolResult, Turn } from "@errand/protocol";
+import { nestsPast, type Provider, type ToolCall, type ToolResult, type Turn } from "@errand/protocol";
 import { isBlank, parseObject, wellFormed } from "./json.ts";
-import { type Part, partsOf } from "./native.ts";
+import { type Part, partsOf, unsigned } from "./native.ts";
 
 export type Answer = ToolResult & { id: string };
-export type LegalTurn = { role: "user"; text: string } | { role: "assistant"; parts: Part[]; answers: Answer[] };
+export type LegalTurn = Pick<Turn, "marked"> &
+  ({ role: "user"; text: string } | { role: "assistant"; parts: Part[]; answers: Answer[] });
 
 const LEGAL_ID = /^[\w-]{1,64}$/;
 const NAME_LENGTH_MAX = 64;
@@ -19,18 +20,23 @@ export function legalHistory(provider: Provider, turns: readonly Turn[]): LegalT
   const legalId = uniqueIds();
   const history: LegalTurn[] = [];
   for (const turn of turns) {
+    const { footer, marked } = turn;
+    const ending = (text: string): string => (footer ? `${text}\n\n${footer}` : text);
     if (turn.role === "user") {
-      if (!isBlank(turn.text)) history.push(turn);
+      if (!isBlank(ending(turn.text))) history.push({ role: "user", text: ending(turn.text), marked });
       else if (needsUser(history.at(-1))) history.push({ role: "user", text: NOTHING });
       continue;
     }
     const { reply, results } = turn;
     const calls = reply.calls.map((call) => legalCall(call, legalId(call.id)));
-    const parts = partsOf(provider, { ...reply, calls });
+    const whole = partsOf(provider, { ...reply, calls });
+    const parts = turn.displaced ? unsigned(whole) : whole;
     const resumes = reply.paused && parts.some((part) => "opaque" in part);
-    if (isBlank(reply.text) && calls.length === 0 && !resumes) continue;
     const answers = calls.map(({ id }, i) => answer(id, results[i] ?? NO_RESULT));
-    history.push({ role: "assistant", parts, answers });
+    const last = answers.at(-1);
+    if (last || resumes || !isBlank(reply.text)) history.push({ role: "assistant", parts, answers, marked });
+    if (last) last.text = ending(last.text);
+    else if (footer) history.push({ role: "user", text: footer });
   }
   return history;
 }
@@ -71,12 +77,7 @@ function legalCall(call: ToolCall, id: string): ToolCall {
 
 function legalArguments(text: string): string {
   const parsed = parseObject(text);
-  if (!parsed || !nestsWithin(parsed, ARGUMENT_DEPTH_MAX)) return "{}";
+  if (!parsed || nestsPast(parsed, ARGUMENT_DEPTH_MAX)) return "{}";
   // An escape can hide half of a surrogate pair from the check on the whole request.
   return /\\ud[89a-f]/i.test(text) ? JSON.stringify(wellFormed(parsed)) : text;
-}
-
-function nestsWithin(value: unknown, depth: number): boolean {
-  if (typeof value !== "object" || value === null) return true;
-  return depth > 0 && Object.values(value).every((inner) => nestsWithin(inner, depth - 1));
 }

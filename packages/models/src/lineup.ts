@@ -1,4 +1,6 @@
 import {
+  AGENT_ROLES,
+  type AgentRole,
   type Config,
   DEFAULT_POOL,
   type Lineup,
@@ -15,7 +17,11 @@ const DEFAULT_OUTPUT_TOKENS = 8192;
 const DEFAULT_CONTEXT_WINDOW = 128_000;
 
 /** Pins the models of a run, with their prices. Without `workers` there are no pools. */
-export function resolveLineup(config: Config, choice: ModelChoice, options: { workers: boolean }): Lineup {
+export function resolveLineup(
+  config: Config,
+  choice: ModelChoice,
+  options: { workers: boolean; summaries?: Partial<Record<AgentRole, string>> },
+): Lineup {
   const flag = (part: keyof ModelChoice): Reference | undefined => {
     const name = choice[part];
     return name === undefined ? undefined : { name, flag: `--${part}-model` };
@@ -40,8 +46,13 @@ export function resolveLineup(config: Config, choice: ModelChoice, options: { wo
     pools.length > 0
       ? pools
       : [{ name: DEFAULT_POOL, description: undefined, languages: undefined, reference: configured }];
+  const summarizers = AGENT_ROLES.flatMap((role) => {
+    const name = options.summaries?.[role];
+    return name === undefined ? [] : [[role, pin(config, { name, at: ["context", "model"] })] as const];
+  });
   return {
     parent: pin(config, parent),
+    ...(summarizers.length > 0 && { summarizers: Object.fromEntries(summarizers) }),
     pools: (options.workers ? staffed : []).map(({ name, description, languages, reference }) => ({
       name,
       ...(description !== undefined && { description }),

@@ -1,6 +1,6 @@
 import { Provider, type Reply, type ToolCall } from "@errand/protocol";
 import { z } from "zod";
-import { isBlank, type Json } from "./json.ts";
+import { asObjects, asText, isBlank, type Json } from "./json.ts";
 
 /** One piece of a reply, in the provider's order. `extra` and `opaque` go back to it untouched. */
 export type Part = { text: string; extra?: Json } | { call: ToolCall; extra?: Json } | { opaque: Json };
@@ -62,4 +62,17 @@ export function partsOf(provider: Provider, { text, calls, native }: Reply): Par
     }
   }
   return characters === text.length && callCount === calls.length ? parts : plain;
+}
+
+/**
+ * A reply without the reasoning that is signed over what came before it, nor the ids that tie its items to that.
+ * Gemini's signatures stay: they cover only their own call, which is refused without them.
+ */
+export function unsigned(parts: Part[]): Part[] {
+  return parts.flatMap((part) => {
+    if ("opaque" in part) return [];
+    const { id: _, reasoning_details: details, ...extra } = part.extra ?? {};
+    const kept = asObjects(details).filter(({ format }) => asText(format).startsWith("google"));
+    return { ...part, extra: kept.length > 0 ? { ...extra, reasoning_details: kept } : extra };
+  });
 }

@@ -1,13 +1,16 @@
 import { z } from "zod";
 import { Config, ModelChoice } from "./config.ts";
+import { ContextSetting, ContextSettings } from "./context.ts";
 import { Brief, Delegation, DelegationOutcome, Report } from "./delegation.ts";
 import { Candidate } from "./events.ts";
-import { FileList } from "./files.ts";
+import { FileChanges, FileList } from "./files.ts";
+import { Labels } from "./labels.ts";
 import { Lineup } from "./lineup.ts";
 import { Model, Outcome } from "./model.ts";
+import { Nanos } from "./money.ts";
 import { JsonSchema, Output, Verdict } from "./output.ts";
-import { Job, Labels, Limits, Plan, Replay } from "./plan.ts";
-import { ToolName } from "./tools.ts";
+import { Job, Limits, Plan, Replay, Skill } from "./plan.ts";
+import { SummaryOrder } from "./summarizing.ts";
 import { Note } from "./transcript.ts";
 
 const agent = z.string();
@@ -26,19 +29,32 @@ const holding = { agent, epoch: z.int(), from: z.int(), notes: z.array(Note) };
 const Landing = z.object({ attempt: z.int(), outcome: Outcome, offRecording: z.boolean() });
 export type Landing = z.infer<typeof Landing>;
 
+const Rules = z.object({ text: z.string().optional(), revision: z.int() });
+export type Rules = z.infer<typeof Rules>;
+
 /** What a claim hands over. With the journal messages in `batches`, it is all that a holder needs. */
 export const Assignment = z.object({
   epoch: z.int(),
   model: Model,
   cap: z.int(),
-  tools: z.array(ToolName),
+  tools: z.array(z.string()),
+  skills: z.array(Skill.omit({ files: true })),
   steps: z.int(),
+  /** The least that it or any ancestor has left. */
+  nanosLeft: Nanos,
+  rules: Rules,
+  context: ContextSetting,
+  /** Who writes its summaries. */
+  summarizer: Model,
+  overflowed: z.boolean(),
+  /** Its latest workers, and how many it has had. */
+  workers: z.object({ total: z.int(), latest: z.array(z.object({ id: agent, status: z.string(), task: z.string() })) }),
   brief: Brief.optional(),
   schema: JsonSchema.optional(),
   workspace: FileList,
   written: z.array(z.string()),
   batches: z.array(z.int()),
-  plan: Plan.omit({ inputs: true }),
+  plan: Plan.omit({ inputs: true, memories: true, skills: true, rules: true }),
   /** The run's, when its output is the changes to them. */
   inputs: FileList.optional(),
   /** Absent for the root agent. */
@@ -62,12 +78,24 @@ export const COMMANDS = {
       labels: Labels,
       /** Used only by a guard that has no config of its own. */
       config: Config,
+      configFile: z.string().optional(),
       choice: ModelChoice,
       replay: Replay.extend({ lineup: Lineup }).optional(),
     }),
     answer: Done,
   },
-  resume: { sender: "client", command: z.object({ limits: Limits, config: Config }), answer: Done },
+  /** The user's policies are read again, so one that stopped the run can be mended. */
+  resume: {
+    sender: "client",
+    command: z.object({
+      limits: Limits,
+      config: Config,
+      configFile: z.string().optional(),
+      context: ContextSettings.optional(),
+    }),
+    answer: Done,
+  },
+  reanchor: { sender: "client", command: z.object({ rules: z.string().optional() }), answer: Done },
   interrupt: {
     sender: "client",
     command: z.object({ detail: z.string() }),
@@ -81,7 +109,10 @@ export const COMMANDS = {
     command: z.object({ agent, holder: z.string(), ticket: z.string(), insist: z.boolean() }),
     answer: z.union([Halt, Assignment, z.object({ instead: QueuedAgent })]),
   },
-  /** With a `landing`, it first does what `record` does. */
+  /**
+   * With a `landing`, it first does what `record` does. `advice` ends the request, and is journalled only if that goes
+   * out. A holder that is told to `restate` the rules does so, and asks again.
+   */
   reserve: {
     sender: "agent",
     command: z.object({
@@ -91,13 +122,20 @@ export const COMMANDS = {
       cap: z.int(),
       request: z.string(),
       landing: Landing.optional(),
+      advice: z.string().optional(),
+      summary: SummaryOrder.optional(),
     }),
-    answer: z.union([Halt, z.literal("go"), z.object({ waitMs: z.number() })]),
+    answer: z.union([
+      Halt,
+      z.object({ nanosLeft: Nanos }),
+      z.object({ waitMs: z.number() }),
+      z.object({ restate: Rules }),
+    ]),
   },
   record: {
     sender: "agent",
     command: Landing.extend({ agent, epoch: z.int() }),
-    answer: z.union([Halt, z.object({ cap: z.int() })]),
+    answer: z.union([Halt, z.object({ cap: z.int(), nanosLeft: Nanos })]),
   },
   /** Parks the agent until every worker has reported. Its next holder asks again, and gets the outcomes. */
   delegate: {
@@ -111,6 +149,12 @@ export const COMMANDS = {
     command: z.object({ ...holding, key, candidate: z.union([Candidate, z.object({ problem: z.string() })]) }),
     answer: z.union([Halt, z.object({ verdict: Verdict, repairsLeft: z.int() })]),
   },
+  /** Saves a call's changes under `memory/`. The answer has what the workspace must hold instead, and why. */
+  remember: {
+    sender: "agent",
+    command: z.object({ ...holding, changes: FileChanges }),
+    answer: z.union([Halt, z.object({ changes: FileChanges, notices: z.array(z.string()) })]),
+  },
   /** The holder's last word on an agent. */
   leave: {
     sender: "agent",
@@ -120,6 +164,7 @@ export const COMMANDS = {
         z.object({ kind: z.literal("report"), report: Report }),
         z.object({ kind: z.literal("answer"), answer: z.string() }),
         z.object({ kind: z.literal("stuck"), detail: z.string() }),
+        z.object({ kind: z.literal("policy"), detail: z.string() }),
         z.object({ kind: z.literal("crash"), detail: z.string() }),
         z.object({ kind: z.literal("drain") }),
       ]),

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { isBuiltInPolicy } from "./context.ts";
 import { Provider } from "./model.ts";
 
 /** Safe in a subject, a consumer's name and a metric's label. */
@@ -46,6 +47,12 @@ export const Config = z.strictObject({
   pools: z.record(Name, PoolEntry).optional(),
   budget: z.strictObject({ run: z.number().nonnegative().optional() }).optional(),
   databases: z.record(Name, z.strictObject({ urlEnv: Variable })).optional(),
+  policies: z
+    .record(
+      Name.refine((name) => !isBuiltInPolicy(name), "a built-in policy has that name. Choose another"),
+      z.string().min(1),
+    )
+    .optional(),
 });
 export type Config = z.infer<typeof Config>;
 

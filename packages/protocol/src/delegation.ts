@@ -1,7 +1,6 @@
 import { z } from "zod";
 import { Nanos } from "./money.ts";
 import { JsonSchema } from "./output.ts";
-import { ToolName } from "./tools.ts";
 
 /** What a parent passes on. The run's own limits, and every ancestor's, still hold. */
 export const Allowance = z.object({ nanos: Nanos, steps: z.int(), timeMs: z.int() }).partial();
@@ -19,7 +18,8 @@ export type Brief = z.infer<typeof Brief>;
 export const Delegation = z.object({
   brief: Brief,
   allowance: Allowance,
-  tools: z.array(ToolName).optional(),
+  tools: z.array(z.string()).optional(),
+  skills: z.array(z.string()).optional(),
   pool: z.string().optional(),
   /** A finished worker to send back to work. */
   worker: z.string().optional(),

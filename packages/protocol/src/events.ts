@@ -1,14 +1,16 @@
 import { z } from "zod";
+import { ContextSettings } from "./context.ts";
 import { Allowance, Brief, Report } from "./delegation.ts";
+import { Edited } from "./edit.ts";
 import { FileRef } from "./files.ts";
 import { Failure } from "./model.ts";
 import { Nanos, Usage } from "./money.ts";
 import { JsonSchema, Verdict } from "./output.ts";
 import { Limits, Plan } from "./plan.ts";
-import { ToolName } from "./tools.ts";
-import { Answered, Prompted, Replied, Told } from "./transcript.ts";
+import { Summarized, SummaryOrder } from "./summarizing.ts";
+import { Advised, Answered, Prompted, Replied, Told } from "./transcript.ts";
 
-export const StopReason = z.enum(["usd", "steps", "time", "provider", "validator", "interrupted"]);
+export const StopReason = z.enum(["usd", "steps", "time", "provider", "validator", "policy", "interrupted"]);
 export type StopReason = z.infer<typeof StopReason>;
 
 /** `detail` is a sentence for the user. */
@@ -22,6 +24,8 @@ export const Ending = z.discriminatedUnion("status", [
   z.object({ status: z.enum(["rejected", "failed", "cancelled"]), reason: z.string(), detail: z.string() }),
 ]);
 export type Ending = z.infer<typeof Ending>;
+
+export const isFinal = ({ status }: Ending): boolean => status !== "stopped" && status !== "rejected";
 
 /** A file put before the validator: to accept it, or only to say what the visible checks or `schema` make of it. */
 export const Candidate = z.object({
@@ -42,6 +46,9 @@ const agent = z.string();
 const attempt = z.string();
 /** One call of a reply: step and position. */
 const key = z.string();
+const names = z.array(z.string());
+/** It concerns a summary, and so the model that writes those. */
+const summary = z.literal(true).optional();
 
 function event<Type extends string, Shape extends z.ZodRawShape>(
   type: Type,
@@ -57,9 +64,17 @@ export const Event = z.discriminatedUnion("type", [
   event("run.ended", { ending: Ending, activeMs: z.number() }),
   /** The services that it waits for and that no process runs. An empty list says that there are none any more. */
   event("run.unstaffed", { posts: z.array(Post) }),
-  event("run.resumed", { limits: Limits }),
+  event("run.resumed", { limits: Limits, context: ContextSettings.optional() }),
+  /** Every agent is told these rules before its next request. */
+  event("run.reanchored", { rules: z.string().optional() }),
 
-  event("agent.created", { agent, parent: agent.optional(), pool: z.string().optional(), tools: z.array(ToolName) }),
+  event("agent.created", {
+    agent,
+    parent: agent.optional(),
+    pool: z.string().optional(),
+    tools: names,
+    skills: names.optional(),
+  }),
   /** Sets a new or finished worker to work, for its parent's call `key`. */
   event("agent.briefed", { agent, key, brief: Brief, allowance: Allowance }),
   event("delegation.refused", { agent, key, refused: z.string() }),
@@ -79,14 +94,27 @@ export const Event = z.discriminatedUnion("type", [
   Told.extend({ agent }),
   Replied.extend({ agent }),
   Answered.extend({ agent }),
+  Advised.extend({ agent }),
+  Edited.extend({ agent }),
+  Summarized.extend({ agent }),
+  /** Each conflict says what another writer had changed, and where this run's version was kept. */
+  event("memory.saved", { agent, paths: names, conflicts: names }),
 
   /** `request` is the hash of the body that is sent. */
-  event("attempt.reserved", { agent, attempt, nanos: Nanos, bytes: z.int(), cap: z.int(), request: z.string() }),
+  event("attempt.reserved", {
+    agent,
+    attempt,
+    nanos: Nanos,
+    bytes: z.int(),
+    cap: z.int(),
+    request: z.string(),
+    summary: SummaryOrder.optional(),
+  }),
   /** Without `usage`, the provider charged nothing. */
-  event("attempt.settled", { agent, attempt, nanos: Nanos, ms: z.number(), usage: Usage.optional() }),
+  event("attempt.settled", { agent, attempt, nanos: Nanos, ms: z.number(), usage: Usage.optional(), summary }),
   /** What it cost is not known, so it stays on the bill at its reservation. It can still be settled. */
-  event("attempt.unconfirmed", { agent, attempt, nanos: Nanos }),
-  event("model.failed", { agent, failure: Failure, retryAt: z.number().optional() }),
+  event("attempt.unconfirmed", { agent, attempt, nanos: Nanos, summary }),
+  event("model.failed", { agent, failure: Failure, retryAt: z.number().optional(), summary }),
   event("recording.left", { agent, step: z.int() }),
 
   event("candidate.queued", { agent, key, candidate: Candidate }),

@@ -1,8 +1,14 @@
+import { UNCUT } from "./context.ts";
+import { newContextState, noteCacheUse, noteEdit, noteReanchor, noteRules } from "./context-state.ts";
 import type { Batch, Event, EventOf } from "./events.ts";
 import { applyChanges } from "./files.ts";
 import { inputTokens, type Nanos, noTokens, Tokens } from "./money.ts";
 import { type Agent, activeMs, agentOf, committed, type Ledger, lineage, type Run } from "./state.ts";
+import { isOutage } from "./summarizing.ts";
+import { clip } from "./text.ts";
 import { isEntry } from "./transcript.ts";
+
+const TASK_GIST_MAX = 100;
 
 /** Folds one journal message into a run, in place. The first message makes the run. */
 export function foldBatch(id: string, before: Run | undefined, batch: Batch, sequence: number): Run {
@@ -43,6 +49,10 @@ export function fold(id: string, run: Run | undefined, event: Event, at: number)
         run.agents.forEach(forgetSetbacks);
       run.ended = undefined;
       run.limits = event.limits;
+      run.context = event.context ?? run.context;
+      break;
+    case "run.reanchored":
+      noteReanchor(run, event.rules);
       break;
     case "agent.created":
       addAgent(run, event);
@@ -88,8 +98,24 @@ function foldAgent(run: Run, agent: Agent, event: AgentEvent, at: number): void 
       break;
 
     case "agent.prompted":
+      noteRules(run, agent, event);
+      break;
+    case "agent.advised":
+      break;
+    case "context.edited":
+      noteEdit(agent, event);
+      applyChanges(agent.workspace, event.changes);
+      break;
+    case "context.summarized":
+      agent.context.summaries++;
+      agent.context.summaryProblem = event.problem ?? agent.context.summaryProblem;
+      agent.failures = agent.failures.filter((kind) => !isOutage(kind));
+      break;
+    case "memory.saved":
+      run.memoryConflicts.push(...event.conflicts);
       break;
     case "agent.told":
+      noteRules(run, agent, event);
       if (event.briefed) agent.brief = undefined;
       break;
     case "model.replied":
@@ -106,16 +132,7 @@ function foldAgent(run: Run, agent: Agent, event: AgentEvent, at: number): void 
       break;
 
     case "attempt.reserved":
-      run.attempts.set(event.attempt, {
-        agent,
-        at,
-        nanos: event.nanos,
-        bytes: event.bytes,
-        cap: event.cap,
-        phase: "reserved",
-      });
-      agent.attempts++;
-      post(agent, "reserved", event.nanos);
+      open(run, agent, event, at);
       break;
     case "attempt.unconfirmed":
     case "attempt.settled":
@@ -124,6 +141,7 @@ function foldAgent(run: Run, agent: Agent, event: AgentEvent, at: number): void 
     case "model.failed":
       agent.failures.push(event.failure.kind);
       agent.retryAt = event.retryAt ?? 0;
+      agent.context.overflowed ||= event.failure.kind === "overflow";
       break;
     case "recording.left":
       agent.leftRecordingAt = event.step;
@@ -151,6 +169,9 @@ function newRun(id: string, { plan }: EventOf<"run.started">, at: number): Run {
     id,
     plan,
     limits: plan.limits,
+    context: plan.context ?? UNCUT,
+    rules: { text: plan.rules, revision: 0 },
+    memoryConflicts: [],
     startedAt: at,
     updatedAt: at,
     clockStart: at,
@@ -165,9 +186,10 @@ function newRun(id: string, { plan }: EventOf<"run.started">, at: number): Run {
 }
 
 function addAgent(run: Run, event: EventOf<"agent.created">): void {
-  const { lineup, inputs, goal } = run.plan;
+  const { lineup, inputs, goal, memories = [], skills = [] } = run.plan;
   const parent = event.parent === undefined ? undefined : agentOf(run, event.parent);
-  const workspace = new Map(parent ? [] : inputs);
+  const skillFiles = skills.flatMap(({ name, files }) => (event.skills?.includes(name) ? files : []));
+  const workspace = new Map([...skillFiles, ...(parent ? [] : [...inputs, ...memories])]);
   const agent: Agent = {
     id: event.agent,
     parent,
@@ -175,6 +197,7 @@ function addAgent(run: Run, event: EventOf<"agent.created">): void {
     pool: event.pool,
     model: lineup.pools.find((pool) => pool.name === event.pool)?.model ?? lineup.parent,
     tools: event.tools,
+    skills: event.skills ?? [],
     ceiling: {},
     schema: undefined,
     phase: "idle",
@@ -185,10 +208,11 @@ function addAgent(run: Run, event: EventOf<"agent.created">): void {
     attempts: 0,
     takeovers: 0,
     brief: parent ? undefined : { task: goal },
+    task: "",
     key: undefined,
     outcome: undefined,
     workspace,
-    given: [...workspace.keys()],
+    given: parent ? [] : inputs.map(([path]) => path),
     written: new Set(),
     entries: 0,
     batches: [],
@@ -201,6 +225,7 @@ function addAgent(run: Run, event: EventOf<"agent.created">): void {
     family: { spent: 0, unconfirmed: 0, reserved: 0 },
     tokens: noTokens(),
     measured: undefined,
+    context: newContextState(),
     failures: [],
     retryAt: 0,
     leftRecordingAt: undefined,
@@ -229,6 +254,7 @@ function brief(agent: Agent, { key, brief, allowance }: EventOf<"agent.briefed">
   agent.outcome = undefined;
   agent.key = key;
   agent.brief = brief;
+  agent.task = clip(brief.task, TASK_GIST_MAX);
   agent.schema = brief.schema ?? agent.schema;
   forgetSetbacks(agent);
   parent.delegations.set(key, undefined);
@@ -253,6 +279,25 @@ function finish(agent: Agent, outcome: Agent["outcome"]): void {
   agent.candidates.clear();
 }
 
+function open(run: Run, agent: Agent, event: EventOf<"attempt.reserved">, at: number): void {
+  const { nanos, bytes, cap, summary } = event;
+  const { cuts, rules } = agent.context;
+  run.attempts.set(event.attempt, {
+    agent,
+    at,
+    nanos,
+    bytes,
+    cap,
+    step: agent.steps + 1,
+    cuts,
+    summary,
+    phase: "reserved",
+  });
+  agent.attempts++;
+  post(agent, "reserved", nanos);
+  if (!summary) rules.inLastRequest = rules.inSystem || rules.restated;
+}
+
 function close(run: Run, event: EventOf<"attempt.settled" | "attempt.unconfirmed">): void {
   const attempt = run.attempts.get(event.attempt);
   if (!attempt) throw new Error(`Run ${run.id} has no open attempt ${event.attempt}.`);
@@ -267,7 +312,10 @@ function close(run: Run, event: EventOf<"attempt.settled" | "attempt.unconfirmed
   post(agent, "spent", event.nanos);
   if (!event.usage) return;
   for (const kind of Tokens.keyof().options) agent.tokens[kind] += event.usage[kind];
+  // Neither a summary nor a request from before a cut says anything of the context as it is now.
+  if (attempt.summary || attempt.cuts < agent.context.cuts) return;
   agent.measured = { bytes: attempt.bytes, input: inputTokens(event.usage), output: event.usage.output };
+  if (attempt.phase === "reserved") noteCacheUse(attempt, event.usage);
 }
 
 function judge(run: Run, agent: Agent, { key, mode, verdict }: EventOf<"candidate.judged">): void {
@@ -290,6 +338,7 @@ function forgetSetbacks(agent: Agent): void {
   agent.failures = [];
   agent.retryAt = 0;
   agent.takeovers = 0;
+  agent.context.overflowed = false;
 }
 
 function parentOf(agent: Agent): Agent {

@@ -12,5 +12,10 @@ export const Pool = z.object({
 export type Pool = z.infer<typeof Pool>;
 
 /** Which model plays which part. The first pool is the default. */
-export const Lineup = z.object({ parent: Model, pools: z.array(Pool) });
+export const Lineup = z.object({
+  parent: Model,
+  pools: z.array(Pool),
+  /** Who writes a role's summaries, where that is not the agent's own model. */
+  summarizers: z.object({ parent: Model, worker: Model }).partial().optional(),
+});
 export type Lineup = z.infer<typeof Lineup>;

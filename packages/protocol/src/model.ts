@@ -45,14 +45,28 @@ export const ToolResult = z.object({ text: z.string(), isError: z.boolean().opti
 export type ToolResult = z.infer<typeof ToolResult>;
 
 /** A turn keeps calls with their results: `results[i]` answers `reply.calls[i]`. */
-export type Turn =
-  { role: "user"; text: string; briefed?: boolean } | { role: "assistant"; reply: Reply; results: ToolResult[] };
+export type Turn = TurnMarks &
+  (
+    | { role: "user"; text: string; briefed?: boolean }
+    | { role: "assistant"; step?: number; reply: Reply; results: ToolResult[] }
+  );
+
+interface TurnMarks {
+  /** What the host said at its end. It joins the last text, as many servers take no user's turn after a result. */
+  footer?: string;
+  /** Something before it has changed since it was written. */
+  displaced?: boolean;
+  /** The last cut left all up to here as it was. */
+  marked?: boolean;
+}
 
 export interface ModelRequest {
   system: string;
   tools: readonly ToolDefinition[];
   turns: readonly Turn[];
   maxOutputTokens: number;
+  /** No later request will start as this one does, so it is not worth caching. */
+  once?: boolean;
 }
 
 /** Sorted by what happens next. */

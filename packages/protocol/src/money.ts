@@ -13,6 +13,8 @@ export function dollars(usd: number): string {
   return `$${usd.toFixed(4).replace(/00$/, "")}`;
 }
 
+export const usd = (nanos: Nanos): string => dollars(toUsd(nanos));
+
 const tokens = z.int().nonnegative();
 
 /** The three kinds of input do not overlap. `output` includes `reasoning`. */

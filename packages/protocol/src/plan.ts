@@ -1,5 +1,7 @@
 import { z } from "zod";
+import { ContextSettings } from "./context.ts";
 import { FileList, FileRef } from "./files.ts";
+import { Labels } from "./labels.ts";
 import { Lineup } from "./lineup.ts";
 import { Nanos, toNanos } from "./money.ts";
 import { Output } from "./output.ts";
@@ -29,26 +31,44 @@ export function withLimits(limits: Limits, { usd, time, ...counts }: TaskLimits 
   };
 }
 
+/** Of a SKILL.md. */
+export const FRONT_MATTER = /^\s*---[ \t]*\n(.*?\n)??---[ \t]*(\n|$)/s;
+
+export const Skill = z.object({ name: z.string(), description: z.string(), files: FileList });
+export type Skill = z.infer<typeof Skill>;
+
 /** A task with its files read and its defaults filled in. */
 export const Job = z.object({
   name: z.string(),
   goal: z.string(),
   instructions: z.string().optional(),
   rules: z.string().optional(),
+  /** Where `reanchor` reads them again, and the folder that they may not leave. */
+  rulesFile: z.object({ path: z.string(), folder: z.string().optional() }).optional(),
   inputs: FileList,
   output: Output.optional(),
   limits: Limits,
   strategy: Strategy,
+  context: ContextSettings.optional(),
+  skills: z.array(Skill).optional(),
+  /** As the task writes it. In a plan, its labels are filled in. */
+  memory: z.string().optional(),
 });
 export type Job = z.infer<typeof Job>;
 
 export const mayDelegate = ({ strategy }: Job): boolean => strategy === "delegate";
 
-export const Labels = z.record(z.string(), z.string());
-
 /** A recording that stands in for the models. */
 export const Replay = z.object({ file: FileRef, note: z.string().optional() });
 
 /** All that a run pins when it starts. */
-export const Plan = Job.extend({ labels: Labels, lineup: Lineup, replay: Replay.optional() });
+export const Plan = Job.extend({
+  labels: Labels,
+  lineup: Lineup,
+  replay: Replay.optional(),
+  /** The config that names its host code, on the embedded stack. */
+  configFile: z.string().optional(),
+  /** Its memory, as it was at the start. */
+  memories: FileList.optional(),
+});
 export type Plan = z.infer<typeof Plan>;

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { digest } from "./files.ts";
 import { Lineup } from "./lineup.ts";
-import { Charge, Reply } from "./model.ts";
+import { Charge, Outcome, Reply } from "./model.ts";
 import type { Transcript } from "./transcript.ts";
 
 /** The models' side of a run, as `--record` writes it. */
@@ -13,7 +13,9 @@ export const Recording = z.object({
   lineup: Lineup,
   /** By agent, one for each step. `cue` identifies what the model was replying to. */
   steps: z.record(z.string(), z.array(z.object({ cue: z.string(), reply: Reply, charge: Charge }))),
+  /** By agent, in order. */
+  summaries: z.record(z.string(), z.array(Outcome)).optional(),
 });
 export type Recording = z.infer<typeof Recording>;
 
-export const cueOf = (transcript: Transcript): string => digest(JSON.stringify(transcript.unseen())).slice(0, 12);
+export const cueOf = (transcript: Transcript): string => digest(JSON.stringify(transcript.unseen)).slice(0, 12);

@@ -1,3 +1,5 @@
+import type { AgentRole, ContextSetting, ContextSettings } from "./context.ts";
+import type { ContextState } from "./context-state.ts";
 import type { Allowance, Brief, DelegationOutcome, Report } from "./delegation.ts";
 import type { Candidate, Ending, Post, Stop } from "./events.ts";
 import type { FileRef } from "./files.ts";
@@ -5,7 +7,7 @@ import type { Failure, Model } from "./model.ts";
 import type { Nanos, Tokens } from "./money.ts";
 import type { JsonSchema, Verdict } from "./output.ts";
 import type { Limits, Plan } from "./plan.ts";
-import type { ToolName } from "./tools.ts";
+import type { SummaryOrder } from "./summarizing.ts";
 
 export const ROOT_AGENT = "parent";
 
@@ -22,6 +24,10 @@ export interface Attempt {
   nanos: Nanos;
   bytes: number;
   cap: number;
+  /** The step that it is for, and how often the agent's context had been cut by then. */
+  step: number;
+  cuts: number;
+  summary: SummaryOrder | undefined;
   phase: "reserved" | "unconfirmed";
 }
 
@@ -31,7 +37,8 @@ export interface Agent {
   children: Agent[];
   pool: string | undefined;
   model: Model;
-  tools: ToolName[];
+  tools: string[];
+  skills: string[];
   /** Ceilings on its own steps, its family's money and the run's active time. */
   ceiling: Allowance;
   schema: JsonSchema | undefined;
@@ -50,6 +57,8 @@ export interface Agent {
   takeovers: number;
   /** Set until the model has been told. */
   brief: Brief | undefined;
+  /** The start of its latest brief. */
+  task: string;
   /** The parent's call that it works for. */
   key: string | undefined;
   outcome: Pick<Report, "status" | "summary" | "byHost"> | "cancelled" | undefined;
@@ -76,6 +85,7 @@ export interface Agent {
   tokens: Tokens;
   /** The last request that the provider measured: its size, and the tokens in it and in its reply. */
   measured: { bytes: number; input: number; output: number } | undefined;
+  context: ContextState;
   /** Since its last reply. */
   failures: Failure["kind"][];
   retryAt: number;
@@ -87,6 +97,9 @@ export interface Run {
   id: string;
   plan: Plan;
   limits: Limits;
+  context: ContextSettings;
+  rules: { text: string | undefined; revision: number };
+  memoryConflicts: string[];
   startedAt: number;
   updatedAt: number;
   /** When a run that had never stopped would have started. */
@@ -109,6 +122,15 @@ export function agentOf(run: Run, id: string): Agent {
 /** The agent, its parent, and so on up to the root. */
 export function lineage(agent: Agent): Agent[] {
   return agent.parent ? [agent, ...lineage(agent.parent)] : [agent];
+}
+
+export const roleOf = (agent: Agent): AgentRole => (agent.parent ? "worker" : "parent");
+
+export const contextOf = (run: Run, agent: Agent): ContextSetting => run.context[roleOf(agent)];
+
+/** The model that an agent's call goes to. */
+export function modelOf(run: Run, agent: Agent, isSummary: unknown): Model {
+  return (isSummary ? run.plan.lineup.summarizers?.[roleOf(agent)] : undefined) ?? agent.model;
 }
 
 export const activeMs = (run: Run, now: number): number => run.ended?.activeMs ?? Math.max(0, now - run.clockStart);

@@ -25,6 +25,8 @@ export const STREAMS = {
   index: stream("index"),
   summaries: stream("summaries"),
   live: stream("live"),
+  /** `.NAME.PATH`, each as a hash. It holds the latest of each file. */
+  memory: stream("memory"),
 } as const;
 
 export const SUBJECTS = {

@@ -1,9 +1,10 @@
 import { z } from "zod";
+import { ContextSummary, summarizeContext } from "./context-state.ts";
 import type { Post } from "./events.ts";
+import { Labels } from "./labels.ts";
 import { modelName } from "./model.ts";
 import { Tokens, toUsd } from "./money.ts";
-import { Labels } from "./plan.ts";
-import { type Agent, activeMs, agentOf, ROOT_AGENT, type Run } from "./state.ts";
+import { type Agent, activeMs, agentOf, contextOf, ROOT_AGENT, type Run, roleOf } from "./state.ts";
 
 const AgentSummary = z.object({
   id: z.string(),
@@ -15,6 +16,7 @@ const AgentSummary = z.object({
   usd: z.number(),
   unconfirmedUsd: z.number(),
   tokens: Tokens,
+  context: ContextSummary,
 });
 export type AgentSummary = z.infer<typeof AgentSummary>;
 
@@ -64,13 +66,12 @@ export function summarize(run: Run, now: number): RunSummary {
     warnings: [
       ...run.unstaffed.map(describeUnstaffed),
       ...agents.flatMap(warningsOf),
+      ...new Set(run.memoryConflicts),
       ...(ending?.status === "accepted" && ending.note ? [`The model notes: ${ending.note}`] : []),
     ],
     agents: agents.map((agent) => summarizeAgent(run, agent)),
   };
 }
-
-const roleOf = (agent: Agent): AgentSummary["role"] => (agent.parent ? "worker" : "parent");
 
 export function summarizeAgent(run: Run, agent: Agent): AgentSummary {
   return {
@@ -83,6 +84,7 @@ export function summarizeAgent(run: Run, agent: Agent): AgentSummary {
     usd: toUsd(agent.own.spent),
     unconfirmedUsd: toUsd(agent.own.unconfirmed),
     tokens: { ...agent.tokens },
+    context: summarizeContext(run, agent, contextOf(run, agent).policy),
   };
 }
 
@@ -91,18 +93,19 @@ export function describeUnstaffed({ service, pool }: Post): string {
   return `The pool ${pool} has no worker. Start one: errand serve worker --pool ${pool}`;
 }
 
-function statusOf(run: Run, { outcome, phase }: Agent): string {
+export function statusOf(run: Run, { outcome, phase }: Agent): string {
   if (outcome) return outcome === "cancelled" ? outcome : outcome.status;
   const status = run.ended?.ending.status;
   if (status) return status === "accepted" || status === "unchecked" ? "done" : status;
   return phase === "held" ? "running" : phase === "queued" ? "queued" : "waiting";
 }
 
-function warningsOf({ id, outcome, leftRecordingAt }: Agent): string[] {
+function warningsOf({ id, outcome, leftRecordingAt, context }: Agent): string[] {
   const warnings = [];
   if (leftRecordingAt !== undefined) {
     warnings.push(`${id} left the recording at step ${leftRecordingAt}: it was not sent what the recorded model was.`);
   }
+  if (context.summaryProblem) warnings.push(`A summary for ${id} was not used. ${context.summaryProblem}`);
   if (typeof outcome === "object" && outcome.byHost) warnings.push(`${id} was ended by the host. ${outcome.summary}`);
   return warnings;
 }

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { TaskContext } from "./context.ts";
 import { Duration } from "./duration.ts";
 import { TaskOutput } from "./task-output.ts";
 
@@ -32,6 +33,8 @@ export const Task = z.strictObject({
   output: TaskOutput.optional(),
   limits: TaskLimits.optional(),
   strategy: Strategy.optional(),
-  context: z.strictObject({ policy: z.enum(["full"]).optional() }).optional(),
+  context: TaskContext.optional(),
+  skills: z.union([text, z.array(text)]).optional(),
+  memory: text.optional(),
 });
 export type Task = z.infer<typeof Task>;

@@ -21,3 +21,9 @@ export function nearest(word: string, known: Iterable<string>): string | undefin
   }
   return best?.word;
 }
+
+/** Whether a JSON value has more than `depth` levels. */
+export const nestsPast = (value: unknown, depth: number): boolean =>
+  typeof value === "object" &&
+  value !== null &&
+  (depth === 0 || Object.values(value).some((v) => nestsPast(v, depth - 1)));

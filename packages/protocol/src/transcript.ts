@@ -1,14 +1,26 @@
 import { z } from "zod";
+import { applyPieces, displaced, Edited } from "./edit.ts";
 import { FileChanges } from "./files.ts";
-import { Reply, type ToolCall, ToolDefinition, ToolResult, type Turn } from "./model.ts";
+import { type Outcome, Reply, type ToolCall, ToolDefinition, ToolResult, type Turn } from "./model.ts";
+import { inputTokens } from "./money.ts";
+import { Summarized } from "./summarizing.ts";
+
+/** How often the run's rules had been read again when these were stated. */
+const rules = z.int().optional();
 
 export const Prompted = z.object({
   type: z.literal("agent.prompted"),
   system: z.string(),
   tools: z.array(ToolDefinition),
+  rules,
 });
 /** `briefed` marks the text that delivers a goal or a brief. */
-export const Told = z.object({ type: z.literal("agent.told"), text: z.string(), briefed: z.boolean().optional() });
+export const Told = z.object({
+  type: z.literal("agent.told"),
+  text: z.string(),
+  briefed: z.boolean().optional(),
+  rules,
+});
 /** Answers the first unanswered call of the last reply. `ms` is how long its holder took over it. */
 export const Answered = z.object({
   type: z.literal("tool.answered"),
@@ -16,45 +28,94 @@ export const Answered = z.object({
   changes: FileChanges,
   ms: z.int(),
 });
-export const Replied = z.object({ type: z.literal("model.replied"), reply: Reply });
+/** `input` is the provider's count of the request that this answers. */
+export const Replied = z.object({ type: z.literal("model.replied"), reply: Reply, input: z.int().optional() });
+export type Replied = z.infer<typeof Replied>;
+/** The line that ends a request, with what is left of the steps and the money. */
+export const Advised = z.object({ type: z.literal("agent.advised"), text: z.string() });
 
-/** What an agent's holder adds to its transcript. Replies come with their bill, so they take another way. */
-export const Note = z.discriminatedUnion("type", [Prompted, Told, Answered]);
+/** What an agent's holder adds to its transcript. The other entries come with a reservation or a bill. */
+export const Note = z.discriminatedUnion("type", [Prompted, Told, Answered, Edited]);
 export type Note = z.infer<typeof Note>;
 
-export type Entry = Note | z.infer<typeof Replied>;
+export type Entry = Note | Replied | z.infer<typeof Advised> | Summarized;
 
-export function isEntry<T extends { type: string }>(event: T): event is T & Entry {
-  return ["agent.prompted", "agent.told", "tool.answered", "model.replied"].includes(event.type);
+const ENTRY_TYPES = new Set<string>(
+  [...Note.options, Replied, Advised, Summarized].map(({ shape }) => shape.type.value),
+);
+
+export const isEntry = <T extends { type: string }>(event: T): event is T & Entry => ENTRY_TYPES.has(event.type);
+
+export function repliedWith({ reply, charge }: Extract<Outcome, { reply: Reply }>): Replied {
+  return { type: "model.replied", reply, input: typeof charge === "object" ? inputTokens(charge) : undefined };
 }
 
-/** All that one agent's model has been sent and has said, rebuilt verbatim from its entries. */
+/** What one agent's model is to be sent, rebuilt verbatim from its entries. A turn is replaced, never changed. */
 export class Transcript {
   system = "";
   tools: ToolDefinition[] = [];
-  readonly turns: Turn[] = [];
+  /** The revision of the rules in `system`. */
+  rules = 0;
+  /** As the last cut left them. All below is kept apart from these, so that no cut can change it. */
+  turns: Turn[] = [];
   entries = 0;
   steps = 0;
+  /** The turns end as a request that has been reserved for. */
+  advised = false;
+  /** The texts that the model has not replied to yet. */
+  unseen: string[] = [];
+  /** The unbroken run of replies with no call, newest first. */
+  silent: Reply[] = [];
+  /** The last request that the provider counted. */
+  counted: { tokens: number; request: Pick<Transcript, "system" | "tools" | "turns"> } | undefined;
+  /** Those made for the coming step, how many there have been, and the last in a row that could not be used. */
+  summaries: Summarized[] = [];
+  summariesMade = 0;
+  summariesFailed = { inRow: 0, step: 0 };
 
   add(entry: Entry): void {
     this.entries++;
-    const last = this.turns.at(-1);
     switch (entry.type) {
       case "agent.prompted":
+        if (entry.system !== this.system || entry.tools.length !== this.tools.length)
+          this.turns = this.turns.map(displaced);
         this.system = entry.system;
         this.tools = entry.tools;
+        this.rules = entry.rules ?? 0;
         break;
       case "agent.told":
-        this.turns.push({ role: "user", text: entry.text, briefed: entry.briefed });
+        this.turns = [...this.turns, { role: "user", text: entry.text, briefed: entry.briefed }];
+        this.unseen = [...this.unseen, entry.text];
+        this.advised = false;
+        if (entry.briefed) this.silent = [];
         break;
       case "model.replied":
-        this.steps++;
-        this.turns.push({ role: "assistant", reply: entry.reply, results: [] });
+        this.reply(entry);
         break;
       case "tool.answered":
-        if (last?.role === "assistant") last.results.push(entry.result);
+        this.changeLast((last) =>
+          last.role === "assistant" ? { ...last, results: [...last.results, entry.result] } : last,
+        );
+        this.unseen = [...this.unseen, entry.result.text];
+        break;
+      case "agent.advised":
+        this.turns = withFooter(this.turns, entry.text);
+        this.advised = true;
+        break;
+      case "context.edited":
+        this.turns = withFooter(applyPieces(this.turns, entry.pieces), entry.account);
+        this.advised = false;
+        break;
+      case "context.summarized":
+        this.summaries = [...this.summaries, entry];
+        this.summariesMade++;
+        this.summariesFailed = { inRow: entry.problem ? this.summariesFailed.inRow + 1 : 0, step: this.steps };
         break;
     }
+  }
+
+  copy(): Transcript {
+    return Object.assign(new Transcript(), this);
   }
 
   /** The last reply's calls that have no result yet. A `key` is the step and position, as the model's ids repeat. */
@@ -65,11 +126,31 @@ export class Transcript {
     return calls.slice(last.results.length);
   }
 
-  /** The texts that the model has not replied to yet. */
-  unseen(): string[] {
-    const lastReply = this.turns.findLastIndex((turn) => turn.role === "assistant");
-    return this.turns
-      .slice(Math.max(0, lastReply))
-      .flatMap((turn) => (turn.role === "user" ? turn.text : turn.results.map((result) => result.text)));
+  /** The provider paused its turn, and wants it back with nothing added. */
+  get isPaused(): boolean {
+    const last = this.turns.at(-1);
+    return last?.role === "assistant" && last.reply.paused === true && last.results.length === 0;
   }
+
+  private reply({ reply, input }: Replied): void {
+    const { system, tools, turns } = this;
+    if (input) this.counted = { tokens: input, request: { system, tools, turns } };
+    this.turns = [...turns, { role: "assistant", step: ++this.steps, reply, results: [] }];
+    this.advised = false;
+    this.unseen = [];
+    this.summaries = [];
+    if (reply.calls.length > 0) this.silent = [];
+    else if (!reply.paused) this.silent = [reply, ...this.silent];
+  }
+
+  private changeLast(change: (last: Turn) => Turn): void {
+    const last = this.turns.at(-1);
+    if (last) this.turns = this.turns.with(-1, change(last));
+  }
+}
+
+/** Adds a line to what the host says at the end of the last turn. */
+export function withFooter(turns: Turn[], line: string | undefined): Turn[] {
+  const last = turns.at(-1);
+  return last && line ? turns.with(-1, { ...last, footer: last.footer ? `${last.footer}\n${line}` : line }) : turns;
 }

@@ -1,4 +1,4 @@
-import { type Batch, type Beat, digest, type Model, type Run } from "@errand/protocol";
+import { agentOf, type Batch, type Beat, digest, type Model, modelOf, type Run } from "@errand/protocol";
 
 /** Spreads the agents that waited, so that they do not all meet the limit again in the same instant. */
 const JITTER_MS = 250;
@@ -17,8 +17,8 @@ export class Cooldowns {
     let isNews = false;
     for (const event of events) {
       if (event.type !== "model.failed" || event.failure.kind !== "rate-limit" || !event.retryAt) continue;
-      const model = run.agents.get(event.agent)?.model;
-      if (!model || !this.extend(accountOf(model), event.retryAt)) continue;
+      const model = modelOf(run, agentOf(run, event.agent), event.summary);
+      if (!this.extend(accountOf(model), event.retryAt)) continue;
       this.own.set(accountOf(model), event.retryAt);
       isNews = true;
     }

@@ -5,6 +5,7 @@ import {
   type Event,
   type Model,
   modelName,
+  modelOf,
   type Run,
   toUsd,
   type Usage,
@@ -95,10 +96,12 @@ export function journalMetrics(registry: Registry): (run: Run, batch: Batch) => 
   }
 
   function countAgent(run: Run, agent: Agent, event: Event): void {
+    const caller = (): Record<string, string> =>
+      callLabels({ pool: agent.pool, model: modelOf(run, agent, "summary" in event && event.summary) });
     switch (event.type) {
       case "attempt.settled": {
-        const labels = { task: taskOf(run), ...callLabels(agent) };
-        if (!run.plan.replay) callSeconds.observe(callLabels(agent), event.ms / 1000);
+        const labels = { task: taskOf(run), ...caller() };
+        if (!run.plan.replay) callSeconds.observe(caller(), event.ms / 1000);
         if (!event.usage) break;
         cost.inc(labels, toUsd(event.nanos));
         for (const [kind, field] of Object.entries(TOKEN_KINDS)) tokens.inc({ ...labels, kind }, event.usage[field]);
@@ -106,11 +109,11 @@ export function journalMetrics(registry: Registry): (run: Run, batch: Batch) => 
         break;
       }
       case "attempt.unconfirmed":
-        unconfirmed.inc({ task: taskOf(run), ...callLabels(agent) }, toUsd(event.nanos));
+        unconfirmed.inc({ task: taskOf(run), ...caller() }, toUsd(event.nanos));
         break;
       case "model.failed":
-        failures.inc({ ...callLabels(agent), kind: event.failure.kind });
-        if (event.retryAt) retries.inc(callLabels(agent));
+        failures.inc({ ...caller(), kind: event.failure.kind });
+        if (event.retryAt) retries.inc(caller());
         break;
       case "agent.released":
         if (event.why === "lost") takeovers.inc({ role: callLabels(agent).role, pool: agent.pool ?? "" });

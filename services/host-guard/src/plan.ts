@@ -5,24 +5,32 @@ import {
   DEFAULT_BUDGET_USD,
   dollars,
   type Limits,
+  type Lineup,
   mayDelegate,
+  nameFrom,
   nearest,
   type Output,
   type Plan,
+  summaryModels,
   toNanos,
   toUsd,
   UsageError,
 } from "@errand/protocol";
 
 /** Pins a job to the operator's models, databases and budget. Throws what the user must mend. */
-export function planRun({ job, labels, choice, replay }: Command<"start">, config: Config): Plan {
+export function planRun(
+  { job, labels, choice }: Pick<Command<"start">, "job" | "labels" | "choice">,
+  config: Config,
+  recorded?: Lineup,
+): Plan {
   checkBudget(job.limits, config);
   return {
     ...job,
     output: job.output && withDatabase(job.output, config),
     labels,
-    lineup: replay?.lineup ?? resolveLineup(config, choice, { workers: mayDelegate(job) }),
-    replay: replay && { file: replay.file, note: replay.note },
+    memory: job.memory && nameFrom(job.memory, labels, "memory"),
+    lineup:
+      recorded ?? resolveLineup(config, choice, { workers: mayDelegate(job), summaries: summaryModels(job.context) }),
   };
 }
 

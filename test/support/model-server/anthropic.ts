@@ -5,6 +5,7 @@ const blocksOf = (content) => (typeof content === "string" ? [{ type: "text", te
 
 function entryOf(role, block) {
   if (block.type === "tool_result") return { kind: "result", id: block.tool_use_id, text: textOf(block.content) };
+  if (block.type === "thinking") return { kind: role, signature: block.signature };
   if (block.type !== "tool_use") return { kind: role, text: block.text };
   return { kind: "call", id: block.id, name: block.name, arguments: JSON.stringify(block.input) };
 }
@@ -29,8 +30,9 @@ export const anthropic = {
     if (last.role === "assistant" && !paused) return "the last message is the assistant's";
   },
 
-  events({ number, text, calls, stop, usage }, { model }) {
+  events({ number, text, calls, stop, usage, signature }, { model }) {
     const blocks = [
+      ...(signature ? [[{ type: "thinking", thinking: "" }, [{ type: "signature_delta", signature }]]] : []),
       ...(text ? [[{ type: "text", text: "" }, halves(text).map((text) => ({ type: "text_delta", text }))]] : []),
       ...calls.map(({ id, name, arguments: written }) => [
         { type: "tool_use", id, name, input: {} },

@@ -5,19 +5,23 @@ const isSystem = ({ role }) => role === "developer" || role === "system";
 function entryOf(item) {
   if (item.type === "function_call") return { ...item, kind: "call", id: item.call_id };
   if (item.type === "function_call_output") return { kind: "result", id: item.call_id, text: textOf(item.output) };
-  return item.role ? { kind: item.role, text: textOf(item.content) } : { kind: "assistant" };
+  return item.role
+    ? { kind: item.role, text: textOf(item.content) }
+    : { kind: "assistant", signature: item.encrypted_content };
 }
 
-function itemsOf({ number, text, calls, stop }) {
+function itemsOf({ number, text, calls, stop, signature }) {
   const refused = { type: "refusal", refusal: text || "I cannot help with that." };
   const part = stop === "refusal" ? refused : text && { type: "output_text", text, annotations: [] };
   return [
+    ...(signature ? [{ type: "reasoning", id: `rs_${number}`, summary: [], encrypted_content: signature }] : []),
     ...(part ? [{ type: "message", id: `msg_${number}`, role: "assistant", content: [part] }] : []),
     ...calls.map((call, i) => ({ ...call, type: "function_call", id: `fc_${number}_${i}`, call_id: call.id })),
   ];
 }
 
 function eventsOf(item, output_index) {
+  if (item.type === "reasoning") return [{ type: "response.output_item.done", output_index, item }];
   const isCall = item.type === "function_call";
   const type = `response.${isCall ? "function_call_arguments" : item.content[0].type}.delta`;
   const written = isCall ? item.arguments : (item.content[0].text ?? item.content[0].refusal);

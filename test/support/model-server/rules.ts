@@ -1,3 +1,5 @@
+import { hash } from "node:crypto";
+
 const LEGAL = /^[\w-]{1,64}$/;
 
 /** The text of a message's content, which is a string or a list of parts. */
@@ -59,4 +61,13 @@ function isJsonObject(text) {
 function isWellFormed(value) {
   if (typeof value === "string") return value.isWellFormed();
   return Object.entries(value ?? {}).every(([key, inner]) => key.isWellFormed() && isWellFormed(inner));
+}
+
+export const signatureOf = ({ system, tools, entries }) =>
+  `signed-${hash("sha1", JSON.stringify([system, tools, entries]))}`;
+
+export function brokenSignature({ entries, ...rest }) {
+  const isBroken = ({ signature }, index) =>
+    signature?.startsWith("signed-") && signature !== signatureOf({ ...rest, entries: entries.slice(0, index) });
+  if (entries.some(isBroken)) return "reasoning is signed over other messages than those before it";
 }

@@ -1,4 +1,4 @@
-import { clip, messageOf } from "@errand/protocol";
+import { clip, messageOf, nestsPast } from "@errand/protocol";
 import { z } from "zod";
 import { ToolError } from "./tool.ts";
 
@@ -73,11 +73,6 @@ function parseArguments(written: string, usage: string): unknown {
     throw new ToolError(`Nothing ran: the arguments are not valid JSON (${messageOf(error)}). ${usage}`);
   }
 }
-
-const nestsPast = (value: unknown, depth: number): boolean =>
-  typeof value === "object" &&
-  value !== null &&
-  (depth === 0 || Object.values(value).some((v) => nestsPast(v, depth - 1)));
 
 function coerce(given: unknown, shape: Shape): unknown {
   const value = typeof given === "string" && shape.type && shape.type !== "string" ? unquote(given) : given;

@@ -3,17 +3,17 @@ import {
   type Delegation,
   type DelegationOutcome,
   Duration,
-  dollars,
   type Model,
   nearest,
   ToolName,
   type ToolResult,
   toNanos,
-  toUsd,
+  usd,
 } from "@errand/protocol";
 import { z } from "zod";
 import type { Agent } from "../agent.ts";
-import { ToolError } from "./tool.ts";
+import { skillNamed } from "./skills.ts";
+import { type Tool, ToolError } from "./tool.ts";
 
 const FILES_NAMED_MAX = 20;
 const USD_MAX = 1e6;
@@ -24,6 +24,7 @@ export const DelegateArguments = z.object({
   context: z.string().optional(),
   files: z.array(z.string()).optional().describe("paths or globs; default: the inputs"),
   tools: z.array(z.string()).optional().describe("default: yours"),
+  skills: z.array(z.string()).optional().describe("default: yours"),
   pool: z.string().optional(),
   schema: z.record(z.string(), z.unknown()).optional().describe("JSON Schema for its result"),
   limits: z
@@ -37,7 +38,14 @@ export const DelegateArguments = z.object({
   worker: z.string().optional().describe("a finished worker's id, to send it back to work in its own context"),
 });
 
-export function describeDelegate({ model, plan }: Assignment): string {
+const WithoutSkills = DelegateArguments.omit({ skills: true });
+
+export const delegateFor = (assignment: Assignment): Pick<Tool, "description" | "parameters"> => ({
+  description: describeDelegate(assignment),
+  parameters: assignment.skills.length > 0 ? DelegateArguments : WithoutSkills,
+});
+
+function describeDelegate({ model, plan }: Assignment): string {
   const pools = plan.lineup.pools.map(({ name, description, model: theirs }) => {
     const notes = [description, comparePrices(theirs, model)].filter(Boolean);
     return notes.length > 0 ? `${name} (${notes.join("; ")})` : name;
@@ -54,7 +62,8 @@ function comparePrices(theirs: Model, mine: Model): string | undefined {
   return my > 0 ? `costs ${Number(((100 * their) / my).toPrecision(2))}% of what you do` : undefined;
 }
 
-export function delegationOf(args: z.infer<typeof DelegateArguments>, { workspace }: Agent): Delegation {
+export function delegationOf(args: z.infer<typeof DelegateArguments>, agent: Agent): Delegation {
+  const { workspace } = agent;
   const { task, context, schema, pool, worker, limits = {} } = args;
   const files = args.files && [...new Set(args.files.flatMap((pattern) => workspace.require(pattern)))];
   return {
@@ -65,6 +74,7 @@ export function delegationOf(args: z.infer<typeof DelegateArguments>, { workspac
       timeMs: limits.time === undefined ? undefined : milliseconds(limits.time),
     },
     tools: args.tools?.map(toolNamed),
+    skills: args.skills?.map((name) => skillNamed(agent, name)),
     pool,
     worker,
   };
@@ -104,7 +114,7 @@ export function renderOutcome(agent: Agent, asked: Delegation, outcome: Delegati
     files: files.slice(0, FILES_NAMED_MAX).map((path) => `${worker}/${path}`),
     host: host.length > 0 ? host : undefined,
     steps,
-    cost: dollars(toUsd(nanos)),
+    cost: usd(nanos),
     summary: byHost ? undefined : summary,
     checked,
     unsure,

@@ -45,7 +45,7 @@ export const readFile = tool({
   },
 });
 
-const startOfCharacter = (text: string, index: number): number =>
+export const startOfCharacter = (text: string, index: number): number =>
   (text.codePointAt(index - 1) ?? 0) > 0xffff ? index - 1 : index;
 
 export const search = tool({

@@ -1,10 +1,11 @@
-import type { ToolDefinition, ToolName } from "@errand/protocol";
+import { type ToolDefinition, ToolName } from "@errand/protocol";
 import type { Agent } from "../agent.ts";
 import { shapeOf } from "./arguments.ts";
 import { runCode } from "./code.ts";
-import { DelegateArguments, describeDelegate } from "./delegate.ts";
+import { delegateFor } from "./delegate.ts";
 import { editFile, listFiles, readFile, search, writeFile } from "./files.ts";
 import { report } from "./report.ts";
+import { loadSkill } from "./skills.ts";
 import { check, submit } from "./submit.ts";
 import type { Tool } from "./tool.ts";
 
@@ -16,6 +17,7 @@ export const TOOLS: Record<Exclude<ToolName, "delegate">, Tool> = {
   write_file: writeFile,
   edit_file: editFile,
   run_code: runCode,
+  load_skill: loadSkill,
   check,
   submit,
   report,
@@ -24,11 +26,10 @@ export const TOOLS: Record<Exclude<ToolName, "delegate">, Tool> = {
 export function definitionsFor(agent: Agent): Promise<ToolDefinition[]> {
   const { assignment } = agent;
   return Promise.all(
-    assignment.tools.map(async (name) => {
+    assignment.tools.map(async (granted) => {
+      const name = ToolName.parse(granted);
       const { description, parameters } =
-        name === "delegate"
-          ? { description: describeDelegate(assignment), parameters: DelegateArguments }
-          : { ...TOOLS[name], ...(await TOOLS[name].tailor?.(agent)) };
+        name === "delegate" ? delegateFor(assignment) : { ...TOOLS[name], ...(await TOOLS[name].tailor?.(agent)) };
       return { name, description, parameters: shapeOf(parameters) };
     }),
   );

@@ -83,7 +83,7 @@ export async function follow(begin: () => Promise<RunHandle>, flags: FollowFlags
   }
   const summary = summarize(run.state, Date.now());
   if (flags.json) printJson(summary);
-  else print(`${process.stdout.isTTY ? "\n" : ""}${renderReport(run.state, summary, savedAt)}`);
+  else print(`${process.stdout.isTTY ? "\n" : ""}${renderReport(run.state, summary, { savedAt })}`);
   return ["accepted", "unchecked", "running"].includes(summary.status) ? 0 : 1;
 }
 

@@ -1,6 +1,18 @@
+import { requestFor } from "@errand/agent";
 import type { RunHandle } from "@errand/client";
 import { renderRequest } from "@errand/models";
-import { agentOf, clip, digest, type Event, isEntry, Transcript, UsageError } from "@errand/protocol";
+import {
+  agentOf,
+  clip,
+  digest,
+  type Event,
+  type EventOf,
+  isEntry,
+  modelOf,
+  SummaryPrompt,
+  Transcript,
+  UsageError,
+} from "@errand/protocol";
 import { Session } from "../session.ts";
 import { describe } from "../view/events.ts";
 import { inert, oneLine, paint, print, printJson, tell } from "../view/terminal.ts";
@@ -8,19 +20,29 @@ import { inert, oneLine, paint, print, printJson, tell } from "../view/terminal.
 const LINE_MAX = 200;
 
 /** The guard's own bookkeeping, which only `--json` shows. */
-const ROUTINE: Event["type"][] = ["agent.queued", "agent.claimed", "attempt.reserved", "candidate.examined"];
+const ROUTINE: Event["type"][] = [
+  "agent.queued",
+  "agent.claimed",
+  "agent.advised",
+  "attempt.reserved",
+  "candidate.examined",
+];
+
+const OPENERS: Event["type"][] = ["agent.briefed", "agent.told", "agent.advised", "context.edited", "attempt.reserved"];
 
 interface LogFlags {
   json?: boolean;
   agent?: string;
   step?: number;
   request?: boolean;
+  summary?: boolean;
 }
 
 /** `errand log`: the journal, a line an event; or one agent's, in full; or one request, exactly. */
 export async function log(id: string, flags: LogFlags): Promise<number> {
   const { agent, step, json } = flags;
-  if ((flags.request && step === undefined) || (step !== undefined && agent === undefined)) {
+  const wantsRequest = flags.request || flags.summary;
+  if ((wantsRequest && step === undefined) || (step !== undefined && agent === undefined)) {
     throw new UsageError("Name the agent and the step, as in --agent w1 --step 2.");
   }
   await using opened = await Session.openRun(id);
@@ -30,7 +52,7 @@ export async function log(id: string, flags: LogFlags): Promise<number> {
       `Run ${run.id} has no agent ${agent}. Its agents are: ${[...run.state.agents.keys()].join(", ")}.`,
     );
   }
-  if (flags.request && agent && step) return await printRequest(run, agent, step);
+  if (wantsRequest && agent && step) return await printRequest(run, agent, step, flags.summary === true);
 
   const kept = [];
   for await (const entry of entriesOf(run)) {
@@ -61,7 +83,7 @@ async function* entriesOf(run: RunHandle): AsyncGenerator<LogEntry> {
       }
       const own = progress.get(event.agent) ?? { replies: 0, step: 1 };
       progress.set(event.agent, own);
-      if (["agent.briefed", "agent.told", "attempt.reserved"].includes(event.type)) own.step = own.replies + 1;
+      if (OPENERS.includes(event.type)) own.step = own.replies + 1;
       if (event.type === "model.replied") own.replies++;
       yield { at: batch.at, event, agent: event.agent, step: own.step };
     }
@@ -76,20 +98,32 @@ function printEntry({ at, event, agent = "run", step }: LogEntry, startedAt: num
   print(paint("dim", lead) + body);
 }
 
-/** Rebuilds the last request of a step from the journal, and checks it against the hash that was recorded. */
-async function printRequest(run: RunHandle, id: string, step: number): Promise<number> {
+/** Rebuilds the last request of a step, or for a summary before it, and checks it against the hash that was recorded. */
+async function printRequest(run: RunHandle, id: string, step: number, ofSummary: boolean): Promise<number> {
   const transcript = new Transcript();
-  let request: { body: string; hash: string } | undefined;
+  let last: { event: EventOf<"attempt.reserved">; sent: Transcript } | undefined;
   for await (const event of run.events()) {
     if (!("agent" in event) || event.agent !== id) continue;
     if (isEntry(event)) transcript.add(event);
-    if (event.type !== "attempt.reserved" || transcript.steps !== step - 1) continue;
-    const { system, tools, turns } = transcript;
-    const { body } = renderRequest(agentOf(run.state, id).model, { system, tools, turns, maxOutputTokens: event.cap });
-    request = { body: body.toString(), hash: event.request };
+    if (
+      event.type === "attempt.reserved" &&
+      transcript.steps === step - 1 &&
+      ofSummary === (event.summary !== undefined)
+    )
+      last = { event, sent: transcript.copy() };
   }
-  if (!request) throw new UsageError(`${id} sent no request for step ${step}. It has had ${transcript.steps}.`);
-  print(process.stdout.isTTY ? inert(request.body) : request.body);
-  if (digest(request.body) === request.hash) return 0;
+  if (!last) {
+    throw new UsageError(
+      `${id} sent no request for ${ofSummary ? "a summary before " : ""}step ${step}. It has had ${transcript.steps}.`,
+    );
+  }
+  const { summary, cap, request: hash } = last.event;
+  const model = modelOf(run.state, agentOf(run.state, id), summary);
+  const request = summary
+    ? requestFor(SummaryPrompt.parse(JSON.parse(await run.read(summary.prompt))), model)
+    : last.sent;
+  const body = renderRequest(model, { ...request, maxOutputTokens: cap }).body.toString();
+  print(process.stdout.isTTY ? inert(body) : body);
+  if (digest(body) === hash) return 0;
   throw new Error("This is not byte for byte what was sent: another version of errand laid that request out.");
 }

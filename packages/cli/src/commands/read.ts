@@ -69,7 +69,7 @@ export async function show(id: string, { json }: { json?: boolean }): Promise<nu
   await using opened = await Session.openRun(id);
   const summary = summarize(opened.run.state, Date.now());
   if (json) printJson(summary);
-  else print(renderReport(opened.run.state, summary));
+  else print(renderReport(opened.run.state, summary, { withContext: true }));
   return 0;
 }
 

@@ -1,20 +1,34 @@
-import { applySetting, explain, loadConfig, splitPair } from "@errand/client";
-import { DEFAULT_LIMITS, Limits, type Run, summarize, TaskLimits, UsageError, withLimits } from "@errand/protocol";
+import { applySetting, explain, readRules, shown, splitPair } from "@errand/client";
+import {
+  AGENT_ROLES,
+  type ContextSettings,
+  DEFAULT_LIMITS,
+  isFinal,
+  Limits,
+  type Run,
+  summarize,
+  TaskLimits,
+  UsageError,
+  withLimits,
+} from "@errand/protocol";
 import { z } from "zod";
 import { needsOf, requireSecrets } from "../needs.ts";
 import { remoteAddress, Session } from "../session.ts";
+import { configOfRun } from "../site.ts";
 import { renderReport } from "../view/report.ts";
-import { print, printJson, warn } from "../view/terminal.ts";
+import { oneLine, print, printJson, warn } from "../view/terminal.ts";
 import { checkDestinations, type FollowFlags, follow } from "./follow.ts";
 
 /** `errand resume`. It also follows a run that is still running, and reports one that is over. */
 export async function resume(id: string, flags: FollowFlags & { set?: string[]; config?: string }): Promise<number> {
-  const loaded = await loadConfig(flags.config);
-  const config = loaded?.config ?? {};
   await using opened = await Session.openRun(id);
   const { session, run } = opened;
   const { plan } = run.state;
-  const limits = (flags.set ?? []).reduce(applyLimit, run.state.limits);
+  const loaded = await configOfRun(plan, flags.config);
+  const config = loaded?.config ?? {};
+  const settings = Object.groupBy(flags.set ?? [], (setting) => (POLICY_KEY.test(setting) ? "policies" : "limits"));
+  const limits = (settings.limits ?? []).reduce(applyLimit, run.state.limits);
+  const context = (settings.policies ?? []).reduce(applyPolicy, run.state.context);
   checkDestinations(flags, plan.output?.file);
 
   const obstacle = obstacleTo(run.state, limits, flags.set !== undefined);
@@ -26,9 +40,18 @@ export async function resume(id: string, flags: FollowFlags & { set?: string[]; 
     await session.provide(needs);
   }
   return await follow(async () => {
-    if (goesOn) await run.resume(limits, config);
+    if (goesOn) await run.resume({ limits, context, config, configFile: loaded?.source.path });
     return flags.detach ? session.client.get(run.id) : run;
   }, flags);
+}
+
+const POLICY_KEY = /^context\.(?:(parent|worker)\.)?policy=(.*)$/;
+
+function applyPolicy(context: ContextSettings, setting: string): ContextSettings {
+  const [, role, written = ""] = setting.match(POLICY_KEY) ?? [];
+  const policy = written.trim() === "null" ? "auto" : written.trim();
+  const roles = AGENT_ROLES.filter((one) => one === (role ?? one));
+  return { ...context, ...Object.fromEntries(roles.map((one) => [one, { ...context[one], policy }])) };
 }
 
 /** The task's names for the limits that a run keeps in other units. */
@@ -40,7 +63,9 @@ function applyLimit(limits: Limits, setting: string): Limits {
   const [key, value] = splitPair("--set", "KEY=VALUE", setting);
   const [section, name = ""] = key.split(".");
   if (section !== "limits") {
-    throw new UsageError(`--set ${setting}: only limits can change once a run has started, as in --set limits.usd=2.`);
+    throw new UsageError(
+      `--set ${setting}: only limits and context.policy can change once a run has started, as in --set limits.usd=2.`,
+    );
   }
   const { data: field } = Limits.keyof().safeParse(FIELDS[name] ?? name);
   if (value === "null" && field) return { ...limits, [field]: DEFAULT_LIMITS[field] };
@@ -51,12 +76,30 @@ function applyLimit(limits: Limits, setting: string): Limits {
 }
 
 function obstacleTo({ id, ended, failedSubmits }: Run, limits: Limits, hasSettings: boolean): string | undefined {
-  const status = ended?.ending.status;
-  if (!status)
+  if (!ended)
     return hasSettings ? `Run ${id} is running, so its limits stay as they are. Stop it with Ctrl-C first.` : undefined;
-  if (status !== "stopped" && status !== "rejected")
-    return `Run ${id} is over (${status}), so there is nothing to resume.`;
+  if (isFinal(ended.ending)) return `Run ${id} is over (${ended.ending.status}), so there is nothing to resume.`;
   return failedSubmits > limits.repairs ? `Run ${id} has no repairs left. Raise limits.repairs.` : undefined;
+}
+
+/** `errand reanchor` */
+export async function reanchor(id: string, { json }: { json?: boolean }): Promise<number> {
+  await using opened = await Session.openRun(id);
+  const { run } = opened;
+  const { plan, rules, ended } = run.state;
+  if (ended && isFinal(ended.ending))
+    throw new UsageError(`Run ${run.id} is over (${ended.ending.status}), so nobody would hear its rules.`);
+  const text = plan.rulesFile ? await readRules(plan.rulesFile) : rules.text;
+  if (text === undefined && rules.text === undefined)
+    throw new UsageError(`Run ${run.id} has no rules. Give its task \`rules: { file: rules.md }\`.`);
+  await run.reanchor(text);
+  const changed = text !== rules.text;
+  const what = plan.rulesFile
+    ? `the rules in ${oneLine(shown(plan.rulesFile.path))}${changed ? ", which have changed," : ""}`
+    : "the rules";
+  if (json) printJson({ id: run.id, rules: text ?? null, changed });
+  else print(`Every agent of run ${run.id} is told ${what} before its next request.`);
+  return 0;
 }
 
 /** `errand cancel` */

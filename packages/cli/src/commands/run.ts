@@ -8,7 +8,7 @@ import {
 } from "@errand/client";
 import { planRun } from "@errand/host-guard";
 import { withDefaults } from "@errand/models";
-import { type Command, Job, mayDelegate, UsageError } from "@errand/protocol";
+import { type Job, mayDelegate, type Plan, summaryModels, UsageError } from "@errand/protocol";
 import { packageFile } from "../build.ts";
 import { needsOf, requireSecrets } from "../needs.ts";
 import { remoteAddress, Session } from "../session.ts";
@@ -42,23 +42,30 @@ export async function run(path: string, flags: RunFlags): Promise<number> {
       "A replay uses the models and prices of its recording. Leave out --replay or the model's flag.",
     );
   }
-  const config = withDefaults(loaded?.config ?? {}, process.env, choice);
-  const replay = recording && { lineup: recording.lineup, file: { hash: "", size: 0 } };
-  const needs = remoteAddress()
-    ? undefined
-    : await foresee({ job: task.job, labels, config, choice, replay }, task, loaded);
+  const config = withDefaults(
+    loaded?.config ?? {},
+    process.env,
+    choice,
+    Object.values(summaryModels(task.job.context)),
+  );
+  const planned = (): Plan => planRun({ job: task.job, labels, choice }, config, recording?.lineup);
+  const needs = remoteAddress() ? undefined : await foresee(planned, recording !== undefined, task, loaded);
   checkDestinations(flags, task.job.output?.file, task.paths);
 
   await using session = await Session.open();
   if (needs) await session.provide(needs);
   return await follow(async () => {
-    const start = session.client.start(task, { key: flags.id, labels, config, choice, recording });
+    const start = session.client.start(task, {
+      key: flags.id,
+      labels,
+      config,
+      configFile: loaded?.source.path,
+      choice,
+      recording,
+    });
     const handle = await blame(start, task, loaded);
     const { plan } = handle.state;
-    if (
-      JSON.stringify(Job.parse(plan)) !==
-      JSON.stringify(Job.parse({ ...task.job, limits: plan.limits, output: plan.output }))
-    ) {
+    if (gistOf(plan) !== gistOf(task.job)) {
       warn(
         `--id ${flags.id} already names this run, which has another goal or other inputs. Those given now are not used.`,
       );
@@ -78,17 +85,25 @@ export function demo(flags: RunFlags): Promise<number> {
   return run(packageFile("examples", "jobs"), { ...flags, replay });
 }
 
+const gistOf = ({ name, goal, instructions, rules, inputs, strategy }: Job): string =>
+  JSON.stringify([name, goal, instructions, rules, inputs, strategy]);
+
 async function load(path: string, flags: TaskFlags): Promise<LoadedTask> {
   await using bench = openBench();
   return await loadSoundTask(path, flags, bench.judge);
 }
 
 /** Plans the run as the embedded guard will, to learn what the stack must provide. */
-async function foresee(start: Command<"start">, task: LoadedTask, loaded: LoadedConfig | undefined): Promise<Needs> {
+async function foresee(
+  planned: () => Plan,
+  isReplay: boolean,
+  task: LoadedTask,
+  loaded: LoadedConfig | undefined,
+): Promise<Needs> {
   const plan = async (): Promise<Needs> => {
-    const planned = planRun(start, start.config);
-    const needs = needsOf(planned, start.config);
-    await requireSecrets(planned, needs, loaded);
+    const staffing = { ...planned(), replay: isReplay };
+    const needs = needsOf(staffing, loaded?.config ?? {});
+    await requireSecrets(staffing, needs, loaded);
     return needs;
   };
   const needs = await blame(plan(), task, loaded);
@@ -102,7 +117,7 @@ async function blame<T>(work: Promise<T>, task: LoadedTask, loaded: LoadedConfig
     return await work;
   } catch (error) {
     if (!(error instanceof UsageError) || !error.at) throw error;
-    const source = ["limits", "output"].includes(`${error.at[0]}`) ? task.source : loaded?.source;
+    const source = ["limits", "output", "context", "memory"].includes(`${error.at[0]}`) ? task.source : loaded?.source;
     throw source?.error([{ at: error.at, message: error.message }]) ?? error;
   }
 }

@@ -14,6 +14,7 @@ import {
 import { needsOf } from "../needs.ts";
 import { serve as runInProcess, SERVICES } from "../services.ts";
 import { remoteAddress, Session } from "../session.ts";
+import { siteAt } from "../site.ts";
 import { type Needs, noNeeds, order } from "../stack/control.ts";
 import { attach } from "../stack/embedded.ts";
 import { Home } from "../stack/home.ts";
@@ -128,6 +129,7 @@ export async function serve(name: ServiceName, flags: ServeFlags): Promise<numbe
       const loaded = await loadConfig(flags.config);
       return loaded && withDefaults(loaded.config, process.env, {});
     },
+    findSite: () => siteAt(flags.config, process.env),
     onReady() {},
   });
   return 0;

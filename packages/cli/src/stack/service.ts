@@ -34,6 +34,7 @@ await serve(name, {
   concurrency: () => concurrency,
   // Whoever can reach this bus owns the home, so each command brings its own config.
   loadConfig: async () => undefined,
+  findSite: async (file) => (file === undefined ? undefined : (await import("../site.ts")).siteAt(file, {})),
   onReady(url) {
     metrics = url;
     confirm();

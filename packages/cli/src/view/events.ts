@@ -2,22 +2,18 @@ import {
   clip,
   count,
   describeUnstaffed,
-  dollars,
   type Event,
   inputTokens,
   modelName,
-  type Nanos,
   type Reply,
   type ToolCall,
-  toUsd,
+  usd,
   type Verdict,
 } from "@errand/protocol";
 import { oneLine } from "./terminal.ts";
 
 const GIST_MAX = 70;
 const PROGRESS_LINE_MAX = 160;
-
-const usd = (nanos: Nanos): string => dollars(toUsd(nanos));
 
 /** A call's name and the argument that says most about it. */
 export function gist({ name, arguments: written }: ToolCall): string {
@@ -42,6 +38,8 @@ export function progressLine(event: Event): string | undefined {
     case "candidate.judged":
     case "recording.left":
       return `${event.agent}: ${oneLine(clip(describe(event), PROGRESS_LINE_MAX))}`;
+    case "context.summarized":
+      return event.problem && `${event.agent}: ${oneLine(clip(describe(event), PROGRESS_LINE_MAX))}`;
     case "run.unstaffed":
       return describe(event);
     case "agent.released":
@@ -64,6 +62,21 @@ export function describe(event: Event): string {
       return event.posts.map(describeUnstaffed).join("\n") || "It no longer waits for a service to start.";
     case "run.resumed":
       return `resumed, with ${usd(event.limits.nanos)} and ${count(event.limits.steps, "step")}`;
+    case "run.reanchored":
+      return `the rules are to be restated: ${event.rules ?? "there are none"}`;
+    case "agent.advised":
+      return `told: ${event.text}`;
+    case "context.edited": {
+      const { policy, cut, tokens, account } = event;
+      const sizes = `from about ${count(tokens.before, "token")} to ${tokens.after.toLocaleString("en-US")}`;
+      return [`the policy ${policy} ${cut ? "cut" : "added to"} its context, ${sizes}`, account]
+        .filter(Boolean)
+        .join("\n");
+    }
+    case "context.summarized":
+      return event.problem ? `a summary was not used: ${event.problem}` : `summarised: ${event.text}`;
+    case "memory.saved":
+      return [`saved ${event.paths.join(", ") || "nothing"}`, ...event.conflicts].join("\n");
     case "agent.created":
       return `created${event.pool ? ` in the pool ${event.pool}` : ""}, with ${event.tools.join(", ")}`;
     case "agent.briefed":
@@ -89,7 +102,7 @@ export function describe(event: Event): string {
     case "tool.answered":
       return `result: ${event.result.text}`;
     case "attempt.reserved":
-      return `reserved ${usd(event.nanos)} for a request of ${count(event.bytes, "byte")}`;
+      return `reserved ${usd(event.nanos)} for a request of ${count(event.bytes, "byte")}${event.summary ? ", for a summary" : ""}`;
     case "attempt.settled":
       if (!event.usage) return "not charged";
       return `charged ${usd(event.nanos)}: ${inputTokens(event.usage)} tokens in (${event.usage.cacheRead} cached), ${event.usage.output} out`;

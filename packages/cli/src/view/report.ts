@@ -15,17 +15,23 @@ import {
 } from "@errand/protocol";
 import { remoteAddress } from "../session.ts";
 import { Home } from "../stack/home.ts";
+import { renderContext } from "./context.ts";
 import { duration, inert, oneLine, paint, table } from "./terminal.ts";
 
 const TOKEN_COLUMNS = ["uncachedInput", "cacheRead", "cacheWrite", "output"] satisfies (keyof Tokens)[];
 
 /** How a run went, its bill, and what to do next. */
-export function renderReport(run: Run, summary: RunSummary, savedAt?: string): string {
+export function renderReport(
+  run: Run,
+  summary: RunSummary,
+  { savedAt, withContext }: { savedAt?: string; withContext?: boolean } = {},
+): string {
   const { answer, detail, warnings } = summary;
   return [
     [headline(summary), ...(detail ? [inert(detail)] : [])],
     answer ? [inert(answer)] : [],
     renderBill(summary),
+    withContext || summary.agents.some(({ context }) => context.cuts > 0) ? renderContext(summary) : [],
     [...warnings.map(inert), ...notes(run, summary)].map((line) => paint("yellow", line)),
     table(nextSteps(run, summary, savedAt)),
   ]
@@ -86,15 +92,19 @@ function notes({ plan: { replay } }: Run, { unconfirmedUsd }: RunSummary): strin
   ];
 }
 
-function nextSteps(run: Run, { id, status, reason }: RunSummary, savedAt: string | undefined): string[][] {
+function nextSteps(run: Run, { id, status, reason, detail }: RunSummary, savedAt: string | undefined): string[][] {
   const steps = [];
   const store = run.plan.output?.store;
   if (status === "accepted") steps.push(["Output", savedAt ? oneLine(shown(savedAt)) : `errand result ${id}`]);
   if (status === "accepted" && store) steps.push(["Stored", `${describeStore(store)}, and read back`]);
   if (status === "running") steps.push(["Follow", `errand resume ${id}`], ["Cancel", `errand cancel ${id}`]);
   if (status === "stopped" || status === "rejected") steps.push(["Go on", `errand resume ${id}${raise(run, reason)}`]);
-  if (reason === "provider")
+  if (reason === "provider" && detail?.includes("context.policy"))
+    steps.push(["", `errand resume ${id} --set context.policy=auto changes the policy.`]);
+  else if (reason === "provider")
     steps.push(["", "A run keeps its models. After a change to one in the config, start a new run."]);
+  if (reason === "policy")
+    steps.push(["", "That reads the policy again. Or choose another, with --set context.policy=auto."]);
   if (reason === "validator") steps.push(["", "A run keeps its checks. After a change to one, start a new run."]);
   return [...steps, ["Log", `errand log ${id}`]];
 }

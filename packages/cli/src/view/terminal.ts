@@ -44,3 +44,12 @@ export function duration(seconds: number): string {
   const minutes = Math.floor(seconds / 60);
   return minutes < 60 ? `${minutes}m ${Math.floor(seconds % 60)}s` : `${Math.floor(minutes / 60)}h ${minutes % 60}m`;
 }
+
+/** The first row is the heading. */
+export function printTable(...layout: Parameters<typeof table>): void {
+  const [head = "", ...lines] = table(...layout);
+  print([paint("dim", head), ...lines].join("\n"));
+}
+
+export const localTime = (iso: string): string =>
+  new Date(iso).toLocaleString("sv", { dateStyle: "short", timeStyle: "short" });

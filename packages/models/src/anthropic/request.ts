@@ -16,9 +16,11 @@ export function anthropicRequest(model: Model, request: ModelRequest, history: L
   }));
   const system = isBlank(request.system) ? [] : [{ type: "text", text: request.system }];
   const messages = messagesOf(history);
-  // The first marker ends what sibling agents share. The second moves with the conversation.
-  markForCache(system.at(-1) ?? tools.at(-1));
-  markForCache(messages.findLast(({ role }) => role === "user")?.content.at(-1));
+  if (!request.once) {
+    // One marker ends what sibling agents share, and one moves with the conversation. A cut adds a third.
+    markForCache(system.at(-1) ?? tools.at(-1));
+    markForCache(lastUserBlock(messages));
+  }
   return {
     model: model.model,
     stream: true,
@@ -33,6 +35,9 @@ export function anthropicRequest(model: Model, request: ModelRequest, history: L
 function markForCache(block: Json | undefined): void {
   if (block) block.cache_control = { type: "ephemeral" };
 }
+
+const lastUserBlock = (messages: Message[]): Json | undefined =>
+  messages.findLast(({ role }) => role === "user")?.content.at(-1);
 
 function effortFields(effort: string | undefined): Json {
   if (effort === undefined) return {};
@@ -53,6 +58,7 @@ function messagesOf(history: LegalTurn[]): Message[] {
       for (const block of turn.parts.flatMap(blocksOf)) add("assistant", block);
       for (const answer of turn.answers) add("user", resultBlock(answer));
     }
+    if (turn.marked) markForCache(lastUserBlock(messages));
   }
   return messages;
 }

@@ -3,7 +3,7 @@ import {
   type Answer,
   activeMs,
   type Command,
-  type Limits,
+  isFinal,
   mayDelegate,
   type Plan,
   type Post,
@@ -12,31 +12,41 @@ import {
   ToolName,
 } from "@errand/protocol";
 import type { Decision } from "./decision.ts";
-import { end, finishWindingDown, halt, isFinal, stop, wake } from "./lifecycle.ts";
+import { end, finishWindingDown, halt, stop, wake } from "./lifecycle.ts";
 
 export function* start(plan: Plan): Decision<"done"> {
   const withheld: ToolName[] = ["report"];
   if (!plan.output) withheld.push("submit");
   if (!mayDelegate(plan)) withheld.push("delegate");
+  if (!plan.skills?.length) withheld.push("load_skill");
   yield { type: "run.started", plan };
   yield {
     type: "agent.created",
     agent: ROOT_AGENT,
     tools: ToolName.options.filter((tool) => !withheld.includes(tool)),
+    skills: plan.skills?.map(({ name }) => name),
   };
   yield { type: "agent.queued", agent: ROOT_AGENT };
   return "done";
 }
 
 /** Does nothing to a run that is running or final, or that would only be rejected again. */
-export function* resume(run: Run, limits: Limits): Decision<"done"> {
+export function* resume(
+  run: Run,
+  { limits, context }: Pick<Command<"resume">, "limits" | "context">,
+): Decision<"done"> {
   if (!run.ended || isFinal(run.ended.ending) || run.failedSubmits > limits.repairs) return "done";
-  yield { type: "run.resumed", limits };
+  yield { type: "run.resumed", limits, context };
   for (const agent of run.agents.values()) {
     for (const [key, candidate] of agent.candidates)
       yield { type: "candidate.queued", agent: agent.id, key, candidate };
     yield* wake(run, agent);
   }
+  return "done";
+}
+
+export function* reanchor(run: Run, { rules }: Command<"reanchor">): Decision<"done"> {
+  if (!run.ended || !isFinal(run.ended.ending)) yield { type: "run.reanchored", rules };
   return "done";
 }
 
@@ -50,7 +60,7 @@ export function* interrupt(run: Run, command: Command<"interrupt">, now: number)
 export function* recover(run: Run, then: "stop" | "resume"): Decision {
   if (run.ended || run.committing) return;
   yield* stop(run, { reason: "interrupted", detail: "The stack went down while it was running." }, run.updatedAt);
-  if (then === "resume") yield* resume(run, run.limits);
+  if (then === "resume") yield* resume(run, { limits: run.limits });
 }
 
 export function* cancel(run: Run, now: number): Decision<Answer<"cancel">> {

@@ -1,17 +1,18 @@
 import { type Answer, type Command, type CommandName, type Event, fold, type Run } from "@errand/protocol";
 import { commit, examine, judge, rule } from "./acceptance.ts";
-import { cancel, interrupt, resume } from "./control.ts";
+import { cancel, interrupt, reanchor, resume } from "./control.ts";
 import type { Decision } from "./decision.ts";
 import { delegate } from "./delegation.ts";
 import { claim, leave } from "./holding.ts";
 import { record, reserve } from "./money.ts";
 
-export type RunCommandName = Exclude<CommandName, "start">;
+export type RunCommandName = Exclude<CommandName, "start" | "remember">;
 
 const RULES: {
   [Name in RunCommandName]: (run: Run, command: Command<Name>, now: number) => Decision<Answer<Name>>;
 } = {
-  resume: (run, { limits }) => resume(run, limits),
+  resume,
+  reanchor,
   interrupt,
   cancel: (run, _, now) => cancel(run, now),
   claim,

@@ -8,7 +8,6 @@ import {
   isWaiting,
   lineage,
   type Run,
-  type ToolName,
 } from "@errand/protocol";
 import type { Decision } from "./decision.ts";
 import { admit } from "./holding.ts";
@@ -34,7 +33,7 @@ function* setToWork(run: Run, parent: Agent, key: string, delegation: Delegation
   const id = delegation.worker ?? `${parent.parent ? `${parent.id}.` : "w"}${parent.children.length + 1}`;
   if (delegation.worker === undefined) {
     const pool = delegation.pool ?? run.plan.lineup.pools[0]?.name;
-    yield { type: "agent.created", agent: id, parent: parent.id, pool, tools: toolsFor(run, parent, delegation.tools) };
+    yield { type: "agent.created", agent: id, parent: parent.id, pool, ...grantFor(run, parent, delegation) };
   }
   yield {
     type: "agent.briefed",
@@ -47,10 +46,18 @@ function* setToWork(run: Run, parent: Agent, key: string, delegation: Delegation
 }
 
 /** Never more than the parent has. Only the root submits, and every worker reports. */
-function toolsFor(run: Run, parent: Agent, asked: ToolName[] = parent.tools): ToolName[] {
-  const withheld: ToolName[] = ["submit", "report"];
+function grantFor(
+  run: Run,
+  parent: Agent,
+  asked: Pick<Delegation, "tools" | "skills">,
+): Pick<Agent, "tools" | "skills"> {
+  const { tools = parent.tools } = asked;
+  const skills = parent.skills.filter((name) => asked.skills?.includes(name) ?? tools.includes("load_skill"));
+  const withheld = ["submit", "report"];
   if (lineage(parent).length >= run.limits.depth) withheld.push("delegate");
-  return [...parent.tools.filter((tool) => asked.includes(tool) && !withheld.includes(tool)), "report"];
+  const isGranted = (tool: string): boolean =>
+    tool === "load_skill" ? skills.length > 0 : tools.includes(tool) && !withheld.includes(tool);
+  return { tools: [...parent.tools.filter(isGranted), "report"], skills };
 }
 
 /** Money and time need no narrowing here, since they are checked against every ancestor as they are used. */
@@ -75,7 +82,11 @@ function objection(run: Run, parent: Agent, delegation: Delegation): string | un
   return undefined;
 }
 
-function objectionToReturn(run: Run, parent: Agent, { worker: id, tools, pool }: Delegation): string | undefined {
+function objectionToReturn(
+  run: Run,
+  parent: Agent,
+  { worker: id, tools, skills, pool }: Delegation,
+): string | undefined {
   const worker = parent.children.find((child) => child.id === id);
   if (!worker) {
     const yours = parent.children.map((child) => child.id).join(", ") || "none yet";
@@ -83,7 +94,10 @@ function objectionToReturn(run: Run, parent: Agent, { worker: id, tools, pool }:
   }
   if (worker.phase !== "finished") return `${id} is still at work.`;
   if (worker.steps >= run.limits.steps) return `${id} has used all its ${run.limits.steps} steps. Start a new worker.`;
-  if ((pool ?? worker.pool) !== worker.pool || (tools && `${toolsFor(run, parent, tools)}` !== `${worker.tools}`)) {
+  const grant = grantFor(run, parent, { tools, skills: skills ?? worker.skills });
+  if (`${grant.skills}` !== `${worker.skills}`)
+    return `${id} keeps its skills. Leave those out, or start a new worker.`;
+  if ((pool ?? worker.pool) !== worker.pool || (tools && `${grant.tools}` !== `${worker.tools}`)) {
     return `${id} keeps its pool and its tools. Leave those out, or start a new worker.`;
   }
   return undefined;

@@ -3,19 +3,27 @@ import {
   type Answer,
   agentOf,
   type Command,
+  committed,
+  contextOf,
   type Holding,
+  lineage,
+  modelOf,
+  type Nanos,
   type Note,
   RESULTS_FOLDER,
   type Run,
+  statusOf,
   stepLimit,
   type ToolName,
 } from "@errand/protocol";
 import { type Decision, Forbidden } from "./decision.ts";
-import { end, finishWindingDown, finishWorker, halt, release, wake } from "./lifecycle.ts";
+import { end, finishWindingDown, finishWorker, halt, release, wake, windDown } from "./lifecycle.ts";
 import { outputCap } from "./retries.ts";
 
 /** An agent that kills every process that takes it must not go round for ever. */
 const TAKEOVERS_MAX = 25;
+
+const WORKERS_NAMED_MAX = 40;
 
 const WRITERS: ToolName[] = ["write_file", "edit_file", "run_code"];
 
@@ -23,13 +31,27 @@ export function* claim(run: Run, { agent: id, holder, ticket }: Command<"claim">
   const agent = agentOf(run, id);
   if (agent.phase === "queued") yield { type: "agent.claimed", agent: id, epoch: agent.epoch + 1, holder, ticket };
   if (agent.claim?.ticket !== ticket) return "halt";
-  const { inputs, ...plan } = run.plan;
+  const { inputs, skills = [], memories: _memories, rules: _rules, ...plan } = run.plan;
   return {
     epoch: agent.epoch,
     model: agent.model,
     cap: outputCap(agent),
     tools: agent.tools,
+    skills: skills
+      .filter(({ name }) => agent.skills.includes(name))
+      .map(({ name, description }) => ({ name, description })),
     steps: stepLimit(run, agent),
+    nanosLeft: nanosLeft(run, agent),
+    rules: run.rules,
+    context: contextOf(run, agent),
+    summarizer: modelOf(run, agent, true),
+    overflowed: agent.context.overflowed,
+    workers: {
+      total: agent.children.length,
+      latest: agent.children
+        .slice(-WORKERS_NAMED_MAX)
+        .map((worker) => ({ id: worker.id, status: statusOf(run, worker), task: worker.task })),
+    },
     brief: agent.brief,
     schema: agent.schema,
     workspace: [...agent.workspace],
@@ -40,6 +62,15 @@ export function* claim(run: Run, { agent: id, holder, ticket }: Command<"claim">
     inputs: plan.output?.changes && inputs,
     pool: agent.pool,
   };
+}
+
+export const limitOf = (run: Run, payer: Agent): Nanos =>
+  payer.parent ? (payer.ceiling.nanos ?? Infinity) : run.limits.nanos;
+
+/** What is only reserved counts as left, since most of it comes back. */
+export function nanosLeft(run: Run, agent: Agent): Nanos {
+  const left = lineage(agent).map((payer) => limitOf(run, payer) - committed(payer.family) + payer.family.reserved);
+  return Math.max(0, Math.min(...left));
 }
 
 export const isHeld = (agent: Agent, epoch: number): boolean => agent.phase === "held" && agent.epoch === epoch;
@@ -61,6 +92,8 @@ export function* admit(run: Run, holding: Holding, tool?: ToolName): Decision<Ag
 }
 
 function checkWrites(agent: Agent, notes: Note[]): void {
+  const edits = notes.flatMap((note) => (note.type === "context.edited" ? note.changes : []));
+  if (edits.some(([path]) => !path.startsWith(RESULTS_FOLDER))) throw new Forbidden("A cut may save only results.");
   const answers = notes.filter((note) => note.type === "tool.answered");
   if (answers.length > agent.openCalls.length) throw new Forbidden(`${agent.id} has more results than calls.`);
   for (const [index, { changes }] of answers.entries()) {
@@ -87,6 +120,11 @@ export function* leave(run: Run, { exit, ...holding }: Command<"leave">, now: nu
       break;
     case "stuck":
       yield* halt(run, agent, { reason: "provider", detail: exit.detail }, now);
+      break;
+    case "policy":
+      // Every other agent with that policy would meet the same.
+      yield* release(run, agent, "ended");
+      yield* windDown(run, { reason: "policy", detail: exit.detail }, now);
       break;
     case "crash":
       yield* halt(run, agent, { reason: "interrupted", detail: exit.detail }, now);

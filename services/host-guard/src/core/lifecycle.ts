@@ -4,6 +4,7 @@ import {
   agentOf,
   type Ending,
   type EventOf,
+  isFinal,
   isWaiting,
   lineage,
   RESULTS_FOLDER,
@@ -17,8 +18,9 @@ import type { Decision } from "./decision.ts";
 /** Fences off the holder. What it had reserved may have been spent, so that stays on the bill. */
 export function* release(run: Run, agent: Agent, why: EventOf<"agent.released">["why"]): Decision {
   if (!agent.claim) return;
-  for (const [attempt, { agent: owner, phase, nanos }] of run.attempts) {
-    if (owner === agent && phase === "reserved") yield { type: "attempt.unconfirmed", agent: agent.id, attempt, nanos };
+  for (const [attempt, { agent: owner, phase, nanos, summary }] of run.attempts) {
+    if (owner !== agent || phase !== "reserved") continue;
+    yield { type: "attempt.unconfirmed", agent: agent.id, attempt, nanos, summary: summary && true };
   }
   yield { type: "agent.released", agent: agent.id, ...agent.claim, why };
 }
@@ -37,8 +39,6 @@ export function* end(run: Run, ending: Ending, now: number): Decision {
 }
 
 export const stop = (run: Run, why: Stop, now: number): Decision => end(run, { status: "stopped", ...why }, now);
-
-export const isFinal = ({ status }: Ending): boolean => status !== "stopped" && status !== "rejected";
 
 /** Stops without throwing away calls that are being paid for: no new one goes out, and the last to land ends it. */
 export function* windDown(run: Run, why: Stop, now: number): Decision {

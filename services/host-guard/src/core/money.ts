@@ -8,20 +8,21 @@ import {
   committed,
   costOf,
   count,
-  dollars,
   lineage,
   modelName,
-  type Nanos,
+  modelOf,
   ROOT_AGENT,
   type Run,
+  repliedWith,
   type Stop,
   stepLimit,
-  toUsd,
+  summarizedBy,
+  usd,
   worstCost,
 } from "@errand/protocol";
 import { keepTime } from "./control.ts";
 import { type Decision, Forbidden } from "./decision.ts";
-import { admit, isHeld } from "./holding.ts";
+import { admit, isHeld, limitOf, nanosLeft } from "./holding.ts";
 import { finishWindingDown, halt, hasCallInFlight, windDown } from "./lifecycle.ts";
 import { fail, outputCap } from "./retries.ts";
 
@@ -31,14 +32,15 @@ const LATER_REQUEST_SLACK = 128;
 /** How soon an agent that waits for its siblings' calls to land asks again. */
 const ASK_AGAIN_MS = 50;
 
-const usd = (nanos: Nanos): string => dollars(toUsd(nanos));
 const attemptId = ({ agent, epoch, attempt }: Pick<Command<"record">, "agent" | "epoch" | "attempt">): string =>
   `${agent}/${epoch}/${attempt}`;
 
 /** No tokenizer makes more than one token of a byte, so what the provider has not measured yet is counted so. */
-function inputBound({ measured }: Agent, bytes: number): number {
-  if (!measured) return bytes + FIRST_REQUEST_SLACK;
-  return measured.input + measured.output + Math.max(0, bytes - measured.bytes) + LATER_REQUEST_SLACK;
+function inputBound({ measured, context }: Agent, { bytes, summary }: Command<"reserve">): number {
+  const afresh = bytes + FIRST_REQUEST_SLACK;
+  if (!measured || summary) return afresh;
+  const grown = measured.input + measured.output + Math.max(0, bytes - measured.bytes) + LATER_REQUEST_SLACK;
+  return context.cuts > (context.lastRequest?.cuts ?? 0) ? Math.min(afresh, grown) : grown;
 }
 
 /** Lets one HTTP attempt go out only if every limit above the agent holds even at its greatest cost. */
@@ -52,7 +54,8 @@ export function* reserve(
   const agent = yield* admit(run, command);
   if (!agent) return "halt";
   const attempt = attemptId(command);
-  if (command.attempt <= agent.attempts) return run.attempts.get(attempt)?.phase === "reserved" ? "go" : "halt";
+  const go = { nanosLeft: nanosLeft(run, agent) };
+  if (command.attempt <= agent.attempts) return run.attempts.get(attempt)?.phase === "reserved" ? go : "halt";
   if (command.attempt > agent.attempts + 1) throw new Forbidden(`The attempts of ${agent.id} are out of order.`);
 
   yield* keepTime(run, now, lineage(agent).reverse());
@@ -71,10 +74,11 @@ export function* reserve(
   const waitMs = Math.max(agent.retryAt - now, cooldownMs);
   if (waitMs > 0) return { waitMs };
 
-  const { bytes, cap, request } = command;
-  const nanos = worstCost(inputBound(agent, bytes), cap, agent.model.price);
+  const { bytes, cap, request, summary, advice } = command;
+  if (!summary && agent.context.rules.heard < run.rules.revision) return { restate: run.rules };
+  const nanos = worstCost(inputBound(agent, command), cap, modelOf(run, agent, summary).price);
   for (const payer of lineage(agent)) {
-    const limit = payer.parent ? (payer.ceiling.nanos ?? Infinity) : run.limits.nanos;
+    const limit = limitOf(run, payer);
     const left = limit - committed(payer.family);
     if (nanos <= left) continue;
     if (hasCallInFlight(run, payer)) return { waitMs: ASK_AGAIN_MS };
@@ -83,8 +87,9 @@ export function* reserve(
     yield* halt(run, payer.parent ? agent : payer, { reason: "usd", detail }, now);
     return "halt";
   }
-  yield { type: "attempt.reserved", agent: agent.id, attempt, nanos, bytes, cap, request };
-  return "go";
+  if (advice) yield { type: "agent.advised", agent: agent.id, text: advice };
+  yield { type: "attempt.reserved", agent: agent.id, attempt, nanos, bytes, cap, request, summary };
+  return go;
 }
 
 /** Bills an attempt, whoever holds the agent by now, and keeps its reply if that is still the sender. */
@@ -96,37 +101,46 @@ export function* record(run: Run, command: Command<"record">, now: number): Deci
     // One that is still reserved belongs to the present holder, and is heard of for the first time.
     const isNews = attempt.phase === "reserved";
     const overrun = yield* settle(run, id, attempt, command.outcome.charge, now);
-    if (isNews) yield* keep(run, agent, command, now);
+    if (isNews) yield* keep(run, attempt, command, now);
     if (overrun && !run.ended && !run.committing) yield* windDown(run, overrun, now);
     yield* finishWindingDown(run, now);
   }
-  return isHeld(agent, command.epoch) ? { cap: outputCap(agent) } : "halt";
+  return isHeld(agent, command.epoch) ? { cap: outputCap(agent), nanosLeft: nanosLeft(run, agent) } : "halt";
 }
 
-function* keep(run: Run, agent: Agent, { outcome, offRecording }: Command<"record">, now: number): Decision {
+function* keep(
+  run: Run,
+  { agent, summary }: Attempt,
+  { outcome, offRecording }: Command<"record">,
+  now: number,
+): Decision {
   if (offRecording && agent.leftRecordingAt === undefined) {
     yield { type: "recording.left", agent: agent.id, step: agent.steps + 1 };
   }
-  if ("reply" in outcome) yield { type: "model.replied", agent: agent.id, reply: outcome.reply };
-  else yield* fail(run, agent, outcome.failure, now);
+  const summarized = summary && summarizedBy(outcome, summary);
+  if (summarized) yield { ...summarized, agent: agent.id };
+  else if ("reply" in outcome) yield { ...repliedWith(outcome), agent: agent.id };
+  else yield* fail(run, agent, outcome.failure, summary && true, now);
 }
 
 /** @returns why the run must stop, if the provider charged more than can be reserved for */
 function* settle(run: Run, id: string, attempt: Attempt, charge: Charge, now: number): Decision<Stop | undefined> {
   const { agent, nanos: reserved, cap } = attempt;
+  const summary = attempt.summary && true;
+  const model = modelOf(run, agent, summary);
   if (charge === "unknown") {
     if (attempt.phase === "reserved")
-      yield { type: "attempt.unconfirmed", agent: agent.id, attempt: id, nanos: reserved };
+      yield { type: "attempt.unconfirmed", agent: agent.id, attempt: id, nanos: reserved, summary };
     return undefined;
   }
   const usage = charge === "none" ? undefined : charge;
-  const nanos = usage ? costOf(usage, agent.model.price) : 0;
-  yield { type: "attempt.settled", agent: agent.id, attempt: id, nanos, ms: now - attempt.at, usage };
+  const nanos = usage ? costOf(usage, model.price) : 0;
+  yield { type: "attempt.settled", agent: agent.id, attempt: id, nanos, ms: now - attempt.at, usage, summary };
 
   if (!usage || nanos <= reserved) return undefined;
   const passedLimit = committed(agentOf(run, ROOT_AGENT).family) > run.limits.nanos;
   if (!passedLimit && usage.output <= cap) return undefined;
   const cause = usage.output > cap ? ` It wrote ${count(usage.output, "token")} under a cap of ${cap}.` : "";
-  const detail = `${modelName(agent.model)} charged ${usd(nanos)} for a call that had ${usd(reserved)} reserved.${cause}`;
+  const detail = `${modelName(model)} charged ${usd(nanos)} for a call that had ${usd(reserved)} reserved.${cause}`;
   return { reason: passedLimit ? "usd" : "provider", detail };
 }

@@ -54,7 +54,7 @@ class World {
       limits: { ...DEFAULT_LIMITS, ...limits },
       strategy: "delegate",
       labels: {},
-      lineup: { parent: model(2), pools: [{ name: "general", model: model(0.3) }] },
+      lineup: { parent: model(2), pools: [{ name: "general", model: model(0.3) }], summarizers: { worker: model(3) } },
     };
     this.enact(start(plan));
   }
@@ -105,11 +105,13 @@ const MOVES = {
     if (!holder || holder.calling) return;
     const agent = world.run.agents.get(holder.agent);
     // A request only grows, and no tokenizer gives more than a token a byte.
-    const earlier = world.requests.findLast((request) => request.agent === agent.id);
+    const summary = b % 11 === 0 ? { prompt: refOf("turns"), bytesMax: 100 } : undefined;
+    const earlier = summary ? undefined : world.requests.findLast((r) => r.agent === agent.id && !r.summary);
     const grown = b % 400;
     const [bytes, input] = [(earlier?.bytes ?? 0) + grown, (earlier?.input ?? 0) + grown];
     const { attempt, cap, epoch } = holder;
-    if (world.send("reserve", { ...world.holding(holder), attempt, bytes, cap, request: "r" }) !== "go") return;
+    const answer = world.send("reserve", { ...world.holding(holder), attempt, bytes, cap, request: "r", summary });
+    if (answer?.nanosLeft === undefined) return;
     holder.attempt++;
     holder.calling = true;
     const kind = choose(["uncachedInput", "cacheRead", "cacheWrite"], b);
@@ -122,9 +124,10 @@ const MOVES = {
       reasoning: 0,
     };
     const turnedAway = b % 7 === 0;
-    const nanos = turnedAway ? 0 : costOf(usage, agent.model.price);
+    const nanos = turnedAway ? 0 : costOf(usage, (summary && agent.parent ? model(3) : agent.model).price);
     world.requests.push({
       agent: agent.id,
+      summary,
       holder,
       epoch,
       attempt,
@@ -343,6 +346,12 @@ test(`limits hold, the bill is whole and delegation only narrows (seed ${SEED})`
   // The promises would hold vacuously of runs that never got anywhere.
   const reached = ["accepted", "usd", "steps", "time", "provider", "validator", "cancelled", "lost", "nested"];
   expect([...seen]).toEqual(
-    expect.arrayContaining([...reached, "attempt.unconfirmed", "delegation.refused", "run.stopping"]),
+    expect.arrayContaining([
+      ...reached,
+      "attempt.unconfirmed",
+      "delegation.refused",
+      "run.stopping",
+      "context.summarized",
+    ]),
   );
 });

@@ -1,4 +1,4 @@
-import { type Agent, count, type Failure, modelName, type Run } from "@errand/protocol";
+import { type Agent, contextOf, count, type Failure, modelName, modelOf, type Run } from "@errand/protocol";
 import type { Decision } from "./decision.ts";
 import { halt, windDown } from "./lifecycle.ts";
 
@@ -8,7 +8,7 @@ const RETRIES_MAX: Record<Failure["kind"], number> = {
   "rate-limit": 12,
   truncated: 3,
   malformed: 3,
-  overflow: 0,
+  overflow: 1,
   refusal: 0,
   quota: 0,
   fatal: 0,
@@ -17,6 +17,11 @@ const BACKOFF_FIRST_MS = 500;
 const BACKOFF_MAX_MS = 30_000;
 /** A provider that asks for more than this is better left until the user resumes. */
 const RETRY_AFTER_MAX_MS = 10 * 60_000;
+
+const OTHER_POLICIES =
+  "The context policy is full, which never cuts. Set context.policy to auto, mask, summary or state.";
+const STILL_TOO_LONG =
+  "It was still too long after a cut. Set the model's contextWindow to what its server really has.";
 
 const failuresLike = (agent: Agent, kind: Failure["kind"]): number => agent.failures.filter((k) => k === kind).length;
 
@@ -27,18 +32,21 @@ export function outputCap(agent: Agent): number {
   return Math.max(maxOutputTokens, Math.min(maxOutputTokens * 2 ** failuresLike(agent, "truncated"), room));
 }
 
-export function* fail(run: Run, agent: Agent, failure: Failure, now: number): Decision {
+export function* fail(run: Run, agent: Agent, failure: Failure, summary: true | undefined, now: number): Decision {
   const { kind, retryAfterMs } = failure;
+  const neverCuts = kind === "overflow" && contextOf(run, agent).policy === "full";
   const earlier = failuresLike(agent, kind);
   const outOfService = kind === "quota" || (retryAfterMs ?? 0) > RETRY_AFTER_MAX_MS;
-  if (earlier < RETRIES_MAX[kind] && !outOfService) {
+  if (earlier < RETRIES_MAX[kind] && !outOfService && !neverCuts) {
     const backsOff = kind === "transient" || kind === "rate-limit";
     const waitMs = retryAfterMs ?? (backsOff ? Math.min(BACKOFF_FIRST_MS * 2 ** earlier, BACKOFF_MAX_MS) : 0);
-    return yield { type: "model.failed", agent: agent.id, failure, retryAt: now + waitMs };
+    return yield { type: "model.failed", agent: agent.id, failure, retryAt: now + waitMs, summary };
   }
-  yield { type: "model.failed", agent: agent.id, failure };
+  yield { type: "model.failed", agent: agent.id, failure, summary };
   const tries = earlier > 0 ? ` ${count(earlier + 1, "time")}` : "";
-  const why = { reason: "provider", detail: `${modelName(agent.model)} failed${tries}: ${failure.message}` } as const;
+  const fix = kind === "overflow" ? `\n${neverCuts ? OTHER_POLICIES : STILL_TOO_LONG}` : "";
+  const detail = `${modelName(modelOf(run, agent, summary))} failed${tries}: ${failure.message}${fix}`;
+  const why = { reason: "provider", detail } as const;
   // Every other agent would meet the same.
   if (outOfService) yield* windDown(run, why, now);
   else yield* halt(run, agent, why, now);

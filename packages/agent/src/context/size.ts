@@ -1,0 +1,30 @@
+import type { Context, ContextTurn } from "@errand/protocol";
+
+/** About what a request spends on wrapping each. */
+const TURN_BYTES = 24;
+const CALL_BYTES = 64;
+
+export function bytesOf(turn: ContextTurn): number {
+  let bytes = TURN_BYTES + Buffer.byteLength(turn.text);
+  for (const call of turn.role === "assistant" ? turn.calls : []) {
+    bytes += CALL_BYTES + call.name.length + Buffer.byteLength(call.arguments) + Buffer.byteLength(call.result);
+  }
+  return bytes;
+}
+
+/** A context without its functions, which can be sent to a thread. `rate` is in tokens a byte. */
+export type Facts = Omit<Context, "count" | "summarize"> & { rate: number };
+
+export const counter =
+  (rate: number): Context["count"] =>
+  (turns) =>
+    Math.ceil(
+      rate *
+        (typeof turns === "string" ? Buffer.byteLength(turns) : turns.reduce((sum, turn) => sum + bytesOf(turn), 0)),
+    );
+
+export const contextFrom = ({ rate, ...facts }: Facts, summarize: Context["summarize"]): Context => ({
+  ...facts,
+  count: counter(rate),
+  summarize,
+});

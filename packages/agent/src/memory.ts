@@ -1,0 +1,13 @@
+import { MEMORY_FOLDER, type ToolResult } from "@errand/protocol";
+import type { Agent } from "./agent.ts";
+
+/** Has the guard save what a call changed under `memory/`. What could not be saved as it was makes its result an error. */
+export async function saveMemory(agent: Agent, result: ToolResult): Promise<ToolResult> {
+  const { workspace, assignment } = agent;
+  if (assignment.plan.memory === undefined || agent.isWorker) return result;
+  const changes = workspace.changes.filter(([path]) => path.startsWith(MEMORY_FOLDER));
+  if (changes.length === 0) return result;
+  const answer = await agent.ask("remember", { changes });
+  workspace.change(answer.changes);
+  return answer.notices.length > 0 ? { text: [...answer.notices, result.text].join("\n"), isError: true } : result;
+}

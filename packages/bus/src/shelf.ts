@@ -1,0 +1,57 @@
+import { digest, type Stream } from "@errand/protocol";
+import pMap from "p-map";
+import type { z } from "zod";
+import type { Bus } from "./connection.ts";
+import { unseal } from "./envelope.ts";
+import { appendAfter, getMessage, listSubjects } from "./streams.ts";
+
+const READS_AT_ONCE = 32;
+
+/** A `revision` of 0 says that there has never been a value. */
+export interface Kept<T> {
+  value: T | undefined;
+  revision: number;
+}
+
+/** Values that outlive runs, each replaced only by whoever has seen the latest. A key's parts may be any text. */
+export class Shelf<T> {
+  private readonly bus: Bus;
+  private readonly stream: Stream;
+  private readonly schema: z.ZodType<T>;
+
+  constructor(bus: Bus, stream: Stream, schema: z.ZodType<T>) {
+    this.bus = bus;
+    this.stream = stream;
+    this.schema = schema;
+  }
+
+  get(key: string[]): Promise<Kept<T>> {
+    return this.read(this.subjectOf(key));
+  }
+
+  /** @returns false if the key has moved on from `revision`. That may be this call's own earlier try. */
+  async put(key: string[], value: T, revision: number): Promise<boolean> {
+    return (await appendAfter(this.bus, this.subjectOf(key), revision, JSON.stringify(value))) !== undefined;
+  }
+
+  /** All whose keys start so, in no order. */
+  async list(prefix: string[] = []): Promise<T[]> {
+    const start = this.subjectOf(prefix);
+    const rests = await listSubjects(this.bus, this.stream, start);
+    const kept = await pMap(rests, (rest) => this.read(`${start}.${rest}`), { concurrency: READS_AT_ONCE });
+    return kept.flatMap(({ value }) => (value === undefined ? [] : [value]));
+  }
+
+  async size(prefix: string[]): Promise<number> {
+    return (await listSubjects(this.bus, this.stream, this.subjectOf(prefix))).length;
+  }
+
+  private async read(subject: string): Promise<Kept<T>> {
+    const message = await getMessage(this.bus, this.stream, { last_by_subj: subject });
+    return { value: message ? await unseal(this.bus, this.schema, message) : undefined, revision: message?.seq ?? 0 };
+  }
+
+  private subjectOf(key: string[]): string {
+    return [this.stream.subject, ...key.map(digest)].join(".");
+  }
+}

@@ -1,0 +1,63 @@
+import { Blobs, type Bus, type GuardRequest, Memory } from "@errand/bus";
+import { type Command, type Config, modelOf, type Plan } from "@errand/protocol";
+import { resume, start } from "./core/control.ts";
+import { decide } from "./core/decide.ts";
+import { reserve } from "./core/money.ts";
+import { recall, remember } from "./memory.ts";
+import type { Station } from "./patrol.ts";
+import { checkBudget, planRun } from "./plan.ts";
+import { pinPolicies } from "./policies.ts";
+import type { FindSite } from "./site.ts";
+
+export interface Operator {
+  /** The operator's config, read anew for each run. Where there is none, the client's is taken. */
+  loadConfig(): Promise<Config | undefined>;
+  findSite: FindSite;
+}
+
+/** What needs the world outside a run's journal is settled here, and all else by the core. */
+export function commandHandler(
+  bus: Bus,
+  { desks, fairness, cooldowns }: Station,
+  { loadConfig, findSite }: Operator,
+): (id: string, request: GuardRequest) => Promise<unknown> {
+  async function prepare(id: string, command: Command<"start">): Promise<Plan> {
+    const { configFile, replay } = command;
+    const plan = planRun(command, (await loadConfig()) ?? command.config, replay?.lineup);
+    const blobs = new Blobs(bus, id);
+    return {
+      ...plan,
+      configFile,
+      replay: replay && { file: replay.file, note: replay.note },
+      context: plan.context && (await pinPolicies(plan.context, () => findSite(configFile), blobs)),
+      memories: plan.memory === undefined ? undefined : await recall(new Memory(bus, plan.memory), blobs),
+    };
+  }
+
+  async function resumeRun(id: string, { limits, config, context, configFile }: Command<"resume">): Promise<"done"> {
+    checkBudget(limits, (await loadConfig()) ?? config);
+    const pinned = context && (await pinPolicies(context, () => findSite(configFile), new Blobs(bus, id)));
+    return desks.submit(id, (run) => resume(run, { limits, context: pinned }));
+  }
+
+  return async (id, { name, command }) => {
+    if (name === "start") {
+      const plan = await prepare(id, command);
+      await desks.create(id, () => start(plan));
+      return "done";
+    }
+    if (name === "resume") return resumeRun(id, command);
+    if (name === "remember") return remember(bus, desks, id, command);
+    const agent = "agent" in command ? desks.peek(id)?.agents.get(command.agent) : undefined;
+    if (name === "claim" && agent?.pool && agent.phase === "queued" && !command.insist) {
+      const instead = fairness.instead(id, agent.pool, Date.now());
+      if (instead) return { instead };
+    }
+    if (name === "reserve" && agent) {
+      return desks.submit(id, (run, now) =>
+        reserve(run, command, now, cooldowns.waitMs(modelOf(run, agent, command.summary), now)),
+      );
+    }
+    return desks.submit(id, (run, now) => decide(run, name, command, now));
+  };
+}
