@@ -157,7 +157,7 @@ test("code sees its agent's files and no key, and its errors give the line", asy
     call("read_file", { path: "made.txt" }),
     call("run_code", { code: "print(1)", language: "ruby" }),
   ]);
-  expect(results.slice(1)).toEqual([like(/nope.*2.*Wrote made\.txt/s), "{}", like(/only language is javascript/)]);
+  expect(results.slice(1)).toEqual([like(/nope.*2.*Wrote made\.txt/s), "{}", like(/ruby is not available/)]);
   expect(results.join()).not.toContain(KEY);
 });
 

@@ -80,7 +80,7 @@ test.skipIf(!hasLlama())(
         strong: { baseUrl: `${llama.url}/v1`, maxOutputTokens: 256, price: { input: 2, cacheRead: 0.2, output: 10 } },
       },
     });
-    // A label at the very start of each run's prompt would do, but the first request of both is the same, so warm it.
+    // So that both runs find the cache as warm.
     await run("--set", "limits.steps=1");
     const runs = {
       full: (await run("--set", "context.policy=full")).json,
@@ -89,7 +89,13 @@ test.skipIf(!hasLlama())(
     expect([runs.mask.agents[0].context.cuts > 0, runs.mask.usd < 0.9 * runs.full.usd]).toEqual([true, true]);
     for (const [made, { id }] of Object.entries(runs)) {
       const priced = costs(await errand("whatif", id, "--json", "--policy", "full,mask"));
-      console.log(made, priced, runs.full.usd, runs.mask.usd, JSON.stringify(runs[made].agents));
+      console.log(
+        made,
+        priced,
+        runs.full.usd,
+        runs.mask.usd,
+        JSON.stringify([runs.mask.agents, (await errand("whatif", id, "--json", "--policy", "mask")).json.rows]),
+      );
       for (const policy of ["full", "mask"])
         expect(Math.abs(priced[policy] / runs[policy].usd - 1), `${made} as ${policy}`).toBeLessThan(0.05);
     }

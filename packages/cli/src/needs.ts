@@ -8,7 +8,7 @@ import {
   type Plan,
   UsageError,
 } from "@errand/protocol";
-import { databasePath } from "@errand/validator";
+import { databaseUrl } from "@errand/validator";
 import type { Needs } from "./stack/control.ts";
 import { attach } from "./stack/embedded.ts";
 import { Home } from "./stack/home.ts";
@@ -19,7 +19,8 @@ const modelsOf = ({ lineup, replay }: Staffing): Model[] =>
   replay ? [] : [lineup.parent, ...lineup.pools.map(({ model }) => model), ...Object.values(lineup.summarizers ?? {})];
 
 /** What a run needs of the embedded stack, as far as this command's environment has it. */
-export function needsOf(plan: Staffing, config: Config): Needs {
+export function needsOf(plan: Staffing, loaded: LoadedConfig | undefined): Needs {
+  const { config = {} } = loaded ?? {};
   const { env } = process;
   const store = plan.output?.store;
   return {
@@ -38,8 +39,7 @@ export function needsOf(plan: Staffing, config: Config): Needs {
       modelsOf(plan).flatMap(({ apiKeyEnv: name }) => (name && env[name]?.trim() ? [[name, env[name].trim()]] : [])),
     ),
     // A relative path is relative to this command, and not to the validator.
-    databases:
-      store?.urlEnv && env[store.urlEnv] ? { [store.urlEnv]: `sqlite:${databasePath(store, { home: "", env })}` } : {},
+    databases: store?.urlEnv && env[store.urlEnv] ? { [store.urlEnv]: databaseUrl(store, { home: "", env }) } : {},
   };
 }
 
@@ -58,7 +58,7 @@ export async function requireSecrets(plan: Staffing, needs: Needs, loaded: Loade
     const message = `${model.apiKeyEnv} is not set, and ${modelName(model)} needs it. Set it to that provider's key.`;
     throw new UsageError(message, { at: loaded && whereIs(model, loaded.config) });
   }
-  if (urlless && !known.includes(urlless.urlEnv ?? "")) databasePath(urlless, { home: "", env: process.env });
+  if (urlless && !known.includes(urlless.urlEnv ?? "")) databaseUrl(urlless, { home: "", env: process.env });
 }
 
 function whereIs(model: Model, { models = {}, parent, pools = {} }: Config): KeyPath | undefined {

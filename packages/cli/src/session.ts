@@ -65,8 +65,8 @@ export class Session implements AsyncDisposable {
   }
 
   /** Has the embedded stack start what a run needs. A remote bus is its operator's to staff. */
-  provide(needs: Needs): Promise<void> {
-    return this.give({ verb: "provide", needs });
+  async provide(needs: Needs | undefined): Promise<void> {
+    if (needs) await this.give({ verb: "provide", needs });
   }
 
   async give(what: Order): Promise<void> {

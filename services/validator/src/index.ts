@@ -10,7 +10,7 @@ const CANDIDATES_AT_ONCE = 8;
 export const validator =
   (databases: Databases): Service =>
   async ({ bus, log, draining }) => {
-    const sandbox = new Sandbox();
+    const sandbox = new Sandbox({ lazy: true });
     const judge = new Judge(sandbox);
     const shift = { slots: () => CANDIDATES_AT_ONCE, signal: draining, log };
     const { done } = await joinQueue(bus, candidateQueue, shift, async (item) => {

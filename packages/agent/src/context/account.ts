@@ -4,18 +4,18 @@ import { describeFiles } from "../tools/files.ts";
 
 const FILES_NAMED_MAX = 30;
 
+export const accountOf = (facts: string[]): string =>
+  `[${["From the host: some earlier turns have been cut. Your task and rules stand.", ...facts].join("\n")}]`;
+
 /** What the host knows for itself, said after each cut so that it does not hang on a summary. */
 export function account(agent: Agent): string {
   const { total, latest } = agent.assignment.workers;
   const workers = latest.map(({ id, status, task }) => `${id} (${status}): ${JSON.stringify(task)}`);
   const files = agent.workspace.products().reverse();
-  return [
-    "[From the host: some earlier turns have been cut. Your task and rules stand.",
+  return accountOf([
     ...(total > 0 ? [`Your workers${total > latest.length ? `, the latest of ${total}` : ""}:`, ...workers] : []),
-    files.length > 0
-      ? `Files made so far:\n${describeFiles(agent, files, FILES_NAMED_MAX)}]`
-      : "No files have been made so far.]",
-  ].join("\n");
+    ...(files.length > 0 ? ["Files made so far:", describeFiles(agent, files, FILES_NAMED_MAX)] : []),
+  ]);
 }
 
 /** It changes at every step, so it goes at the very end. */

@@ -11,6 +11,7 @@ import {
   type Usage,
   UsageError,
 } from "@errand/protocol";
+import { accountOf } from "../context/account.ts";
 import { PolicyError } from "../context/cut.ts";
 import { type Policy, policyOf } from "../context/policies.ts";
 import { propose, type Summarizer } from "../context/propose.ts";
@@ -20,8 +21,6 @@ import { Meter } from "./meter.ts";
 
 /** A summary that was never written is taken to be this share of its turns, within these bounds in tokens. */
 const SUMMARY = { share: 0.1, least: 50, most: 2000 };
-/** Stands for the host's word after a cut that was never made. */
-const ACCOUNT = ".".repeat(200);
 
 export interface Variant {
   history: History;
@@ -121,7 +120,7 @@ class Rerun {
     if (tools) transcript.add({ type: "agent.prompted", system: transcript.system, tools });
     if (!edit) return false;
     const { cut, pieces, tokens } = edit;
-    const account = cut ? (step.account ?? ACCOUNT) : undefined;
+    const account = cut ? (step.account ?? accountOf([])) : undefined;
     transcript.add({
       type: "context.edited",
       policy: context.policy,

@@ -35,7 +35,7 @@ export async function resume(id: string, flags: FollowFlags & { set?: string[]; 
   if (obstacle) warn(obstacle);
   const goesOn = !run.state.ended || !obstacle;
   if (goesOn && !remoteAddress()) {
-    const needs = needsOf(plan, config);
+    const needs = needsOf(plan, loaded);
     await requireSecrets(plan, needs, undefined);
     await session.provide(needs);
   }

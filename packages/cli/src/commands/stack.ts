@@ -46,10 +46,10 @@ async function needsOfConfig(loaded: LoadedConfig | undefined): Promise<Needs> {
   if (!config.parent && !config.pools) return needs;
   const resolve = (): Needs => {
     const lineup = resolveLineup(config, {}, { workers: true });
-    const all = needsOf({ lineup }, config);
+    const all = needsOf({ lineup }, loaded);
     for (const [database, { urlEnv }] of Object.entries(config.databases ?? {})) {
       const output = { file: "", checks: [], store: { database, urlEnv, table: "", key: [] } };
-      Object.assign(all.databases, needsOf({ lineup, output }, config).databases);
+      Object.assign(all.databases, needsOf({ lineup, output }, loaded).databases);
     }
     return all;
   };

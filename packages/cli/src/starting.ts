@@ -1,0 +1,101 @@
+import type { LoadedConfig, LoadedTask, RunHandle } from "@errand/client";
+import { planRun } from "@errand/host-guard";
+import { withDefaults } from "@errand/models";
+import {
+  type Config,
+  type Labels,
+  type ModelChoice,
+  type Recording,
+  summaryModels,
+  UsageError,
+} from "@errand/protocol";
+import { reviewStore } from "@errand/validator";
+import { needsOf, requireSecrets } from "./needs.ts";
+import { remoteAddress, type Session } from "./session.ts";
+import type { Needs } from "./stack/control.ts";
+import { Home } from "./stack/home.ts";
+import { warn } from "./view/terminal.ts";
+
+/** Shorter than any real key, and long enough not to turn up by chance. */
+const KEY_LENGTH_MIN = 16;
+const TASK_KEYS = ["limits", "output", "context", "memory"];
+
+/** All that a run is started with, besides its task. */
+export interface Setup {
+  loaded: LoadedConfig | undefined;
+  choice: ModelChoice;
+  labels: Labels;
+  recording?: Recording;
+}
+
+/** A run that nothing is known to be wrong with. `needs` is undefined on a remote bus. */
+export interface Prepared extends Setup {
+  task: LoadedTask;
+  config: Config;
+  needs: Needs | undefined;
+}
+
+/** Finds all that can be wrong with a task, the config and the keys, before the stack is touched. */
+export async function prepareRun(task: LoadedTask, setup: Setup): Promise<Prepared> {
+  const { loaded, choice, labels, recording } = setup;
+  if (recording && (choice.parent || choice.worker)) {
+    throw new UsageError(
+      "A replay uses the models and prices of its recording. Leave out --replay or the model's flag.",
+    );
+  }
+  const config = withDefaults(
+    loaded?.config ?? {},
+    process.env,
+    choice,
+    Object.values(summaryModels(task.job.context)),
+  );
+  if (remoteAddress()) return { ...setup, task, config, needs: undefined };
+
+  const needs = await blame(task, loaded, async () => {
+    // As the embedded guard will plan it.
+    const plan = { ...planRun({ job: task.job, labels, choice }, config, recording?.lineup), replay: recording };
+    const needs = needsOf(plan, loaded);
+    await requireSecrets(plan, needs, loaded);
+    const urlEnv = plan.output?.store?.urlEnv;
+    if (plan.output?.store && (!urlEnv || needs.databases[urlEnv])) {
+      const { problems, warnings } = await reviewStore(plan.output, { home: new Home().path, env: process.env });
+      for (const warning of warnings) warn(warning);
+      if (problems.length > 0) throw new UsageError(problems.join("\n"), { at: ["output", "store"] });
+    }
+    return needs;
+  });
+  refuseKeysIn(task, needs.keys);
+  return { ...setup, task, config, needs };
+}
+
+/** The session must have been given the run's `needs`. The same `key` gives the same run. */
+export function startRun(
+  { client }: Session,
+  { task, loaded, needs: _, ...options }: Prepared,
+  key?: string,
+): Promise<RunHandle> {
+  return blame(task, loaded, () => client.start(task, { ...options, key, configFile: loaded?.source.path }));
+}
+
+/** Adds the file and line to a mistake in the task or the config. */
+async function blame<T>(task: LoadedTask, loaded: LoadedConfig | undefined, work: () => Promise<T>): Promise<T> {
+  try {
+    return await work();
+  } catch (error) {
+    if (!(error instanceof UsageError) || !error.at) throw error;
+    const source = TASK_KEYS.includes(`${error.at[0]}`) ? task.source : loaded?.source;
+    throw source?.error([{ at: error.at, message: error.message }]) ?? error;
+  }
+}
+
+/** An input is journalled, and open to models and their code. A folder's `.env` is the usual way for a key to get in. */
+function refuseKeysIn({ job, files, source }: LoadedTask, keys: Needs["keys"]): void {
+  const all = [...job.inputs, ...(job.skills ?? []).flatMap((skill) => skill.files)];
+  for (const [variable, key] of Object.entries(keys)) {
+    const leak = key.length >= KEY_LENGTH_MIN && all.find(([, { hash }]) => files.get(hash)?.includes(key));
+    if (!leak) continue;
+    throw source.error([
+      { at: ["inputs"], message: `${leak[0]} holds the value of ${variable}. Leave it out, or name it in .gitignore.` },
+    ]);
+  }
+}
