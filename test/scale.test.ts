@@ -108,10 +108,10 @@ test("a rate limit that one run meets holds back the others, under two guards", 
 
   for (const { handle, done } of others) {
     await done();
-    const reserved = (await Array.fromAsync(handle.batches())).filter(({ batch }) =>
-      batch.events.some(({ type }) => type === "attempt.reserved"),
+    const reserved = (await Array.fromAsync(handle.sheets())).filter(({ sheet }) =>
+      sheet.events.some(({ type }) => type === "attempt.reserved"),
     );
-    expect(reserved[1].batch.at).toBeGreaterThanOrEqual(retryAt);
+    expect(reserved[1].sheet.at).toBeGreaterThanOrEqual(retryAt);
   }
 });
 

@@ -44,7 +44,7 @@ export class Agent {
   }
 
   static async restore(world: World, run: string, id: string, assignment: Assignment): Promise<Agent> {
-    return new Agent(world, run, id, assignment, await readTranscript(world.bus, run, id, assignment.batches));
+    return new Agent(world, run, id, assignment, await readTranscript(world.bus, run, id, assignment.sheets));
   }
 
   get isWorker(): boolean {

@@ -4,22 +4,22 @@ import { LRUCache } from "lru-cache";
 import { requestBytes } from "./context/view.ts";
 
 /** An agent parks for every verdict, and reading all its past each time would make a long run quadratic. */
-const lately = new LRUCache<string, { transcript: Transcript; batches: number; last: number | undefined }>({
+const lately = new LRUCache<string, { transcript: Transcript; sheets: number; last: number | undefined }>({
   maxSize: 32 * 2 ** 20,
   sizeCalculation: ({ transcript }) => requestBytes(transcript),
 });
 
 /** An agent's transcript, from the journal messages that hold it. */
-export async function readTranscript(bus: Bus, run: string, agent: string, batches: number[]): Promise<Transcript> {
+export async function readTranscript(bus: Bus, run: string, agent: string, sheets: number[]): Promise<Transcript> {
   const key = `${run} ${agent}`;
   const known = lately.get(key);
   // A run that was removed may have been started again under the same id.
-  const base = known && batches[known.batches - 1] === known.last ? known : undefined;
+  const base = known && sheets[known.sheets - 1] === known.last ? known : undefined;
   const transcript = base?.transcript.copy() ?? new Transcript();
-  for (const { events } of await new Journal(bus, run).pick(batches.slice(base?.batches))) {
+  for (const { events } of await new Journal(bus, run).pick(sheets.slice(base?.sheets))) {
     for (const event of events) if (isEntry(event) && event.agent === agent) transcript.add(event);
   }
-  if (batches.length > 0)
-    lately.set(key, { transcript: transcript.copy(), batches: batches.length, last: batches.at(-1) });
+  if (sheets.length > 0)
+    lately.set(key, { transcript: transcript.copy(), sheets: sheets.length, last: sheets.at(-1) });
   return transcript;
 }

@@ -1,4 +1,4 @@
-import { Batch, foldBatch, type Run, STREAMS, SUBJECTS } from "@errand/protocol";
+import { Sheet, foldSheet, type Run, STREAMS, SUBJECTS } from "@errand/protocol";
 import { RepublishHeaders, type StoredMsg } from "@nats-io/jetstream";
 import type { Msg } from "@nats-io/transport-node";
 import pMap, { pMapIterable } from "p-map";
@@ -13,7 +13,7 @@ const POLL_MS = 500;
 const STREAM = STREAMS.journal;
 
 export interface Appended {
-  batch: Batch;
+  sheet: Sheet;
   sequence: number;
 }
 
@@ -30,8 +30,8 @@ export class Journal {
   }
 
   /** Gives undefined if the journal has grown past `after`. What could not be read back is refused. */
-  async append(batch: Batch, after: number): Promise<number | undefined> {
-    return appendAfter(this.bus, this.subject, after, await seal(this.bus, this.run, parse(Batch, batch)));
+  async append(sheet: Sheet, after: number): Promise<number | undefined> {
+    return appendAfter(this.bus, this.subject, after, await seal(this.bus, this.run, parse(Sheet, sheet)));
   }
 
   /** 0 for a run that does not exist. */
@@ -39,11 +39,11 @@ export class Journal {
     return (await getMessage(this.bus, STREAM, { last_by_subj: this.subject }))?.seq ?? 0;
   }
 
-  pick(sequences: number[]): Promise<Batch[]> {
-    const get = async (seq: number): Promise<Batch> => {
+  pick(sequences: number[]): Promise<Sheet[]> {
+    const get = async (seq: number): Promise<Sheet> => {
       const message = await getMessage(this.bus, STREAM, { seq });
       if (!message) throw new Refusal(`Message ${seq} of the journal of run ${this.run} is gone.`);
-      return unseal(this.bus, Batch, message);
+      return unseal(this.bus, Sheet, message);
     };
     return pMap(sequences, get, { concurrency: READS_AT_ONCE });
   }
@@ -68,7 +68,7 @@ export class Journal {
     let sequence = 0;
     for await (const appended of this.read()) {
       sequence = appended.sequence;
-      run = foldBatch(this.run, run, appended.batch, sequence);
+      run = foldSheet(this.run, run, appended.sheet, sequence);
     }
     return { run, sequence };
   }
@@ -93,7 +93,7 @@ export class Journal {
         const message = announced.shift();
         const sequence = Number(message?.headers?.get(RepublishHeaders.Sequence));
         if (message && Number(message.headers?.get(RepublishHeaders.LastSequence)) === last) {
-          yield { batch: await unseal(this.bus, Batch, message), sequence };
+          yield { sheet: await unseal(this.bus, Sheet, message), sequence };
           last = sequence;
         } else if (!message || sequence > last) {
           for await (const appended of this.read(last)) {
@@ -123,6 +123,6 @@ export class Journal {
   }
 
   private async open(message: StoredMsg): Promise<Appended> {
-    return { batch: await unseal(this.bus, Batch, message), sequence: message.seq };
+    return { sheet: await unseal(this.bus, Sheet, message), sequence: message.seq };
   }
 }

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Appended, askGuard, Blobs, type Bus, BusError, Journal } from "@errand/bus";
-import { type Batch, type Command, type Event, type FileRef, foldBatch, type Run } from "@errand/protocol";
+import { type Sheet, type Command, type Event, type FileRef, foldSheet, type Run } from "@errand/protocol";
 import { forTheBus } from "./config.ts";
 
 const COMMIT_POLL_MS = 50;
@@ -29,26 +29,26 @@ export class RunHandle {
     return this.state.id;
   }
 
-  /** Follows the run until it is no longer running. `state` has each batch in it by the time that is reported. */
-  async settled(onBatch?: (batch: Batch) => void): Promise<void> {
+  /** Follows the run until it is no longer running. `state` has each sheet in it by the time that is reported. */
+  async settled(onSheet?: (sheet: Sheet) => void): Promise<void> {
     const last = await this.journal.lastSequence();
     const isSettled = (): boolean => this.state.ended !== undefined && this.sequence >= last;
     if (isSettled()) return;
-    for await (const { batch, sequence } of this.journal.follow(this.sequence)) {
-      foldBatch(this.id, this.state, batch, sequence);
+    for await (const { sheet, sequence } of this.journal.follow(this.sequence)) {
+      foldSheet(this.id, this.state, sheet, sequence);
       this.sequence = sequence;
-      onBatch?.(batch);
+      onSheet?.(sheet);
       if (isSettled()) return;
     }
     throw new BusError(`The connection to the bus was closed while following run ${this.id}.`);
   }
 
-  batches(): AsyncIterable<Appended> {
+  sheets(): AsyncIterable<Appended> {
     return this.journal.read();
   }
 
   async *events(): AsyncGenerator<Event> {
-    for await (const { batch } of this.batches()) yield* batch.events;
+    for await (const { sheet } of this.sheets()) yield* sheet.events;
   }
 
   /** The accepted output, or the last word of a run that names none. */

@@ -32,7 +32,7 @@ export type Landing = z.infer<typeof Landing>;
 const Rules = z.object({ text: z.string().optional(), revision: z.int() });
 export type Rules = z.infer<typeof Rules>;
 
-/** What a claim hands over. With the journal messages in `batches`, it is all that a holder needs. */
+/** What a claim hands over. With the journal messages in `sheets`, it is all that a holder needs. */
 export const Assignment = z.object({
   epoch: z.int(),
   model: Model,
@@ -53,7 +53,7 @@ export const Assignment = z.object({
   schema: JsonSchema.optional(),
   workspace: FileList,
   written: z.array(z.string()),
-  batches: z.array(z.int()),
+  sheets: z.array(z.int()),
   plan: Plan.omit({ inputs: true, memories: true, skills: true, rules: true }),
   /** The run's, when its output is the changes to them. */
   inputs: FileList.optional(),

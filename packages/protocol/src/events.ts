@@ -127,5 +127,5 @@ export type Event = z.infer<typeof Event>;
 export type EventOf<Type extends Event["type"]> = Extract<Event, { type: Type }>;
 
 /** One message of a run's journal: events that were appended together, at `at` (epoch milliseconds). */
-export const Batch = z.object({ version: z.literal(1), at: z.number(), events: z.array(Event) });
-export type Batch = z.infer<typeof Batch>;
+export const Sheet = z.object({ version: z.literal(1), at: z.number(), events: z.array(Event) });
+export type Sheet = z.infer<typeof Sheet>;

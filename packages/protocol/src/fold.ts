@@ -1,6 +1,6 @@
 import { UNCUT } from "./context.ts";
 import { newContextState, noteCacheUse, noteEdit, noteReanchor, noteRules } from "./context-state.ts";
-import type { Batch, Event, EventOf } from "./events.ts";
+import type { Sheet, Event, EventOf } from "./events.ts";
 import { applyChanges } from "./files.ts";
 import { inputTokens, type Nanos, noTokens, Tokens } from "./money.ts";
 import { type Agent, activeMs, agentOf, committed, type Ledger, lineage, type Run } from "./state.ts";
@@ -11,18 +11,18 @@ import { isEntry } from "./transcript.ts";
 const TASK_GIST_MAX = 100;
 
 /** Folds one journal message into a run, in place. The first message makes the run. */
-export function foldBatch(id: string, before: Run | undefined, batch: Batch, sequence: number): Run {
+export function foldSheet(id: string, before: Run | undefined, sheet: Sheet, sequence: number): Run {
   let run = before;
-  for (const event of batch.events) run = fold(id, run, event, batch.at);
+  for (const event of sheet.events) run = fold(id, run, event, sheet.at);
   if (!run) throw new Error(`The journal of run ${id} opens with an empty message.`);
-  indexBatch(run, batch, sequence);
+  indexSheet(run, sheet, sequence);
   return run;
 }
 
 /** Notes which transcripts a journal message adds to, so that nobody has to scan the run for one. */
-export function indexBatch(run: Run, batch: Batch, sequence: number): void {
-  const ids = new Set(batch.events.flatMap((event) => (isEntry(event) ? event.agent : [])));
-  for (const id of ids) agentOf(run, id).batches.push(sequence);
+export function indexSheet(run: Run, sheet: Sheet, sequence: number): void {
+  const ids = new Set(sheet.events.flatMap((event) => (isEntry(event) ? event.agent : [])));
+  for (const id of ids) agentOf(run, id).sheets.push(sequence);
 }
 
 export function fold(id: string, run: Run | undefined, event: Event, at: number): Run {
@@ -215,7 +215,7 @@ function addAgent(run: Run, event: EventOf<"agent.created">): void {
     given: parent ? [] : inputs.map(([path]) => path),
     written: new Set(),
     entries: 0,
-    batches: [],
+    sheets: [],
     steps: 0,
     openCalls: [],
     delegations: new Map(),

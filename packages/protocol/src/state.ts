@@ -70,7 +70,7 @@ export interface Agent {
 
   /** The length of its transcript, and the journal messages that hold it. */
   entries: number;
-  batches: number[];
+  sheets: number[];
   steps: number;
   /** The tools that its last reply called and that have not been answered. */
   openCalls: string[];

@@ -1,4 +1,4 @@
-import { agentOf, type Batch, type Beat, digest, type Model, modelOf, type Run } from "@errand/protocol";
+import { agentOf, type Sheet, type Beat, digest, type Model, modelOf, type Run } from "@errand/protocol";
 
 /** Spreads the agents that waited, so that they do not all meet the limit again in the same instant. */
 const JITTER_MS = 250;
@@ -12,8 +12,8 @@ export class Cooldowns {
   /** Those that this guard met itself. Passing on the others' would keep them alive for ever, by the time in transit. */
   private readonly own = new Map<string, number>();
 
-  /** @returns whether the batch began or lengthened one */
-  observe(run: Run, { events }: Batch): boolean {
+  /** @returns whether the sheet began or lengthened one */
+  observe(run: Run, { events }: Sheet): boolean {
     let isNews = false;
     for (const event of events) {
       if (event.type !== "model.failed" || event.failure.kind !== "rate-limit" || !event.retryAt) continue;

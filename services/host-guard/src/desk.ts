@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Bus, Catalog, Journal } from "@errand/bus";
-import { type Batch, indexBatch, type Run, summarize } from "@errand/protocol";
+import { type Sheet, indexSheet, type Run, summarize } from "@errand/protocol";
 import { type Draft, enact } from "./core/decide.ts";
 import type { Decision } from "./core/decision.ts";
 import { dispatch, outstanding } from "./dispatch.ts";
@@ -19,8 +19,8 @@ interface Request {
 }
 
 export interface DeskHooks {
-  /** Called once for each batch that this process appended. */
-  onAppended(run: Run, batch: Batch): void;
+  /** Called once for each sheet that this process appended. */
+  onAppended(run: Run, sheet: Sheet): void;
   /** The run is not running, or is in doubt, and nobody is waiting. So the desk can be forgotten. */
   onIdle(): void;
 }
@@ -108,17 +108,17 @@ export class Desk {
     return sequence;
   }
 
-  private async append(run: Run, batch: Batch, after: number): Promise<boolean> {
+  private async append(run: Run, sheet: Sheet, after: number): Promise<boolean> {
     if (after === 0) await this.catalog.add(this.id);
     // Any change makes the stored summary stale, and the mark is what gets that mended after a crash.
     if (this.marked !== true) await this.catalog.markLive(this.id);
     this.marked = true;
 
-    const sequence = await this.journal.append(batch, after);
+    const sequence = await this.journal.append(sheet, after);
     if (sequence === undefined) return false;
     this.sequence = sequence;
-    indexBatch(run, batch, sequence);
-    this.hooks.onAppended(run, batch);
+    indexSheet(run, sheet, sequence);
+    this.hooks.onAppended(run, sheet);
     return true;
   }
 }

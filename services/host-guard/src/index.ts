@@ -1,5 +1,5 @@
 import { Catalog, createStreams, type Service, serveGuard } from "@errand/bus";
-import type { Batch, Run } from "@errand/protocol";
+import type { Sheet, Run } from "@errand/protocol";
 import { commandHandler, type Operator } from "./commands.ts";
 import { Cooldowns } from "./cooldowns.ts";
 import { recover } from "./core/control.ts";
@@ -35,10 +35,10 @@ export const hostGuard =
     const station: Station = { desks, peers, cooldowns, fairness };
     stateMetrics(metrics, desks, Object.keys((await operator.loadConfig())?.pools ?? {}));
 
-    function onAppended(run: Run, batch: Batch): void {
-      if (cooldowns.observe(run, batch)) sendBeat(station);
-      count(run, batch);
-      for (const event of batch.events) {
+    function onAppended(run: Run, sheet: Sheet): void {
+      if (cooldowns.observe(run, sheet)) sendBeat(station);
+      count(run, sheet);
+      for (const event of sheet.events) {
         const ids = { run: run.id, agent: "agent" in event ? event.agent : undefined };
         if (event.type === "run.started") log.info({ ...ids, task: event.plan.name }, "run started");
         if (event.type === "run.ended") log.info({ ...ids, status: event.ending.status }, "run ended");

@@ -1,7 +1,7 @@
 import {
   type Agent,
   agentOf,
-  type Batch,
+  type Sheet,
   type Event,
   type Model,
   modelName,
@@ -33,8 +33,8 @@ const callLabels = ({ pool, model }: { pool?: string; model: Model }): Record<"r
   model: modelName(model),
 });
 
-/** Counts each batch that this guard appends, so that summed over guards each call counts once. */
-export function journalMetrics(registry: Registry): (run: Run, batch: Batch) => void {
+/** Counts each sheet that this guard appends, so that summed over guards each call counts once. */
+export function journalMetrics(registry: Registry): (run: Run, sheet: Sheet) => void {
   const registers = [registry];
   const counter = (name: string, help: string, labelNames: string[]): Counter =>
     new Counter({ name, help, labelNames, registers });

@@ -1,7 +1,7 @@
 import {
   type AgentRole,
   agentOf,
-  type Batch,
+  type Sheet,
   type ContextSetting,
   contextOf,
   type Entry,
@@ -45,11 +45,11 @@ type Gathering = Omit<Step, "reply" | "sent"> & Omit<NonNullable<Step["sent"]>, 
 const gathering = (): Gathering => ({ entries: [], summaries: [], usages: [], wasCut: false, overflowed: false });
 
 /** In the order of their first replies. */
-export async function historiesOf(run: Run, batches: AsyncIterable<{ batch: Batch }>): Promise<History[]> {
+export async function historiesOf(run: Run, sheets: AsyncIterable<{ sheet: Sheet }>): Promise<History[]> {
   const agents = new Map<string, { transcript: Transcript; next: Gathering }>();
   const steps = new Map<string, Step[]>();
-  for await (const { batch } of batches) {
-    for (const event of batch.events) {
+  for await (const { sheet } of sheets) {
+    for (const event of sheet.events) {
       if (!("agent" in event)) continue;
       const agent = agents.get(event.agent) ?? { transcript: new Transcript(), next: gathering() };
       agents.set(event.agent, agent);

@@ -75,17 +75,17 @@ interface LogEntry {
 /** A step runs from its request to the results of its reply's calls. What the model is told opens the next one. */
 async function* entriesOf(run: RunHandle): AsyncGenerator<LogEntry> {
   const progress = new Map<string, { replies: number; step: number }>();
-  for await (const { batch } of run.batches()) {
-    for (const event of batch.events) {
+  for await (const { sheet } of run.sheets()) {
+    for (const event of sheet.events) {
       if (!("agent" in event)) {
-        yield { at: batch.at, event };
+        yield { at: sheet.at, event };
         continue;
       }
       const own = progress.get(event.agent) ?? { replies: 0, step: 1 };
       progress.set(event.agent, own);
       if (OPENERS.includes(event.type)) own.step = own.replies + 1;
       if (event.type === "model.replied") own.replies++;
-      yield { at: batch.at, event, agent: event.agent, step: own.step };
+      yield { at: sheet.at, event, agent: event.agent, step: own.step };
     }
   }
 }

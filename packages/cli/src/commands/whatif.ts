@@ -93,7 +93,7 @@ async function readRun(id: string): Promise<Subject> {
   await using opened = await Session.openRun(id);
   const { run } = opened;
   const { usd, replayed } = summarize(run.state, Date.now());
-  const histories = await historiesOf(run.state, run.batches());
+  const histories = await historiesOf(run.state, run.sheets());
   if (histories.length === 0)
     throw new UsageError(`Run ${run.id} has had no reply from a model, so there is nothing to price.`);
   const modules = new Map<string, string>();

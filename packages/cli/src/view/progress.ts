@@ -2,7 +2,7 @@ import {
   type Agent,
   activeMs,
   agentOf,
-  type Batch,
+  type Sheet,
   clip,
   describeUnstaffed,
   dollars,
@@ -21,7 +21,7 @@ const FRAME_MS = 100;
 const BAR_WIDTH = 20;
 
 export interface Progress extends Disposable {
-  update(batch: Batch): void;
+  update(sheet: Sheet): void;
 }
 
 /** On stderr: a live tree for a terminal, and plain lines for anything else. */

@@ -57,7 +57,7 @@ export function* claim(run: Run, { agent: id, holder, ticket }: Command<"claim">
     workspace: [...agent.workspace],
     written: [...agent.written],
     // Not a copy: the message that carries this claim joins the list before the answer goes out.
-    batches: agent.batches,
+    sheets: agent.sheets,
     plan: { ...plan, limits: run.limits },
     inputs: plan.output?.changes && inputs,
     pool: agent.pool,

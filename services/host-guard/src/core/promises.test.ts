@@ -1,7 +1,7 @@
 // The guard's core under any order of commands: late, repeated, from fenced holders, between stops and resumes.
 import {
   activeMs,
-  Batch,
+  Sheet,
   committed,
   costOf,
   DEFAULT_LIMITS,
@@ -285,7 +285,7 @@ function checkPromises({ run, requests, journal }) {
     "an agent was forgotten",
   );
   must(
-    run.ended?.ending.status !== "accepted" || journal.some((batch) => batch.includes("candidate.committing")),
+    run.ended?.ending.status !== "accepted" || journal.some((sheet) => sheet.includes("candidate.committing")),
     "accepted unsaved",
   );
 }
@@ -331,7 +331,7 @@ test(`limits hold, the bill is whole and delegation only narrows (seed ${SEED})`
       }
 
       const refolded = { run: undefined };
-      for (const { at, events } of world.journal.map((batch) => Batch.parse(JSON.parse(batch)))) {
+      for (const { at, events } of world.journal.map((sheet) => Sheet.parse(JSON.parse(sheet)))) {
         for (const event of events) {
           refolded.run = fold("run", refolded.run, event, at);
           seen.add(event.ending?.reason ?? event.ending?.status ?? event.why ?? event.type);
