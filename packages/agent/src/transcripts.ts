@@ -19,7 +19,6 @@ export async function readTranscript(bus: Bus, run: string, agent: string, sheet
   for (const { events } of await new Journal(bus, run).pick(sheets.slice(base?.sheets))) {
     for (const event of events) if (isEntry(event) && event.agent === agent) transcript.add(event);
   }
-  if (sheets.length > 0)
-    lately.set(key, { transcript: transcript.copy(), sheets: sheets.length, last: sheets.at(-1) });
+  if (sheets.length > 0) lately.set(key, { transcript: transcript.copy(), sheets: sheets.length, last: sheets.at(-1) });
   return transcript;
 }

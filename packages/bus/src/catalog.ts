@@ -1,10 +1,10 @@
-import { RunId, RunSummary, STREAMS } from "@errand/protocol";
+import { RunId, RunSummary, STREAMS, type Stream } from "@errand/protocol";
 import { z } from "zod";
 import type { Bus } from "./connection.ts";
 import { parse, seal, unseal } from "./envelope.ts";
 import { getMessage, listSubjects } from "./streams.ts";
 
-const { index, summaries, live } = STREAMS;
+const { index, summaries, live, asking } = STREAMS;
 
 /** Finds runs without reading their journals. All that it holds can be derived from them. */
 export class Catalog {
@@ -36,14 +36,25 @@ export class Catalog {
     return this.publish(`${live.subject}.${run}`, "");
   }
 
-  async markEnded(summary: RunSummary): Promise<void> {
+  /** @param hasAsked whether it has ever had anything in its inbox */
+  async markEnded(summary: RunSummary, hasAsked: boolean): Promise<void> {
+    if (summary.inbox.length > 0) await this.publish(`${asking.subject}.${summary.id}`, "");
+    else if (hasAsked) await this.purge(asking, summary.id);
     await this.publish(`${summaries.subject}.${summary.id}`, await seal(this.bus, summary.id, summary));
     await this.unmark(summary.id);
   }
 
-  async unmark(run: string): Promise<void> {
-    const filter = `${live.subject}.${run}`;
-    await this.bus.persist("update the list of runs", () => this.bus.manager.streams.purge(live.name, { filter }));
+  unmark(run: string): Promise<void> {
+    return this.purge(live, run);
+  }
+
+  async isLive(run: string): Promise<boolean> {
+    return (await getMessage(this.bus, live, { last_by_subj: `${live.subject}.${run}` })) !== null;
+  }
+
+  /** Those that had something in their inbox when they last ended. */
+  asking(): Promise<string[]> {
+    return listSubjects(this.bus, asking, asking.subject);
   }
 
   live(): Promise<string[]> {
@@ -54,6 +65,11 @@ export class Catalog {
   async summary(run: string): Promise<RunSummary | undefined> {
     const message = await getMessage(this.bus, summaries, { last_by_subj: `${summaries.subject}.${run}` });
     return message ? RunSummary.safeParse(await unseal(this.bus, z.unknown(), message)).data : undefined;
+  }
+
+  private async purge({ name, subject }: Stream, run: string): Promise<void> {
+    const filter = `${subject}.${run}`;
+    await this.bus.persist("update the list of runs", () => this.bus.manager.streams.purge(name, { filter }));
   }
 
   private async publish(subject: string, payload: Uint8Array | string): Promise<void> {

@@ -1,4 +1,4 @@
-import { Sheet, foldSheet, type Run, STREAMS, SUBJECTS } from "@errand/protocol";
+import { foldSheet, type Run, Sheet, STREAMS, SUBJECTS } from "@errand/protocol";
 import { RepublishHeaders, type StoredMsg } from "@nats-io/jetstream";
 import type { Msg } from "@nats-io/transport-node";
 import pMap, { pMapIterable } from "p-map";

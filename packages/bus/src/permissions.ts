@@ -5,11 +5,13 @@ export interface Permissions {
   subscribe: string[];
 }
 
-const { journal, files, hidden, parents, workers, candidates, index, summaries, live, memory } = STREAMS;
+const { journal, files, hidden, parents, workers, candidates, index, summaries, live } = STREAMS;
+const { memory, asking, scripts, purses, batches } = STREAMS;
 
 const write = ({ subject }: Stream): string => `${subject}.>`;
 const read = ({ name }: Stream): string => `$JS.API.STREAM.MSG.GET.${name}`;
 const info = ({ name }: Stream): string => `$JS.API.STREAM.INFO.${name}`;
+const purge = ({ name }: Stream): string => `$JS.API.STREAM.PURGE.${name}`;
 /** For a stream that holds the latest message of each subject. */
 const keep = (stream: Stream): string[] => [read(stream), write(stream), info(stream)];
 const join = ({ name }: Stream): string[] => [
@@ -33,8 +35,8 @@ const GRANTS: Record<Role, Permissions> = {
       info(journal),
       ...[journal, files, index, summaries].map(read),
       ...[files, hidden].map(write),
-      info(live),
-      ...keep(memory),
+      ...[live, asking, summaries].map(info),
+      ...[memory, scripts, batches].flatMap(keep),
     ],
     subscribe: [SUBJECTS.appended("*")],
   },
@@ -45,18 +47,26 @@ const GRANTS: Record<Role, Permissions> = {
       "$SRV.PING",
       "$JS.API.STREAM.NAMES",
       "$JS.API.STREAM.CREATE.*",
-      `$JS.API.STREAM.PURGE.${live.name}`,
-      ...[journal, files].map(read),
-      ...[journal, files, parents, workers, candidates, index, summaries, live].map(write),
+      ...[live, asking, journal, files, hidden, summaries].map(purge),
+      ...[journal, files, live].map(read),
+      ...[journal, files, parents, workers, candidates, index, summaries, live, asking].map(write),
       info(live),
-      ...keep(memory),
+      ...[memory, scripts, purses].flatMap(keep),
     ],
     subscribe: [SUBJECTS.guard("*", "*", "*"), SUBJECTS.guards, "$SRV.>"],
   },
   parent: holder(parents),
   worker: holder(workers),
   validator: {
-    publish: [SUBJECTS.guard("validator", "*", "*"), read(files), read(hidden), ...join(candidates), ack(candidates)],
+    publish: [
+      SUBJECTS.guard("validator", "*", "*"),
+      read(files),
+      write(files),
+      read(hidden),
+      ...keep(scripts),
+      ...join(candidates),
+      ack(candidates),
+    ],
     subscribe: ["$SRV.>"],
   },
 };

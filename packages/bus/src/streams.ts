@@ -24,6 +24,10 @@ const SETTINGS: Record<keyof typeof STREAMS, Partial<StreamConfig>> = {
   summaries: LATEST_ONLY,
   live: LATEST_ONLY,
   memory: LATEST_ONLY,
+  asking: LATEST_ONLY,
+  scripts: LATEST_ONLY,
+  purses: LATEST_ONLY,
+  batches: LATEST_ONLY,
 };
 
 /** Creates the streams that are missing. One that exists keeps its settings, which an operator may have tuned. */

@@ -1,7 +1,7 @@
 import { SetupError } from "@errand/launcher";
 import { messageOf, UsageError } from "@errand/protocol";
 import { CommanderError } from "commander";
-import { createProgram } from "./program.ts";
+import { createProgram } from "./program/index.ts";
 import { inert, paint, tell } from "./view/terminal.ts";
 
 const EXIT_FAILED = 1;

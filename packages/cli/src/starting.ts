@@ -4,7 +4,9 @@ import { withDefaults } from "@errand/models";
 import {
   type Config,
   type Labels,
+  type Membership,
   type ModelChoice,
+  type Plan,
   type Recording,
   summaryModels,
   UsageError,
@@ -12,13 +14,14 @@ import {
 import { reviewStore } from "@errand/validator";
 import { needsOf, requireSecrets } from "./needs.ts";
 import { remoteAddress, type Session } from "./session.ts";
+import { configOfRun } from "./site.ts";
 import type { Needs } from "./stack/control.ts";
 import { Home } from "./stack/home.ts";
 import { warn } from "./view/terminal.ts";
 
 /** Shorter than any real key, and long enough not to turn up by chance. */
 const KEY_LENGTH_MIN = 16;
-const TASK_KEYS = ["limits", "output", "context", "memory"];
+const TASK_KEYS = ["limits", "output", "context", "memory", "reuse"];
 
 /** All that a run is started with, besides its task. */
 export interface Setup {
@@ -26,6 +29,8 @@ export interface Setup {
   choice: ModelChoice;
   labels: Labels;
   recording?: Recording;
+  batch?: Membership;
+  stepwise?: boolean;
 }
 
 /** A run that nothing is known to be wrong with. `needs` is undefined on a remote bus. */
@@ -75,6 +80,25 @@ export function startRun(
   key?: string,
 ): Promise<RunHandle> {
   return blame(task, loaded, () => client.start(task, { ...options, key, configFile: loaded?.source.path }));
+}
+
+/**
+ * Has the embedded stack ready for a run to go on, as before a resume or a response.
+ * @param configFlag what `--config` names
+ * @returns what a resume must name
+ */
+export async function provideFor(
+  session: Session,
+  plan: Plan,
+  configFlag: string | undefined,
+): Promise<{ config: Config; configFile: string | undefined }> {
+  const loaded = await configOfRun(plan, configFlag);
+  if (!remoteAddress()) {
+    const needs = needsOf(plan, loaded);
+    await requireSecrets(plan, needs, undefined);
+    await session.provide(needs);
+  }
+  return { config: loaded?.config ?? {}, configFile: loaded?.source.path };
 }
 
 /** Adds the file and line to a mistake in the task or the config. */

@@ -3,19 +3,24 @@ import { askGuard, Blobs, type Bus, Catalog } from "@errand/bus";
 import {
   type Config,
   digest,
+  type InboxItem,
+  inboxOf,
+  type Membership,
   type ModelChoice,
   type Recording,
   RunId,
   type RunSummary,
-  summarize,
+  splitItemId,
   UsageError,
 } from "@errand/protocol";
 import pMap from "p-map";
 import { forTheBus } from "./config.ts";
+import { listRuns } from "./listing.ts";
 import { RunHandle } from "./run.ts";
 import type { LoadedTask } from "./task.ts";
 
 const UPLOADS_AT_ONCE = 32;
+const RUNS_AT_ONCE = 16;
 
 export interface StartOptions {
   /** The same key gives the same run. */
@@ -26,13 +31,16 @@ export interface StartOptions {
   configFile?: string;
   choice: ModelChoice;
   recording?: Recording;
+  batch?: Membership;
+  stepwise?: boolean;
 }
 
-const idOf = (key: string): string => digest(key).slice(0, 12);
+/** The id of the run that a key gives. */
+export const idOf = (key: string): string => digest(key).slice(0, 12);
 
 /** Starts and finds runs on one bus. */
 export class Client {
-  private readonly bus: Bus;
+  readonly bus: Bus;
 
   constructor(bus: Bus) {
     this.bus = bus;
@@ -64,14 +72,24 @@ export class Client {
   }
 
   /** Newest first. */
-  async *list(): AsyncGenerator<RunSummary> {
+  list(): AsyncGenerator<RunSummary> {
+    return listRuns(this.bus);
+  }
+
+  /** All that waits for a person, oldest first. */
+  async inbox(): Promise<InboxItem[]> {
     const catalog = new Catalog(this.bus);
-    const live = new Set(await catalog.live());
-    for await (const id of catalog.newestFirst()) {
-      const stored = live.has(id) ? undefined : await catalog.summary(id);
-      const run = stored ? undefined : await RunHandle.open(this.bus, id);
-      if (stored) yield stored;
-      else if (run) yield summarize(run.state, Date.now());
-    }
+    // In this order, since a run that ends joins the second list before it leaves the first.
+    const ids = new Set([...(await catalog.live()), ...(await catalog.asking())]);
+    const runs = await pMap(ids, (id) => RunHandle.open(this.bus, id), { concurrency: RUNS_AT_ONCE });
+    return runs.flatMap((run) => (run ? inboxOf(run.state) : [])).sort((a, b) => a.askedAt.localeCompare(b.askedAt));
+  }
+
+  /** The run that an inbox item belongs to. */
+  async askerOf(item: string): Promise<RunHandle> {
+    const id = splitItemId(item)?.run;
+    const run = id === undefined ? undefined : await RunHandle.open(this.bus, id);
+    if (!run) throw new UsageError(`The item ${item} does not exist. \`errand inbox\` lists those that wait.`);
+    return run;
   }
 }

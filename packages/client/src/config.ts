@@ -11,7 +11,7 @@ export interface LoadedConfig {
 }
 
 /** Host code is never taken from the bus: a guard reads those parts from a file of its own. */
-export const forTheBus = ({ policies: _, ...config }: Config): Config => config;
+export const forTheBus = ({ policies: _policies, tools: _tools, ...config }: Config): Config => config;
 
 /** The file that `--config` or ERRAND_CONFIG names, or else the working folder's, if it has one. */
 export async function loadConfig(flag: string | undefined): Promise<LoadedConfig | undefined> {

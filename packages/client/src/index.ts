@@ -1,10 +1,13 @@
-export { Client, type StartOptions } from "./client.ts";
+export * from "./batches/index.ts";
+export { Client, idOf, type StartOptions } from "./client.ts";
 export { type LoadedConfig, loadConfig } from "./config.ts";
 export { readText } from "./decode.ts";
 export { explain } from "./explain.ts";
+export * from "./library/index.ts";
 export { shown } from "./paths.ts";
 export { readRecording, recordingOf } from "./recording.ts";
 export { readRules } from "./rules.ts";
 export type { RunHandle } from "./run.ts";
 export { applySetting, splitPair } from "./settings.ts";
 export { LoadedTask, type TaskFlags } from "./task.ts";
+export * from "./watching/index.ts";

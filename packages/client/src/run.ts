@@ -1,6 +1,16 @@
+import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Appended, askGuard, Blobs, type Bus, BusError, Journal } from "@errand/bus";
-import { type Sheet, type Command, type Event, type FileRef, foldSheet, type Run } from "@errand/protocol";
+import {
+  type Command,
+  type Event,
+  type FileRef,
+  foldSheet,
+  type Response,
+  type Run,
+  type Sheet,
+  splitItemId,
+} from "@errand/protocol";
 import { forTheBus } from "./config.ts";
 
 const COMMIT_POLL_MS = 50;
@@ -68,6 +78,12 @@ export class RunHandle {
 
   async reanchor(rules: string | undefined): Promise<void> {
     await askGuard(this.bus, this.id, "reanchor", { rules });
+  }
+
+  /** @param id of an item in this run's inbox */
+  async respond(id: string, response: Response): Promise<void> {
+    const item = splitItemId(id)?.item ?? 0;
+    await askGuard(this.bus, this.id, "respond", { item, response, ticket: randomUUID() });
   }
 
   interrupt(detail: string): Promise<void> {

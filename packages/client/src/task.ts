@@ -94,8 +94,14 @@ export class LoadedTask {
     });
     this.warnOfLostText(["goal"]);
     const skills = await this.readSkills([task.skills ?? []].flat());
-    const { memory, rules } = task;
+    const { memory, reuse, rules } = task;
     if (memory) await this.source.blame(undefined, () => nameFrom(memory, undefined, "memory"));
+    if (reuse) await this.source.blame(undefined, () => nameFrom(reuse, undefined, "reuse"));
+    if (reuse && !task.output?.file) {
+      throw this.source.error([
+        { at: ["reuse"], message: "a saved script writes `output.file`, so the task needs one." },
+      ]);
+    }
     this.keepClear(inputs.keys(), memory && MEMORY_FOLDER, "memory");
     this.keepClear(inputs.keys(), skills.length > 0 && SKILLS_FOLDER, "skills");
     return {
@@ -117,6 +123,8 @@ export class LoadedTask {
       context: await readContext(task.context, this.source, (at, written) => this.locate(at, written)),
       skills: skills.length > 0 ? skills : undefined,
       memory,
+      reuse,
+      sources: task.tools === undefined ? undefined : [task.tools].flat(),
     };
   }
 

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { Membership } from "./budgets.ts";
 import { Config, ModelChoice } from "./config.ts";
 import { ContextSetting, ContextSettings } from "./context.ts";
 import { Brief, Delegation, DelegationOutcome, Report } from "./delegation.ts";
@@ -9,6 +10,7 @@ import { Lineup } from "./lineup.ts";
 import { Model, Outcome } from "./model.ts";
 import { Nanos } from "./money.ts";
 import { JsonSchema, Output, Verdict } from "./output.ts";
+import { OutsideRequest, OutsideResult, Response } from "./outside.ts";
 import { Job, Limits, Plan, Replay, Skill } from "./plan.ts";
 import { SummaryOrder } from "./summarizing.ts";
 import { Note } from "./transcript.ts";
@@ -81,6 +83,8 @@ export const COMMANDS = {
       configFile: z.string().optional(),
       choice: ModelChoice,
       replay: Replay.extend({ lineup: Lineup }).optional(),
+      batch: Membership.optional(),
+      stepwise: z.boolean().optional(),
     }),
     answer: Done,
   },
@@ -92,6 +96,7 @@ export const COMMANDS = {
       config: Config,
       configFile: z.string().optional(),
       context: ContextSettings.optional(),
+      batch: Membership.optional(),
     }),
     answer: Done,
   },
@@ -102,6 +107,14 @@ export const COMMANDS = {
     answer: z.enum(["done", "committing"]),
   },
   cancel: { sender: "client", command: z.object({}), answer: z.enum(["done", "committing"]) },
+  /** A run that was waiting, or was interrupted, goes on. The `ticket` tells a repeat from a second person's word. */
+  respond: {
+    sender: "client",
+    command: z.object({ item: z.int(), response: Response, ticket: z.string() }),
+    answer: Done,
+  },
+  /** Deletes a run with its files. */
+  remove: { sender: "client", command: z.object({}), answer: z.enum(["done", "running"]) },
 
   /** Unless the holder insists, it may be sent to an agent of a run that deserves its slot more. */
   claim: {
@@ -148,6 +161,12 @@ export const COMMANDS = {
     sender: "agent",
     command: z.object({ ...holding, key, candidate: z.union([Candidate, z.object({ problem: z.string() })]) }),
     answer: z.union([Halt, z.object({ verdict: Verdict, repairsLeft: z.int() })]),
+  },
+  /** Parks likewise, until the guard or a person has seen to it. */
+  reach: {
+    sender: "agent",
+    command: z.object({ ...holding, key, request: OutsideRequest }),
+    answer: z.union([Halt, OutsideResult]),
   },
   /** Saves a call's changes under `memory/`. The answer has what the workspace must hold instead, and why. */
   remember: {

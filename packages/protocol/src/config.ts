@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { isBuiltInPolicy } from "./context.ts";
 import { Provider } from "./model.ts";
+import { ToolSource } from "./user-tools.ts";
 
 /** Safe in a subject, a consumer's name and a metric's label. */
 export const Name = z.string().regex(/^[A-Za-z0-9][\w-]{0,63}$/, "use up to 64 letters, digits, - and _");
@@ -47,6 +48,7 @@ export const Config = z.strictObject({
   pools: z.record(Name, PoolEntry).optional(),
   budget: z.strictObject({ run: z.number().nonnegative().optional() }).optional(),
   databases: z.record(Name, z.strictObject({ urlEnv: Variable })).optional(),
+  tools: z.record(Name, ToolSource).optional(),
   policies: z
     .record(
       Name.refine((name) => !isBuiltInPolicy(name), "a built-in policy has that name. Choose another"),

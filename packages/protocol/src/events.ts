@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { Membership } from "./budgets.ts";
 import { ContextSettings } from "./context.ts";
 import { Allowance, Brief, Report } from "./delegation.ts";
 import { Edited } from "./edit.ts";
@@ -6,11 +7,12 @@ import { FileRef } from "./files.ts";
 import { Failure } from "./model.ts";
 import { Nanos, Usage } from "./money.ts";
 import { JsonSchema, Verdict } from "./output.ts";
+import { Asking, OutsideRequest, OutsideResult, Response } from "./outside.ts";
 import { Limits, Plan } from "./plan.ts";
 import { Summarized, SummaryOrder } from "./summarizing.ts";
 import { Advised, Answered, Prompted, Replied, Told } from "./transcript.ts";
 
-export const StopReason = z.enum(["usd", "steps", "time", "provider", "validator", "policy", "interrupted"]);
+export const StopReason = z.enum(["usd", "budget", "steps", "time", "provider", "validator", "policy", "interrupted"]);
 export type StopReason = z.infer<typeof StopReason>;
 
 /** `detail` is a sentence for the user. */
@@ -21,11 +23,13 @@ export const Ending = z.discriminatedUnion("status", [
   z.object({ status: z.literal("accepted"), file: FileRef, records: z.int().nullable(), note: z.string().optional() }),
   z.object({ status: z.literal("unchecked"), answer: z.string() }),
   Stop.extend({ status: z.literal("stopped") }),
+  /** Nothing can move until a person responds. */
+  z.object({ status: z.literal("waiting") }),
   z.object({ status: z.enum(["rejected", "failed", "cancelled"]), reason: z.string(), detail: z.string() }),
 ]);
 export type Ending = z.infer<typeof Ending>;
 
-export const isFinal = ({ status }: Ending): boolean => status !== "stopped" && status !== "rejected";
+export const isFinal = ({ status }: Ending): boolean => !["stopped", "rejected", "waiting"].includes(status);
 
 /** A file put before the validator: to accept it, or only to say what the visible checks or `schema` make of it. */
 export const Candidate = z.object({
@@ -64,7 +68,7 @@ export const Event = z.discriminatedUnion("type", [
   event("run.ended", { ending: Ending, activeMs: z.number() }),
   /** The services that it waits for and that no process runs. An empty list says that there are none any more. */
   event("run.unstaffed", { posts: z.array(Post) }),
-  event("run.resumed", { limits: Limits, context: ContextSettings.optional() }),
+  event("run.resumed", { limits: Limits, context: ContextSettings.optional(), batch: Membership.optional() }),
   /** Every agent is told these rules before its next request. */
   event("run.reanchored", { rules: z.string().optional() }),
 
@@ -117,6 +121,16 @@ export const Event = z.discriminatedUnion("type", [
   event("model.failed", { agent, failure: Failure, retryAt: z.number().optional(), summary }),
   event("recording.left", { agent, step: z.int() }),
 
+  event("call.requested", { agent, key, request: OutsideRequest }),
+  /** These are the arguments that an approval binds, and that the tool gets. */
+  event("call.reviewed", { agent, key, arguments: z.unknown() }),
+  event("call.started", { agent, key, guard: z.string(), ticket: z.string() }),
+  /** Nobody knows whether it took effect. Only an idempotent call is made `again`. */
+  event("call.lost", { agent, key, detail: z.string(), again: z.boolean() }),
+  event("call.finished", { agent, key, result: OutsideResult }),
+  event("person.asked", { agent, key, item: z.int(), asking: Asking }),
+  event("person.responded", { agent, key, item: z.int(), response: Response, ticket: z.string() }),
+
   event("candidate.queued", { agent, key, candidate: Candidate }),
   event("candidate.examined", { agent, key }),
   /** The validator is saving it. From here on a cancel or a stop comes too late. */
@@ -126,6 +140,6 @@ export const Event = z.discriminatedUnion("type", [
 export type Event = z.infer<typeof Event>;
 export type EventOf<Type extends Event["type"]> = Extract<Event, { type: Type }>;
 
-/** One message of a run's journal: events that were appended together, at `at` (epoch milliseconds). */
+/** A sheet is one message of a run's journal: events that were appended together, at `at` (epoch milliseconds). */
 export const Sheet = z.object({ version: z.literal(1), at: z.number(), events: z.array(Event) });
 export type Sheet = z.infer<typeof Sheet>;

@@ -1,8 +1,9 @@
 import { UNCUT } from "./context.ts";
 import { newContextState, noteCacheUse, noteEdit, noteReanchor, noteRules } from "./context-state.ts";
-import type { Sheet, Event, EventOf } from "./events.ts";
+import { type Event, type EventOf, isFinal, type Sheet } from "./events.ts";
 import { applyChanges } from "./files.ts";
 import { inputTokens, type Nanos, noTokens, Tokens } from "./money.ts";
+import { foldOutside, newOutsideState, withdrawCalls } from "./outside-state.ts";
 import { type Agent, activeMs, agentOf, committed, type Ledger, lineage, type Run } from "./state.ts";
 import { isOutage } from "./summarizing.ts";
 import { clip } from "./text.ts";
@@ -37,7 +38,10 @@ export function fold(id: string, run: Run | undefined, event: Event, at: number)
       run.ended = { ending: event.ending, activeMs: event.activeMs };
       run.stopping = undefined;
       run.unstaffed = [];
-      for (const agent of run.agents.values()) if (agent.phase === "queued") agent.phase = "idle";
+      for (const agent of run.agents.values()) {
+        if (agent.phase === "queued") agent.phase = "idle";
+        if (isFinal(event.ending)) withdrawCalls(run, agent);
+      }
       break;
     case "run.unstaffed":
       run.unstaffed = event.posts;
@@ -50,6 +54,7 @@ export function fold(id: string, run: Run | undefined, event: Event, at: number)
       run.ended = undefined;
       run.limits = event.limits;
       run.context = event.context ?? run.context;
+      run.batch = event.batch ?? run.batch;
       break;
     case "run.reanchored":
       noteReanchor(run, event.rules);
@@ -91,10 +96,10 @@ function foldAgent(run: Run, agent: Agent, event: AgentEvent, at: number): void 
       if (event.why === "lost") agent.takeovers++;
       break;
     case "agent.reported":
-      report(agent, event);
+      report(run, agent, event);
       break;
     case "agent.cancelled":
-      finish(agent, "cancelled");
+      finish(run, agent, "cancelled");
       break;
 
     case "agent.prompted":
@@ -123,6 +128,7 @@ function foldAgent(run: Run, agent: Agent, event: AgentEvent, at: number): void 
       agent.openCalls = event.reply.calls.map((call) => call.name);
       agent.delegations.clear();
       agent.verdicts.clear();
+      agent.outside.clear();
       forgetSetbacks(agent);
       break;
     case "tool.answered":
@@ -145,6 +151,16 @@ function foldAgent(run: Run, agent: Agent, event: AgentEvent, at: number): void 
       break;
     case "recording.left":
       agent.leftRecordingAt = event.step;
+      break;
+
+    case "call.requested":
+    case "call.reviewed":
+    case "call.started":
+    case "call.lost":
+    case "call.finished":
+    case "person.asked":
+    case "person.responded":
+      foldOutside(run, agent, event, at);
       break;
 
     case "candidate.queued":
@@ -172,6 +188,8 @@ function newRun(id: string, { plan }: EventOf<"run.started">, at: number): Run {
     context: plan.context ?? UNCUT,
     rules: { text: plan.rules, revision: 0 },
     memoryConflicts: [],
+    batch: plan.batch,
+    outside: newOutsideState(),
     startedAt: at,
     updatedAt: at,
     clockStart: at,
@@ -221,6 +239,7 @@ function addAgent(run: Run, event: EventOf<"agent.created">): void {
     delegations: new Map(),
     candidates: new Map(),
     verdicts: new Map(),
+    outside: new Map(),
     own: { spent: 0, unconfirmed: 0, reserved: 0 },
     family: { spent: 0, unconfirmed: 0, reserved: 0 },
     tokens: noTokens(),
@@ -260,9 +279,9 @@ function brief(agent: Agent, { key, brief, allowance }: EventOf<"agent.briefed">
   parent.delegations.set(key, undefined);
 }
 
-function report(agent: Agent, { report }: EventOf<"agent.reported">): void {
+function report(run: Run, agent: Agent, { report }: EventOf<"agent.reported">): void {
   const parent = parentOf(agent);
-  finish(agent, { status: report.status, summary: report.byHost ? report.summary : "", byHost: report.byHost });
+  finish(run, agent, { status: report.status, summary: report.byHost ? report.summary : "", byHost: report.byHost });
   for (const path of report.files) {
     const ref = agent.workspace.get(path);
     if (!ref) continue;
@@ -272,7 +291,8 @@ function report(agent: Agent, { report }: EventOf<"agent.reported">): void {
   parent.delegations.set(agent.key ?? "", { worker: agent.id, report, steps: agent.steps, nanos: agent.family.spent });
 }
 
-function finish(agent: Agent, outcome: Agent["outcome"]): void {
+function finish(run: Run, agent: Agent, outcome: Agent["outcome"]): void {
+  withdrawCalls(run, agent);
   agent.phase = "finished";
   agent.outcome = outcome;
   agent.delegations.clear();

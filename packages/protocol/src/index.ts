@@ -1,3 +1,5 @@
+export * from "./batches.ts";
+export * from "./budgets.ts";
 export * from "./changes.ts";
 export * from "./commands.ts";
 export * from "./config.ts";
@@ -15,7 +17,10 @@ export * from "./lineup.ts";
 export * from "./memory.ts";
 export * from "./model.ts";
 export * from "./money.ts";
+export * from "./narration.ts";
 export * from "./output.ts";
+export * from "./outside.ts";
+export * from "./outside-state.ts";
 export * from "./plan.ts";
 export type * from "./policy.ts";
 export * from "./recording.ts";

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { Membership } from "./budgets.ts";
 import { ContextSettings } from "./context.ts";
 import { FileList, FileRef } from "./files.ts";
 import { Labels } from "./labels.ts";
@@ -6,6 +7,7 @@ import { Lineup } from "./lineup.ts";
 import { Nanos, toNanos } from "./money.ts";
 import { Output } from "./output.ts";
 import { Strategy, type TaskLimits } from "./task.ts";
+import { UserTool } from "./user-tools.ts";
 
 export const RunId = z.string().regex(/^[0-9a-z]{1,32}$/);
 
@@ -53,6 +55,10 @@ export const Job = z.object({
   skills: z.array(Skill).optional(),
   /** As the task writes it. In a plan, its labels are filled in. */
   memory: z.string().optional(),
+  /** Likewise, the name under which its scripts are kept. */
+  reuse: z.string().optional(),
+  /** Names under `tools` in the config. */
+  sources: z.array(z.string()).optional(),
 });
 export type Job = z.infer<typeof Job>;
 
@@ -70,5 +76,10 @@ export const Plan = Job.extend({
   configFile: z.string().optional(),
   /** Its memory, as it was at the start. */
   memories: FileList.optional(),
+  tools: z.array(UserTool).optional(),
+  warnings: z.array(z.string()).optional(),
+  batch: Membership.optional(),
+  /** A person is asked before each call. */
+  stepwise: z.boolean().optional(),
 });
 export type Plan = z.infer<typeof Plan>;

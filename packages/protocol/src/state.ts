@@ -1,3 +1,4 @@
+import type { Membership } from "./budgets.ts";
 import type { AgentRole, ContextSetting, ContextSettings } from "./context.ts";
 import type { ContextState } from "./context-state.ts";
 import type { Allowance, Brief, DelegationOutcome, Report } from "./delegation.ts";
@@ -6,6 +7,7 @@ import type { FileRef } from "./files.ts";
 import type { Failure, Model } from "./model.ts";
 import type { Nanos, Tokens } from "./money.ts";
 import type { JsonSchema, Verdict } from "./output.ts";
+import type { OutsideCall, OutsideState } from "./outside-state.ts";
 import type { Limits, Plan } from "./plan.ts";
 import type { SummaryOrder } from "./summarizing.ts";
 
@@ -78,6 +80,7 @@ export interface Agent {
   delegations: Map<string, DelegationOutcome | undefined>;
   candidates: Map<string, Candidate>;
   verdicts: Map<string, Verdict>;
+  outside: Map<string, OutsideCall>;
 
   own: Ledger;
   /** With all its descendants. The root's is the run's. */
@@ -100,6 +103,8 @@ export interface Run {
   context: ContextSettings;
   rules: { text: string | undefined; revision: number };
   memoryConflicts: string[];
+  batch: Membership | undefined;
+  outside: OutsideState;
   startedAt: number;
   updatedAt: number;
   /** When a run that had never stopped would have started. */
@@ -141,4 +146,6 @@ export const stepLimit = (run: Run, agent: Agent): number =>
   Math.min(run.limits.steps, agent.ceiling.steps ?? Infinity);
 
 export const isWaiting = (agent: Agent): boolean =>
-  agent.candidates.size > 0 || agent.delegations.values().some((outcome) => outcome === undefined);
+  agent.candidates.size > 0 ||
+  agent.outside.values().some(({ result }) => result === undefined) ||
+  agent.delegations.values().some((outcome) => outcome === undefined);

@@ -27,6 +27,12 @@ export const STREAMS = {
   live: stream("live"),
   /** `.NAME.PATH`, each as a hash. It holds the latest of each file. */
   memory: stream("memory"),
+  /** `.RUN`, for a run that is not running and has something in its inbox. */
+  asking: stream("asking"),
+  /** Each holds the latest value of each name: saved scripts, what batches and days have spent, and batches' records. */
+  scripts: stream("scripts"),
+  purses: stream("purses"),
+  batches: stream("batches"),
 } as const;
 
 export const SUBJECTS = {

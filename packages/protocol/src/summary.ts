@@ -4,6 +4,8 @@ import type { Post } from "./events.ts";
 import { Labels } from "./labels.ts";
 import { modelName } from "./model.ts";
 import { Tokens, toUsd } from "./money.ts";
+import { InboxItem } from "./outside.ts";
+import { inboxOf } from "./outside-state.ts";
 import { type Agent, activeMs, agentOf, contextOf, ROOT_AGENT, type Run, roleOf } from "./state.ts";
 
 const AgentSummary = z.object({
@@ -25,7 +27,8 @@ export const RunSummary = z.object({
   id: z.string(),
   task: z.string(),
   labels: Labels,
-  status: z.enum(["running", "accepted", "unchecked", "rejected", "stopped", "failed", "cancelled"]),
+  batch: z.string().nullable(),
+  status: z.enum(["running", "waiting", "accepted", "unchecked", "rejected", "stopped", "failed", "cancelled"]),
   reason: z.string().nullable(),
   detail: z.string().nullable(),
   startedAt: z.string(),
@@ -38,6 +41,7 @@ export const RunSummary = z.object({
   output: z.object({ file: z.string(), records: z.int().nullable() }).nullable(),
   answer: z.string().nullable(),
   warnings: z.array(z.string()),
+  inbox: z.array(InboxItem),
   agents: z.array(AgentSummary),
 });
 export type RunSummary = z.infer<typeof RunSummary>;
@@ -51,6 +55,7 @@ export function summarize(run: Run, now: number): RunSummary {
     id: run.id,
     task: plan.name,
     labels: plan.labels,
+    batch: plan.batch?.id ?? null,
     status: ending?.status ?? "running",
     reason: ending && "reason" in ending ? ending.reason : null,
     detail: ending && "detail" in ending ? ending.detail : null,
@@ -64,11 +69,13 @@ export function summarize(run: Run, now: number): RunSummary {
     output: ending?.status === "accepted" && plan.output ? { file: plan.output.file, records: ending.records } : null,
     answer: ending?.status === "unchecked" ? ending.answer : null,
     warnings: [
+      ...(plan.warnings ?? []),
       ...run.unstaffed.map(describeUnstaffed),
       ...agents.flatMap(warningsOf),
       ...new Set(run.memoryConflicts),
       ...(ending?.status === "accepted" && ending.note ? [`The model notes: ${ending.note}`] : []),
     ],
+    inbox: inboxOf(run),
     agents: agents.map((agent) => summarizeAgent(run, agent)),
   };
 }

@@ -35,6 +35,8 @@ export const Task = z.strictObject({
   strategy: Strategy.optional(),
   context: TaskContext.optional(),
   skills: z.union([text, z.array(text)]).optional(),
+  tools: z.union([text, z.array(text)]).optional(),
   memory: text.optional(),
+  reuse: text.optional(),
 });
 export type Task = z.infer<typeof Task>;

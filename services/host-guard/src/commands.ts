@@ -7,6 +7,7 @@ import { recall, remember } from "./memory.ts";
 import type { Station } from "./patrol.ts";
 import { checkBudget, planRun } from "./plan.ts";
 import { pinPolicies } from "./policies.ts";
+import { removeRun } from "./removal.ts";
 import type { FindSite } from "./site.ts";
 
 export interface Operator {
@@ -22,22 +23,27 @@ export function commandHandler(
   { loadConfig, findSite }: Operator,
 ): (id: string, request: GuardRequest) => Promise<unknown> {
   async function prepare(id: string, command: Command<"start">): Promise<Plan> {
-    const { configFile, replay } = command;
+    const { configFile, replay, batch, stepwise } = command;
     const plan = planRun(command, (await loadConfig()) ?? command.config, replay?.lineup);
     const blobs = new Blobs(bus, id);
     return {
       ...plan,
       configFile,
+      batch,
+      stepwise,
       replay: replay && { file: replay.file, note: replay.note },
       context: plan.context && (await pinPolicies(plan.context, () => findSite(configFile), blobs)),
       memories: plan.memory === undefined ? undefined : await recall(new Memory(bus, plan.memory), blobs),
     };
   }
 
-  async function resumeRun(id: string, { limits, config, context, configFile }: Command<"resume">): Promise<"done"> {
+  async function resumeRun(
+    id: string,
+    { limits, config, context, configFile, batch }: Command<"resume">,
+  ): Promise<"done"> {
     checkBudget(limits, (await loadConfig()) ?? config);
     const pinned = context && (await pinPolicies(context, () => findSite(configFile), new Blobs(bus, id)));
-    return desks.submit(id, (run) => resume(run, { limits, context: pinned }));
+    return desks.submit(id, (run) => resume(run, { limits, context: pinned, batch }));
   }
 
   return async (id, { name, command }) => {
@@ -47,6 +53,7 @@ export function commandHandler(
       return "done";
     }
     if (name === "resume") return resumeRun(id, command);
+    if (name === "remove") return removeRun(bus, desks, id);
     if (name === "remember") return remember(bus, desks, id, command);
     const agent = "agent" in command ? desks.peek(id)?.agents.get(command.agent) : undefined;
     if (name === "claim" && agent?.pool && agent.phase === "queued" && !command.insist) {

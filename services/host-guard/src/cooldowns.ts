@@ -1,4 +1,4 @@
-import { agentOf, type Sheet, type Beat, digest, type Model, modelOf, type Run } from "@errand/protocol";
+import { agentOf, type Beat, digest, type Model, modelOf, type Run, type Sheet } from "@errand/protocol";
 
 /** Spreads the agents that waited, so that they do not all meet the limit again in the same instant. */
 const JITTER_MS = 250;

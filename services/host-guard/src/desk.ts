@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Bus, Catalog, Journal } from "@errand/bus";
-import { type Sheet, indexSheet, type Run, summarize } from "@errand/protocol";
+import { indexSheet, type Run, type Sheet, summarize } from "@errand/protocol";
 import { type Draft, enact } from "./core/decide.ts";
 import type { Decision } from "./core/decision.ts";
 import { dispatch, outstanding } from "./dispatch.ts";
@@ -95,7 +95,9 @@ export class Desk {
     for (const reply of replies) reply();
     await dispatch(this.bus, this.id, draft.events);
     if (this.marked && (!draft.run || draft.run.ended)) {
-      await (draft.run ? this.catalog.markEnded(summarize(draft.run, now)) : this.catalog.unmark(this.id));
+      await (draft.run
+        ? this.catalog.markEnded(summarize(draft.run, now), draft.run.outside.items > 0)
+        : this.catalog.unmark(this.id));
       this.marked = false;
     }
     return true;

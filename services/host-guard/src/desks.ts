@@ -2,6 +2,7 @@ import { type Bus, Refusal } from "@errand/bus";
 import { type Run, UsageError } from "@errand/protocol";
 import { keepTime } from "./core/control.ts";
 import { type Decision, Forbidden } from "./core/decision.ts";
+import { waitIfStalled } from "./core/outside.ts";
 import { Desk, type DeskHooks } from "./desk.ts";
 
 /** The runs that this guard has in memory: those that are running, and any that it is being asked about. */
@@ -27,9 +28,11 @@ export class Desks {
 
   async submit<T>(id: string, decide: (run: Run, now: number) => Decision<T>): Promise<T> {
     try {
-      return await this.open(id).submit((run, now) => {
+      return await this.open(id).submit(function* (run, now) {
         if (!run) throw new UsageError(`There is no run ${id}.`);
-        return decide(run, now);
+        const answer = yield* decide(run, now);
+        yield* waitIfStalled(run, now);
+        return answer;
       });
     } catch (error) {
       throw error instanceof Forbidden ? new Refusal(error.message) : error;

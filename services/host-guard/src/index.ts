@@ -1,5 +1,5 @@
 import { Catalog, createStreams, type Service, serveGuard } from "@errand/bus";
-import type { Sheet, Run } from "@errand/protocol";
+import type { Run, Sheet } from "@errand/protocol";
 import { commandHandler, type Operator } from "./commands.ts";
 import { Cooldowns } from "./cooldowns.ts";
 import { recover } from "./core/control.ts";

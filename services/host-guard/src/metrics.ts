@@ -1,12 +1,12 @@
 import {
   type Agent,
   agentOf,
-  type Sheet,
   type Event,
   type Model,
   modelName,
   modelOf,
   type Run,
+  type Sheet,
   toUsd,
   type Usage,
 } from "@errand/protocol";

@@ -1,7 +1,6 @@
 import {
   type AgentRole,
   agentOf,
-  type Sheet,
   type ContextSetting,
   contextOf,
   type Entry,
@@ -11,6 +10,7 @@ import {
   type Replied,
   type Run,
   roleOf,
+  type Sheet,
   stepLimit,
   Transcript,
   type Usage,

@@ -4,6 +4,7 @@ import { renderRequest } from "@errand/models";
 import {
   agentOf,
   clip,
+  describeEvent,
   digest,
   type Event,
   type EventOf,
@@ -14,7 +15,6 @@ import {
   UsageError,
 } from "@errand/protocol";
 import { Session } from "../session.ts";
-import { describe } from "../view/events.ts";
 import { inert, oneLine, paint, print, printJson, tell } from "../view/terminal.ts";
 
 const LINE_MAX = 200;
@@ -26,6 +26,8 @@ const ROUTINE: Event["type"][] = [
   "agent.advised",
   "attempt.reserved",
   "candidate.examined",
+  "call.requested",
+  "call.reviewed",
 ];
 
 const OPENERS: Event["type"][] = ["agent.briefed", "agent.told", "agent.advised", "context.edited", "attempt.reserved"];
@@ -93,7 +95,7 @@ async function* entriesOf(run: RunHandle): AsyncGenerator<LogEntry> {
 function printEntry({ at, event, agent = "run", step }: LogEntry, startedAt: number, inFull: boolean): void {
   if (ROUTINE.includes(event.type) || (event.type === "agent.released" && event.why !== "lost")) return;
   const lead = `${((at - startedAt) / 1000).toFixed(1).padStart(6)}s  ${agent.padEnd(6)} ${`${step ?? ""}`.padStart(3)}  `;
-  const text = describe(event);
+  const text = describeEvent(event);
   const body = inFull ? inert(text).replaceAll("\n", `\n${" ".repeat(lead.length)}`) : oneLine(clip(text, LINE_MAX));
   print(paint("dim", lead) + body);
 }

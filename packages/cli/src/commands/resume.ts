@@ -12,9 +12,8 @@ import {
   withLimits,
 } from "@errand/protocol";
 import { z } from "zod";
-import { needsOf, requireSecrets } from "../needs.ts";
-import { remoteAddress, Session } from "../session.ts";
-import { configOfRun } from "../site.ts";
+import { Session } from "../session.ts";
+import { provideFor } from "../starting.ts";
 import { renderReport } from "../view/report.ts";
 import { oneLine, print, printJson, warn } from "../view/terminal.ts";
 import { checkDestinations, type FollowFlags, follow } from "./follow.ts";
@@ -24,8 +23,6 @@ export async function resume(id: string, flags: FollowFlags & { set?: string[]; 
   await using opened = await Session.openRun(id);
   const { session, run } = opened;
   const { plan } = run.state;
-  const loaded = await configOfRun(plan, flags.config);
-  const config = loaded?.config ?? {};
   const settings = Object.groupBy(flags.set ?? [], (setting) => (POLICY_KEY.test(setting) ? "policies" : "limits"));
   const limits = (settings.limits ?? []).reduce(applyLimit, run.state.limits);
   const context = (settings.policies ?? []).reduce(applyPolicy, run.state.context);
@@ -34,13 +31,9 @@ export async function resume(id: string, flags: FollowFlags & { set?: string[]; 
   const obstacle = obstacleTo(run.state, limits, flags.set !== undefined);
   if (obstacle) warn(obstacle);
   const goesOn = !run.state.ended || !obstacle;
-  if (goesOn && !remoteAddress()) {
-    const needs = needsOf(plan, loaded);
-    await requireSecrets(plan, needs, undefined);
-    await session.provide(needs);
-  }
+  const operator = goesOn && (await provideFor(session, plan, flags.config));
   return await follow(async () => {
-    if (goesOn) await run.resume({ limits, context, config, configFile: loaded?.source.path });
+    if (operator) await run.resume({ limits, context, ...operator });
     return flags.detach ? session.client.get(run.id) : run;
   }, flags);
 }

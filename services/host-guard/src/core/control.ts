@@ -33,10 +33,10 @@ export function* start(plan: Plan): Decision<"done"> {
 /** Does nothing to a run that is running or final, or that would only be rejected again. */
 export function* resume(
   run: Run,
-  { limits, context }: Pick<Command<"resume">, "limits" | "context">,
+  { limits, context, batch }: Pick<Command<"resume">, "limits" | "context" | "batch">,
 ): Decision<"done"> {
   if (!run.ended || isFinal(run.ended.ending) || run.failedSubmits > limits.repairs) return "done";
-  yield { type: "run.resumed", limits, context };
+  yield { type: "run.resumed", limits, context, batch };
   for (const agent of run.agents.values()) {
     for (const [key, candidate] of agent.candidates)
       yield { type: "candidate.queued", agent: agent.id, key, candidate };

@@ -5,8 +5,9 @@ import type { Decision } from "./decision.ts";
 import { delegate } from "./delegation.ts";
 import { claim, leave } from "./holding.ts";
 import { record, reserve } from "./money.ts";
+import { reach, respond } from "./outside.ts";
 
-export type RunCommandName = Exclude<CommandName, "start" | "remember">;
+export type RunCommandName = Exclude<CommandName, "start" | "remember" | "remove">;
 
 const RULES: {
   [Name in RunCommandName]: (run: Run, command: Command<Name>, now: number) => Decision<Answer<Name>>;
@@ -20,6 +21,8 @@ const RULES: {
   record,
   delegate,
   judge,
+  reach,
+  respond,
   leave,
   examine,
   commit,

@@ -1,7 +1,6 @@
 // The guard's core under any order of commands: late, repeated, from fenced holders, between stops and resumes.
 import {
   activeMs,
-  Sheet,
   committed,
   costOf,
   DEFAULT_LIMITS,
@@ -9,6 +8,7 @@ import {
   isWaiting,
   lineage,
   refOf,
+  Sheet,
   ToolName,
 } from "@errand/protocol";
 import * as fc from "fast-check";

@@ -1,0 +1,3 @@
+import type { Add } from "./adding.ts";
+
+export function addPeople(_add: Add): void {}

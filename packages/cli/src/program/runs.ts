@@ -1,0 +1,90 @@
+import { Option } from "commander";
+import { type Add, FOLLOW_OPTIONS, OUT, RECORD, repeated, subject, TASK_OPTIONS, whole } from "./adding.ts";
+
+/** The commands that start, follow and read runs. */
+export function addRuns(add: Add): void {
+  add("demo", "extract the jobs from a 500 KB page: live with a key, else replayed", "demo", [OUT, RECORD], async (c) =>
+    (await import("../commands/run.ts")).demo(c.optsWithGlobals()),
+  );
+  add("init [DIR]", "write a small task to start from", "init books", [], async (c) =>
+    (await import("../commands/init.ts")).init(subject(c), c.optsWithGlobals()),
+  );
+  add(
+    "check <TASK> [OUTPUT]",
+    "check a task, and a file or patch against it; needs no model",
+    "check books books.json",
+    TASK_OPTIONS,
+    async (c) => (await import("../commands/check.ts")).check(subject(c), c.args[1], c.optsWithGlobals()),
+  );
+  const runOptions = [
+    ...TASK_OPTIONS,
+    new Option("--parent-model <MODEL>", "a name from the config, or provider/model"),
+    new Option("--worker-model <MODEL>", "likewise, for every pool"),
+    repeated("--label <KEY=VALUE>", "label the run"),
+    new Option("--id <KEY>", "the same key gives the same run"),
+    ...FOLLOW_OPTIONS,
+    new Option("--replay <FILE>", "take the models' replies from a recording"),
+    new Option("--step", "ask before each call, to run it, refuse it or type its result").conflicts("detach"),
+  ];
+  add(
+    "run <TASK>",
+    "run a task, given as its task.yaml or its folder",
+    "run books --set limits.usd=0.5 --out .",
+    runOptions,
+    async (c) => (await import("../commands/run.ts")).run(subject(c), c.optsWithGlobals()),
+  );
+  const resumeOptions = [repeated("--set <KEY=VALUE>", "change a limit, or context.policy"), ...FOLLOW_OPTIONS];
+  add(
+    "resume <RUN>",
+    "go on with a stopped or rejected run, or follow a running one",
+    "resume 3f9c2a71b0de --set limits.usd=2",
+    resumeOptions,
+    async (c) => (await import("../commands/resume.ts")).resume(subject(c), c.optsWithGlobals()),
+  );
+  add(
+    "reanchor <RUN>",
+    "read the rules file again, and restate it to every agent",
+    "reanchor 3f9c2a71b0de",
+    [],
+    async (c) => (await import("../commands/resume.ts")).reanchor(subject(c), c.optsWithGlobals()),
+  );
+  add("cancel <RUN>", "end a run for good", "cancel 3f9c2a71b0de", [], async (c) =>
+    (await import("../commands/resume.ts")).cancel(subject(c), c.optsWithGlobals()),
+  );
+  add(
+    "runs",
+    "list runs, newest first",
+    "runs --limit 5",
+    [whole("--limit <N>", "how many (default: 30, or all with --json)", 1, 1e9)],
+    async (c) => (await import("../commands/read.ts")).runs(c.optsWithGlobals()),
+  );
+  add("show <RUN>", "a run's status and its bill by agent", "show 3f9c2a71b0de --json", [], async (c) =>
+    (await import("../commands/read.ts")).show(subject(c), c.optsWithGlobals()),
+  );
+  const logOptions = [
+    new Option("--agent <AGENT>", "one agent's events, in full"),
+    whole("--step <N>", "one of its steps", 1, 1e9),
+    new Option("--request", "exactly what the model was sent at that step"),
+    new Option("--summary", "likewise, the request for a summary before it"),
+  ];
+  add("log <RUN>", "what happened in a run", "log 3f9c2a71b0de --agent w1 --step 2", logOptions, async (c) =>
+    (await import("../commands/log.ts")).log(subject(c), c.optsWithGlobals()),
+  );
+  const resultOptions = [OUT, new Option("--diff", "print its changes to a folder, as a patch for `git apply`")];
+  add("result <RUN>", "print a run's accepted output", "result 3f9c2a71b0de > books.json", resultOptions, async (c) =>
+    (await import("../commands/read.ts")).result(subject(c), c.optsWithGlobals()),
+  );
+  const whatifOptions = [
+    repeated("--policy <NAME>", "a policy to price (default: the run's own, full, mask, summary and auto)"),
+    repeated("--model <MODEL>", "a model to price every agent on: a name from the config, or provider/model"),
+    new Option("--parent-model <MODEL>", "likewise, for the parent alone"),
+    new Option("--worker-model <MODEL>", "likewise, for the workers"),
+  ];
+  add(
+    "whatif <RUN>",
+    "price a run, or a file of Chat Completions messages, under other policies and models",
+    "whatif 3f9c2a71b0de --policy mask --model openai/gpt-5.6-luna",
+    whatifOptions,
+    async (c) => (await import("../commands/whatif.ts")).whatif(subject(c), c.optsWithGlobals()),
+  );
+}
