@@ -2,23 +2,15 @@ import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
+import { dice, SEED } from "./support/dice.ts";
 import { startFleet, startLink } from "./support/fleet.ts";
 import { call, FLAT } from "./support/project.ts";
 
-const SEED = Number(process.env.ERRAND_TEST_SEED ?? 20_261_225);
 const FAULTS = Number(process.env.ERRAND_TEST_FAULTS ?? 25);
 const RUNS_AT_ONCE = 4;
 const PARTS = [1, 2, 3];
 const LIMIT_USD = 1;
 const CALL_USD = { strong: 0.003, cheap: 0.0003 };
-
-function dice(seed) {
-  let state = seed;
-  return (sides) => {
-    state = (Math.imul(state, 1_664_525) + 1_013_904_223) >>> 0;
-    return Math.floor((state / 2 ** 32) * sides);
-  };
-}
 
 /** Each worker appends to its file with code, twice. A call that ran twice, or not at all, would show in the output. */
 function play({ model, first, step }) {

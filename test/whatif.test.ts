@@ -89,13 +89,6 @@ test.skipIf(!hasLlama())(
     expect([runs.mask.agents[0].context.cuts > 0, runs.mask.usd < 0.9 * runs.full.usd]).toEqual([true, true]);
     for (const [made, { id }] of Object.entries(runs)) {
       const priced = costs(await errand("whatif", id, "--json", "--policy", "full,mask"));
-      console.log(
-        made,
-        priced,
-        runs.full.usd,
-        runs.mask.usd,
-        JSON.stringify([runs.mask.agents, (await errand("whatif", id, "--json", "--policy", "mask")).json.rows]),
-      );
       for (const policy of ["full", "mask"])
         expect(Math.abs(priced[policy] / runs[policy].usd - 1), `${made} as ${policy}`).toBeLessThan(0.05);
     }

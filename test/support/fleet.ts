@@ -55,6 +55,7 @@ export async function startFleet({
   host = "127.0.0.1",
   env = {},
   pools,
+  config: more,
   store,
 }) {
   const folder = mkdtempSync(join(tmpdir(), "errand-fleet-"));
@@ -78,6 +79,7 @@ export async function startFleet({
     models: { strong: model("strong"), cheap: model("cheap") },
     parent: { model: "strong" },
     pools: pools ?? { general: { model: "cheap" } },
+    ...more,
   };
   writeFiles(folder, { "errand.yaml": config });
 
@@ -116,15 +118,20 @@ export async function startFleet({
   }
 
   let connecting = null;
-  /** Starts a run from this process, which is much quicker than the command. `done` gives its summary. */
-  async function run(task, files = {}) {
+  async function client() {
     connecting ??= connectAs("client");
+    return new Client(await connecting);
+  }
+
+  /** Starts a run from this process, which is much quicker than the command. `done` gives its summary. */
+  async function run(task, files = {}, options = {}) {
     const taskFolder = mkdtempSync(join(folder, "task-"));
     writeFiles(taskFolder, { "task.yaml": { name: "task", goal: "Do it.", ...task }, ...files });
-    const handle = await new Client(await connecting).start(await LoadedTask.load(taskFolder), {
+    const handle = await (await client()).start(await LoadedTask.load(taskFolder), {
       labels: {},
       config,
       choice: {},
+      ...options,
     });
     return { handle, done: () => handle.settled().then(() => summarize(handle.state, Date.now())) };
   }
@@ -135,6 +142,7 @@ export async function startFleet({
     nats,
     serve,
     run,
+    client,
     connectAs,
     closers,
     staff: (...services) => Promise.all(services.map((service) => serve(service).ready)),

@@ -25,12 +25,13 @@ export const cleanEnv = () =>
   );
 
 /** Starts the real command. `done` gives `{ code, stdout, stderr, json }`. */
-export function start(args, { cwd, env = {}, command = [process.execPath, join(ROOT, "bin/errand.js")] }) {
+export function start(args, { cwd, env = {}, input, command = [process.execPath, join(ROOT, "bin/errand.js")] }) {
   const child = spawn(command[0], [...command.slice(1), ...args], {
     cwd,
     env: { ...cleanEnv(), ...env },
-    stdio: ["ignore", "pipe", "pipe"],
+    stdio: [input === undefined ? "ignore" : "pipe", "pipe", "pipe"],
   });
+  child.stdin?.end(input);
   const [stdout, stderr] = [child.stdout, child.stderr].map((stream) => text(stream.pipe(new PassThrough())));
   const done = Promise.all([stdout, stderr, once(child, "close")]).then(([stdout, stderr, [code]]) => ({
     code,

@@ -18,7 +18,7 @@ export interface World {
   draining: AbortSignal;
 }
 
-type HolderCommand = "reserve" | "delegate" | "judge" | "remember" | "leave";
+type HolderCommand = "reserve" | "delegate" | "judge" | "reach" | "remember" | "leave";
 
 /** An agent while this process holds it. Nothing here outlives the claim: the journal has it all. */
 export class Agent {

@@ -6,6 +6,7 @@ import { fit, resultRoom } from "./results.ts";
 import { readArguments } from "./tools/arguments.ts";
 import { DelegateArguments, delegationOf, renderOutcome } from "./tools/delegate.ts";
 import { TOOLS } from "./tools/index.ts";
+import { callUserTool, overruled } from "./tools/outside.ts";
 import { ToolError } from "./tools/tool.ts";
 
 type OpenCall = ToolCall & { key: string };
@@ -25,7 +26,7 @@ export async function answerCalls(agent: Agent): Promise<void> {
       await answerDelegations(agent, calls.splice(0, others < 0 ? calls.length : others));
     } else {
       const began = Date.now();
-      const result = await saveMemory(agent, await runTool(agent, call));
+      const result = (await overruled(agent, call)) ?? (await saveMemory(agent, await runTool(agent, call)));
       agent.answer(await fit(agent, call.key, result, resultRoom(agent)), Date.now() - began);
       calls.shift();
       // However many calls there are, the guard's pings and other agents get their turn.
@@ -39,6 +40,8 @@ async function runTool(agent: Agent, call: OpenCall): Promise<ToolResult> {
     const isGranted = agent.assignment.tools.includes(call.name);
     // Any other that the model was offered is its context policy's, which reads the call before the next request.
     if (!isGranted && agent.transcript.tools.some(({ name }) => name === call.name)) return { text: "Noted." };
+    const users = agent.assignment.plan.tools?.find(({ name }) => name === call.name);
+    if (isGranted && users) return await callUserTool(agent, users, call);
     const { data: name } = ToolName.safeParse(call.name);
     if (!isGranted || !name || name === "delegate") throw notGranted(agent, call.name);
     const { parameters, run } = TOOLS[name];
@@ -52,7 +55,13 @@ async function runTool(agent: Agent, call: OpenCall): Promise<ToolResult> {
 async function answerDelegations(agent: Agent, calls: OpenCall[]): Promise<void> {
   const results = new Map<string, ToolResult>();
   const asked: { key: string; delegation: Delegation; ignored: string }[] = [];
-  for (const { key, arguments: written } of calls) {
+  for (const call of calls) {
+    const { key, arguments: written } = call;
+    const result = await overruled(agent, call);
+    if (result) {
+      results.set(key, result);
+      continue;
+    }
     try {
       const { value, ignored } = readArguments("delegate", DelegateArguments, written);
       asked.push({ key, delegation: delegationOf(value, agent), ignored });
@@ -76,11 +85,12 @@ async function answerDelegations(agent: Agent, calls: OpenCall[]): Promise<void>
   for (const key of keys) agent.answer(await fit(agent, key, results.get(key) ?? { text: "" }, room));
 }
 
-function notGranted({ assignment: { tools } }: Agent, name: string): ToolError {
+function notGranted({ assignment: { tools, plan } }: Agent, name: string): ToolError {
   const yours = `Your tools are: ${tools.join(", ")}.`;
   if (name === "delegate")
     return new ToolError(`You may not delegate: it is not granted, or past the depth limit. ${yours}`);
-  if (Object.hasOwn(TOOLS, name)) return new ToolError(`You were not granted ${name}. ${yours}`);
+  if (Object.hasOwn(TOOLS, name) || plan.tools?.some((tool) => tool.name === name))
+    return new ToolError(`You were not granted ${name}. ${yours}`);
   return new ToolError(
     `There is no tool ${JSON.stringify(clip(name, 80))}; the nearest is ${nearest(name, tools)}. ${yours}`,
   );

@@ -23,6 +23,12 @@ async function takeBrief(agent: Agent): Promise<void> {
     const tools = await definitionsFor(agent);
     agent.note({ type: "agent.prompted", system: systemPrompt(agent), tools, rules: agent.rules.revision });
   }
-  for (const _ of transcript.openCalls()) agent.answer({ text: "Not run: your work had ended.", isError: true });
+  for (const [index, { name }] of transcript.openCalls().entries()) {
+    const mayHaveRun = index === 0 && assignment.plan.tools?.some((tool) => tool.name === name);
+    const text = mayHaveRun
+      ? "Your work ended during this call, which may have taken effect."
+      : "Not run: your work had ended.";
+    agent.answer({ text, isError: true });
+  }
   agent.note({ type: "agent.told", text: briefing(agent, assignment.brief), briefed: true });
 }

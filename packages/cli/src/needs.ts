@@ -13,7 +13,7 @@ import type { Needs } from "./stack/control.ts";
 import { attach } from "./stack/embedded.ts";
 import { Home } from "./stack/home.ts";
 
-type Staffing = Pick<Plan, "lineup" | "output"> & { replay?: unknown };
+type Staffing = Pick<Plan, "lineup" | "output" | "sources"> & { replay?: unknown };
 
 const modelsOf = ({ lineup, replay }: Staffing): Model[] =>
   replay ? [] : [lineup.parent, ...lineup.pools.map(({ model }) => model), ...Object.values(lineup.summarizers ?? {})];
@@ -40,8 +40,14 @@ export function needsOf(plan: Staffing, loaded: LoadedConfig | undefined): Needs
     ),
     // A relative path is relative to this command, and not to the validator.
     databases: store?.urlEnv && env[store.urlEnv] ? { [store.urlEnv]: databaseUrl(store, { home: "", env }) } : {},
+    sites: plan.sources?.length ? sitesOf(loaded) : {},
   };
 }
+
+export const environment = (): Record<string, string> => ({ ...process.env }) as Record<string, string>;
+
+export const sitesOf = (loaded: LoadedConfig | undefined): Needs["sites"] =>
+  loaded?.config.tools ? { [loaded.source.path]: environment() } : {};
 
 /** Refuses a run whose secrets are neither in this environment nor with a stack that `errand up` gave them to. */
 export async function requireSecrets(plan: Staffing, needs: Needs, loaded: LoadedConfig | undefined): Promise<void> {

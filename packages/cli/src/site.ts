@@ -5,7 +5,7 @@ import type { Site } from "@errand/host-guard";
 import type { Plan } from "@errand/protocol";
 import { remoteAddress } from "./session.ts";
 
-export async function siteAt(file: string | undefined, env: NodeJS.ProcessEnv): Promise<Site | undefined> {
+export async function siteAt(file: string | undefined, env: Site["env"]): Promise<Site | undefined> {
   const loaded = await loadConfig(file);
   return loaded && { config: loaded.config, folder: dirname(loaded.source.path), env };
 }

@@ -1,8 +1,9 @@
 import type { LoadedConfig, LoadedTask, RunHandle } from "@errand/client";
-import { planRun } from "@errand/host-guard";
+import { checkSources, findPolicy, planRun } from "@errand/host-guard";
 import { withDefaults } from "@errand/models";
 import {
   type Config,
+  type Job,
   type Labels,
   type Membership,
   type ModelChoice,
@@ -12,7 +13,7 @@ import {
   UsageError,
 } from "@errand/protocol";
 import { reviewStore } from "@errand/validator";
-import { needsOf, requireSecrets } from "./needs.ts";
+import { environment, needsOf, requireSecrets } from "./needs.ts";
 import { remoteAddress, type Session } from "./session.ts";
 import { configOfRun } from "./site.ts";
 import type { Needs } from "./stack/control.ts";
@@ -21,7 +22,7 @@ import { warn } from "./view/terminal.ts";
 
 /** Shorter than any real key, and long enough not to turn up by chance. */
 const KEY_LENGTH_MIN = 16;
-const TASK_KEYS = ["limits", "output", "context", "memory", "reuse"];
+const TASK_KEYS = ["limits", "output", "context", "memory", "reuse", "sources"];
 
 /** All that a run is started with, besides its task. */
 export interface Setup {
@@ -57,6 +58,7 @@ export async function prepareRun(task: LoadedTask, setup: Setup): Promise<Prepar
   if (remoteAddress()) return { ...setup, task, config, needs: undefined };
 
   const needs = await blame(task, loaded, async () => {
+    checkHostCode(task.job, loaded?.config);
     // As the embedded guard will plan it.
     const plan = { ...planRun({ job: task.job, labels, choice }, config, recording?.lineup), replay: recording };
     const needs = needsOf(plan, loaded);
@@ -95,20 +97,29 @@ export async function provideFor(
   const loaded = await configOfRun(plan, configFlag);
   if (!remoteAddress()) {
     const needs = needsOf(plan, loaded);
+    // Its tools stay those of the config that it was started with.
+    if (plan.sources?.length && plan.configFile) needs.sites = { [plan.configFile]: environment() };
     await requireSecrets(plan, needs, undefined);
     await session.provide(needs);
   }
   return { config: loaded?.config ?? {}, configFile: loaded?.source.path };
 }
 
+/** Refuses a policy or tools that the config does not have. */
+export function checkHostCode({ context, sources }: Job, config: Config | undefined): void {
+  for (const { policy } of Object.values(context ?? {})) findPolicy(policy, config);
+  checkSources(sources, config);
+}
+
 /** Adds the file and line to a mistake in the task or the config. */
-async function blame<T>(task: LoadedTask, loaded: LoadedConfig | undefined, work: () => Promise<T>): Promise<T> {
+export async function blame<T>(task: LoadedTask, loaded: LoadedConfig | undefined, work: () => Promise<T>): Promise<T> {
   try {
     return await work();
   } catch (error) {
     if (!(error instanceof UsageError) || !error.at) throw error;
     const source = TASK_KEYS.includes(`${error.at[0]}`) ? task.source : loaded?.source;
-    throw source?.error([{ at: error.at, message: error.message }]) ?? error;
+    // Both files have a key `tools`, so the task's goes by the job's name for it.
+    throw source?.error([{ at: error.at[0] === "sources" ? ["tools"] : error.at, message: error.message }]) ?? error;
   }
 }
 

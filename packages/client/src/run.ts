@@ -39,18 +39,31 @@ export class RunHandle {
     return this.state.id;
   }
 
-  /** Follows the run until it is no longer running. `state` has each sheet in it by the time that is reported. */
-  async settled(onSheet?: (sheet: Sheet) => void): Promise<void> {
+  /**
+   * Follows the run until it is no longer running. `state` has each sheet in it by the time that is reported.
+   * @param staysOn whether to follow it further all the same, as someone who is about to respond does
+   */
+  async settled(onSheet?: (sheet: Sheet) => void, staysOn = (): boolean => false): Promise<void> {
     const last = await this.journal.lastSequence();
-    const isSettled = (): boolean => this.state.ended !== undefined && this.sequence >= last;
+    const isSettled = (): boolean => this.state.ended !== undefined && this.sequence >= last && !staysOn();
     if (isSettled()) return;
-    for await (const { sheet, sequence } of this.journal.follow(this.sequence)) {
-      foldSheet(this.id, this.state, sheet, sequence);
-      this.sequence = sequence;
-      onSheet?.(sheet);
+    for await (const appended of this.journal.follow(this.sequence)) {
+      this.take(appended, onSheet);
       if (isSettled()) return;
     }
     throw new BusError(`The connection to the bus was closed while following run ${this.id}.`);
+  }
+
+  /** Brings `state` up to date. */
+  async refresh(onSheet?: (sheet: Sheet) => void): Promise<void> {
+    for await (const appended of this.journal.read(this.sequence)) this.take(appended, onSheet);
+  }
+
+  private take({ sheet, sequence }: Appended, onSheet: ((sheet: Sheet) => void) | undefined): void {
+    if (sequence <= this.sequence) return;
+    foldSheet(this.id, this.state, sheet, sequence);
+    this.sequence = sequence;
+    onSheet?.(sheet);
   }
 
   sheets(): AsyncIterable<Appended> {

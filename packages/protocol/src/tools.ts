@@ -12,6 +12,7 @@ export const ToolName = z.enum([
   "check",
   "submit",
   "delegate",
+  "ask",
   "report",
 ]);
 export type ToolName = z.infer<typeof ToolName>;

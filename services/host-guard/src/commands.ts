@@ -9,6 +9,8 @@ import { checkBudget, planRun } from "./plan.ts";
 import { pinPolicies } from "./policies.ts";
 import { removeRun } from "./removal.ts";
 import type { FindSite } from "./site.ts";
+import { pinTools } from "./sources.ts";
+import type { Toolbox } from "./tools/index.ts";
 
 export interface Operator {
   /** The operator's config, read anew for each run. Where there is none, the client's is taken. */
@@ -21,6 +23,7 @@ export function commandHandler(
   bus: Bus,
   { desks, fairness, cooldowns }: Station,
   { loadConfig, findSite }: Operator,
+  toolbox: Toolbox,
 ): (id: string, request: GuardRequest) => Promise<unknown> {
   async function prepare(id: string, command: Command<"start">): Promise<Plan> {
     const { configFile, replay, batch, stepwise } = command;
@@ -28,6 +31,7 @@ export function commandHandler(
     const blobs = new Blobs(bus, id);
     return {
       ...plan,
+      ...(plan.sources?.length ? await pinTools(plan.sources, await findSite(configFile), toolbox) : {}),
       configFile,
       batch,
       stepwise,
@@ -35,6 +39,20 @@ export function commandHandler(
       context: plan.context && (await pinPolicies(plan.context, () => findSite(configFile), blobs)),
       memories: plan.memory === undefined ? undefined : await recall(new Memory(bus, plan.memory), blobs),
     };
+  }
+
+  /** A tool's server can take longer to start than a client waits before it asks again. */
+  const starting = new Map<string, Promise<void>>();
+
+  async function startRun(id: string, command: Command<"start">): Promise<"done"> {
+    const started =
+      starting.get(id) ??
+      prepare(id, command)
+        .then((plan) => desks.create(id, () => start(plan)))
+        .finally(() => starting.delete(id));
+    starting.set(id, started);
+    await started;
+    return "done";
   }
 
   async function resumeRun(
@@ -47,11 +65,7 @@ export function commandHandler(
   }
 
   return async (id, { name, command }) => {
-    if (name === "start") {
-      const plan = await prepare(id, command);
-      await desks.create(id, () => start(plan));
-      return "done";
-    }
+    if (name === "start") return startRun(id, command);
     if (name === "resume") return resumeRun(id, command);
     if (name === "remove") return removeRun(bus, desks, id);
     if (name === "remember") return remember(bus, desks, id, command);

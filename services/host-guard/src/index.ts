@@ -4,15 +4,18 @@ import { commandHandler, type Operator } from "./commands.ts";
 import { Cooldowns } from "./cooldowns.ts";
 import { recover } from "./core/control.ts";
 import { Desks } from "./desks.ts";
+import { Effects } from "./effects.ts";
 import { Fairness } from "./fairness.ts";
 import { journalMetrics, stateMetrics } from "./metrics.ts";
 import { patrol, type Station, sendBeat } from "./patrol.ts";
 import { Peers } from "./peers.ts";
+import { Toolbox } from "./tools/index.ts";
 
 export type { Operator } from "./commands.ts";
 export { planRun } from "./plan.ts";
 export { findPolicy } from "./policies.ts";
 export type { Site } from "./site.ts";
+export { checkSources } from "./sources.ts";
 
 export interface GuardOptions extends Operator {
   /** Of each stream that it creates. By default three on a cluster, and else one. */
@@ -32,12 +35,15 @@ export const hostGuard =
     const fairness = new Fairness();
     const peers = new Peers(bus, (beat) => cooldowns.learn(beat.cooldowns, Date.now()), onError);
     const desks = new Desks(bus, onAppended);
-    const station: Station = { desks, peers, cooldowns, fairness };
+    const toolbox = new Toolbox(log);
+    const effects = new Effects({ bus, desks, peers, toolbox, findSite: operator.findSite, onError });
+    const station: Station = { desks, peers, cooldowns, fairness, effects };
     stateMetrics(metrics, desks, Object.keys((await operator.loadConfig())?.pools ?? {}));
 
     function onAppended(run: Run, sheet: Sheet): void {
       if (cooldowns.observe(run, sheet)) sendBeat(station);
       count(run, sheet);
+      effects.tend(run);
       for (const event of sheet.events) {
         const ids = { run: run.id, agent: "agent" in event ? event.agent : undefined };
         if (event.type === "run.started") log.info({ ...ids, task: event.plan.name }, "run started");
@@ -55,7 +61,7 @@ export const hostGuard =
       for (const id of await new Catalog(bus).live())
         await desks.submit(id, (run) => recover(run, recovery)).catch(onError);
     }
-    const handle = commandHandler(bus, station, operator);
+    const handle = commandHandler(bus, station, operator, toolbox);
     const stopServing = serveGuard(bus, { id: peers.id, ownerOf: (run) => peers.ownerOf(run), handle, onError });
     return { done: patrol(context, station).then(stopServing) };
   };

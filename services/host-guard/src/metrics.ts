@@ -132,7 +132,7 @@ export function journalMetrics(registry: Registry): (run: Run, sheet: Sheet) => 
     for (const event of events) {
       if ("agent" in event) countAgent(run, agentOf(run, event.agent), event);
       if (event.type === "run.started") open(run);
-      if (event.type !== "run.ended") continue;
+      if (event.type !== "run.ended" || event.ending.status === "waiting") continue;
       const labels = { task: taskOf(run), status: event.ending.status };
       runs.inc(labels);
       runSeconds.observe(labels, event.activeMs / 1000);

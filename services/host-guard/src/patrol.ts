@@ -1,9 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { aborted } from "node:util";
 import { Catalog, type ServiceContext } from "@errand/bus";
 import pMap from "p-map";
 import type { Cooldowns } from "./cooldowns.ts";
 import { isOverdue, keepTime } from "./core/control.ts";
 import type { Desks } from "./desks.ts";
+import type { Effects } from "./effects.ts";
 import type { Fairness } from "./fairness.ts";
 import type { Peers } from "./peers.ts";
 import { checkStaffing } from "./staffing.ts";
@@ -19,6 +21,7 @@ export interface Station {
   peers: Peers;
   cooldowns: Cooldowns;
   fairness: Fairness;
+  effects: Effects;
 }
 
 export function sendBeat({ peers, cooldowns, fairness }: Station, leaving = false): void {
@@ -28,7 +31,14 @@ export function sendBeat({ peers, cooldowns, fairness }: Station, leaving = fals
 /** Does what no command prompts, until the guard drains. */
 export async function patrol(context: ServiceContext, station: Station): Promise<void> {
   const { bus, log, draining } = context;
-  const { desks, peers, fairness } = station;
+  const { desks, peers, fairness, effects } = station;
+  // Its beats go on meanwhile, or other guards would take its calls for lost.
+  let drained = false;
+  void aborted(draining, station)
+    .then(() => effects.close())
+    .finally(() => {
+      drained = true;
+    });
   const owns = (run: string): boolean => peers.ownerOf(run) === peers.id;
   const complain = (error: unknown): void => log.error({ err: error }, "the patrol failed at something");
 
@@ -41,7 +51,7 @@ export async function patrol(context: ServiceContext, station: Station): Promise
     await pMap(runs, (run) => desks.adopt(run).catch(complain), { concurrency: ADOPTIONS_AT_ONCE });
   });
 
-  for (let generation = peers.generation; !draining.aborted; await sleep(ROUND_MS)) {
+  for (let generation = peers.generation; !drained; await sleep(ROUND_MS)) {
     fairness.survey(
       desks.running(),
       peers.beats.flatMap(({ waiting }) => waiting),
@@ -53,6 +63,7 @@ export async function patrol(context: ServiceContext, station: Station): Promise
     }
     if (peers.beats.length > 0) desks.keepOnly(owns);
     for (const run of desks.running()) if (isOverdue(run, Date.now())) desks.submit(run.id, keepTime).catch(complain);
+    for (const run of desks.running()) effects.tend(run);
     takeovers.round().catch(complain);
     adoption.doIfDue();
     staffing.doIfDue();

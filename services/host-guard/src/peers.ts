@@ -14,6 +14,7 @@ export class Peers {
   /** Rises whenever runs may have changed hands. */
   generation = 0;
   private readonly bus: Bus;
+  private readonly startedAt = Date.now();
   private readonly heard = new Map<string, { beat: Beat; at: number }>();
 
   constructor(bus: Bus, onBeat: (beat: Beat) => void, onError: (error: unknown) => void) {
@@ -36,6 +37,12 @@ export class Peers {
     if (this.heard.size === 0) return this.id;
     const score = (guard: string): string => digest(`${guard} ${run}`);
     return this.heard.keys().reduce((best, guard) => (score(guard) > score(best) ? guard : best), this.id);
+  }
+
+  /** Whether another guard is alive, or this one has not been listening long enough to know. */
+  mayBeThere(guard: string): boolean {
+    const isDeaf = !this.bus.isConnected || Date.now() - Math.max(this.startedAt, this.bus.reconnectedAt) < SILENCE_MS;
+    return guard !== this.id && (isDeaf || this.heard.has(guard));
   }
 
   beat(news: Omit<Beat, "guard">): void {

@@ -40,12 +40,3 @@ function isWhole(url: string): boolean {
   if (!parsed || !url.includes("://")) return false;
   return ![parsed.pathname, parsed.hash, ...parsed.searchParams.keys()].some((part) => part.includes("@"));
 }
-
-/** The SQLite file of a store. */
-export function databasePath(store: Named, databases: Databases): string {
-  const url = databaseUrl(store, databases);
-  if (!isPostgres(url)) return pathOf(url);
-  throw new UsageError(`${store.urlEnv} is not the URL of a SQLite file.`, {
-    at: ["databases", store.database, "urlEnv"],
-  });
-}

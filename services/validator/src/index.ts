@@ -20,6 +20,6 @@ export const validator =
     return { done: done.finally(() => Promise.all([judge.close(), sandbox.close()])) };
   };
 
-export { databasePath, databaseUrl } from "./databases.ts";
+export { databaseUrl } from "./databases.ts";
 export { storeProblems } from "./store.ts";
 export { reviewStore } from "./store-review.ts";

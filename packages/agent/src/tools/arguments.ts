@@ -4,10 +4,11 @@ import { ToolError } from "./tool.ts";
 
 /** As much of JSON Schema as the tools' parameters use. */
 interface Shape {
-  type?: string;
+  type?: string | string[];
   properties?: Record<string, Shape>;
   required?: string[];
   items?: Shape;
+  anyOf?: Shape[];
   [keyword: string]: unknown;
 }
 
@@ -19,6 +20,8 @@ const NOISE = [
   "exclusiveMinimum",
   "maximum",
   "minLength",
+  "maxLength",
+  "maxItems",
   "propertyNames",
   "additionalProperties",
 ];
@@ -48,7 +51,7 @@ export function readArguments<T>(
 ): { value: T; ignored: string } {
   const shape = shapeOf(parameters);
   const known = Object.keys(shape.properties ?? {});
-  const usage = `${name} takes: ${known.map((key) => (shape.required?.includes(key) ? key : `${key}?`)).join(", ")}.`;
+  const usage = usageOf(name, shape);
   const given = coerce(parseArguments(written, usage), shape);
 
   const { success, data, error } = parameters.safeParse(given, {
@@ -64,6 +67,16 @@ export function readArguments<T>(
   return { value: data, ignored: unknown.length > 0 ? `\n[Ignored: ${clip(unknown.join(", "), 100)}. ${usage}]` : "" };
 }
 
+/** Forgives the same, for one of the user's tools. The guard checks the outcome against the tool's own schema. */
+export function readLoosely(name: string, shape: Shape, written: string): unknown {
+  return coerce(parseArguments(written, usageOf(name, shape)), { ...shape, type: "object" });
+}
+
+function usageOf(name: string, { properties = {}, required }: Shape): string {
+  const keys = Object.keys(properties).map((key) => (required?.includes(key) ? key : `${key}?`));
+  return `${name} takes: ${keys.join(", ") || "no arguments"}.`;
+}
+
 function parseArguments(written: string, usage: string): unknown {
   try {
     const value: unknown = JSON.parse(written.trim() || "{}");
@@ -75,19 +88,24 @@ function parseArguments(written: string, usage: string): unknown {
 }
 
 function coerce(given: unknown, shape: Shape): unknown {
-  const value = typeof given === "string" && shape.type && shape.type !== "string" ? unquote(given) : given;
+  const value =
+    typeof given === "string" && typeof shape.type === "string" && shape.type !== "string" ? unquote(given) : given;
   if (shape.type === "string") return typeof value === "string" || value === null ? value : JSON.stringify(value);
   if (shape.type === "array") return [value].flat().map((item) => coerce(item, shape.items ?? {}));
   if (!shape.properties || typeof value !== "object" || value === null || Array.isArray(value)) return value;
 
   const fields = new Map(Object.entries(shape.properties));
   const isBlank = (field: unknown): boolean => field === null || (typeof field === "string" && !field.trim());
+  const isMeant = (key: string, field: unknown): boolean =>
+    shape.required?.includes(key) || !isBlank(field) || (field === null && isNullable(fields.get(key) ?? {}));
   return Object.fromEntries(
     Object.entries(value)
-      .filter(([key, field]) => shape.required?.includes(key) || !isBlank(field))
+      .filter(([key, field]) => isMeant(key, field))
       .map(([key, field]) => [key, coerce(field, fields.get(key) ?? {})]),
   );
 }
+
+const isNullable = ({ type, anyOf }: Shape): boolean => [type].flat().includes("null") || !!anyOf?.some(isNullable);
 
 /** The value of a string that holds JSON, or else the string. */
 export function unquote(text: string): unknown {

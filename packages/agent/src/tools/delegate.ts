@@ -73,7 +73,7 @@ export function delegationOf(args: z.infer<typeof DelegateArguments>, agent: Age
       steps: limits.steps,
       timeMs: limits.time === undefined ? undefined : milliseconds(limits.time),
     },
-    tools: args.tools?.map(toolNamed),
+    tools: args.tools?.flatMap((name) => toolsNamed(agent, name)),
     skills: args.skills?.map((name) => skillNamed(agent, name)),
     pool,
     worker,
@@ -86,14 +86,14 @@ function milliseconds(time: string): number {
   return data;
 }
 
-function toolNamed(written: string): ToolName {
+function toolsNamed({ assignment: { plan } }: Agent, written: string): string[] {
   // OpenAI's models know their tools under this prefix.
-  const { data } = ToolName.safeParse(written.replace(/^functions\./, ""));
-  if (!data)
-    throw new ToolError(
-      `There is no tool "${written}" to grant; the nearest is ${nearest(written, ToolName.options)}.`,
-    );
-  return data;
+  const name = written.replace(/^functions\./, "");
+  const known = [...ToolName.options, ...(plan.tools ?? []).map((tool) => tool.name)];
+  if (known.includes(name)) return [name];
+  const ofSource = plan.tools?.filter(({ source }) => source === name) ?? [];
+  if (ofSource.length > 0) return ofSource.map((tool) => tool.name);
+  throw new ToolError(`There is no tool "${written}" to grant; the nearest is ${nearest(written, known)}.`);
 }
 
 /** What the host knows comes before what the worker says, so that a cut takes the worker's words first. */

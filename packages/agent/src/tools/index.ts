@@ -1,9 +1,10 @@
-import { type ToolDefinition, ToolName } from "@errand/protocol";
+import { ToolDefinition, ToolName } from "@errand/protocol";
 import type { Agent } from "../agent.ts";
 import { shapeOf } from "./arguments.ts";
 import { runCode } from "./code.ts";
 import { delegateFor } from "./delegate.ts";
 import { editFile, listFiles, readFile, search, writeFile } from "./files.ts";
+import { ask } from "./outside.ts";
 import { report } from "./report.ts";
 import { loadSkill } from "./skills.ts";
 import { check, submit } from "./submit.ts";
@@ -20,6 +21,7 @@ export const TOOLS: Record<Exclude<ToolName, "delegate">, Tool> = {
   load_skill: loadSkill,
   check,
   submit,
+  ask,
   report,
 };
 
@@ -27,6 +29,8 @@ export function definitionsFor(agent: Agent): Promise<ToolDefinition[]> {
   const { assignment } = agent;
   return Promise.all(
     assignment.tools.map(async (granted) => {
+      const users = assignment.plan.tools?.find(({ name }) => name === granted);
+      if (users) return ToolDefinition.parse(users);
       const name = ToolName.parse(granted);
       const { description, parameters } =
         name === "delegate" ? delegateFor(assignment) : { ...TOOLS[name], ...(await TOOLS[name].tailor?.(agent)) };

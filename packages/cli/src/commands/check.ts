@@ -1,10 +1,20 @@
 import { resolve } from "node:path";
 import { type Case, Judge, unknownKeywords } from "@errand/checks";
-import { LoadedTask, readText, type TaskFlags } from "@errand/client";
-import { count, type FileRef, filesOf, type Output, UsageError, type Verdict } from "@errand/protocol";
+import { LoadedTask, loadConfig, readText, type TaskFlags } from "@errand/client";
+import {
+  count,
+  type FileRef,
+  filesOf,
+  isBuiltInPolicy,
+  type Job,
+  type Output,
+  UsageError,
+  type Verdict,
+} from "@errand/protocol";
 import { Sandbox } from "@errand/sandbox";
 import { storeProblems } from "@errand/validator";
 import { remoteAddress } from "../session.ts";
+import { blame, checkHostCode } from "../starting.ts";
 import { inert, oneLine, paint, print, printJson, warn } from "../view/terminal.ts";
 
 const WARNINGS_MAX = 10;
@@ -13,11 +23,14 @@ const WARNINGS_MAX = 10;
 export async function check(
   path: string,
   file: string | undefined,
-  flags: TaskFlags & { json?: boolean },
+  flags: TaskFlags & { json?: boolean; config?: string },
 ): Promise<number> {
   await using bench = openBench();
   const task = await loadSoundTask(path, flags, bench.judge);
   const { name, inputs, output } = task.job;
+  // Without a config at hand, the host-guard's may have them.
+  const loaded = remoteAddress() || !namesHostCode(task.job) ? undefined : await loadConfig(flags.config);
+  if (loaded) await blame(task, loaded, async () => checkHostCode(task.job, loaded.config));
   if (file === undefined) {
     const facts = [count(inputs.length, "input"), output ? count(output.checks.length, "check") : "no output to check"];
     if (flags.json) printJson({ ok: true, task: name, warnings: task.warnings });
@@ -44,6 +57,9 @@ export async function check(
     );
   return ok ? 0 : 1;
 }
+
+const namesHostCode = ({ sources, context }: Job): boolean =>
+  !!sources?.length || Object.values(context ?? {}).some(({ policy }) => !isBuiltInPolicy(policy));
 
 export function openBench(): { judge: Judge } & AsyncDisposable {
   const sandbox = new Sandbox({ lazy: true });

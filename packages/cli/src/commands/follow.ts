@@ -10,7 +10,8 @@ import {
 } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { type RunHandle, recordingOf, shown } from "@errand/client";
-import { messageOf, summarize, UsageError } from "@errand/protocol";
+import { messageOf, type Sheet, summarize, UsageError } from "@errand/protocol";
+import { Asker } from "../asker.ts";
 import { Home } from "../stack/home.ts";
 import { showProgress } from "../view/progress.ts";
 import { renderReport } from "../view/report.ts";
@@ -25,6 +26,7 @@ export interface FollowFlags {
 
 /** A terminal signals this process and its launcher, which passes that on. So one press arrives twice. */
 const SAME_PRESS_MS = 500;
+const EXIT_WAITING = 3;
 const EXIT_ON_SECOND_PRESS = 130;
 
 /** Finds out before anything is spent whether the results can be written. */
@@ -71,10 +73,7 @@ export async function follow(begin: () => Promise<RunHandle>, flags: FollowFlags
   const begun = begin();
   if (!flags.detach) stopOnSignals(begun);
   const run = await begun;
-  if (!flags.detach) {
-    using progress = showProgress(run.state);
-    await run.settled(progress.update);
-  }
+  if (!flags.detach) await watch(run);
 
   const savedAt = await saveOutput(run, flags.out ?? new Home().file("outputs", run.id));
   if (flags.record) {
@@ -84,7 +83,22 @@ export async function follow(begin: () => Promise<RunHandle>, flags: FollowFlags
   const summary = summarize(run.state, Date.now());
   if (flags.json) printJson(summary);
   else print(`${process.stdout.isTTY ? "\n" : ""}${renderReport(run.state, summary, { savedAt })}`);
+  if (summary.status === "waiting") return EXIT_WAITING;
   return ["accepted", "unchecked", "running"].includes(summary.status) ? 0 : 1;
+}
+
+async function watch(run: RunHandle): Promise<void> {
+  using progress = showProgress(run.state);
+  if (!run.state.plan.stepwise && !(process.stdin.isTTY && process.stderr.isTTY))
+    return await run.settled(progress.update);
+  // What a resume has changed is not in `state` yet.
+  await run.refresh(progress.update);
+  using asker = new Asker(run, progress);
+  const update = (sheet: Sheet): void => {
+    progress.update(sheet);
+    asker.update();
+  };
+  await Promise.race([run.settled(update, asker.staysOn), asker.left]);
 }
 
 function stopOnSignals(begun: Promise<RunHandle>): void {

@@ -14,6 +14,7 @@ export interface RunFlags extends TaskFlags, FollowFlags {
   label?: string[];
   id?: string;
   replay?: string;
+  step?: boolean;
 }
 
 /** `errand run` */
@@ -24,7 +25,7 @@ export async function run(path: string, flags: RunFlags): Promise<number> {
   const loaded = await loadConfig(flags.config);
   const task = await load(path, flags);
   const recording = flags.replay === undefined ? undefined : await readRecording(flags.replay);
-  const prepared = await prepareRun(task, { loaded, choice, labels, recording });
+  const prepared = await prepareRun(task, { loaded, choice, labels, recording, stepwise: flags.step });
   checkDestinations(flags, task.job.output?.file, task.paths);
 
   await using session = await Session.open();
@@ -32,6 +33,7 @@ export async function run(path: string, flags: RunFlags): Promise<number> {
   return await follow(async () => {
     const handle = await startRun(session, prepared, flags.id);
     const { plan } = handle.state;
+    for (const warning of plan.warnings ?? []) warn(warning);
     if (gistOf(plan) !== gistOf(task.job)) {
       warn(
         `--id ${flags.id} already names this run, which has another goal or other inputs. Those given now are not used.`,

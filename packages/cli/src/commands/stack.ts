@@ -11,7 +11,7 @@ import {
   type ServiceName,
   UsageError,
 } from "@errand/protocol";
-import { needsOf } from "../needs.ts";
+import { needsOf, sitesOf } from "../needs.ts";
 import { serve as runInProcess, SERVICES } from "../services.ts";
 import { remoteAddress, Session } from "../session.ts";
 import { siteAt } from "../site.ts";
@@ -33,7 +33,8 @@ function embeddedHome(command: string): Home {
 /** `errand up` */
 export async function up(flags: { workers?: number; config?: string; json?: boolean }): Promise<number> {
   embeddedHome("up");
-  const needs = await needsOfConfig(await loadConfig(flags.config));
+  const loaded = await loadConfig(flags.config);
+  const needs = { ...(await needsOfConfig(loaded)), sites: sitesOf(loaded) };
   await using session = await Session.open({ carryOn: true });
   await session.give({ verb: "up", needs, workers: flags.workers });
   return await ps(flags);

@@ -3,6 +3,7 @@ import { Name, Provider, SUBJECTS } from "@errand/protocol";
 import { z } from "zod";
 
 const Variables = z.record(z.string(), z.string());
+const Sites = z.record(z.string(), Variables).default({});
 
 /** What runs need of the embedded stack. Secrets travel in plain NATS requests over loopback, which nothing stores. */
 export const Needs = z.object({
@@ -14,15 +15,24 @@ export const Needs = z.object({
   keys: Variables,
   /** Databases' URLs, for the validator only. */
   databases: Variables,
+  /** The environment of each config's tools, by its path, for the guard only. */
+  sites: Sites,
 });
 export type Needs = z.infer<typeof Needs>;
 
-export const noNeeds = (): Needs => ({ pools: {}, providers: { parent: [], worker: [] }, keys: {}, databases: {} });
+export const noNeeds = (): Needs => ({
+  pools: {},
+  providers: { parent: [], worker: [] },
+  keys: {},
+  databases: {},
+  sites: {},
+});
 
 /** What the supervisor tells one service, over its IPC channel. */
 export const Settings = z.object({
   version: z.int(),
   env: Variables,
+  sites: Sites.optional(),
   concurrency: z.int(),
   providers: z.array(Provider),
 });

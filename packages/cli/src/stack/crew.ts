@@ -92,12 +92,14 @@ export class Crew {
 
   /** Adds to what earlier commands asked for, since their runs may still be going. */
   provide(more: Needs): void {
-    const { pools, providers, keys, databases } = this.needs;
+    const { pools, providers, keys, databases, sites } = this.needs;
     for (const role of ["parent", "worker"] as const)
       providers[role] = [...new Set([...providers[role], ...more.providers[role]])];
     Object.assign(pools, more.pools);
     Object.assign(keys, more.keys);
     Object.assign(databases, more.databases);
+    for (const [path, env] of Object.entries(more.sites)) sites[path] = { ...sites[path], ...env };
+    this.guard.update({ env: {}, concurrency: 0, providers: [], sites: structuredClone(sites) });
 
     const spare = new Set(this.others.keys());
     const employ = (service: ServiceName, settings: Settings, pool?: string, index = 0): void => {

@@ -10,6 +10,7 @@ const [path, service, pool, recovery] = process.argv.slice(2);
 const home = new Home(path);
 const name = z.enum(SERVICES).parse(service);
 const env: NodeJS.ProcessEnv = {};
+let sites: Settings["sites"];
 let [concurrency, version, metrics] = [0, 0, ""];
 const confirm = (): unknown => metrics && process.send?.({ version, metrics } satisfies Confirmation);
 
@@ -17,7 +18,7 @@ process.on("disconnect", () => process.exit(1));
 process.on("message", (message) => {
   const settings = parse(Settings, message);
   Object.assign(env, settings.env);
-  ({ concurrency, version } = settings);
+  ({ concurrency, version, sites } = settings);
   confirm();
   for (const provider of settings.providers) void import("@errand/models").then(({ preload }) => preload(provider));
 });
@@ -34,7 +35,7 @@ await serve(name, {
   concurrency: () => concurrency,
   // Whoever can reach this bus owns the home, so each command brings its own config.
   loadConfig: async () => undefined,
-  findSite: async (file) => (file === undefined ? undefined : (await import("../site.ts")).siteAt(file, {})),
+  findSite: async (file) => (file === undefined ? undefined : (await import("../site.ts")).siteAt(file, sites?.[file])),
   onReady(url) {
     metrics = url;
     confirm();

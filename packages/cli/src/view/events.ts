@@ -40,3 +40,21 @@ export function progressLine(event: Event): string | undefined {
       return undefined;
   }
 }
+
+/** Under `--step`: each request's size and cost, what the model said, and each result. The calls are put as questions. */
+export function stepLine(event: Event, replayed: boolean): string | undefined {
+  switch (event.type) {
+    case "attempt.reserved":
+    case "attempt.settled":
+      return `${event.agent}: ${describeEvent(event)}${replayed ? " (replayed)" : ""}`;
+    case "tool.answered":
+      return `${event.agent}: ${oneLine(clip(describeEvent(event), PROGRESS_LINE_MAX))}`;
+    case "model.replied":
+      return event.reply.text ? `${event.agent}: said: ${oneLine(event.reply.text)}` : undefined;
+    case "person.asked":
+    case "person.responded":
+      return undefined;
+    default:
+      return progressLine(event);
+  }
+}

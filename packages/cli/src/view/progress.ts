@@ -5,6 +5,7 @@ import {
   clip,
   describeUnstaffed,
   dollars,
+  type Event,
   ROOT_AGENT,
   type Run,
   type Sheet,
@@ -14,7 +15,7 @@ import {
 } from "@errand/protocol";
 import { createLogUpdate } from "log-update";
 import stringWidth from "string-width";
-import { gist, progressLine } from "./events.ts";
+import { gist, progressLine, stepLine } from "./events.ts";
 import { duration, oneLine, paint, table, tell } from "./terminal.ts";
 
 const FRAME_MS = 100;
@@ -22,18 +23,28 @@ const BAR_WIDTH = 20;
 
 export interface Progress extends Disposable {
   update(sheet: Sheet): void;
+  /** Leaves the screen to a prompt, or takes it back. */
+  pause(paused: boolean): void;
 }
 
 /** On stderr: a live tree for a terminal, and plain lines for anything else. */
 export function showProgress(run: Run): Progress {
-  return process.stderr.isTTY && process.env.TERM !== "dumb" ? liveTree(run) : plainLines(run);
+  return process.stderr.isTTY && process.env.TERM !== "dumb" && !run.plan.stepwise ? liveTree(run) : plainLines(run);
 }
 
 function plainLines(run: Run): Progress {
   for (const post of run.unstaffed) tell(describeUnstaffed(post));
+  const lineOf = run.plan.stepwise ? (event: Event) => stepLine(event, run.plan.replay !== undefined) : progressLine;
+  let held: string[] | undefined;
   return {
     update({ events }) {
-      for (const line of events.map(progressLine)) if (line) tell(line);
+      const lines = events.flatMap((event) => lineOf(event) ?? []);
+      if (held) held.push(...lines);
+      else lines.forEach(tell);
+    },
+    pause(paused) {
+      held?.forEach(tell);
+      held = paused ? [] : undefined;
     },
     [Symbol.dispose]() {},
   };
@@ -42,12 +53,17 @@ function plainLines(run: Run): Progress {
 function liveTree(run: Run): Progress {
   const draw = createLogUpdate(process.stderr, { showCursor: true });
   const lastCalls = new Map<string, string>();
-  const timer = setInterval(() => draw(renderTree(run, lastCalls, process.stderr)), FRAME_MS);
+  let isPaused = false;
+  const timer = setInterval(() => isPaused || draw(renderTree(run, lastCalls, process.stderr)), FRAME_MS);
   return {
     update({ events }) {
       for (const event of events) {
         if (event.type === "model.replied") lastCalls.set(event.agent, event.reply.calls.map(gist).join("; "));
       }
+    },
+    pause(paused) {
+      isPaused = paused;
+      draw.clear();
     },
     [Symbol.dispose]() {
       clearInterval(timer);
@@ -104,6 +120,8 @@ function* branches(agent: Agent, lead: string, indent: string): Generator<Branch
 
 function actionOf(run: Run, agent: Agent, calls: string | undefined): string {
   if (agent.phase === "idle" && agent.candidates.size > 0) return "with the validator";
+  const outside = agent.outside.values().find(({ result }) => !result);
+  if (outside) return outside.asking ? "waiting for a person" : (calls ?? "calling a tool");
   if (agent.phase === "idle" && !run.ended) return "waiting for its workers";
   if (agent.phase !== "held") return summarizeAgent(run, agent).status;
   if (agent.retryAt > Date.now()) return `waiting to try again (${agent.failures.at(-1)})`;

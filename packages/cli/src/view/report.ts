@@ -16,6 +16,7 @@ import {
 import { remoteAddress } from "../session.ts";
 import { Home } from "../stack/home.ts";
 import { renderContext } from "./context.ts";
+import { commandsFor, renderItem } from "./inbox.ts";
 import { duration, inert, oneLine, paint, table } from "./terminal.ts";
 
 const TOKEN_COLUMNS = ["uncachedInput", "cacheRead", "cacheWrite", "output"] satisfies (keyof Tokens)[];
@@ -26,10 +27,11 @@ export function renderReport(
   summary: RunSummary,
   { savedAt, withContext }: { savedAt?: string; withContext?: boolean } = {},
 ): string {
-  const { answer, detail, warnings } = summary;
+  const { answer, detail, warnings, inbox } = summary;
   return [
     [headline(summary), ...(detail ? [inert(detail)] : [])],
     answer ? [inert(answer)] : [],
+    ...inbox.map((item) => [renderItem(item), paint("dim", commandsFor(item))]),
     renderBill(summary),
     withContext || summary.agents.some(({ context }) => context.cuts > 0) ? renderContext(summary) : [],
     [...warnings.map(inert), ...notes(run, summary)].map((line) => paint("yellow", line)),
@@ -41,7 +43,12 @@ export function renderReport(
 }
 
 function headline({ id, task, status, reason, output, repairs, seconds }: RunSummary): string {
-  const colour = status === "accepted" || status === "unchecked" ? "green" : status === "running" ? "cyan" : "red";
+  const colour =
+    status === "accepted" || status === "unchecked"
+      ? "green"
+      : status === "running" || status === "waiting"
+        ? "cyan"
+        : "red";
   const facts = [
     output && `${output.records === null ? "" : `${count(output.records, "record")} in `}${oneLine(output.file)}`,
     status === "unchecked" && "the task names no output to check",
@@ -97,7 +104,8 @@ function nextSteps(run: Run, { id, status, reason, detail }: RunSummary, savedAt
   const store = run.plan.output?.store;
   if (status === "accepted") steps.push(["Output", savedAt ? oneLine(shown(savedAt)) : `errand result ${id}`]);
   if (status === "accepted" && store) steps.push(["Stored", `${describeStore(store)}, and read back`]);
-  if (status === "running") steps.push(["Follow", `errand resume ${id}`], ["Cancel", `errand cancel ${id}`]);
+  if (status === "running" || status === "waiting")
+    steps.push(["Follow", `errand resume ${id}`], ["Cancel", `errand cancel ${id}`]);
   if (status === "stopped" || status === "rejected") steps.push(["Go on", `errand resume ${id}${raise(run, reason)}`]);
   if (reason === "provider" && detail?.includes("context.policy"))
     steps.push(["", `errand resume ${id} --set context.policy=auto changes the policy.`]);

@@ -23,7 +23,10 @@ export function* start(plan: Plan): Decision<"done"> {
   yield {
     type: "agent.created",
     agent: ROOT_AGENT,
-    tools: ToolName.options.filter((tool) => !withheld.includes(tool)),
+    tools: [
+      ...ToolName.options.filter((tool) => !withheld.includes(tool)),
+      ...(plan.tools ?? []).map(({ name }) => name),
+    ],
     skills: plan.skills?.map(({ name }) => name),
   };
   yield { type: "agent.queued", agent: ROOT_AGENT };

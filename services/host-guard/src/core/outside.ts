@@ -16,7 +16,7 @@ import { admit } from "./holding.ts";
 import { release, wake } from "./lifecycle.ts";
 
 /** How often an idempotent call is started before a person is asked after all. */
-const STARTS_MAX = 5;
+const STARTS_MAX = 3;
 
 export type Review = { problem: string } | { arguments: unknown; needsApproval: boolean };
 
@@ -65,14 +65,26 @@ export function* review(run: Run, call: OutsideCall, found: Review, earlier: num
     yield* ask(run, about(call), { kind: "approval", tool: request.tool, arguments: found.arguments });
 }
 
-/** @returns whether the holder of this ticket is to make the call */
-export function* startCall(run: Run, call: OutsideCall, guard: string, ticket: string): Decision<boolean> {
+/** @returns the call as it was cleared, if the holder of this ticket is to make it */
+export function* startCall(
+  run: Run,
+  call: OutsideCall,
+  guard: string,
+  ticket: string,
+): Decision<{ arguments: unknown; isRetry: boolean } | undefined> {
   if (call.phase === "cleared" && !run.ended && !run.stopping)
     yield { type: "call.started", ...about(call), guard, ticket };
-  return call.phase === "started" && call.claim?.ticket === ticket;
+  if (call.phase !== "started" || call.claim?.ticket !== ticket || call.request.kind !== "tool") return undefined;
+  return { arguments: call.request.arguments, isRetry: call.starts > 1 };
 }
 
-export function* finish(run: Run, call: OutsideCall, result: OutsideResult): Decision {
+/** Even one that had been given up for lost: what it says is better than a person's guess. */
+export function* landCall(run: Run, call: OutsideCall, result: OutsideResult): Decision {
+  yield* finish(run, call, result);
+  if (run.ended?.ending.status === "waiting") yield* resume(run, { limits: run.limits });
+}
+
+function* finish(run: Run, call: OutsideCall, result: OutsideResult): Decision {
   yield { type: "call.finished", ...about(call), result };
   yield* wake(run, call.agent);
 }

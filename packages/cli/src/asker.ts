@@ -1,0 +1,97 @@
+import { createInterface } from "node:readline";
+import type { RunHandle } from "@errand/client";
+import { type InboxItem, inboxOf, messageOf, type Response } from "@errand/protocol";
+import { whoAmI } from "./commands/inbox.ts";
+import { renderItem } from "./view/inbox.ts";
+import type { Progress } from "./view/progress.ts";
+import { paint, tell, warn } from "./view/terminal.ts";
+
+const PROMPTS: Record<InboxItem["kind"], string> = {
+  approval: "Approve? y, or n and perhaps a reason: ",
+  question: "Your answer: ",
+  step: "Enter or y runs it; n and perhaps a reason refuses it; = and text stands for its result: ",
+};
+
+/** What a typed line means, if anything. An approval takes a yes, and nothing less. */
+function responseTo({ kind }: InboxItem, line: string): Omit<Response, "by"> | undefined {
+  const text = line.trim();
+  if (kind === "question") return text ? { verb: "answer", text } : undefined;
+  if (/^y(es)?$/i.test(text) || (kind === "step" && !text)) return { verb: "approve" };
+  if (kind === "step" && text.startsWith("=")) return { verb: "answer", text: text.slice(1).trim() };
+  const refusal = text.match(/^no?\b[\s,:.]*(.*)$/is);
+  return refusal ? { verb: "deny", text: refusal[1] || undefined } : undefined;
+}
+
+/** Puts a run's inbox to whoever is at the keyboard, an item at a time, until they end the input or press Ctrl-C. */
+export class Asker implements Disposable {
+  private readonly run: RunHandle;
+  private readonly progress: Progress;
+  private readonly leaving = Promise.withResolvers<void>();
+  private hasLeft = false;
+  private lines: AsyncIterator<string> | undefined;
+  private isReading = false;
+  private shown: InboxItem | undefined;
+  private readonly answered = new Set<string>();
+
+  constructor(run: RunHandle, progress: Progress) {
+    this.run = run;
+    this.progress = progress;
+    process.once("SIGINT", this.leave).once("SIGTERM", this.leave).once("SIGHUP", this.leave);
+    this.update();
+  }
+
+  /** Settles when they leave a run that will not move without them. */
+  get left(): Promise<void> {
+    return this.leaving.promise;
+  }
+
+  readonly staysOn = (): boolean => !this.hasLeft && this.run.state.ended?.ending.status === "waiting";
+
+  update(): void {
+    const isOver = this.hasLeft || (this.run.state.ended && !this.staysOn());
+    const item = isOver ? undefined : inboxOf(this.run.state).find(({ id }) => !this.answered.has(id));
+    if (item?.id === this.shown?.id) return;
+    if (this.shown && !this.answered.has(this.shown.id)) tell(isOver ? "" : "\nThat has been settled elsewhere.");
+    this.shown = item;
+    this.progress.pause(item !== undefined);
+    if (!item) return;
+    tell(`\n${renderItem(item)}`);
+    this.prompt(item);
+  }
+
+  [Symbol.dispose](): void {
+    process.off("SIGINT", this.leave).off("SIGTERM", this.leave).off("SIGHUP", this.leave);
+  }
+
+  private prompt({ kind }: InboxItem): void {
+    process.stderr.write(paint("bold", PROMPTS[kind], process.stderr));
+    if (this.isReading) return;
+    this.isReading = true;
+    // Not sooner: a job in the background is stopped when it reads the terminal.
+    this.lines ??= createInterface({ input: process.stdin, terminal: false })[Symbol.asyncIterator]();
+    this.lines.next().then(({ done, value }) => (done ? this.leave() : this.hear(value)), this.leave);
+  }
+
+  private async hear(line: string): Promise<void> {
+    this.isReading = false;
+    const item = this.shown;
+    if (!item) return;
+    if (!process.stdin.isTTY) tell("");
+    const response = responseTo(item, line);
+    if (!response) return this.prompt(item);
+    this.answered.add(item.id);
+    await this.run.respond(item.id, { ...response, by: whoAmI() }).catch((error: unknown) => {
+      // The run may have ended, and this command closed its connection, before the guard's answer is in.
+      if (!inboxOf(this.run.state).some(({ id }) => id === item.id)) return;
+      warn(messageOf(error));
+      this.leave();
+    });
+    this.update();
+  }
+
+  private readonly leave = (): void => {
+    this.hasLeft = true;
+    this.update();
+    if (this.run.state.ended) this.leaving.resolve();
+  };
+}
