@@ -182,3 +182,62 @@ test("thirty long reports fit a small window together, each with its status and 
   expect(together.results).toEqual(Array.from({ length: 30 }, (_, i) => like(`"w${i + 1}","status":"blocked"`)));
   expect(searched.last).toMatch(/^1 match/);
 });
+
+test("a fan-out over 500 lines adds little to the parent's context, and leaves every report in one file", async () => {
+  const lines = Array.from({ length: 500 }, (_, n) => `{"n":${n}}\r\n`).join("");
+  const sum = `const lines = fs.readFileSync(".results/1.1.reports.jsonl", "utf8").trim().split("\\n").map((line) => JSON.parse(line));
+    console.log(lines.length, lines.every(({ item, data }) => item.n === data));`;
+  const { run, sent } = await project({
+    task: { inputs: ["items.jsonl"], limits: { agents: 501, usd: 5 } },
+    files: { "items.jsonl": `${lines}\n` },
+    script: steps({
+      strong: [
+        [call("delegate", { task: "t", each: "items.jsonl" })],
+        [call("run_code", { code: sum })],
+        { text: "Bye." },
+      ],
+      cheap: [
+        ({ first }) => {
+          const n = Number(first.match(/"n":(\d+)/)[1]);
+          return [call("report", { status: n % 10 ? "done" : "blocked", summary: "why ".repeat(200), data: n })];
+        },
+      ],
+    }),
+  });
+  expect((await run()).json.agents).toHaveLength(501);
+  const [, after, last] = sent("strong");
+  expect(JSON.parse(after.last)).toMatchObject({
+    items: 500,
+    done: 450,
+    failed: 50,
+    firstFailures: { 0: { item: '{"n":0}' } },
+  });
+  expect(after.last.length).toBeLessThan(2000);
+  expect(last.last).toBe("500 true");
+});
+
+test("a fan-out over files gives each worker its own and the shared ones, and is all or nothing", async () => {
+  const each = (glob) => call("delegate", { task: "t", each: glob });
+  const { run, sent } = await project({
+    task: { inputs: ["in"], limits: { agents: 3 } },
+    files: { "in/a.txt": "a", "in/b.txt": "b", "in/guide.md": "g" },
+    script: steps({
+      strong: [[each("in/*")], [each("**/*.txt")], { text: "Bye." }],
+      cheap: [[call("write_file", { path: "made.txt", content: "" }), ...DONE]],
+    }),
+  });
+  expect((await run()).json.agents).toHaveLength(3);
+  expect(
+    sent("strong")
+      .slice(1)
+      .map(({ last }) => last),
+  ).toEqual([expect.stringMatching(/3 items.*room for 2/), expect.stringContaining('"items":2,"done":2')]);
+  expect(
+    sent("cheap")
+      .map(({ first }) => first.match(/^in\/\S+/gm))
+      .sort(),
+  ).toEqual([
+    ["in/a.txt", "in/guide.md"],
+    ["in/b.txt", "in/guide.md"],
+  ]);
+});

@@ -88,7 +88,7 @@ export class Caller {
     const { env, revoked } = this.agent.world;
     const apiKey = model.apiKeyEnv && env[model.apiKeyEnv]?.trim();
     if (model.apiKeyEnv && !apiKey) {
-      const service = this.agent.isWorker ? "worker" : "parent";
+      const service = this.agent.assignment.pool === undefined ? "parent" : "worker";
       const message = `${model.apiKeyEnv} is not set where the ${service} service runs. Set it there.`;
       return { failure: { kind: "fatal", message }, charge: "none" };
     }

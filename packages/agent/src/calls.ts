@@ -5,6 +5,7 @@ import { saveMemory } from "./memory.ts";
 import { fit, resultRoom } from "./results.ts";
 import { readArguments } from "./tools/arguments.ts";
 import { DelegateArguments, delegationOf, renderOutcome } from "./tools/delegate.ts";
+import { renderFanOut } from "./tools/each.ts";
 import { TOOLS } from "./tools/index.ts";
 import { callUserTool, overruled } from "./tools/outside.ts";
 import { ToolError } from "./tools/tool.ts";
@@ -64,7 +65,7 @@ async function answerDelegations(agent: Agent, calls: OpenCall[]): Promise<void>
     }
     try {
       const { value, ignored } = readArguments("delegate", DelegateArguments, written);
-      asked.push({ key, delegation: delegationOf(value, agent), ignored });
+      asked.push({ key, delegation: await delegationOf(value, agent), ignored });
     } catch (error) {
       results.set(key, asResult(error));
     }
@@ -76,7 +77,9 @@ async function answerDelegations(agent: Agent, calls: OpenCall[]): Promise<void>
   for (const [index, { key, delegation, ignored }] of asked.entries()) {
     const outcome = outcomes[index];
     if (!outcome) continue;
-    const result = renderOutcome(agent, delegation, outcome);
+    const result = Array.isArray(outcome)
+      ? await renderFanOut(agent, key, outcome)
+      : renderOutcome(agent, delegation, outcome);
     results.set(key, { ...result, text: result.text + ignored });
   }
 

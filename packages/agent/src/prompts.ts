@@ -1,4 +1,12 @@
-import { type Assignment, type Brief, count, MEMORY_FOLDER, type Rules, usd } from "@errand/protocol";
+import {
+  type Assignment,
+  type Brief,
+  count,
+  type DelegationOutcome,
+  MEMORY_FOLDER,
+  type Rules,
+  usd,
+} from "@errand/protocol";
 import type { Agent } from "./agent.ts";
 import { describeOutput } from "./demands.ts";
 import { describeFiles } from "./tools/files.ts";
@@ -6,6 +14,7 @@ import { describeFiles } from "./tools/files.ts";
 // These say what is allowed and what counts as done, and never which moves to make.
 
 const FILES_LISTED_MAX = 20;
+const REFUSALS_LISTED_MAX = 30;
 
 const SETTING =
   "You work in a private folder, and your code has no network. A file can be far larger than your context. " +
@@ -57,6 +66,20 @@ function describePrices({ model: { price }, tools }: Assignment): string {
     : own;
 }
 
+const describeReuse = (isWorker: boolean): string =>
+  "Later inputs of this kind cost nothing if one script file, needing only the inputs, writes the whole output. " +
+  (isWorker ? "Hand it over with the output." : "Give its path as `script` when you submit.");
+
+function describeForerunner(outcome: DelegationOutcome): string {
+  if ("refused" in outcome) return "";
+  const { worker, report } = outcome;
+  return [
+    `A cheaper model tried first, as ${worker}, and failed. ${report.summary}`,
+    ...(report.files.length > 0 ? [`The files that it made are under ${worker}/.`] : []),
+    ...(report.facts.length > 0 ? ["The validator had found:", ...report.facts.slice(-REFUSALS_LISTED_MAX)] : []),
+  ].join("\n");
+}
+
 export function briefing(agent: Agent, brief: Brief): string {
   const { assignment, workspace, transcript } = agent;
   const isFirst = transcript.turns.length === 0;
@@ -68,10 +91,13 @@ export function briefing(agent: Agent, brief: Brief): string {
   return paragraphs(
     brief.task,
     brief.context && `Context:\n${brief.context}`,
+    isFirst && brief.item !== undefined && `Your item: ${brief.item}`,
+    assignment.forerunner && describeForerunner(assignment.forerunner),
     paths.length > 0 && `Files:\n${describeFiles(agent, paths, FILES_LISTED_MAX)}`,
     remembers && `Memory:\n${describeFiles(agent, memories, FILES_LISTED_MAX) || "nothing yet"}`,
     brief.schema !== undefined && `Your result, as a file or as \`data\`, must fit: ${JSON.stringify(brief.schema)}`,
     seesOutput && output && describeOutput(output, agent.isWorker),
+    seesOutput && assignment.plan.reuse !== undefined && describeReuse(agent.isWorker),
     agent.isWorker && `You have ${count(agent.stepsLeft, "reply", "replies")}.`,
   );
 }

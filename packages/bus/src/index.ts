@@ -15,4 +15,5 @@ export { createStreams } from "./streams.ts";
 export const runService: typeof import("./service.ts").runService = async (service, options) =>
   (await import("./service.ts")).runService(service, options);
 export { Memory } from "./memory.ts";
+export { ScriptShelf } from "./scripts.ts";
 export { type Kept, Shelf } from "./shelf.ts";

@@ -124,7 +124,7 @@ export async function blame<T>(task: LoadedTask, loaded: LoadedConfig | undefine
 }
 
 /** An input is journalled, and open to models and their code. A folder's `.env` is the usual way for a key to get in. */
-function refuseKeysIn({ job, files, source }: LoadedTask, keys: Needs["keys"]): void {
+export function refuseKeysIn({ job, files, source }: LoadedTask, keys: Needs["keys"]): void {
   const all = [...job.inputs, ...(job.skills ?? []).flatMap((skill) => skill.files)];
   for (const [variable, key] of Object.entries(keys)) {
     const leak = key.length >= KEY_LENGTH_MIN && all.find(([, { hash }]) => files.get(hash)?.includes(key));

@@ -52,6 +52,8 @@ export const Assignment = z.object({
   /** Its latest workers, and how many it has had. */
   workers: z.object({ total: z.int(), latest: z.array(z.object({ id: agent, status: z.string(), task: z.string() })) }),
   brief: Brief.optional(),
+  /** How the cheap model of a cascade fared, until the parent has been told. */
+  forerunner: DelegationOutcome.optional(),
   schema: JsonSchema.optional(),
   workspace: FileList,
   written: z.array(z.string()),
@@ -63,6 +65,20 @@ export const Assignment = z.object({
   pool: z.string().optional(),
 });
 export type Assignment = z.infer<typeof Assignment>;
+
+/** What the validator is to judge. With no `candidate`, it tries the saved scripts. */
+export const Examination = z.object({
+  candidate: Candidate.optional(),
+  output: Output,
+  inputs: FileList,
+  /** The candidate has passed already, and an earlier validator may have saved it. */
+  committing: z.boolean(),
+  /** With the candidate's hash, this names one saving of it. */
+  receipt: z.string(),
+  /** A script sees `skills` beside the inputs. */
+  reuse: z.object({ name: z.string(), tried: z.array(z.string()), skills: FileList }).optional(),
+});
+export type Examination = z.infer<typeof Examination>;
 
 /** The agent is no longer this holder's: parked, finished, stopped or taken over. */
 const Halt = z.literal("halt");
@@ -154,7 +170,7 @@ export const COMMANDS = {
   delegate: {
     sender: "agent",
     command: z.object({ ...holding, delegations: z.array(z.tuple([key, Delegation])) }),
-    answer: z.union([Halt, z.array(DelegationOutcome)]),
+    answer: z.union([Halt, z.array(z.union([DelegationOutcome, z.array(DelegationOutcome)]))]),
   },
   /** Parks likewise. A `problem` is a submit that has failed without the validator's help. */
   judge: {
@@ -191,23 +207,32 @@ export const COMMANDS = {
     answer: Halt,
   },
 
-  /** With `committing`, the candidate has passed already, and an earlier validator may have saved it. */
   examine: {
     sender: "validator",
     command: z.object({ agent, key }),
-    answer: z.union([
-      Halt,
-      z.object({
-        candidate: Candidate,
-        output: Output,
-        inputs: FileList,
-        committing: z.boolean(),
-        receipt: z.string(),
-      }),
-    ]),
+    answer: z.union([Halt, Examination]),
   },
-  commit: { sender: "validator", command: z.object({ agent, key }), answer: z.union([Halt, z.literal("go")]) },
-  rule: { sender: "validator", command: z.object({ agent, key, verdict: Verdict }), answer: Done },
+  /** `found` is a saved script's output, of which the guard has not heard before. */
+  commit: {
+    sender: "validator",
+    command: z.object({ agent, key, found: z.object({ script: z.string(), candidate: Candidate }).optional() }),
+    answer: z.union([Halt, z.literal("go")]),
+  },
+  rule: {
+    sender: "validator",
+    command: z.object({
+      agent,
+      key,
+      verdict: Verdict,
+      script: z.object({ problem: z.string().optional() }).optional(),
+    }),
+    answer: Done,
+  },
+  miss: {
+    sender: "validator",
+    command: z.object({ tried: z.array(z.string()), problems: z.array(z.string()) }),
+    answer: Done,
+  },
 } as const;
 
 export type CommandName = keyof typeof COMMANDS;

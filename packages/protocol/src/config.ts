@@ -46,7 +46,10 @@ export const Config = z.strictObject({
   models: z.record(z.string(), z.union([z.string(), ModelEntry])).optional(),
   parent: z.strictObject({ model: z.string().min(1) }).optional(),
   pools: z.record(Name, PoolEntry).optional(),
-  budget: z.strictObject({ run: z.number().nonnegative().optional() }).optional(),
+  budget: z
+    .strictObject({ run: z.number().nonnegative(), day: z.number().nonnegative().max(1e6) })
+    .partial()
+    .optional(),
   databases: z.record(Name, z.strictObject({ urlEnv: Variable })).optional(),
   tools: z.record(Name, ToolSource).optional(),
   policies: z

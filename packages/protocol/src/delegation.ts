@@ -12,6 +12,8 @@ export const Brief = z.object({
   /** Paths in the delegating agent's workspace. For a new worker the default is what that agent was given. */
   files: z.array(z.string()).optional(),
   schema: JsonSchema.optional(),
+  /** This worker's part of a fan-out: a file's path, or a line of JSON. */
+  item: z.string().optional(),
 });
 export type Brief = z.infer<typeof Brief>;
 
@@ -23,6 +25,8 @@ export const Delegation = z.object({
   pool: z.string().optional(),
   /** A finished worker to send back to work. */
   worker: z.string().optional(),
+  /** One worker an item. The items are the lines of the file `from`, or else paths. */
+  each: z.object({ items: z.array(z.string()), from: z.string().optional() }).optional(),
 });
 export type Delegation = z.infer<typeof Delegation>;
 
@@ -37,11 +41,13 @@ export const Report = z.object({
   unsure: z.string().optional(),
   /** What the host found for itself. */
   facts: z.array(z.string()),
+  /** They say that a file is missing, or that the result does not fit its schema. */
+  refuted: z.boolean().optional(),
 });
 export type Report = z.infer<typeof Report>;
 
 export const DelegationOutcome = z.union([
   z.object({ refused: z.string() }),
-  z.object({ worker: z.string(), report: Report, steps: z.int(), nanos: Nanos }),
+  z.object({ worker: z.string(), report: Report, steps: z.int(), nanos: Nanos, item: z.string().optional() }),
 ]);
 export type DelegationOutcome = z.infer<typeof DelegationOutcome>;

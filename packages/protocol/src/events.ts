@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { Membership } from "./budgets.ts";
+import { Budgets, Hold, Membership } from "./budgets.ts";
 import { ContextSettings } from "./context.ts";
 import { Allowance, Brief, Report } from "./delegation.ts";
 import { Edited } from "./edit.ts";
@@ -20,7 +20,13 @@ export const Stop = z.object({ reason: StopReason, detail: z.string() });
 export type Stop = z.infer<typeof Stop>;
 
 export const Ending = z.discriminatedUnion("status", [
-  z.object({ status: z.literal("accepted"), file: FileRef, records: z.int().nullable(), note: z.string().optional() }),
+  z.object({
+    status: z.literal("accepted"),
+    file: FileRef,
+    records: z.int().nullable(),
+    note: z.string().optional(),
+    reused: z.boolean().optional(),
+  }),
   z.object({ status: z.literal("unchecked"), answer: z.string() }),
   Stop.extend({ status: z.literal("stopped") }),
   /** Nothing can move until a person responds. */
@@ -39,6 +45,8 @@ export const Candidate = z.object({
   schema: JsonSchema.optional(),
   /** The model's caveat, for the user. */
   note: z.string().optional(),
+  /** What made it, to be kept for later runs. */
+  script: z.object({ path: z.string(), file: FileRef }).optional(),
 });
 export type Candidate = z.infer<typeof Candidate>;
 
@@ -53,6 +61,8 @@ const key = z.string();
 const names = z.array(z.string());
 /** It concerns a summary, and so the model that writes those. */
 const summary = z.literal(true).optional();
+/** The one that it ends. */
+const hold = Hold.optional();
 
 function event<Type extends string, Shape extends z.ZodRawShape>(
   type: Type,
@@ -68,9 +78,25 @@ export const Event = z.discriminatedUnion("type", [
   event("run.ended", { ending: Ending, activeMs: z.number() }),
   /** The services that it waits for and that no process runs. An empty list says that there are none any more. */
   event("run.unstaffed", { posts: z.array(Post) }),
-  event("run.resumed", { limits: Limits, context: ContextSettings.optional(), batch: Membership.optional() }),
+  event("run.resumed", {
+    limits: Limits,
+    context: ContextSettings.optional(),
+    batch: Membership.optional(),
+    budgets: Budgets.optional(),
+  }),
   /** Every agent is told these rules before its next request. */
   event("run.reanchored", { rules: z.string().optional() }),
+  /** No request may be made on this hold, so it can be given back. */
+  event("hold.voided", { hold: z.string() }),
+
+  /** The validator is to try the saved scripts. */
+  event("reuse.queued", {}),
+  event("reuse.missed", { tried: names, problems: names }),
+  /** A model goes to work, while other runs of that name wait for its script. */
+  event("reuse.forgone", {}),
+  /** Its output is being saved, as after `candidate.committing`. */
+  event("reuse.passed", { script: z.string(), candidate: Candidate }),
+  event("script.judged", { problem: z.string().optional() }),
 
   event("agent.created", {
     agent,
@@ -113,11 +139,21 @@ export const Event = z.discriminatedUnion("type", [
     cap: z.int(),
     request: z.string(),
     summary: SummaryOrder.optional(),
+    hold: Hold.optional(),
   }),
-  /** Without `usage`, the provider charged nothing. */
-  event("attempt.settled", { agent, attempt, nanos: Nanos, ms: z.number(), usage: Usage.optional(), summary }),
+  /** Without `usage`, the provider charged nothing. A `late` one had been unconfirmed. */
+  event("attempt.settled", {
+    agent,
+    attempt,
+    nanos: Nanos,
+    ms: z.number(),
+    usage: Usage.optional(),
+    summary,
+    hold,
+    late: z.boolean().optional(),
+  }),
   /** What it cost is not known, so it stays on the bill at its reservation. It can still be settled. */
-  event("attempt.unconfirmed", { agent, attempt, nanos: Nanos, summary }),
+  event("attempt.unconfirmed", { agent, attempt, nanos: Nanos, summary, hold }),
   event("model.failed", { agent, failure: Failure, retryAt: z.number().optional(), summary }),
   event("recording.left", { agent, step: z.int() }),
 

@@ -1,12 +1,15 @@
+import { isForerunner, shareOf } from "./cascade.ts";
 import { UNCUT } from "./context.ts";
 import { newContextState, noteCacheUse, noteEdit, noteReanchor, noteRules } from "./context-state.ts";
 import { type Event, type EventOf, isFinal, type Sheet } from "./events.ts";
 import { applyChanges } from "./files.ts";
 import { inputTokens, type Nanos, noTokens, Tokens } from "./money.ts";
 import { foldOutside, newOutsideState, withdrawCalls } from "./outside-state.ts";
+import { foldReuse } from "./reuse-state.ts";
 import { type Agent, activeMs, agentOf, committed, type Ledger, lineage, type Run } from "./state.ts";
 import { isOutage } from "./summarizing.ts";
 import { clip } from "./text.ts";
+import { MEMORY_FOLDER } from "./tools.ts";
 import { isEntry } from "./transcript.ts";
 
 const TASK_GIST_MAX = 100;
@@ -55,9 +58,23 @@ export function fold(id: string, run: Run | undefined, event: Event, at: number)
       run.limits = event.limits;
       run.context = event.context ?? run.context;
       run.batch = event.batch ?? run.batch;
+      run.budgets = event.budgets ?? run.budgets;
+      run.pausedAt = undefined;
       break;
     case "run.reanchored":
       noteReanchor(run, event.rules);
+      break;
+    case "hold.voided":
+      run.voidedHolds.add(event.hold);
+      break;
+    case "reuse.queued":
+    case "reuse.missed":
+    case "reuse.forgone":
+    case "reuse.passed":
+      foldReuse(run, event, at);
+      break;
+    case "script.judged":
+      run.reuse.problem = event.problem;
       break;
     case "agent.created":
       addAgent(run, event);
@@ -189,10 +206,14 @@ function newRun(id: string, { plan }: EventOf<"run.started">, at: number): Run {
     rules: { text: plan.rules, revision: 0 },
     memoryConflicts: [],
     batch: plan.batch,
+    budgets: plan.budgets ?? {},
+    voidedHolds: new Set(),
+    reuse: { phase: "over", tried: [], problem: undefined },
     outside: newOutsideState(),
     startedAt: at,
     updatedAt: at,
     clockStart: at,
+    pausedAt: undefined,
     ended: undefined,
     stopping: undefined,
     committing: false,
@@ -207,7 +228,8 @@ function addAgent(run: Run, event: EventOf<"agent.created">): void {
   const { lineup, inputs, goal, memories = [], skills = [] } = run.plan;
   const parent = event.parent === undefined ? undefined : agentOf(run, event.parent);
   const skillFiles = skills.flatMap(({ name, files }) => (event.skills?.includes(name) ? files : []));
-  const workspace = new Map([...skillFiles, ...(parent ? [] : [...inputs, ...memories])]);
+  const remembers = !parent || isForerunner({ parent, tools: event.tools });
+  const workspace = new Map([...skillFiles, ...(parent ? [] : inputs), ...(remembers ? memories : [])]);
   const agent: Agent = {
     id: event.agent,
     parent,
@@ -227,6 +249,8 @@ function addAgent(run: Run, event: EventOf<"agent.created">): void {
     takeovers: 0,
     brief: parent ? undefined : { task: goal },
     task: "",
+    item: undefined,
+    refusals: new Set(),
     key: undefined,
     outcome: undefined,
     workspace,
@@ -274,6 +298,7 @@ function brief(agent: Agent, { key, brief, allowance }: EventOf<"agent.briefed">
   agent.key = key;
   agent.brief = brief;
   agent.task = clip(brief.task, TASK_GIST_MAX);
+  agent.item = brief.item;
   agent.schema = brief.schema ?? agent.schema;
   forgetSetbacks(agent);
   parent.delegations.set(key, undefined);
@@ -288,7 +313,19 @@ function report(run: Run, agent: Agent, { report }: EventOf<"agent.reported">): 
     parent.workspace.set(`${agent.id}/${path}`, ref);
     parent.written.add(`${agent.id}/${path}`);
   }
-  parent.delegations.set(agent.key ?? "", { worker: agent.id, report, steps: agent.steps, nanos: agent.family.spent });
+  const { id: worker, steps, family, item } = agent;
+  parent.delegations.set(agent.key ?? "", { worker, report, steps, nanos: family.spent, item });
+  if (isForerunner(agent)) handOver(run, agent, parent);
+}
+
+/** The submit that ends a forerunner costs no repair, and the parent finds the memory as that left it. */
+function handOver(run: Run, forerunner: Agent, parent: Agent): void {
+  run.failedSubmits = Math.min(run.failedSubmits, shareOf(run.plan).repairs);
+  if (run.plan.memory === undefined) return;
+  for (const path of [...parent.workspace.keys(), ...forerunner.workspace.keys()]) {
+    if (path.startsWith(MEMORY_FOLDER))
+      applyChanges(parent.workspace, [[path, forerunner.workspace.get(path) ?? null]]);
+  }
 }
 
 function finish(run: Run, agent: Agent, outcome: Agent["outcome"]): void {
@@ -300,7 +337,7 @@ function finish(run: Run, agent: Agent, outcome: Agent["outcome"]): void {
 }
 
 function open(run: Run, agent: Agent, event: EventOf<"attempt.reserved">, at: number): void {
-  const { nanos, bytes, cap, summary } = event;
+  const { nanos, bytes, cap, summary, hold } = event;
   const { cuts, rules } = agent.context;
   run.attempts.set(event.attempt, {
     agent,
@@ -311,6 +348,7 @@ function open(run: Run, agent: Agent, event: EventOf<"attempt.reserved">, at: nu
     step: agent.steps + 1,
     cuts,
     summary,
+    hold,
     phase: "reserved",
   });
   agent.attempts++;
@@ -341,7 +379,10 @@ function close(run: Run, event: EventOf<"attempt.settled" | "attempt.unconfirmed
 function judge(run: Run, agent: Agent, { key, mode, verdict }: EventOf<"candidate.judged">): void {
   if (mode === "submit") {
     run.committing = false;
-    if (verdict.kind === "failed") run.failedSubmits++;
+    if (verdict.kind === "failed") {
+      run.failedSubmits++;
+      for (const problem of verdict.problems) agent.refusals.add(problem);
+    }
     // It stays before the validator, who tries again when the run is resumed.
     if (verdict.kind === "broken") return;
   }

@@ -1,5 +1,6 @@
 export * from "./batches.ts";
 export * from "./budgets.ts";
+export * from "./cascade.ts";
 export * from "./changes.ts";
 export * from "./commands.ts";
 export * from "./config.ts";
@@ -24,6 +25,7 @@ export * from "./outside-state.ts";
 export * from "./plan.ts";
 export type * from "./policy.ts";
 export * from "./recording.ts";
+export * from "./scripts.ts";
 export * from "./state.ts";
 export * from "./subjects.ts";
 export * from "./summarizing.ts";

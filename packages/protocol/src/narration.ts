@@ -21,6 +21,21 @@ export function describeEvent(event: Event): string {
       return `resumed, with ${usd(event.limits.nanos)} and ${count(event.limits.steps, "step")}`;
     case "run.reanchored":
       return `the rules are to be restated: ${event.rules ?? "there are none"}`;
+    case "hold.voided":
+      return "money that a lost host-guard had set aside is given back";
+    case "reuse.queued":
+      return "the saved scripts are tried";
+    case "reuse.missed":
+      return [
+        event.tried.length > 0 ? "no saved script passes" : "there is no saved script to try",
+        ...event.problems,
+      ].join("\n");
+    case "reuse.forgone":
+      return "it is this run's turn to write a script";
+    case "reuse.passed":
+      return `the saved script ${event.script} passed, and its output is being saved`;
+    case "script.judged":
+      return event.problem ? `no script was kept. ${event.problem}` : "its script was kept for later runs";
     case "agent.advised":
       return `told: ${event.text}`;
     case "context.edited": {

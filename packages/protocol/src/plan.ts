@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { Membership } from "./budgets.ts";
+import { Budgets, Membership } from "./budgets.ts";
 import { ContextSettings } from "./context.ts";
 import { FileList, FileRef } from "./files.ts";
 import { Labels } from "./labels.ts";
@@ -51,6 +51,8 @@ export const Job = z.object({
   output: Output.optional(),
   limits: Limits,
   strategy: Strategy,
+  /** What the task gives the cheap model of a cascade. */
+  cascade: Limits.pick({ nanos: true, steps: true, repairs: true, timeMs: true }).partial().optional(),
   context: ContextSettings.optional(),
   skills: z.array(Skill).optional(),
   /** As the task writes it. In a plan, its labels are filled in. */
@@ -62,7 +64,7 @@ export const Job = z.object({
 });
 export type Job = z.infer<typeof Job>;
 
-export const mayDelegate = ({ strategy }: Job): boolean => strategy === "delegate";
+export const mayDelegate = ({ strategy }: Job): boolean => strategy !== "solo";
 
 /** A recording that stands in for the models. */
 export const Replay = z.object({ file: FileRef, note: z.string().optional() });
@@ -79,6 +81,7 @@ export const Plan = Job.extend({
   tools: z.array(UserTool).optional(),
   warnings: z.array(z.string()).optional(),
   batch: Membership.optional(),
+  budgets: Budgets.optional(),
   /** A person is asked before each call. */
   stepwise: z.boolean().optional(),
 });

@@ -1,4 +1,4 @@
-import type { Membership } from "./budgets.ts";
+import type { Budgets, Hold, Membership } from "./budgets.ts";
 import type { AgentRole, ContextSetting, ContextSettings } from "./context.ts";
 import type { ContextState } from "./context-state.ts";
 import type { Allowance, Brief, DelegationOutcome, Report } from "./delegation.ts";
@@ -9,6 +9,7 @@ import type { Nanos, Tokens } from "./money.ts";
 import type { JsonSchema, Verdict } from "./output.ts";
 import type { OutsideCall, OutsideState } from "./outside-state.ts";
 import type { Limits, Plan } from "./plan.ts";
+import type { ReuseState } from "./scripts.ts";
 import type { SummaryOrder } from "./summarizing.ts";
 
 export const ROOT_AGENT = "parent";
@@ -30,6 +31,7 @@ export interface Attempt {
   step: number;
   cuts: number;
   summary: SummaryOrder | undefined;
+  hold: Hold | undefined;
   phase: "reserved" | "unconfirmed";
 }
 
@@ -61,6 +63,9 @@ export interface Agent {
   brief: Brief | undefined;
   /** The start of its latest brief. */
   task: string;
+  item: string | undefined;
+  /** What the validator has found wrong with its submits. */
+  refusals: Set<string>;
   /** The parent's call that it works for. */
   key: string | undefined;
   outcome: Pick<Report, "status" | "summary" | "byHost"> | "cancelled" | undefined;
@@ -104,11 +109,16 @@ export interface Run {
   rules: { text: string | undefined; revision: number };
   memoryConflicts: string[];
   batch: Membership | undefined;
+  budgets: Budgets;
+  voidedHolds: Set<string>;
+  reuse: ReuseState;
   outside: OutsideState;
   startedAt: number;
   updatedAt: number;
   /** When a run that had never stopped would have started. */
   clockStart: number;
+  /** Since when it has been waiting for another run's script. */
+  pausedAt: number | undefined;
   ended: { ending: Ending; activeMs: number } | undefined;
   stopping: Stop | undefined;
   committing: boolean;
@@ -138,7 +148,8 @@ export function modelOf(run: Run, agent: Agent, isSummary: unknown): Model {
   return (isSummary ? run.plan.lineup.summarizers?.[roleOf(agent)] : undefined) ?? agent.model;
 }
 
-export const activeMs = (run: Run, now: number): number => run.ended?.activeMs ?? Math.max(0, now - run.clockStart);
+export const activeMs = (run: Run, now: number): number =>
+  run.ended?.activeMs ?? Math.max(0, (run.pausedAt ?? now) - run.clockStart);
 
 export const committed = ({ spent, unconfirmed, reserved }: Ledger): Nanos => spent + unconfirmed + reserved;
 

@@ -65,7 +65,7 @@ export function summarize(run: Run, now: number): RunSummary {
     usd: toUsd(spent),
     unconfirmedUsd: toUsd(unconfirmed),
     replayed: plan.replay !== undefined,
-    reused: false,
+    reused: ending?.status === "accepted" && ending.reused === true,
     output: ending?.status === "accepted" && plan.output ? { file: plan.output.file, records: ending.records } : null,
     answer: ending?.status === "unchecked" ? ending.answer : null,
     warnings: [
@@ -73,6 +73,7 @@ export function summarize(run: Run, now: number): RunSummary {
       ...run.unstaffed.map(describeUnstaffed),
       ...agents.flatMap(warningsOf),
       ...new Set(run.memoryConflicts),
+      ...(run.reuse.problem ? [`No script was kept. ${run.reuse.problem}`] : []),
       ...(ending?.status === "accepted" && ending.note ? [`The model notes: ${ending.note}`] : []),
     ],
     inbox: inboxOf(run),

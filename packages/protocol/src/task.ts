@@ -21,7 +21,7 @@ export const TaskLimits = z
   .partial();
 export type TaskLimits = z.infer<typeof TaskLimits>;
 
-export const Strategy = z.enum(["delegate", "solo"]);
+export const Strategy = z.enum(["delegate", "solo", "cascade"]);
 
 /** A user's `task.yaml`. */
 export const Task = z.strictObject({
@@ -33,6 +33,7 @@ export const Task = z.strictObject({
   output: TaskOutput.optional(),
   limits: TaskLimits.optional(),
   strategy: Strategy.optional(),
+  cascade: TaskLimits.pick({ usd: true, steps: true, repairs: true, time: true }).optional(),
   context: TaskContext.optional(),
   skills: z.union([text, z.array(text)]).optional(),
   tools: z.union([text, z.array(text)]).optional(),

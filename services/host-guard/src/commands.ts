@@ -1,11 +1,12 @@
 import { Blobs, type Bus, type GuardRequest, Memory } from "@errand/bus";
-import { type Command, type Config, modelOf, type Plan } from "@errand/protocol";
-import { resume, start } from "./core/control.ts";
+import { agentOf, type Command, type Config, modelOf, type Plan } from "@errand/protocol";
+import { resume } from "./core/control.ts";
 import { decide } from "./core/decide.ts";
 import { reserve } from "./core/money.ts";
+import { start } from "./core/start.ts";
 import { recall, remember } from "./memory.ts";
 import type { Station } from "./patrol.ts";
-import { checkBudget, planRun } from "./plan.ts";
+import { budgetsIn, checkBudget, planRun } from "./plan.ts";
 import { pinPolicies } from "./policies.ts";
 import { removeRun } from "./removal.ts";
 import type { FindSite } from "./site.ts";
@@ -21,7 +22,7 @@ export interface Operator {
 /** What needs the world outside a run's journal is settled here, and all else by the core. */
 export function commandHandler(
   bus: Bus,
-  { desks, fairness, cooldowns }: Station,
+  { desks, fairness, cooldowns, treasury }: Station,
   { loadConfig, findSite }: Operator,
   toolbox: Toolbox,
 ): (id: string, request: GuardRequest) => Promise<unknown> {
@@ -59,9 +60,10 @@ export function commandHandler(
     id: string,
     { limits, config, context, configFile, batch }: Command<"resume">,
   ): Promise<"done"> {
-    checkBudget(limits, (await loadConfig()) ?? config);
+    const operators = (await loadConfig()) ?? config;
+    checkBudget(limits, operators);
     const pinned = context && (await pinPolicies(context, () => findSite(configFile), new Blobs(bus, id)));
-    return desks.submit(id, (run) => resume(run, { limits, context: pinned, batch }));
+    return desks.submit(id, (run) => resume(run, { limits, context: pinned, batch, budgets: budgetsIn(operators) }));
   }
 
   return async (id, { name, command }) => {
@@ -74,10 +76,11 @@ export function commandHandler(
       const instead = fairness.instead(id, agent.pool, Date.now());
       if (instead) return { instead };
     }
-    if (name === "reserve" && agent) {
-      return desks.submit(id, (run, now) =>
-        reserve(run, command, now, cooldowns.waitMs(modelOf(run, agent, command.summary), now)),
-      );
+    if (name === "reserve") {
+      return treasury.reserve(id, (run, now, fund) => {
+        const model = modelOf(run, agentOf(run, command.agent), command.summary);
+        return reserve(run, command, now, cooldowns.waitMs(model, now), fund);
+      });
     }
     return desks.submit(id, (run, now) => decide(run, name, command, now));
   };

@@ -1,5 +1,5 @@
 import { agentQueue, type Bus, candidateQueue, enqueue, revokeClaim } from "@errand/bus";
-import type { Event, Run } from "@errand/protocol";
+import { type Event, REUSE_KEY, ROOT_AGENT, type Run } from "@errand/protocol";
 import pMap from "p-map";
 
 const SENDS_AT_ONCE = 64;
@@ -11,6 +11,8 @@ export async function dispatch(bus: Bus, run: string, events: Event[]): Promise<
     if (event.type === "agent.released" && (event.why === "lost" || event.why === "ended")) revokeClaim(bus, event);
     if (event.type === "agent.queued")
       sends.push(() => enqueue(bus, agentQueue(event.pool), { run, agent: event.agent }));
+    if (event.type === "reuse.queued")
+      sends.push(() => enqueue(bus, candidateQueue, { run, agent: ROOT_AGENT, key: REUSE_KEY }));
     if (event.type === "candidate.queued")
       sends.push(() => enqueue(bus, candidateQueue, { run, agent: event.agent, key: event.key }));
   }
@@ -23,6 +25,7 @@ export async function dispatch(bus: Bus, run: string, events: Event[]): Promise<
  */
 export function outstanding(run: Run): Event[] {
   if (run.ended) return [];
+  if (run.reuse.phase === "trying") return [{ type: "reuse.queued" }];
   return [...run.agents.values()].flatMap(({ id: agent, phase, pool, candidates }): Event[] => [
     ...(phase === "queued" ? [{ type: "agent.queued", agent, pool } as const] : []),
     ...Array.from(candidates, ([key, candidate]) => ({ type: "candidate.queued", agent, key, candidate }) as const),

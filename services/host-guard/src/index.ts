@@ -1,5 +1,7 @@
 import { Catalog, createStreams, type Service, serveGuard } from "@errand/bus";
 import type { Run, Sheet } from "@errand/protocol";
+import { Authors } from "./authors.ts";
+import { Treasury } from "./budgets/treasury.ts";
 import { commandHandler, type Operator } from "./commands.ts";
 import { Cooldowns } from "./cooldowns.ts";
 import { recover } from "./core/control.ts";
@@ -37,13 +39,17 @@ export const hostGuard =
     const desks = new Desks(bus, onAppended);
     const toolbox = new Toolbox(log);
     const effects = new Effects({ bus, desks, peers, toolbox, findSite: operator.findSite, onError });
-    const station: Station = { desks, peers, cooldowns, fairness, effects };
+    const treasury = new Treasury(bus, desks, peers, onError);
+    const authors = new Authors(bus, desks);
+    const station: Station = { desks, peers, cooldowns, fairness, effects, treasury, authors };
     stateMetrics(metrics, desks, Object.keys((await operator.loadConfig())?.pools ?? {}));
 
     function onAppended(run: Run, sheet: Sheet): void {
       if (cooldowns.observe(run, sheet)) sendBeat(station);
       count(run, sheet);
+      treasury.observe(run, sheet);
       effects.tend(run);
+      if (run.reuse.phase === "missed") authors.round().catch(onError);
       for (const event of sheet.events) {
         const ids = { run: run.id, agent: "agent" in event ? event.agent : undefined };
         if (event.type === "run.started") log.info({ ...ids, task: event.plan.name }, "run started");
@@ -63,6 +69,10 @@ export const hostGuard =
     }
     const handle = commandHandler(bus, station, operator, toolbox);
     const stopServing = serveGuard(bus, { id: peers.id, ownerOf: (run) => peers.ownerOf(run), handle, onError });
-    return { done: patrol(context, station).then(stopServing) };
+    return {
+      done: patrol(context, station)
+        .then(stopServing)
+        .then(() => treasury.purses.flush()),
+    };
   };
 export { bundleModule } from "./modules.ts";

@@ -49,7 +49,7 @@ export async function remember(
     const agent = yield* admit(run, command);
     if (!agent) return undefined;
     const name = run.plan.memory;
-    if (!name || agent.parent || command.changes.some(([path]) => !path.startsWith(MEMORY_FOLDER))) {
+    if (!name || agent.tools.includes("report") || command.changes.some(([path]) => !path.startsWith(MEMORY_FOLDER))) {
       throw new Forbidden("Only the root agent of a task with a memory may write it.");
     }
     return {

@@ -2,6 +2,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { aborted } from "node:util";
 import { Catalog, type ServiceContext } from "@errand/bus";
 import pMap from "p-map";
+import type { Authors } from "./authors.ts";
+import type { Treasury } from "./budgets/treasury.ts";
 import type { Cooldowns } from "./cooldowns.ts";
 import { isOverdue, keepTime } from "./core/control.ts";
 import type { Desks } from "./desks.ts";
@@ -22,6 +24,8 @@ export interface Station {
   cooldowns: Cooldowns;
   fairness: Fairness;
   effects: Effects;
+  treasury: Treasury;
+  authors: Authors;
 }
 
 export function sendBeat({ peers, cooldowns, fairness }: Station, leaving = false): void {
@@ -64,6 +68,7 @@ export async function patrol(context: ServiceContext, station: Station): Promise
     if (peers.beats.length > 0) desks.keepOnly(owns);
     for (const run of desks.running()) if (isOverdue(run, Date.now())) desks.submit(run.id, keepTime).catch(complain);
     for (const run of desks.running()) effects.tend(run);
+    station.authors.round().catch(complain);
     takeovers.round().catch(complain);
     adoption.doIfDue();
     staffing.doIfDue();

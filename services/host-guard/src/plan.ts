@@ -1,5 +1,6 @@
 import { resolveLineup } from "@errand/models";
 import {
+  type Budgets,
   type Command,
   type Config,
   DEFAULT_BUDGET_USD,
@@ -29,10 +30,14 @@ export function planRun(
     output: job.output && withDatabase(job.output, config),
     labels,
     memory: job.memory && nameFrom(job.memory, labels, "memory"),
+    reuse: job.reuse && nameFrom(job.reuse, labels, "reuse"),
+    budgets: budgetsIn(config),
     lineup:
       recorded ?? resolveLineup(config, choice, { workers: mayDelegate(job), summaries: summaryModels(job.context) }),
   };
 }
+
+export const budgetsIn = ({ budget }: Config): Budgets => ({ dayNanos: budget?.day && toNanos(budget.day) });
 
 export function checkBudget({ nanos }: Limits, config: Config): void {
   const budget = config.budget?.run ?? DEFAULT_BUDGET_USD;

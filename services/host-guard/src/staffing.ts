@@ -25,7 +25,7 @@ function awaited(run: Run, now: number): Post[] {
   const posts = new Map<string, Post>();
   for (const { phase, candidates, pool, queuedAt } of run.agents.values()) {
     if (now - queuedAt < PATIENCE_MS) continue;
-    if (candidates.size > 0) posts.set("validator", { service: "validator" });
+    if (candidates.size > 0 || run.reuse.phase === "trying") posts.set("validator", { service: "validator" });
     if (phase === "queued")
       posts.set(`pool ${pool}`, pool === undefined ? { service: "parent" } : { service: "worker", pool });
   }

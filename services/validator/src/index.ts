@@ -14,7 +14,7 @@ export const validator =
     const judge = new Judge(sandbox);
     const shift = { slots: () => CANDIDATES_AT_ONCE, signal: draining, log };
     const { done } = await joinQueue(bus, candidateQueue, shift, async (item) => {
-      const verdict = await validate({ bus, judge, databases }, item);
+      const verdict = await validate({ bus, judge, sandbox, databases }, item);
       if (verdict) log.info({ ...item, verdict: verdict.kind }, "judged");
     });
     return { done: done.finally(() => Promise.all([judge.close(), sandbox.close()])) };

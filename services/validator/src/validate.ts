@@ -1,55 +1,62 @@
-import { askGuard, Blobs, type Bus, BusError } from "@errand/bus";
-import type { Judge } from "@errand/checks";
-import { filesOf, messageOf, type Verdict } from "@errand/protocol";
-import { type Databases, databaseUrl } from "./databases.ts";
-import { saveRecords, storeProblems } from "./store.ts";
+import { askGuard, BusError } from "@errand/bus";
+import {
+  type Candidate,
+  type Command,
+  messageOf,
+  type QueuedCandidate,
+  REUSE_KEY,
+  type Verdict,
+} from "@errand/protocol";
+import { type Bench, Hearing } from "./hearing.ts";
+import { findScript, keepScript } from "./reuse.ts";
 
-interface Bench {
-  bus: Bus;
-  judge: Judge;
-  databases: Databases;
-}
-
-interface Item {
-  run: string;
-  agent: string;
-  key: string;
-}
+type Ruling = Pick<Command<"rule">, "verdict" | "script">;
 
 /** Takes a candidate to its verdict, if it still needs one. Every part can be repeated after a crash. */
-export async function validate(bench: Bench, item: Item): Promise<Verdict | undefined> {
+export async function validate(bench: Bench, item: QueuedCandidate): Promise<Verdict | undefined> {
   const { run, ...call } = item;
-  const verdict = await reachVerdict(bench, item).catch((error: unknown): Verdict => {
+  const ruling = await reachRuling(bench, item).catch((error: unknown): Ruling => {
     if (error instanceof BusError) throw error;
-    return { kind: "broken", message: messageOf(error) };
+    return { verdict: { kind: "broken", message: messageOf(error) } };
   });
-  if (verdict) await askGuard(bench.bus, run, "rule", { ...call, verdict });
-  return verdict;
+  if (ruling) await askGuard(bench.bus, run, "rule", { ...call, ...ruling });
+  return ruling?.verdict;
 }
 
 /** Judge; have the guard record the commit, after which a cancel is too late; save and read back. */
-async function reachVerdict({ bus, judge, databases }: Bench, { run, ...call }: Item): Promise<Verdict | undefined> {
-  const subject = await askGuard(bus, run, "examine", call);
+async function reachRuling(bench: Bench, { run, ...call }: QueuedCandidate): Promise<Ruling | undefined> {
+  const subject = await askGuard(bench.bus, run, "examine", call);
   if (subject === "halt") return undefined;
-  const { candidate, output, committing, receipt } = subject;
-  if (committing && output.changes) return { kind: "passed", records: null };
-  const [files, hidden] = [new Blobs(bus, run), new Blobs(bus, run, "hidden")];
+  const hearing = new Hearing(bench, run, subject);
+  const { candidate, committing, output } = subject;
+  if (!candidate) return reuse(hearing, call);
+  if (committing && output.changes) return { verdict: { kind: "passed", records: null } };
 
-  const { verdict, records = [] } = await judge.judge({
-    // What has passed once and may be saved already is only read again, for its records.
-    output: committing ? { ...output, checks: [] } : output,
-    // Fetching a blob checks its hash, so this is the read-back of the output file itself.
-    candidate: { path: candidate.path, text: (await files.get(candidate.file)).replace(/^\uFEFF/, "") },
-    inputs: filesOf(subject.inputs, (ref) => files.get(ref)),
-    hidden: (ref) => hidden.get(ref),
-  });
-  if (verdict.kind !== "passed") return verdict;
-  const { store } = output;
-  const problems = store ? storeProblems(store, records, databases.env[store.urlEnv ?? ""]) : [];
-  if (problems.length > 0) return { kind: "failed", problems };
-  if (candidate.mode === "check") return verdict;
+  // Fetching a blob checks its hash, so this is the read-back of the output file itself.
+  const text = await hearing.files.get(candidate.file);
+  const { verdict, records } = await hearing.judge(candidate.path, text);
+  if (verdict.kind !== "passed" || candidate.mode === "check") return { verdict };
+  if ((await askGuard(bench.bus, run, "commit", call)) === "halt") return undefined;
+  const saved = await hearing.save(candidate.file, verdict, records);
+  const keeps = saved.kind === "passed" && subject.reuse && call.key !== REUSE_KEY;
+  return {
+    verdict: saved,
+    script: keeps ? { problem: await keepScript(hearing, candidate, text, records) } : undefined,
+  };
+}
 
-  if ((await askGuard(bus, run, "commit", call)) === "halt") return undefined;
-  if (!store) return verdict;
-  return saveRecords({ url: databaseUrl(store, databases), store, records, receipt });
+async function reuse(hearing: Hearing, call: Command<"examine">): Promise<Ruling | undefined> {
+  const { bench, run, files, subject } = hearing;
+  const finding = await findScript(hearing);
+  if ("tried" in finding) {
+    await askGuard(bench.bus, run, "miss", finding);
+    return undefined;
+  }
+  const { script, text, verdict, records } = finding;
+  const candidate: Candidate = { mode: "submit", path: subject.output.file, file: await files.put(text) };
+  // The read-back.
+  await files.get(candidate.file);
+  if ((await askGuard(bench.bus, run, "commit", { ...call, found: { script, candidate } })) === "halt")
+    return undefined;
+  return { verdict: await hearing.save(candidate.file, verdict, records) };
 }

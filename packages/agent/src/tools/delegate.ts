@@ -12,6 +12,7 @@ import {
 } from "@errand/protocol";
 import { z } from "zod";
 import type { Agent } from "../agent.ts";
+import { itemsOf } from "./each.ts";
 import { skillNamed } from "./skills.ts";
 import { type Tool, ToolError } from "./tool.ts";
 
@@ -36,6 +37,10 @@ export const DelegateArguments = z.object({
     .partial()
     .optional(),
   worker: z.string().optional().describe("a finished worker's id, to send it back to work in its own context"),
+  each: z
+    .string()
+    .optional()
+    .describe("a glob, or a JSONL file: one worker for each file or line, and one file of their reports"),
 });
 
 const WithoutSkills = DelegateArguments.omit({ skills: true });
@@ -62,9 +67,11 @@ function comparePrices(theirs: Model, mine: Model): string | undefined {
   return my > 0 ? `costs ${Number(((100 * their) / my).toPrecision(2))}% of what you do` : undefined;
 }
 
-export function delegationOf(args: z.infer<typeof DelegateArguments>, agent: Agent): Delegation {
+export async function delegationOf(args: z.infer<typeof DelegateArguments>, agent: Agent): Promise<Delegation> {
   const { workspace } = agent;
   const { task, context, schema, pool, worker, limits = {} } = args;
+  if (args.each !== undefined && worker !== undefined)
+    throw new ToolError('"each" starts new workers, so leave "worker" out.');
   const files = args.files && [...new Set(args.files.flatMap((pattern) => workspace.require(pattern)))];
   return {
     brief: { task, context, files, schema },
@@ -77,6 +84,7 @@ export function delegationOf(args: z.infer<typeof DelegateArguments>, agent: Age
     skills: args.skills?.map((name) => skillNamed(agent, name)),
     pool,
     worker,
+    each: args.each === undefined ? undefined : await itemsOf(agent, args.each),
   };
 }
 

@@ -28,7 +28,9 @@ export const report = tool({
 
     const verdicts = await checkFiles(agent, key, files);
     for (const [path, verdict] of verdicts) facts.push(describeCheck(`${agent.id}/${path}`, verdict));
+    let refuted = missing.length > 0;
     if (agent.assignment.schema !== undefined && !verdicts.some(([, verdict]) => verdict.kind === "passed")) {
+      refuted ||= said.data === undefined;
       if (said.data !== undefined) {
         said.data = typeof said.data === "string" ? unquoteStructure(said.data) : said.data;
         facts.push(await checkData(agent, key, said.data, said.status === "done"));
@@ -47,7 +49,7 @@ export const report = tool({
     agent.answer({ text: "Your report was delivered." });
     return agent.leave({
       kind: "report",
-      report: { ...said, files, facts: facts.map((fact) => clip(fact, FACT_MAX)) },
+      report: { ...said, files, facts: facts.map((fact) => clip(fact, FACT_MAX)), refuted: refuted || undefined },
     });
   },
 });

@@ -59,20 +59,25 @@ export function describeCheck(path: string, verdict: Verdict): string {
   }
 }
 
+const SubmitArguments = z.object({
+  path: z.string().optional().describe("default: the output's name"),
+  script: z.string().optional().describe("the path of the script that made it"),
+  note: Note,
+});
+const WithoutScript = SubmitArguments.omit({ script: true });
+
 export const submit = tool({
   description: "Hands any of your files to the validator as the output. Acceptance ends the run.",
-  parameters: z.object({
-    path: z.string().optional().describe("default: the output's name"),
-    note: Note,
-  }),
+  parameters: SubmitArguments,
   async tailor(agent) {
-    if (!changesFor(agent)) return {};
+    if (!changesFor(agent)) return agent.assignment.plan.reuse === undefined ? { parameters: WithoutScript } : {};
     return {
       description: "Hands your changes to the validator as the output. Acceptance ends the run.",
       parameters: z.object({ path: z.string().optional().describe(WORKERS), note: Note }),
     };
   },
-  async run({ path: written, note }, agent, key) {
+  async run({ path: written, script: named, note }, agent, key) {
+    const script = named !== undefined && agent.assignment.plan.reuse !== undefined && agent.workspace.find(named);
     let found: Submission;
     try {
       found = await findSubmission(agent, written);
@@ -85,6 +90,7 @@ export const submit = tool({
       path: found.path,
       file: found.ref,
       note: note && clip(note, NOTE_MAX),
+      script: script ? { path: script.path, file: script.ref } : undefined,
     };
     // Only a refusal comes back: any other verdict ends or stops the run.
     throw new ToolError(describeRefusal(await agent.ask("judge", { key, candidate }), found.remarks));

@@ -2,10 +2,12 @@ import { resolve } from "node:path";
 import { type Case, Judge, unknownKeywords } from "@errand/checks";
 import { LoadedTask, loadConfig, readText, type TaskFlags } from "@errand/client";
 import {
+  type Check,
   count,
   type FileRef,
   filesOf,
   isBuiltInPolicy,
+  isHidden,
   type Job,
   type Output,
   UsageError,
@@ -72,11 +74,29 @@ export async function loadSoundTask(path: string, flags: TaskFlags, judge: Judge
   const task = await LoadedTask.load(path, flags);
   for (const problem of unknownKeywords(task.job.output?.schema, ["schema"]).take(WARNINGS_MAX))
     task.warnings.push(task.describeOutput(problem));
+  const weakness = task.job.reuse !== undefined && weaknessOf(task.job.output?.checks);
+  if (weakness) task.warnings.push(task.source.describe({ at: ["reuse"], message: weakness }));
   for (const warning of task.warnings) warn(warning);
   const elsewhere = remoteAddress() !== undefined;
   const problems = task.job.output ? await judge.review(caseOf(task, task.job.output), { elsewhere }) : [];
   if (problems.length > 0) throw task.outputError(problems);
   return task;
+}
+
+/** What a saved script could get wrong on a changed page, and still pass. */
+function weaknessOf(checks: Check[] = []): string | undefined {
+  if (checks.some(isHidden)) return undefined;
+  const gaps = [
+    !checks.some(
+      (check) => check.kind === "count" && (check.selector !== undefined || (check.min ?? 0) === check.max),
+    ) && ["misses records", "`count` with a `selector`"],
+    !checks.some(({ kind }) => kind === "grounded") && ["gives values that are not in the input", "`grounded`"],
+  ].filter((gap) => gap !== false);
+  if (gaps.length === 0) return undefined;
+  return (
+    `the checks are too weak to notice a saved script that has gone stale and ${gaps.map(([fault]) => fault).join(" or ")}. ` +
+    `Add ${gaps.map(([, fix]) => fix).join(" and ")}, or a \`script\` check.`
+  );
 }
 
 function caseOf({ job, files, hidden }: LoadedTask, output: Output): Omit<Case, "candidate"> {

@@ -9,12 +9,30 @@ const MEMORY_COMMANDS = [
   ["rm <NAME> [PATH]", "delete a file, or the whole memory", "rm ana@example.com"],
 ] as const;
 
+const SCRIPT_COMMANDS = [
+  ["list [NAME]", "the saved scripts, or one name's", "list"],
+  ["read <NAME> [SCRIPT]", "print a name's latest script, or another", "read example.com"],
+  ["rm <NAME> [SCRIPT]", "drop all of a name's scripts, or one", "rm example.com 5b1e07c2"],
+] as const;
+
 /** The commands for what outlives a run. */
 export function addKept(program: Command): void {
-  const memory = program.command("memory").description("list, read, edit and delete what runs remember");
+  const memory = program
+    .command("memory")
+    .description("list, read, edit and delete what runs remember")
+    .addHelpText("after", "\nExample:\n  errand memory list");
   for (const [usage, help, example] of MEMORY_COMMANDS) {
     const verb = async (c: Command): Promise<number> =>
       (await import("../commands/memory.ts")).memory(c.name(), c.args, c.optsWithGlobals());
     adderFor(memory)(usage, help, `memory ${example}`, [], verb);
+  }
+  const scripts = program
+    .command("scripts")
+    .description("list, read and drop the scripts that `reuse` has kept")
+    .addHelpText("after", "\nExample:\n  errand scripts list");
+  for (const [usage, help, example] of SCRIPT_COMMANDS) {
+    const verb = async (c: Command): Promise<number> =>
+      (await import("../commands/scripts.ts")).scripts(c.name(), c.args, c.optsWithGlobals());
+    adderFor(scripts)(usage, help, `scripts ${example}`, [], verb);
   }
 }

@@ -32,6 +32,10 @@ export function progressLine(event: Event): string | undefined {
       return `${event.agent}: ${oneLine(clip(describeEvent(event), PROGRESS_LINE_MAX))}`;
     case "context.summarized":
       return event.problem && `${event.agent}: ${oneLine(clip(describeEvent(event), PROGRESS_LINE_MAX))}`;
+    case "reuse.missed":
+    case "reuse.passed":
+    case "script.judged":
+      return oneLine(clip(describeEvent(event), PROGRESS_LINE_MAX));
     case "run.unstaffed":
       return describeEvent(event);
     case "agent.released":

@@ -120,6 +120,8 @@ function* branches(agent: Agent, lead: string, indent: string): Generator<Branch
 
 function actionOf(run: Run, agent: Agent, calls: string | undefined): string {
   if (agent.phase === "idle" && agent.candidates.size > 0) return "with the validator";
+  if (run.reuse.phase !== "over")
+    return run.reuse.phase === "trying" ? "trying saved scripts" : "waiting for another run's script";
   const outside = agent.outside.values().find(({ result }) => !result);
   if (outside) return outside.asking ? "waiting for a person" : (calls ?? "calling a tool");
   if (agent.phase === "idle" && !run.ended) return "waiting for its workers";

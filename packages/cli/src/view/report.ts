@@ -32,7 +32,7 @@ export function renderReport(
     [headline(summary), ...(detail ? [inert(detail)] : [])],
     answer ? [inert(answer)] : [],
     ...inbox.map((item) => [renderItem(item), paint("dim", commandsFor(item))]),
-    renderBill(summary),
+    summary.reused ? ["A saved script made it, so no model was called."] : renderBill(summary),
     withContext || summary.agents.some(({ context }) => context.cuts > 0) ? renderContext(summary) : [],
     [...warnings.map(inert), ...notes(run, summary)].map((line) => paint("yellow", line)),
     table(nextSteps(run, summary, savedAt)),

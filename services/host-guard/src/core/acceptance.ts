@@ -7,12 +7,13 @@ import {
   count,
   isHidden,
   type Output,
+  REUSE_KEY,
   type Run,
   type Verdict,
 } from "@errand/protocol";
 import { type Decision, Forbidden } from "./decision.ts";
-import { admit } from "./holding.ts";
-import { end, release, stop, wake } from "./lifecycle.ts";
+import { admit, limitsOf } from "./holding.ts";
+import { end, giveUpOn, release, stop, wake } from "./lifecycle.ts";
 
 export function* judge(run: Run, command: Command<"judge">, now: number): Decision<Answer<"judge">> {
   const { key, candidate } = command;
@@ -28,7 +29,9 @@ export function* judge(run: Run, command: Command<"judge">, now: number): Decisi
     }
   }
   const verdict = agent.verdicts.get(key);
-  return verdict && agent.phase === "held" ? { verdict, repairsLeft: run.limits.repairs - run.failedSubmits } : "halt";
+  return verdict && agent.phase === "held"
+    ? { verdict, repairsLeft: limitsOf(run, agent).repairs - run.failedSubmits }
+    : "halt";
 }
 
 /** What waits for a verdict. While the run is stopped nothing does, and `resume` queues it again. */
@@ -36,18 +39,25 @@ function pending(run: Run, { agent, key }: Command<"examine">): Candidate | unde
   return run.ended ? undefined : agentOf(run, agent).candidates.get(key);
 }
 
+const isTrying = (run: Run, { key }: { key: string }): boolean =>
+  key === REUSE_KEY && !run.ended && run.reuse.phase === "trying";
+
 export function* examine(run: Run, command: Command<"examine">): Decision<Answer<"examine">> {
   const candidate = pending(run, command);
-  if (!candidate) return "halt";
-  yield { type: "candidate.examined", ...command };
+  const { output, inputs, reuse: name, skills = [] } = run.plan;
+  const standard = candidate ? standardFor(run, candidate) : isTrying(run, command) && output;
+  if (!standard) return "halt";
+  if (candidate) yield { type: "candidate.examined", ...command };
   // A run's id is not enough: the same --id in another home gives the same one, and the database may be shared.
-  const receipt = [run.id, run.startedAt, command.key, candidate.file.hash].join("/");
+  const receipt = [run.id, run.startedAt, command.key].join("/");
   return {
     candidate,
-    output: standardFor(run, candidate),
-    inputs: run.plan.inputs,
+    output: standard,
+    inputs,
     committing: run.committing,
     receipt,
+    reuse:
+      name === undefined ? undefined : { name, tried: run.reuse.tried, skills: skills.flatMap(({ files }) => files) },
   };
 }
 
@@ -58,13 +68,21 @@ function standardFor({ plan: { output } }: Run, { mode, path, schema }: Candidat
   return { ...output, checks: output.checks.filter((check) => !isHidden(check)) };
 }
 
-export function* commit(run: Run, command: Command<"commit">): Decision<Answer<"commit">> {
-  if (pending(run, command)?.mode !== "submit") return "halt";
+export function* miss(run: Run, command: Command<"miss">): Decision<"done"> {
+  if (isTrying(run, { key: REUSE_KEY })) yield { type: "reuse.missed", ...command };
+  return "done";
+}
+
+export function* commit(run: Run, { found, ...command }: Command<"commit">): Decision<Answer<"commit">> {
+  if (found && isTrying(run, command)) yield { type: "reuse.passed", ...found };
+  const candidate = pending(run, command);
+  // Another validator may have been quicker, with another script.
+  if (candidate?.mode !== "submit" || (found && found.candidate.file.hash !== candidate.file.hash)) return "halt";
   if (!run.committing) yield { type: "candidate.committing", ...command };
   return "go";
 }
 
-export function* rule(run: Run, { verdict, ...command }: Command<"rule">, now: number): Decision<"done"> {
+export function* rule(run: Run, { verdict, script, ...command }: Command<"rule">, now: number): Decision<"done"> {
   const candidate = pending(run, command);
   if (!candidate) return "done";
   const agent = agentOf(run, command.agent);
@@ -74,7 +92,10 @@ export function* rule(run: Run, { verdict, ...command }: Command<"rule">, now: n
   } else if (verdict.kind === "passed") {
     if (!run.committing) throw new Forbidden("Output is accepted only after its commit has been recorded.");
     yield judged;
-    yield* end(run, { status: "accepted", file: candidate.file, records: verdict.records, note: candidate.note }, now);
+    if (script) yield { type: "script.judged", ...script };
+    const { file, note } = candidate;
+    const reused = command.key === REUSE_KEY || undefined;
+    yield* end(run, { status: "accepted", file, records: verdict.records, note, reused }, now);
   } else if (verdict.kind === "broken") {
     yield judged;
     yield* stop(run, { reason: "validator", detail: verdict.message }, now);
@@ -87,7 +108,9 @@ export function* rule(run: Run, { verdict, ...command }: Command<"rule">, now: n
 
 function* reject(run: Run, agent: Agent, key: string, verdict: Verdict & { kind: "failed" }, now: number): Decision {
   yield { type: "candidate.judged", agent: agent.id, key, mode: "submit", verdict };
-  if (run.failedSubmits <= run.limits.repairs) return;
+  if (run.failedSubmits <= limitsOf(run, agent).repairs) return;
+  if (agent.parent)
+    return yield* giveUpOn(run, agent, `The validator refused its output ${count(run.failedSubmits, "time")}.`);
   const detail = [`It still failed after ${count(run.limits.repairs, "repair")}:`, ...verdict.problems].join("\n");
   yield* end(run, { status: "rejected", reason: "repairs", detail }, now);
 }

@@ -3,43 +3,19 @@ import {
   type Answer,
   activeMs,
   type Command,
+  type EventOf,
   isFinal,
-  mayDelegate,
-  type Plan,
   type Post,
-  ROOT_AGENT,
   type Run,
-  ToolName,
 } from "@errand/protocol";
 import type { Decision } from "./decision.ts";
 import { end, finishWindingDown, halt, stop, wake } from "./lifecycle.ts";
 
-export function* start(plan: Plan): Decision<"done"> {
-  const withheld: ToolName[] = ["report"];
-  if (!plan.output) withheld.push("submit");
-  if (!mayDelegate(plan)) withheld.push("delegate");
-  if (!plan.skills?.length) withheld.push("load_skill");
-  yield { type: "run.started", plan };
-  yield {
-    type: "agent.created",
-    agent: ROOT_AGENT,
-    tools: [
-      ...ToolName.options.filter((tool) => !withheld.includes(tool)),
-      ...(plan.tools ?? []).map(({ name }) => name),
-    ],
-    skills: plan.skills?.map(({ name }) => name),
-  };
-  yield { type: "agent.queued", agent: ROOT_AGENT };
-  return "done";
-}
-
 /** Does nothing to a run that is running or final, or that would only be rejected again. */
-export function* resume(
-  run: Run,
-  { limits, context, batch }: Pick<Command<"resume">, "limits" | "context" | "batch">,
-): Decision<"done"> {
-  if (!run.ended || isFinal(run.ended.ending) || run.failedSubmits > limits.repairs) return "done";
-  yield { type: "run.resumed", limits, context, batch };
+export function* resume(run: Run, terms: Omit<EventOf<"run.resumed">, "type">): Decision<"done"> {
+  if (!run.ended || isFinal(run.ended.ending) || run.failedSubmits > terms.limits.repairs) return "done";
+  yield { type: "run.resumed", ...terms };
+  if (run.reuse.phase !== "over") yield { type: "reuse.queued" };
   for (const agent of run.agents.values()) {
     for (const [key, candidate] of agent.candidates)
       yield { type: "candidate.queued", agent: agent.id, key, candidate };

@@ -1,5 +1,5 @@
 import { type Answer, type Command, type CommandName, type Event, fold, type Run } from "@errand/protocol";
-import { commit, examine, judge, rule } from "./acceptance.ts";
+import { commit, examine, judge, miss, rule } from "./acceptance.ts";
 import { cancel, interrupt, reanchor, resume } from "./control.ts";
 import type { Decision } from "./decision.ts";
 import { delegate } from "./delegation.ts";
@@ -12,7 +12,7 @@ export type RunCommandName = Exclude<CommandName, "start" | "remember" | "remove
 const RULES: {
   [Name in RunCommandName]: (run: Run, command: Command<Name>, now: number) => Decision<Answer<Name>>;
 } = {
-  resume,
+  resume: (run, { limits, context, batch }) => resume(run, { limits, context, batch }),
   reanchor,
   interrupt,
   cancel: (run, _, now) => cancel(run, now),
@@ -27,6 +27,7 @@ const RULES: {
   examine,
   commit,
   rule,
+  miss,
 };
 
 /** Every limit, grant and acceptance is settled here, with no I/O, clock or randomness. */

@@ -2,9 +2,12 @@ import {
   type Agent,
   type Allowance,
   type Answer,
+  agentOf,
   type Command,
   count,
   type Delegation,
+  type DelegationOutcome,
+  isForerunner,
   isWaiting,
   lineage,
   type Run,
@@ -13,20 +16,49 @@ import type { Decision } from "./decision.ts";
 import { admit } from "./holding.ts";
 import { release, wake } from "./lifecycle.ts";
 
+const FILES_HANDED_OUT_MAX = 1_000_000;
+
 export function* delegate(run: Run, command: Command<"delegate">): Decision<Answer<"delegate">> {
   const agent = yield* admit(run, command, "delegate");
   if (!agent) return "halt";
   for (const [key, delegation] of command.delegations) {
-    if (agent.delegations.has(key)) continue;
+    if (agent.delegations.has(key) || agent.delegations.has(itemKey(key, 0))) continue;
     const refused = objection(run, agent, delegation);
     if (refused) yield { type: "delegation.refused", agent: agent.id, key, refused };
+    else if (delegation.each) yield* fanOut(run, agent, key, delegation, delegation.each);
     else yield* setToWork(run, agent, key, delegation);
   }
   if (isWaiting(agent)) {
     yield* release(run, agent, "parked");
     return "halt";
   }
-  return command.delegations.flatMap(([key]) => agent.delegations.get(key) ?? []);
+  return command.delegations.map(([key]) => agent.delegations.get(key) ?? [...outcomesOfItems(agent, key)]);
+}
+
+const itemKey = (key: string, index: number): string => `${key}#${index}`;
+
+function* outcomesOfItems({ delegations }: Agent, key: string): Generator<DelegationOutcome> {
+  for (let index = 0; ; index++) {
+    const outcome = delegations.get(itemKey(key, index));
+    if (!outcome) return;
+    yield outcome;
+  }
+}
+
+type Each = NonNullable<Delegation["each"]>;
+
+/** Unless files are named, each worker gets those of its parent's that are not the items. */
+function sharedFiles(parent: Agent, { brief }: Delegation, { items, from }: Each): string[] {
+  const apart = new Set(from === undefined ? items : [from]);
+  return brief.files ?? parent.given.filter((path) => !apart.has(path));
+}
+
+function* fanOut(run: Run, parent: Agent, key: string, delegation: Delegation, each: Each): Decision {
+  const shared = sharedFiles(parent, delegation, each);
+  for (const [index, item] of each.items.entries()) {
+    const files = each.from === undefined ? [item, ...shared] : shared;
+    yield* setToWork(run, parent, itemKey(key, index), { ...delegation, brief: { ...delegation.brief, files, item } });
+  }
 }
 
 function* setToWork(run: Run, parent: Agent, key: string, delegation: Delegation): Decision {
@@ -42,7 +74,7 @@ function* setToWork(run: Run, parent: Agent, key: string, delegation: Delegation
     brief: delegation.brief,
     allowance: narrow(parent, delegation.allowance),
   };
-  for (const worker of parent.children) if (worker.id === id) yield* wake(run, worker);
+  yield* wake(run, agentOf(run, id));
 }
 
 /** Never more than the parent has. Only the root submits, and every worker reports. */
@@ -76,10 +108,26 @@ function objection(run: Run, parent: Agent, delegation: Delegation): string | un
   if (!pools.includes(delegation.pool ?? pools[0] ?? "")) {
     return `There is no pool "${delegation.pool}". The pools are: ${pools.join(", ")}.`;
   }
+  if (delegation.each) return objectionToFanOut(run, parent, delegation, delegation.each);
   if (run.agents.size >= limits.agents) {
     return `The run is at its limit of ${count(limits.agents, "agent")}. A finished worker can still be sent back with "worker".`;
   }
   return undefined;
+}
+
+function objectionToFanOut(
+  { limits, agents }: Run,
+  parent: Agent,
+  delegation: Delegation,
+  each: Each,
+): string | undefined {
+  const [items, room] = [each.items.length, Math.max(0, limits.agents - agents.size)];
+  if (items > room) {
+    return `Nothing started: there are ${count(items, "item")}, and the run's limit of ${count(limits.agents, "agent")} leaves room for ${room}. Give each worker several items.`;
+  }
+  const shared = sharedFiles(parent, delegation, each).length;
+  if (items * shared <= FILES_HANDED_OUT_MAX) return undefined;
+  return `Nothing started: each of ${items} workers would get ${shared} files. Name the few that all need in "files".`;
 }
 
 function objectionToReturn(
@@ -92,6 +140,7 @@ function objectionToReturn(
     const yours = parent.children.map((child) => child.id).join(", ") || "none yet";
     return `You have no worker "${id}" (yours: ${yours}). Leave "worker" out to start a new one.`;
   }
+  if (isForerunner(worker)) return `${id} cannot be sent back. Start a new worker, with its files.`;
   if (worker.phase !== "finished") return `${id} is still at work.`;
   if (worker.steps >= run.limits.steps) return `${id} has used all its ${run.limits.steps} steps. Start a new worker.`;
   const grant = grantFor(run, parent, { tools, skills: skills ?? worker.skills });

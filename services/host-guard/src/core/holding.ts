@@ -2,16 +2,20 @@ import {
   type Agent,
   type Answer,
   agentOf,
+  CASCADE_KEY,
   type Command,
   committed,
   contextOf,
   type Holding,
+  isForerunner,
+  type Limits,
   lineage,
   modelOf,
   type Nanos,
   type Note,
   RESULTS_FOLDER,
   type Run,
+  shareOf,
   statusOf,
   stepLimit,
   type ToolName,
@@ -53,16 +57,19 @@ export function* claim(run: Run, { agent: id, holder, ticket }: Command<"claim">
         .map((worker) => ({ id: worker.id, status: statusOf(run, worker), task: worker.task })),
     },
     brief: agent.brief,
+    forerunner: agent.delegations.get(CASCADE_KEY),
     schema: agent.schema,
     workspace: [...agent.workspace],
     written: [...agent.written],
     // Not a copy: the message that carries this claim joins the list before the answer goes out.
     sheets: agent.sheets,
-    plan: { ...plan, limits: run.limits },
+    plan: { ...plan, limits: limitsOf(run, agent) },
     inputs: plan.output?.changes && inputs,
     pool: agent.pool,
   };
 }
+
+export const limitsOf = (run: Run, agent: Agent): Limits => (isForerunner(agent) ? shareOf(run.plan) : run.limits);
 
 export const limitOf = (run: Run, payer: Agent): Nanos =>
   payer.parent ? (payer.ceiling.nanos ?? Infinity) : run.limits.nanos;
@@ -106,7 +113,7 @@ function checkWrites(agent: Agent, notes: Note[]): void {
 }
 
 export function* leave(run: Run, { exit, ...holding }: Command<"leave">, now: number): Decision<"halt"> {
-  if (exit.kind === "answer" && (run.plan.output || agentOf(run, holding.agent).parent)) {
+  if (exit.kind === "answer" && (run.plan.output || agentOf(run, holding.agent).tools.includes("report"))) {
     throw new Forbidden("Only the root agent of a task with no output has the last word.");
   }
   const agent = yield* admit(run, holding, exit.kind === "report" ? "report" : undefined);

@@ -5,6 +5,7 @@ import {
   type Ending,
   type EventOf,
   isFinal,
+  isForerunner,
   isWaiting,
   lineage,
   RESULTS_FOLDER,
@@ -18,16 +19,16 @@ import type { Decision } from "./decision.ts";
 /** Fences off the holder. What it had reserved may have been spent, so that stays on the bill. */
 export function* release(run: Run, agent: Agent, why: EventOf<"agent.released">["why"]): Decision {
   if (!agent.claim) return;
-  for (const [attempt, { agent: owner, phase, nanos, summary }] of run.attempts) {
+  for (const [attempt, { agent: owner, phase, nanos, summary, hold }] of run.attempts) {
     if (owner !== agent || phase !== "reserved") continue;
-    yield { type: "attempt.unconfirmed", agent: agent.id, attempt, nanos, summary: summary && true };
+    yield { type: "attempt.unconfirmed", agent: agent.id, attempt, nanos, summary: summary && true, hold };
   }
   yield { type: "agent.released", agent: agent.id, ...agent.claim, why };
 }
 
 /** Queues an agent if it can move. */
 export function* wake(run: Run, agent: Agent): Decision {
-  if (run.ended || agent.phase !== "idle" || isWaiting(agent)) return;
+  if (run.ended || run.reuse.phase !== "over" || agent.phase !== "idle" || isWaiting(agent)) return;
   yield { type: "agent.queued", agent: agent.id, pool: agent.pool };
 }
 
@@ -66,14 +67,17 @@ export function* finishWorker(run: Run, worker: Agent, report: Report): Decision
 
 /** An agent can go no further. A worker's parent hears why and gets its files; the root stops the run. */
 export function* halt(run: Run, agent: Agent, why: Stop, now: number): Decision {
-  if (!agent.parent) return yield* stop(run, why, now);
+  yield* agent.parent ? giveUpOn(run, agent, why.detail) : stop(run, why, now);
+}
+
+export function* giveUpOn(run: Run, agent: Agent, summary: string): Decision {
   const files = [...agent.written].filter((path) => !path.startsWith(RESULTS_FOLDER));
-  yield* finishWorker(run, agent, { status: "partial", summary: why.detail, byHost: true, files, facts: [] });
+  yield* finishWorker(run, agent, { status: "partial", summary, byHost: true, files, facts: [...agent.refusals] });
 }
 
 function* cancelDescendants(run: Run, agent: Agent): Decision {
   for (const child of agent.children) {
-    if (child.phase === "finished") continue;
+    if (child.phase === "finished" || isForerunner(child)) continue;
     yield* release(run, child, "ended");
     yield* cancelDescendants(run, child);
     yield { type: "agent.cancelled", agent: child.id };

@@ -8,9 +8,11 @@ import {
   committed,
   costOf,
   count,
+  type Hold,
   lineage,
   modelName,
   modelOf,
+  type Nanos,
   ROOT_AGENT,
   type Run,
   repliedWith,
@@ -32,6 +34,9 @@ const LATER_REQUEST_SLACK = 128;
 /** How soon an agent that waits for its siblings' calls to land asks again. */
 const ASK_AGAIN_MS = 50;
 
+/** Whether the budgets that a run shares with others can pay for a request that its own limits allow. */
+export type Funder = (nanos: Nanos) => { hold: Hold | undefined } | { stop: Stop } | { later: true };
+
 const attemptId = ({ agent, epoch, attempt }: Pick<Command<"record">, "agent" | "epoch" | "attempt">): string =>
   `${agent}/${epoch}/${attempt}`;
 
@@ -49,6 +54,7 @@ export function* reserve(
   command: Command<"reserve">,
   now: number,
   cooldownMs = 0,
+  fund: Funder = () => ({ hold: undefined }),
 ): Decision<Answer<"reserve">> {
   if (command.landing) yield* record(run, { ...command.landing, agent: command.agent, epoch: command.epoch }, now);
   const agent = yield* admit(run, command);
@@ -87,8 +93,11 @@ export function* reserve(
     yield* halt(run, payer.parent ? agent : payer, { reason: "usd", detail }, now);
     return "halt";
   }
+  const funding = fund(nanos);
+  if ("stop" in funding) yield* windDown(run, funding.stop, now);
+  if (!("hold" in funding)) return agent.phase === "held" ? { waitMs: ASK_AGAIN_MS } : "halt";
   if (advice) yield { type: "agent.advised", agent: agent.id, text: advice };
-  yield { type: "attempt.reserved", agent: agent.id, attempt, nanos, bytes, cap, request, summary };
+  yield { type: "attempt.reserved", agent: agent.id, attempt, nanos, bytes, cap, request, summary, hold: funding.hold };
   return go;
 }
 
@@ -128,14 +137,25 @@ function* settle(run: Run, id: string, attempt: Attempt, charge: Charge, now: nu
   const { agent, nanos: reserved, cap } = attempt;
   const summary = attempt.summary && true;
   const model = modelOf(run, agent, summary);
+  const late = attempt.phase === "unconfirmed" || undefined;
+  const hold = late ? undefined : attempt.hold;
   if (charge === "unknown") {
-    if (attempt.phase === "reserved")
-      yield { type: "attempt.unconfirmed", agent: agent.id, attempt: id, nanos: reserved, summary };
+    if (!late) yield { type: "attempt.unconfirmed", agent: agent.id, attempt: id, nanos: reserved, summary, hold };
     return undefined;
   }
   const usage = charge === "none" ? undefined : charge;
   const nanos = usage ? costOf(usage, model.price) : 0;
-  yield { type: "attempt.settled", agent: agent.id, attempt: id, nanos, ms: now - attempt.at, usage, summary };
+  yield {
+    type: "attempt.settled",
+    agent: agent.id,
+    attempt: id,
+    nanos,
+    ms: now - attempt.at,
+    usage,
+    summary,
+    hold,
+    late,
+  };
 
   if (!usage || nanos <= reserved) return undefined;
   const passedLimit = committed(agentOf(run, ROOT_AGENT).family) > run.limits.nanos;

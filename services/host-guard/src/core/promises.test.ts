@@ -13,10 +13,11 @@ import {
 } from "@errand/protocol";
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { keepTime, recover, start } from "./control.ts";
+import { keepTime, recover } from "./control.ts";
 import { decide, enact } from "./decide.ts";
 import { Forbidden } from "./decision.ts";
 import { takeOver } from "./holding.ts";
+import { start } from "./start.ts";
 
 const SEED = Number(process.env.ERRAND_TEST_SEED ?? 20_261_225);
 const CAP = 500;

@@ -1,0 +1,58 @@
+import { CASCADE_KEY, mayDelegate, type Plan, ROOT_AGENT, type Run, shareOf, ToolName } from "@errand/protocol";
+import type { Decision } from "./decision.ts";
+
+const FORERUNNER = "w1";
+
+export function* start(plan: Plan): Decision<"done"> {
+  yield { type: "run.started", plan };
+  yield { type: "agent.created", agent: ROOT_AGENT, ...rootGrant(plan) };
+  if (plan.reuse === undefined) yield* employModel(plan);
+  else yield { type: "reuse.queued" };
+  return "done";
+}
+
+function rootGrant(plan: Plan): { tools: string[]; skills: string[] | undefined } {
+  const withheld: ToolName[] = ["report"];
+  if (!plan.output) withheld.push("submit");
+  if (!mayDelegate(plan)) withheld.push("delegate");
+  if (!plan.skills?.length) withheld.push("load_skill");
+  return {
+    tools: [
+      ...ToolName.options.filter((tool) => !withheld.includes(tool)),
+      ...(plan.tools ?? []).map(({ name }) => name),
+    ],
+    skills: plan.skills?.map(({ name }) => name),
+  };
+}
+
+function* employModel(plan: Plan): Decision {
+  const pool = plan.strategy === "cascade" ? plan.lineup.pools[0]?.name : undefined;
+  if (pool === undefined) return yield { type: "agent.queued", agent: ROOT_AGENT };
+  const { tools, skills } = rootGrant(plan);
+  const { nanos, steps, timeMs } = shareOf(plan);
+  const agent = FORERUNNER;
+  yield {
+    type: "agent.created",
+    agent,
+    parent: ROOT_AGENT,
+    pool,
+    tools: tools.filter((tool) => tool !== "delegate"),
+    skills,
+  };
+  yield {
+    type: "agent.briefed",
+    agent,
+    key: CASCADE_KEY,
+    brief: { task: plan.goal },
+    allowance: { nanos, steps, timeMs },
+  };
+  yield { type: "agent.queued", agent, pool };
+}
+
+/** A run that no saved script served tries the new ones, or takes its turn to write one. */
+export function* afterMiss(run: Run, next: "try" | "write"): Decision {
+  if (run.ended || run.reuse.phase !== "missed") return;
+  if (next === "try") return yield { type: "reuse.queued" };
+  yield { type: "reuse.forgone" };
+  yield* employModel(run.plan);
+}

@@ -1,0 +1,56 @@
+import { Blobs, type Bus } from "@errand/bus";
+import type { Judge } from "@errand/checks";
+import { type Examination, type FileRef, filesOf, type Verdict } from "@errand/protocol";
+import type { Sandbox } from "@errand/sandbox";
+import { type Databases, databaseUrl } from "./databases.ts";
+import { saveRecords, storeProblems } from "./store.ts";
+
+export interface Bench {
+  bus: Bus;
+  judge: Judge;
+  sandbox: Sandbox;
+  databases: Databases;
+}
+
+export interface Judgement {
+  verdict: Verdict;
+  records?: unknown[];
+}
+
+/** One run's standard, to which a model's output and a saved script's are held alike. */
+export class Hearing {
+  readonly bench: Bench;
+  readonly run: string;
+  readonly subject: Examination;
+  readonly files: Blobs;
+
+  constructor(bench: Bench, run: string, subject: Examination) {
+    this.bench = bench;
+    this.run = run;
+    this.subject = subject;
+    this.files = new Blobs(bench.bus, run);
+  }
+
+  async judge(path: string, text: string): Promise<Judgement> {
+    const { bus, judge, databases } = this.bench;
+    const { output, inputs, committing } = this.subject;
+    const judgement = await judge.judge({
+      // What has passed once and may be saved already is only read again, for its records.
+      output: committing ? { ...output, checks: [] } : output,
+      candidate: { path, text: text.replace(/^\uFEFF/, "") },
+      inputs: filesOf(inputs, (ref) => this.files.get(ref)),
+      hidden: (ref) => new Blobs(bus, this.run, "hidden").get(ref),
+    });
+    const { store } = output;
+    if (judgement.verdict.kind !== "passed" || !store) return judgement;
+    const problems = storeProblems(store, judgement.records ?? [], databases.env[store.urlEnv ?? ""]);
+    return problems.length > 0 ? { verdict: { kind: "failed", problems } } : judgement;
+  }
+
+  async save({ hash }: FileRef, passed: Verdict, records: unknown[] = []): Promise<Verdict> {
+    const { store } = this.subject.output;
+    if (!store) return passed;
+    const receipt = `${this.subject.receipt}/${hash}`;
+    return saveRecords({ url: databaseUrl(store, this.bench.databases), store, records, receipt });
+  }
+}
