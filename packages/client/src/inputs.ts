@@ -25,7 +25,18 @@ interface Entry {
   encoding?: string;
   /** What the path is relative to. */
   base: string;
-  confined: boolean;
+  /** The folder that it may not leave. */
+  within: string | undefined;
+  withholds?: GivenInputs["withholds"];
+}
+
+/** Inputs from a program, which are added to the task's or put in their place. */
+export interface GivenInputs {
+  inputs: Record<string, string | { content: string }>;
+  /** Where their paths start. */
+  folder: string;
+  /** For a program that is not trusted with this machine: they stay inside the folder, and leave out some files. */
+  withholds?(realPath: string): boolean;
 }
 
 interface Found {
@@ -57,6 +68,7 @@ export interface InputOptions {
   folder: string;
   /** `--input NAME=PATH` */
   flags: string[];
+  given: GivenInputs | undefined;
   /** Real paths of the hidden checks. A folder or glob leaves them out. */
   hidden: Set<string>;
   /** Gains the real path of each input. */
@@ -87,23 +99,30 @@ const tooMuch = (): string =>
 async function listEntries(
   { inputs = [] }: Task,
   source: Source,
-  { folder, flags }: InputOptions,
+  { folder, flags, given: more }: InputOptions,
 ): Promise<{ entries: Entry[]; texts: [string, string][] }> {
   const flagged = flags.map((flag): Entry => {
     const [name, path] = splitPair("--input", "NAME=PATH", flag);
     source.attribute(["inputs", name], `--input ${flag}`);
-    return { at: ["inputs", name], name, path, base: process.cwd(), confined: false };
+    return { at: ["inputs", name], name, path, base: process.cwd(), within: undefined };
   });
-  const replaced = new Set(flagged.map(({ name = "" }) => workspacePath(name)));
-  const entries: Entry[] = [];
   const texts: [string, string][] = [];
+  for (const [name, input] of Object.entries(more?.inputs ?? {})) {
+    const { folder: base = folder, withholds } = more ?? {};
+    const at = ["inputs", name];
+    source.attribute(at, "given");
+    if (typeof input === "string") flagged.push({ at, name, path: input, base, within: withholds && base, withholds });
+    else texts.push([await source.blame(at, () => inputName(name)), input.content]);
+  }
+  const replaced = new Set([...flagged.map(({ name = "" }) => workspacePath(name)), ...texts.map(([name]) => name)]);
+  const entries: Entry[] = [];
   for (const [key, input] of Object.entries(inputs)) {
     const at = ["inputs", key];
     const given = typeof input === "string" ? { path: input } : input;
     const name = Array.isArray(inputs) ? undefined : key;
     if (replaced.has(workspacePath("path" in given ? (name ?? given.path) : key))) continue;
     if ("content" in given) texts.push([await source.blame(at, () => inputName(key)), given.content]);
-    else entries.push({ at, name, ...given, base: folder, confined: !source.flagAt(at) });
+    else entries.push({ at, name, ...given, base: folder, within: source.flagAt(at) ? undefined : folder });
   }
   return { entries: [...entries, ...flagged], texts };
 }
@@ -114,14 +133,15 @@ async function expand(entry: Entry, { folder, hidden }: InputOptions): Promise<F
   const isGlob = !existsSync(path) && isDynamicPattern(written);
   const { base, glob } = isGlob ? picomatch.scan(written) : { base: written, glob: "**" };
   const root = resolve(entry.base, base);
-  const admit = (file: string): Promise<string> => (entry.confined ? confine(folder, file) : realpath(file));
-  if (entry.confined) await admit(root);
+  const admit = (file: string): Promise<string> => (entry.within ? confine(entry.within, file) : realpath(file));
+  const isHidden = ({ real }: Found): boolean => hidden.has(real) || entry.withholds?.(real) === true;
+  if (entry.within) await admit(root);
   const rootName = entry.name ?? relative(folder, root);
   const isFolder = (await requireEntry(root)).isDirectory();
   const realRoot = await realpath(root);
   const origin: Root = {
     name: workspacePath(rootName) ?? "",
-    path: entry.confined ? relative(await realpath(folder), realRoot) : undefined,
+    path: entry.within ? relative(await realpath(entry.within), realRoot) : undefined,
     real: realRoot,
     isFolder,
   };
@@ -133,8 +153,10 @@ async function expand(entry: Entry, { folder, hidden }: InputOptions): Promise<F
 
   if (!isFolder) {
     const file = await describe(rootName, root);
-    if (hidden.has(file.real))
-      throw new UsageError(`${shown(root)} is a hidden check, so agents may not read it. Remove it here.`);
+    if (isHidden(file)) {
+      const what = hidden.has(file.real) ? "a hidden check" : "withheld";
+      throw new UsageError(`${shown(root)} is ${what}, so agents may not read it. Remove it here.`);
+    }
     return [file];
   }
 
@@ -142,7 +164,7 @@ async function expand(entry: Entry, { folder, hidden }: InputOptions): Promise<F
   const files = await pMap(names, (name) => describe(posix.join(rootName, name), resolve(root, name)), {
     concurrency: READS_AT_ONCE,
   });
-  const visible = files.filter(({ real }) => !hidden.has(real));
+  const visible = files.filter((file) => !isHidden(file));
   if (visible.length > 0) return visible;
   throw new UsageError(
     `${entry.path} ${isGlob ? "matches" : "holds"} no file, once .gitignore has had its say. Correct it, or remove it.`,

@@ -53,6 +53,14 @@ export class Source {
     return new Source(path, await readText(path));
   }
 
+  /** A value that a program gave. It has no lines, and is trusted as a flag is. `name` stands in its errors. */
+  static of(value: unknown, path: string, name: string): Source {
+    const source = new Source(path, "");
+    source.value = value;
+    source.attribute([], name);
+    return source;
+  }
+
   parse<T>(schema: z.ZodType<T>): T {
     const result = explain(schema, this.value ?? {});
     if ("problems" in result) throw this.error(result.problems);

@@ -18,7 +18,7 @@ import {
 import { readContext } from "./context.ts";
 import { readText } from "./decode.ts";
 import type { Problem } from "./explain.ts";
-import { readInputs } from "./inputs.ts";
+import { type GivenInputs, readInputs } from "./inputs.ts";
 import { OutputReader } from "./output.ts";
 import { confine, requireEntry, resolveIn, shown } from "./paths.ts";
 import { tidyProse } from "./rules.ts";
@@ -33,6 +33,9 @@ export interface TaskFlags {
   set?: string[];
   /** `NAME=PATH` */
   input?: string[];
+  given?: GivenInputs;
+  /** The task itself, from a program. The path is then the folder where its own paths start. */
+  definition?: object;
 }
 
 /** A task with every file that it names read, and nothing sent anywhere yet. */
@@ -48,9 +51,9 @@ export class LoadedTask {
   private readonly folder: string;
   private readonly outputReader: OutputReader;
 
-  private constructor(source: Source) {
+  private constructor(source: Source, folder: string) {
     this.source = source;
-    this.folder = dirname(source.path);
+    this.folder = folder;
     this.outputReader = new OutputReader(source, {
       locate: (at, written) => this.locate(at, written),
       hide: (text) => keep(this.hidden, text),
@@ -61,14 +64,16 @@ export class LoadedTask {
 
   /** @param path a task file, or the folder that holds `task.yaml` */
   static async load(path: string, flags: TaskFlags = {}): Promise<LoadedTask> {
-    const source = await Source.read(await findTaskFile(resolve(path)));
+    const source = flags.definition
+      ? Source.of(flags.definition, resolve(path), "task")
+      : await Source.read(await findTaskFile(resolve(path)));
     source.value ??= {};
     for (const setting of typeof source.value === "object" ? (flags.set ?? []) : []) {
       source.attribute(applySetting(source.value as Record<string, unknown>, setting), `--set ${setting}`);
     }
-    const loaded = new LoadedTask(source);
+    const loaded = new LoadedTask(source, flags.definition ? source.path : dirname(source.path));
     loaded.paths.add(await realpath(source.path));
-    loaded.job = await loaded.read(source.parse(Task), flags.input ?? []);
+    loaded.job = await loaded.read(source.parse(Task), flags);
     return loaded;
   }
 
@@ -81,12 +86,13 @@ export class LoadedTask {
     return new UsageError(problems.map((problem) => this.describeOutput(problem)).join("\n"));
   }
 
-  private async read(task: Task, inputFlags: string[]): Promise<Job> {
+  private async read(task: Task, { input = [], given }: TaskFlags): Promise<Job> {
     const output = task.output && (await this.outputReader.read(task.output));
     const warn = (warning: string): void => void this.warnings.push(warning);
     const inputs = await readInputs(task, this.source, {
       folder: this.folder,
-      flags: inputFlags,
+      flags: input,
+      given,
       hidden: this.outputReader.hiddenPaths,
       read: this.paths,
       origins: this.outputReader.origins,

@@ -8,7 +8,7 @@ import type { BuildFailure, Message, Plugin } from "esbuild";
 
 const ERRORS_SHOWN = 5;
 /** What a module gets for `import … from "errand"`, whether or not it is installed there. */
-const LIBRARY = `export const tool = (definition) => ({ ...definition, [Symbol.for("errand.tool")]: true });`;
+const LIBRARY = "packages/client/src/library/tool.js";
 const PLACE = "__errand_place";
 
 /** A file in the folder of bundles, which the launcher made. */
@@ -64,7 +64,9 @@ function packages(root: string, portable: boolean): Plugin {
     name: "packages",
     setup(build): void {
       build.onResolve({ filter: /^errand$/ }, ({ path }) => ({ path, namespace: "library" }));
-      build.onLoad({ filter: /^/, namespace: "library" }, () => ({ contents: LIBRARY }));
+      build.onLoad({ filter: /^/, namespace: "library" }, async () => ({
+        contents: await readFile(join(root, LIBRARY)),
+      }));
       build.onResolve({ filter: /^[^./]|\.node$/ }, async ({ path, kind, importer, resolveDir, pluginData }) => {
         if (pluginData === root || kind === "entry-point") return undefined;
         const from = { kind, importer, resolveDir, pluginData: root };

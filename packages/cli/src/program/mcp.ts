@@ -1,3 +1,11 @@
-import type { Add } from "./adding.ts";
+import { type Add, subject } from "./adding.ts";
 
-export function addMcp(_add: Add): void {}
+/** The commands that serve other programs. */
+export function addMcp(add: Add): void {
+  const mcp = add("mcp [DIR]", "offer a folder's tasks to an MCP client, over stdio", "mcp tasks", [], async (c) =>
+    (await import("../commands/mcp.ts")).mcp(subject(c), c.optsWithGlobals()),
+  );
+  mcp.parent?.command("library", { hidden: true }).action(async () => {
+    process.exitCode = await (await import("../commands/library.ts")).library();
+  });
+}

@@ -1,0 +1,26 @@
+import { once } from "node:events";
+import { readJsonLines, type Wire } from "@errand/client";
+import { SetupError } from "@errand/launcher";
+import { messageOf, UsageError } from "@errand/protocol";
+import { callsOn } from "../library/calls.ts";
+import { Runs } from "../library/runs.ts";
+import { print } from "../view/terminal.ts";
+
+/** `errand library`, which `connect()` starts. It answers calls until stdin ends. */
+export async function library(): Promise<number> {
+  await using runs = new Runs(undefined);
+  const calls = callsOn(runs);
+
+  async function answer({ id, name, args }: Wire.Call): Promise<Wire.Reply> {
+    try {
+      return { id, value: (await calls[name](args as never)) ?? null };
+    } catch (error) {
+      const isUsage = error instanceof UsageError || error instanceof SetupError;
+      return { id, error: { message: messageOf(error), isUsage } };
+    }
+  }
+
+  readJsonLines(process.stdin, async (call: Wire.Call) => print(JSON.stringify(await answer(call))));
+  await once(process.stdin, "end");
+  return 0;
+}

@@ -1,0 +1,65 @@
+import { type Bus, BusError, Journal } from "@errand/bus";
+import type { Library, Wire } from "@errand/client";
+import { clip, describeEvent, type Event, itemId, toUsd, UsageError } from "@errand/protocol";
+import { oneLine } from "../view/terminal.ts";
+
+const SHEETS_PER_PAGE = 200;
+const MESSAGE_LENGTH_MAX = 200;
+
+/** What has happened past a place in a run's journal. If nothing has, it is null, unless it is to `wait`. */
+export async function pageOfEvents(bus: Bus, run: string, from: number, wait: boolean): Promise<Wire.Page | null> {
+  const journal = new Journal(bus, run);
+  const last = await journal.lastSequence();
+  if (last === 0) throw new UsageError(`Run ${run} has been removed.`);
+  if (last <= from && !wait) return null;
+  const events: Library.RunEvent[] = [];
+  let sheets = 0;
+  for await (const { sheet, sequence } of journal.follow(from)) {
+    const at = new Date(sheet.at).toISOString();
+    events.push(...sheet.events.flatMap((event) => publicEvent(run, event, at) ?? []));
+    if (sequence >= last || ++sheets === SHEETS_PER_PAGE) return { events, after: sequence };
+  }
+  throw new BusError(`The connection to the bus was closed while following run ${run}.`);
+}
+
+/** The journal's own events are free to change. These are not. */
+export function publicEvent(run: string, event: Event, at: string): Library.RunEvent | undefined {
+  const agent = "agent" in event ? event.agent : "";
+  const said = oneLine(clip(describeEvent(event), MESSAGE_LENGTH_MAX));
+  const ofRun = { at, message: said };
+  const ofAgent = { at, agent, message: `${agent}: ${said}` };
+  switch (event.type) {
+    case "run.started":
+      return { type: "started", ...ofRun };
+    case "run.resumed":
+      return { type: "resumed", ...ofRun };
+    case "run.ended": {
+      const { ending } = event;
+      return { type: "ended", ...ofRun, status: ending.status, reason: "reason" in ending ? ending.reason : null };
+    }
+    case "agent.briefed":
+      return { type: "delegated", ...ofAgent, task: event.brief.task };
+    case "model.replied": {
+      const calls = event.reply.calls.map(({ name, arguments: written }) => ({ name, arguments: written }));
+      return { type: "replied", ...ofAgent, text: event.reply.text, calls };
+    }
+    case "attempt.settled":
+      return event.usage && { type: "charged", ...ofAgent, usd: toUsd(event.nanos) };
+    case "agent.reported":
+      return { type: "reported", ...ofAgent, status: event.report.status, summary: event.report.summary };
+    case "candidate.judged": {
+      const { mode, verdict } = event;
+      if (mode !== "submit" || verdict.kind === "broken") return undefined;
+      const passed = verdict.kind === "passed";
+      return { type: "judged", ...ofAgent, passed, problems: passed ? [] : verdict.problems };
+    }
+    case "person.asked":
+      return {
+        type: "asked",
+        ...ofAgent,
+        item: { id: itemId(run, event.item), run, agent, ...event.asking, askedAt: at },
+      };
+    default:
+      return undefined;
+  }
+}

@@ -1,0 +1,44 @@
+import { explain } from "@errand/client";
+import { UsageError } from "@errand/protocol";
+import { z } from "zod";
+
+/** Many clients give up on a call after a minute, and would then never learn the run's id. */
+const WAIT_SECONDS = 50;
+const WAIT_SECONDS_MAX = 24 * 3600;
+
+const text = z.string().regex(/\S/, "it may not be blank");
+const run = text.describe("The run's id.");
+const waitSeconds = z
+  .number()
+  .nonnegative()
+  .max(WAIT_SECONDS_MAX)
+  .default(WAIT_SECONDS)
+  .describe(
+    'How long to wait for its end. Then the status is "running", and get_run fetches it later. 0 does not wait.',
+  );
+
+/** Nothing here reaches a limit, a model, a tool or a check: those are the task's and the config's alone. */
+export const StartArguments = z.strictObject({
+  details: z.string().optional().describe("What is particular to this run. It is added to the task's goal."),
+  inputs: z
+    .record(z.string(), z.union([text, z.strictObject({ content: z.string() })]))
+    .optional()
+    .describe("Inputs to add or replace, by name: a file or folder inside the server's folder, or { content }."),
+  labels: z.record(z.string(), z.string()).default({}).describe("Labels for the run."),
+  id: text.optional().describe("A key of your choosing. The same key gives the same run, so a retry costs nothing."),
+  waitSeconds,
+});
+
+export const GetArguments = z.strictObject({
+  id: run,
+  waitSeconds,
+  offset: z.int().nonnegative().default(0).describe("Where to go on in a long output: the last `part.nextOffset`."),
+});
+
+export const CancelArguments = z.strictObject({ id: run });
+
+export function parseArguments<T>(schema: z.ZodType<T>, args: unknown): T {
+  const parsed = explain(schema, args ?? {});
+  if ("value" in parsed) return parsed.value;
+  throw new UsageError(parsed.problems.map(({ at, message }) => `${at.join(".")}: ${message}`).join("\n"));
+}

@@ -1,0 +1,70 @@
+import type { RunHandle } from "@errand/client";
+import { clip, describeAsking, type RunSummary, summarize } from "@errand/protocol";
+import { z } from "zod";
+import type { Runs } from "../library/runs.ts";
+
+/** A client's model reads all of it, so a long output comes in parts. */
+const OUTPUT_LENGTH_MAX = 20_000;
+const NOTE_LENGTH_MAX = 500;
+const NOTES_MAX = 5;
+
+/** What every tool gives. Its fields are public. */
+export const Outcome = z.looseObject({
+  id: z.string(),
+  task: z.string(),
+  status: z.string().describe('"accepted" means that the output has passed the task\'s checks.'),
+  reason: z.string().nullable(),
+  detail: z.string().nullable().describe("Why it is not done, and what can be done about that."),
+  usd: z.number().describe("What it has cost."),
+  unconfirmedUsd: z.number().describe("The most that it can have cost besides."),
+  seconds: z.number(),
+  output: z.object({ file: z.string(), records: z.int().nullable() }).nullable(),
+  warnings: z.array(z.string()),
+  value: z.unknown().optional().describe("The whole output or answer, if it is short."),
+  part: z
+    .object({ text: z.string(), length: z.int(), nextOffset: z.int().nullable() })
+    .optional()
+    .describe("A part of a longer one, which has `length` characters."),
+});
+export type Outcome = z.infer<typeof Outcome>;
+
+export async function outcomeOf(runs: Runs, run: RunHandle, offset = 0): Promise<Outcome> {
+  const summary = summarize(run.state, Date.now());
+  const { id, task, status, reason, usd, unconfirmedUsd, seconds, output } = summary;
+  const warnings = summary.warnings.slice(0, NOTES_MAX).map((warning) => clip(warning, NOTE_LENGTH_MAX));
+  const outcome = {
+    id,
+    task,
+    status,
+    reason,
+    detail: detailOf(summary),
+    usd,
+    unconfirmedUsd,
+    seconds,
+    output,
+    warnings,
+  };
+  const text = await run.output();
+  if (text === undefined) return outcome;
+  if (offset > 0 || text.length > OUTPUT_LENGTH_MAX) return { ...outcome, part: partOf(text, offset) };
+  const { value } = (await runs.valueOf(run)) ?? { value: text };
+  // A table's records repeat its heading, so they can be many times as long as it is.
+  return JSON.stringify(value).length > 2 * OUTPUT_LENGTH_MAX
+    ? { ...outcome, part: partOf(text, 0) }
+    : { ...outcome, value };
+}
+
+function partOf(whole: string, offset: number): Outcome["part"] {
+  const text = whole.slice(offset, offset + OUTPUT_LENGTH_MAX).replace(/[\ud800-\udbff]$/, "");
+  const end = offset + text.length;
+  return { text, length: whole.length, nextOffset: end < whole.length ? end : null };
+}
+
+function detailOf({ id, status, detail, inbox }: RunSummary): string | null {
+  const asks = inbox.slice(0, NOTES_MAX).map((item) => `${item.id} ${clip(describeAsking(item), NOTE_LENGTH_MAX)}`);
+  const why = detail && clip(detail, NOTES_MAX * NOTE_LENGTH_MAX);
+  if (status === "running") return "Call get_run with this id to wait for its end.";
+  if (status === "waiting")
+    return ["Only a person can respond, with `errand inbox`. Then call get_run.", ...asks].join("\n");
+  return status === "stopped" || status === "rejected" ? `${why} Only a person can go on: errand resume ${id}` : why;
+}

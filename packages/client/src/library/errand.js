@@ -1,0 +1,75 @@
+// The package's entry. It and all that it imports are plain JavaScript for Node 20, which runs as it is shipped.
+import { Channel } from "./channel.js";
+import { checked, usageError } from "./errors.js";
+import { runOf } from "./run.js";
+import { isStandard, jsonSchemaOf } from "./schema.js";
+
+/** @import { ConnectOptions, Errand, StartOptions, Task } from "./types/index.d.ts" */
+
+export { tool } from "./tool.js";
+
+const VARIABLES = { home: "ERRAND_HOME", config: "ERRAND_CONFIG", url: "ERRAND_URL", creds: "ERRAND_CREDS" };
+const START_OPTIONS = ["id", "labels", "inputs", "set", "parentModel", "workerModel", "replay"];
+
+/**
+ * @param {ConnectOptions} [options]
+ * @returns {Promise<Errand>}
+ */
+export async function connect(options = {}) {
+  const channel = new Channel(environmentFor(checked("connect", options, Object.keys(VARIABLES))));
+  await channel.call("connect", {}).catch(async (error) => {
+    await channel.close();
+    throw error;
+  });
+
+  /** @type {(task: string | Task, options?: StartOptions) => ReturnType<Errand["get"]>} */
+  async function start(given, options = {}) {
+    const order = { ...checked("start", options, START_OPTIONS), cwd: process.cwd() };
+    const { task, schema } = await withJsonSchema(given);
+    return runOf(channel, await channel.call("start", { ...order, task }), schema);
+  }
+
+  return {
+    start: /** @type {Errand["start"]} */ (start),
+    get: async (run) => runOf(channel, await channel.call("get", { run })),
+    inbox: () => channel.call("inbox", {}),
+    async approve(item, options = {}) {
+      await channel.call("respond", { item, verb: "approve", ...checked("approve", options, ["by"]) });
+    },
+    async deny(item, options = {}) {
+      const { reason, by } = checked("deny", options, ["reason", "by"]);
+      await channel.call("respond", { item, verb: "deny", text: reason, by });
+    },
+    async answer(item, text, options = {}) {
+      await channel.call("respond", { item, verb: "answer", text, ...checked("answer", options, ["by"]) });
+    },
+    close: () => channel.close(),
+    [Symbol.asyncDispose]: () => channel.close(),
+  };
+}
+
+/**
+ * @param {ConnectOptions} options
+ * @returns {NodeJS.ProcessEnv}
+ */
+function environmentFor(options) {
+  // Loaders and debuggers are meant for this program.
+  const { NODE_OPTIONS: _, ...env } = process.env;
+  for (const [option, variable] of Object.entries(VARIABLES)) {
+    const value = Reflect.get(options, option);
+    if (typeof value === "string") env[variable] = value;
+    else if (value !== undefined) throw usageError(`connect(): give \`${option}\` as a string.`);
+  }
+  return env;
+}
+
+/**
+ * @param {string | Task} task
+ * @returns {Promise<{ task: string | object, schema?: import("@standard-schema/spec").StandardSchemaV1 }>}
+ */
+async function withJsonSchema(task) {
+  if (typeof task === "string") return { task };
+  const schema = task?.output?.schema;
+  if (!isStandard(schema)) return { task };
+  return { task: { ...task, output: { ...task.output, schema: await jsonSchemaOf(schema) } }, schema };
+}

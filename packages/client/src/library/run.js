@@ -1,0 +1,47 @@
+import { checked } from "./errors.js";
+import { parse } from "./schema.js";
+
+/** @import { StandardSchemaV1 } from "@standard-schema/spec" */
+/** @import { Channel } from "./channel.js" */
+/** @import { Run } from "./types/index.d.ts" */
+
+/**
+ * @param {Channel} channel
+ * @param {string} run
+ * @param {StandardSchemaV1} [schema]
+ * @returns {Run}
+ */
+export function runOf(channel, run, schema) {
+  return {
+    id: run,
+
+    async result(options = {}) {
+      const { signal } = checked("result", options, ["signal"]);
+      const { result, eachRecord } = await channel.call("result", { run }, signal);
+      if (result.status !== "accepted" || !schema) return result;
+      const records = eachRecord && Array.isArray(result.value) ? result.value : undefined;
+      const value = records
+        ? await Promise.all(records.map((record) => parse(schema, record, run)))
+        : await parse(schema, result.value, run);
+      return { ...result, value };
+    },
+
+    async *events(options = {}) {
+      const { signal } = checked("events", options, ["signal"]);
+      for (let [after, isRunning] = [0, false]; ; ) {
+        const page = await channel.call("events", { run, after, wait: isRunning }, signal);
+        if (!page) return;
+        after = page.after;
+        for (const event of page.events) {
+          if (["started", "resumed", "ended"].includes(event.type)) isRunning = event.type !== "ended";
+          signal?.throwIfAborted();
+          yield event;
+        }
+      }
+    },
+
+    show: () => channel.call("show", { run }),
+    cancel: () => channel.call("cancel", { run }),
+    resume: async (options = {}) => channel.call("resume", { run, ...checked("resume", options, ["limits"]) }),
+  };
+}

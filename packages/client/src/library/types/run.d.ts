@@ -1,0 +1,95 @@
+import type { Limits } from "./task.js";
+
+export interface Run<Value = unknown> {
+  readonly id: string;
+  /** Waits until it is no longer running. The signal ends the waiting, and not the run. */
+  result(options?: { signal?: AbortSignal | undefined }): Promise<Result<Value>>;
+  /** All that has happened, and then what happens, until it is no longer running. */
+  events(options?: { signal?: AbortSignal | undefined }): AsyncIterableIterator<RunEvent>;
+  /** How it stands now. */
+  show(): Promise<Summary>;
+  /** Goes on with a stopped or rejected run, under these limits and the rest of its own. */
+  resume(options?: { limits?: Limits | undefined }): Promise<void>;
+  /** Ends it for good. One that is over stays as it is. */
+  cancel(): Promise<Summary>;
+}
+
+export type Result<Value = unknown> = Summary &
+  ({ status: "accepted"; value: Value } | { status: Exclude<Status, "accepted" | "running">; value?: undefined });
+
+type Status = "running" | "waiting" | "accepted" | "unchecked" | "rejected" | "stopped" | "failed" | "cancelled";
+
+/** What `errand show --json` gives. Fields, statuses and reasons may be added. */
+export interface Summary {
+  id: string;
+  task: string;
+  labels: Record<string, string>;
+  batch: string | null;
+  status: Status;
+  reason: string | null;
+  /** The reason, as a sentence. */
+  detail: string | null;
+  startedAt: string;
+  /** Less the time spent waiting or stopped. */
+  seconds: number;
+  repairs: number;
+  /** At the providers' own usage figures. */
+  usd: number;
+  /** The most that calls with no such figures can have cost. */
+  unconfirmedUsd: number;
+  replayed: boolean;
+  reused: boolean;
+  output: { file: string; records: number | null } | null;
+  /** The last word of a run whose task names no output. */
+  answer: string | null;
+  warnings: string[];
+  /** What it wants of a person. */
+  inbox: InboxItem[];
+  agents: Agent[];
+}
+
+interface Agent {
+  id: string;
+  role: "parent" | "worker";
+  pool: string | null;
+  model: string;
+  status: string;
+  steps: number;
+  usd: number;
+  unconfirmedUsd: number;
+  /** `output` includes `reasoning`. */
+  tokens: { uncachedInput: number; cacheRead: number; cacheWrite: number; output: number; reasoning: number };
+  context: {
+    policy: string;
+    cuts: number;
+    summaries: number;
+    keptShare: number;
+    rulesInLastRequest: boolean | null;
+    cacheHitRate: number | null;
+    cacheBreaks: { step: number; cause: "cut" | "expiry" | "unknown"; tokens: number; usd: number }[];
+  };
+}
+
+export interface InboxItem {
+  id: string;
+  run: string;
+  agent: string;
+  kind: "approval" | "question" | "step";
+  question?: string;
+  options?: string[];
+  tool?: string;
+  arguments?: unknown;
+  askedAt: string;
+}
+
+/** `message` is one line for people, and its wording may change. Types and fields may be added. */
+export type RunEvent = { at: string; message: string } & (
+  | { type: "started" | "resumed" }
+  | { type: "ended"; status: Exclude<Status, "running">; reason: string | null }
+  | { type: "delegated"; agent: string; task: string }
+  | { type: "replied"; agent: string; text: string; calls: { name: string; arguments: string }[] }
+  | { type: "charged"; agent: string; usd: number }
+  | { type: "reported"; agent: string; status: "done" | "partial" | "blocked"; summary: string }
+  | { type: "judged"; agent: string; passed: boolean; problems: string[] }
+  | { type: "asked"; agent: string; item: InboxItem }
+);

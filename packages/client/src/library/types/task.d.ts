@@ -1,0 +1,71 @@
+import type { StandardSchemaV1 } from "@standard-schema/spec";
+
+type JsonSchema = boolean | { readonly [keyword: string]: unknown };
+type OneOrMore = string | readonly string[];
+type Prose = string | { file: string };
+type Path = string | { path: string; encoding?: string };
+
+export type Input = Path | { content: string };
+
+/** The keys of a task.yaml. Paths start at the working folder. */
+export interface Task {
+  name?: string;
+  goal: string;
+  instructions?: Prose;
+  rules?: Prose;
+  inputs?: readonly Path[] | Readonly<Record<string, Input>>;
+  output?: Output;
+  limits?: Limits;
+  strategy?: "delegate" | "solo";
+  context?: Context & { parent?: Context; worker?: Context };
+  skills?: OneOrMore;
+  tools?: OneOrMore;
+  memory?: string;
+  reuse?: string;
+}
+
+export interface Limits {
+  usd?: number;
+  steps?: number;
+  repairs?: number;
+  /** With its unit, as in "30m". */
+  time?: string;
+  agents?: number;
+  depth?: number;
+}
+
+interface Output {
+  file?: string;
+  changes?: OneOrMore;
+  /** A Standard Schema such as zod's, a JSON Schema, or the path of one. */
+  schema?: StandardSchemaV1 | JsonSchema | string;
+  checks?: readonly Check[];
+  store?: { database?: string; table: string; key: OneOrMore };
+}
+
+/** One key each. */
+interface Check {
+  count?: { min?: number; max?: number; selector?: string };
+  unique?: OneOrMore;
+  grounded?: OneOrMore;
+  equals?: string;
+  script?: string;
+  command?: string | { run: string; cwd?: string; timeout?: string };
+}
+
+interface Context {
+  policy?: string;
+  options?: Readonly<Record<string, unknown>>;
+  model?: string;
+}
+
+/** For a file of lines or rows, a schema that is not a list describes each of them. */
+export type ValueOf<Given> = Given extends {
+  output: { file: infer File; schema: StandardSchemaV1<infer In, infer Out> };
+}
+  ? File extends `${string}.${"jsonl" | "ndjson" | "csv" | "tsv"}`
+    ? [In] extends [readonly unknown[]]
+      ? Out
+      : Out[]
+    : Out
+  : unknown;
