@@ -1,4 +1,5 @@
 import { RunId, RunSummary, STREAMS, type Stream } from "@errand/protocol";
+import type { StoredMsg } from "@nats-io/jetstream";
 import { z } from "zod";
 import type { Bus } from "./connection.ts";
 import { parse, seal, unseal } from "./envelope.ts";
@@ -64,7 +65,28 @@ export class Catalog {
   /** Holds for a run that is not marked live. One that another version wrote differently counts as absent. */
   async summary(run: string): Promise<RunSummary | undefined> {
     const message = await getMessage(this.bus, summaries, { last_by_subj: `${summaries.subject}.${run}` });
-    return message ? RunSummary.safeParse(await unseal(this.bus, z.unknown(), message)).data : undefined;
+    return message ? this.open(message) : undefined;
+  }
+
+  /** Each summary has a place, later than all before it. One that is replaced or removed leaves its place empty. */
+  async places(): Promise<{ first: number; last: number; taken: number }> {
+    const { state } = await this.bus.persist("list the runs", () => this.bus.manager.streams.info(summaries.name));
+    return { first: Math.max(1, state.first_seq), last: state.last_seq, taken: state.messages };
+  }
+
+  async summaryAt(place: number): Promise<{ run: string; summary: RunSummary | undefined } | undefined> {
+    const message = await getMessage(this.bus, summaries, { seq: place });
+    if (!message) return undefined;
+    return { run: message.subject.slice(summaries.subject.length + 1), summary: await this.open(message) };
+  }
+
+  /** Those that have a summary. */
+  summarized(): Promise<string[]> {
+    return listSubjects(this.bus, summaries, summaries.subject);
+  }
+
+  private async open(message: StoredMsg): Promise<RunSummary | undefined> {
+    return RunSummary.safeParse(await unseal(this.bus, z.unknown(), message)).data;
   }
 
   private async purge({ name, subject }: Stream, run: string): Promise<void> {

@@ -1,1 +1,1 @@
-export {};
+export { serveConsole } from "./server.ts";

@@ -26,6 +26,8 @@ const PROGRAMS = {
 const SANDBOX_HOST = { "sandbox-host": "packages/sandbox/src/host/main.ts" };
 /** What a script finds inside an isolate. */
 const SANDBOX_GUEST = { "sandbox-guest": "packages/sandbox/src/guest/main.ts" };
+/** The console's page, which becomes `console.js` and `console.css`. */
+const CONSOLE_PAGE = { console: "packages/console/src/page/main.tsx" };
 
 /**
  * Bundles the sources into the cache, unless that has been done since they last changed. Node does not run
@@ -62,7 +64,7 @@ export async function build(root) {
 function fingerprint(root, members) {
   const sources = members.flatMap((member) => {
     const names = readdirSync(join(member, "src"), { recursive: true, encoding: "utf8" });
-    return names.filter((name) => /(?<!\.test)\.[jt]s$/.test(name)).map((name) => join(member, "src", name));
+    return names.filter((name) => /(?<!\.test)\.([jt]sx?|css)$/.test(name)).map((name) => join(member, "src", name));
   });
   const hash = createHash("sha256");
   for (const path of [join(root, "package.json"), ...sources]) hash.update(`${path}\n`).update(readFileSync(path));
@@ -94,6 +96,16 @@ async function bundle(root, members, outdir) {
     esbuild.build({ ...forNode, entryPoints: PROGRAMS, splitting: true }),
     esbuild.build({ ...forNode, entryPoints: SANDBOX_HOST }),
     esbuild.build({ ...common, entryPoints: SANDBOX_GUEST, platform: "browser", format: "iife" }),
+    esbuild.build({
+      ...common,
+      entryPoints: CONSOLE_PAGE,
+      platform: "browser",
+      format: "esm",
+      target: "es2022",
+      minify: true,
+      // The page's own tsconfig extends one that an installed package lacks.
+      tsconfigRaw: { compilerOptions: { jsx: "react-jsx", jsxImportSource: "preact" } },
+    }),
   ]);
   const isolatedVm = await findIsolatedVm(root);
   writeFileSync(join(outdir, "origin.json"), JSON.stringify({ root, isolatedVm }));

@@ -1,19 +1,6 @@
-import { requestFor } from "@errand/agent";
-import type { RunHandle } from "@errand/client";
-import { renderRequest } from "@errand/models";
-import {
-  agentOf,
-  clip,
-  describeEvent,
-  digest,
-  type Event,
-  type EventOf,
-  isEntry,
-  modelOf,
-  SummaryPrompt,
-  Transcript,
-  UsageError,
-} from "@errand/protocol";
+import { type RunHandle, StepCounter } from "@errand/client";
+import { clip, describeEvent, type Event, UsageError } from "@errand/protocol";
+import { rebuildRequest } from "../requests.ts";
 import { Session } from "../session.ts";
 import { inert, oneLine, paint, print, printJson, tell } from "../view/terminal.ts";
 
@@ -29,8 +16,6 @@ const ROUTINE: Event["type"][] = [
   "call.requested",
   "call.reviewed",
 ];
-
-const OPENERS: Event["type"][] = ["agent.briefed", "agent.told", "agent.advised", "context.edited", "attempt.reserved"];
 
 interface LogFlags {
   json?: boolean;
@@ -74,21 +59,10 @@ interface LogEntry {
   step?: number;
 }
 
-/** A step runs from its request to the results of its reply's calls. What the model is told opens the next one. */
 async function* entriesOf(run: RunHandle): AsyncGenerator<LogEntry> {
-  const progress = new Map<string, { replies: number; step: number }>();
+  const steps = new StepCounter();
   for await (const { sheet } of run.sheets()) {
-    for (const event of sheet.events) {
-      if (!("agent" in event)) {
-        yield { at: sheet.at, event };
-        continue;
-      }
-      const own = progress.get(event.agent) ?? { replies: 0, step: 1 };
-      progress.set(event.agent, own);
-      if (OPENERS.includes(event.type)) own.step = own.replies + 1;
-      if (event.type === "model.replied") own.replies++;
-      yield { at: sheet.at, event, agent: event.agent, step: own.step };
-    }
+    for (const event of sheet.events) yield { at: sheet.at, event, ...steps.place(event) };
   }
 }
 
@@ -100,32 +74,9 @@ function printEntry({ at, event, agent = "run", step }: LogEntry, startedAt: num
   print(paint("dim", lead) + body);
 }
 
-/** Rebuilds the last request of a step, or for a summary before it, and checks it against the hash that was recorded. */
-async function printRequest(run: RunHandle, id: string, step: number, ofSummary: boolean): Promise<number> {
-  const transcript = new Transcript();
-  let last: { event: EventOf<"attempt.reserved">; sent: Transcript } | undefined;
-  for await (const event of run.events()) {
-    if (!("agent" in event) || event.agent !== id) continue;
-    if (isEntry(event)) transcript.add(event);
-    if (
-      event.type === "attempt.reserved" &&
-      transcript.steps === step - 1 &&
-      ofSummary === (event.summary !== undefined)
-    )
-      last = { event, sent: transcript.copy() };
-  }
-  if (!last) {
-    throw new UsageError(
-      `${id} sent no request for ${ofSummary ? "a summary before " : ""}step ${step}. It has had ${transcript.steps}.`,
-    );
-  }
-  const { summary, cap, request: hash } = last.event;
-  const model = modelOf(run.state, agentOf(run.state, id), summary);
-  const request = summary
-    ? requestFor(SummaryPrompt.parse(JSON.parse(await run.read(summary.prompt))), model)
-    : last.sent;
-  const body = renderRequest(model, { ...request, maxOutputTokens: cap }).body.toString();
+async function printRequest(run: RunHandle, agent: string, step: number, ofSummary: boolean): Promise<number> {
+  const { body, isExact } = await rebuildRequest(run, { agent, step, ofSummary });
   print(process.stdout.isTTY ? inert(body) : body);
-  if (digest(body) === hash) return 0;
+  if (isExact) return 0;
   throw new Error("This is not byte for byte what was sent: another version of errand laid that request out.");
 }

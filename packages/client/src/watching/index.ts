@@ -1,1 +1,33 @@
-export {};
+export {
+  activeMs,
+  agentOf,
+  type Config,
+  clip,
+  committed,
+  count,
+  describeEvent,
+  type Event,
+  FileRef,
+  type InboxItem,
+  isFinal,
+  messageOf,
+  type Plan,
+  Response as PersonResponse,
+  ROOT_AGENT,
+  type Run,
+  RunId,
+  type RunSummary,
+  summarize,
+  summarizeAgent,
+  TaskLimits,
+  type ToolCall,
+  toUsd,
+  UsageError,
+  withLimits,
+} from "@errand/protocol";
+export { RunBoard, type RunRow } from "./board.ts";
+export type { Activity, Span } from "./lane.ts";
+export type { ModelCall } from "./model-calls.ts";
+export type { RebuiltRequest, RequestAddress, RunRecord } from "./requests.ts";
+export { StepCounter } from "./steps.ts";
+export { type Balance, type Moment, Trace, type Track } from "./trace.ts";

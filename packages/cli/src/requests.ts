@@ -1,0 +1,44 @@
+import { requestFor } from "@errand/agent";
+import type { RebuiltRequest, RequestAddress, RunRecord } from "@errand/client";
+import { renderRequest } from "@errand/models";
+import {
+  agentOf,
+  digest,
+  type EventOf,
+  isEntry,
+  modelOf,
+  SummaryPrompt,
+  Transcript,
+  UsageError,
+} from "@errand/protocol";
+
+/** Rebuilds the last request of a step, or for a summary before it, and checks it against the hash that was recorded. */
+export async function rebuildRequest(
+  run: RunRecord,
+  { agent, step, ofSummary }: RequestAddress,
+): Promise<RebuiltRequest> {
+  const transcript = new Transcript();
+  let last: { event: EventOf<"attempt.reserved">; sent: Transcript } | undefined;
+  for await (const event of run.events()) {
+    if (!("agent" in event) || event.agent !== agent) continue;
+    if (isEntry(event)) transcript.add(event);
+    if (
+      event.type === "attempt.reserved" &&
+      transcript.steps === step - 1 &&
+      ofSummary === (event.summary !== undefined)
+    )
+      last = { event, sent: transcript.copy() };
+  }
+  if (!last) {
+    throw new UsageError(
+      `${agent} sent no request for ${ofSummary ? "a summary before " : ""}step ${step}. It has had ${transcript.steps}.`,
+    );
+  }
+  const { summary, cap, request: hash } = last.event;
+  const model = modelOf(run.state, agentOf(run.state, agent), summary);
+  const request = summary
+    ? requestFor(SummaryPrompt.parse(JSON.parse(await run.read(summary.prompt))), model)
+    : last.sent;
+  const body = renderRequest(model, { ...request, maxOutputTokens: cap }).body.toString();
+  return { body, isExact: digest(body) === hash };
+}

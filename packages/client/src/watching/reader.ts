@@ -1,0 +1,38 @@
+import { type Bus, Journal } from "@errand/bus";
+import { foldSheet, type Run, type Sheet } from "@errand/protocol";
+
+/** Reads a journal when it is asked to, and never the same message twice. */
+export class Reader {
+  private run: Run | undefined;
+  private sequence = 0;
+  private reading: Promise<void> | undefined;
+  private readonly id: string;
+  private readonly journal: Journal;
+  private readonly onSheet: ((sheet: Sheet, run: Run) => void) | undefined;
+
+  constructor(bus: Bus, id: string, onSheet?: (sheet: Sheet, run: Run) => void) {
+    this.id = id;
+    this.journal = new Journal(bus, id);
+    this.onSheet = onSheet;
+  }
+
+  /** @returns the run as it is now, or undefined if there is none */
+  async catchUp(): Promise<Run | undefined> {
+    this.reading ??= this.read().finally(() => {
+      this.reading = undefined;
+    });
+    await this.reading;
+    return this.run;
+  }
+
+  private async read(): Promise<void> {
+    const last = await this.journal.lastSequence();
+    if (last === 0) this.run = undefined;
+    if (last <= this.sequence) return;
+    for await (const { sheet, sequence } of this.journal.read(this.sequence)) {
+      this.run = foldSheet(this.id, this.run, sheet, sequence);
+      this.sequence = sequence;
+      this.onSheet?.(sheet, this.run);
+    }
+  }
+}

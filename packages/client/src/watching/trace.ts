@@ -1,0 +1,100 @@
+import { Blobs, type Bus } from "@errand/bus";
+import { activeMs, type Event, type FileRef, ROOT_AGENT, type Run, type Sheet, toUsd } from "@errand/protocol";
+import { Lane } from "./lane.ts";
+import { ModelCalls } from "./model-calls.ts";
+import { Reader } from "./reader.ts";
+import type { RunRecord } from "./requests.ts";
+import { StepCounter } from "./steps.ts";
+
+/** An event in its place. `number` counts from 1 and never changes; `ms` is on the run's clock. */
+export interface Moment {
+  number: number;
+  at: number;
+  ms: number;
+  event: Event;
+  agent?: string;
+  step?: number;
+}
+
+/** One agent's part of a run. */
+export interface Track {
+  moments: Moment[];
+  lane: Lane;
+  calls: ModelCalls;
+}
+
+/** The run's money at one time, in USD. */
+export interface Balance {
+  ms: number;
+  spent: number;
+  unconfirmed: number;
+  reserved: number;
+  limit: number;
+}
+
+/** A run with all its events, sorted for looking at. */
+export class Trace implements RunRecord {
+  moments: Moment[] = [];
+  balances: Balance[] = [];
+  private tracks = new Map<string, Track>();
+  private steps = new StepCounter();
+  private run: Run | undefined;
+  private readonly reader: Reader;
+  private readonly blobs: Blobs;
+
+  constructor(bus: Bus, id: string) {
+    this.reader = new Reader(bus, id, (sheet, run) => this.add(sheet, run));
+    this.blobs = new Blobs(bus, id);
+  }
+
+  /** @returns whether there is such a run */
+  async catchUp(): Promise<boolean> {
+    return (await this.reader.catchUp()) !== undefined;
+  }
+
+  get state(): Run {
+    if (!this.run) throw new Error("This trace has not read its run yet.");
+    return this.run;
+  }
+
+  track(agent: string): Track {
+    const track = this.tracks.get(agent) ?? { moments: [], lane: new Lane(), calls: new ModelCalls() };
+    this.tracks.set(agent, track);
+    return track;
+  }
+
+  events(): Iterable<Event> {
+    return this.moments.values().map(({ event }) => event);
+  }
+
+  read(file: FileRef): Promise<string> {
+    return this.blobs.get(file);
+  }
+
+  private add({ at, events }: Sheet, run: Run): void {
+    if (run !== this.run) this.begin(run);
+    const ms = activeMs(run, at);
+    for (const event of events) {
+      const { agent, step } = this.steps.place(event);
+      const moment = { number: this.moments.length + 1, at, ms, event, agent, step };
+      this.moments.push(moment);
+      if (agent === undefined || step === undefined) continue;
+      const { moments, lane, calls } = this.track(agent);
+      moments.push(moment);
+      lane.add(event, ms, step);
+      calls.add(event, step);
+    }
+    const { spent = 0, unconfirmed = 0, reserved = 0 } = run.agents.get(ROOT_AGENT)?.family ?? {};
+    const limit = toUsd(run.limits.nanos);
+    this.balances.push({ ms, spent: toUsd(spent), unconfirmed: toUsd(unconfirmed), reserved: toUsd(reserved), limit });
+  }
+
+  /** A run that was removed can be started again under the same id. */
+  private begin(run: Run): void {
+    this.run = run;
+    this.moments = [];
+    this.balances = [];
+    this.tracks = new Map();
+    this.steps = new StepCounter();
+  }
+}

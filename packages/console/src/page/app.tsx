@@ -1,0 +1,76 @@
+import type { VNode } from "preact";
+import { useEffect, useRef } from "preact/hooks";
+import type { PulseView } from "../views/runs.ts";
+import { isOutage, useView } from "./api.ts";
+import { Inbox } from "./home/inbox.tsx";
+import { Runs } from "./home/runs.tsx";
+import { Spend } from "./home/spend.tsx";
+import { Empty, Words } from "./parts/states.tsx";
+import { ThemeButton } from "./parts/theme.tsx";
+import { link, type Route, useRoute } from "./route.ts";
+import { Run } from "./run/run.tsx";
+
+export function App(): VNode {
+  const route = useRoute();
+  const { view: pulse, problem } = useView<PulseView>("/pulse");
+  const [section] = route.path;
+  const place = route.path.join("/");
+
+  // A new page is read from its top, by eye and by keyboard, unless it has put the focus somewhere itself.
+  const main = useRef<HTMLElement>(null);
+  const opening = useRef(place);
+  useEffect(() => {
+    if (opening.current === place) return;
+    opening.current = place;
+    scrollTo(0, 0);
+    if (!main.current?.contains(document.activeElement)) main.current?.focus({ preventScroll: true });
+  }, [place]);
+
+  const current = (isHere: boolean): "page" | undefined => (isHere ? "page" : undefined);
+  return (
+    <>
+      <header class="top">
+        <a class="brand" href={link("/")}>
+          errand
+        </a>
+        <nav aria-label="Main">
+          <a href={link("/")} aria-current={current(section !== "spend" && section !== "inbox")}>
+            Runs
+          </a>
+          <a href={link("/spend")} aria-current={current(section === "spend")}>
+            Spend
+          </a>
+          <a href={link("/inbox")} aria-current={current(section === "inbox")}>
+            Inbox {pulse?.asking ? <span class="count">{pulse.asking}</span> : null}
+          </a>
+        </nav>
+        <ThemeButton />
+      </header>
+      <main ref={main} tabIndex={-1}>
+        {problem && isOutage(problem) && (
+          <p class="outage" role="alert">
+            <strong>Connection lost.</strong> <Words text={problem.message} />
+            {problem.status !== 401 && " Reconnecting: this page catches up by itself."}
+          </p>
+        )}
+        <Page key={route.path.slice(0, 2).join("/")} {...route} />
+      </main>
+    </>
+  );
+}
+
+function Page({ path: [section, id, ...rest], query }: Route): VNode {
+  if (section === undefined) return <Runs query={query} />;
+  if (section === "batches" && id) return <Runs query={query} batch={id} />;
+  if (section === "runs" && id) return <Run id={id} path={rest} query={query} />;
+  if (section === "spend") return <Spend query={query} />;
+  if (section === "inbox") return <Inbox />;
+  return (
+    <>
+      <h1>Not found</h1>
+      <Empty title="There is no such page">
+        <a href={link("/")}>Go to the list of runs</a>
+      </Empty>
+    </>
+  );
+}

@@ -1,0 +1,37 @@
+import type { VNode } from "preact";
+import { useRef } from "preact/hooks";
+import { useAction } from "../api.ts";
+import { Refusal } from "../parts/states.tsx";
+
+/** A cancel is final, so it is asked for twice. */
+export function Cancel({ run }: { run: string }): VNode {
+  const { send, isBusy, problem } = useAction(`/runs/${run}/cancel`);
+  const dialog = useRef<HTMLDialogElement>(null);
+  return (
+    <div>
+      <button type="button" disabled={isBusy} onClick={() => dialog.current?.showModal()}>
+        Cancel run
+      </button>
+      <Refusal problem={problem} />
+      <dialog ref={dialog} aria-labelledby="cancelling">
+        <h2 id="cancelling">Cancel this run?</h2>
+        <p>Its agents stop now, and it cannot be resumed. What it has spent stays on the bill.</p>
+        <div class="controls">
+          <button type="button" onClick={() => dialog.current?.close()}>
+            Keep it
+          </button>
+          <button
+            type="button"
+            class="danger"
+            onClick={() => {
+              dialog.current?.close();
+              void send();
+            }}
+          >
+            Yes, cancel it
+          </button>
+        </div>
+      </dialog>
+    </div>
+  );
+}

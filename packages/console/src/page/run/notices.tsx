@@ -1,0 +1,93 @@
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import type { HeadView, Raise } from "../../views/head.ts";
+import { useAction } from "../api.ts";
+import { sentence } from "../format.ts";
+import { Text } from "../parts/layout.tsx";
+import { Refusal, Words } from "../parts/states.tsx";
+
+const REASONS: Record<string, string> = {
+  usd: "it reached its spending limit",
+  budget: "its batch's or the day's budget ran out",
+  steps: "it reached its limit of steps",
+  time: "it reached its time limit",
+  provider: "the model's provider failed it",
+  validator: "a check or the store is broken",
+  policy: "its context policy failed",
+  interrupted: "it was interrupted",
+  repairs: "its repairs ran out",
+};
+
+const LIMITS: Record<Raise["limit"], string> = {
+  usd: "New limit in USD",
+  steps: "New limit of steps",
+  time: "New limit in minutes",
+  repairs: "New limit of repairs",
+};
+
+/** Why a run is not running, and what can be done about it. If it `isBrief`, the rest is left out. */
+export function Notices({ run, isBrief }: { run: HeadView; isBrief: boolean }): VNode {
+  const { status, reason, detail, problems, stopping, warnings } = run;
+  const canResume = status === "stopped" || status === "rejected";
+  const why = reason === status ? undefined : (REASONS[reason ?? ""] ?? reason);
+  return (
+    <>
+      {why && (
+        <section class={`notice ${status === "stopped" ? "warn" : "bad"}`}>
+          <h2>
+            {sentence(status)}: {why}
+          </h2>
+          <Text text={[detail, ...problems].join("\n")} />
+          {canResume && <Resume key={run.raise?.now} run={run.id} raise={run.raise} />}
+        </section>
+      )}
+      {stopping && <p class="notice warn">Stopping once the calls in flight have landed. {stopping}</p>}
+      {!isBrief && warnings.length > 0 && (
+        <section class="notice" aria-label="Warnings">
+          <Text text={warnings.join("\n")} />
+        </section>
+      )}
+      {!isBrief && run.replayed && (
+        <p class="hint">
+          A replay: the models' replies came from a recording, and nothing was spent.{" "}
+          <Words text={run.replayNote ?? ""} />
+        </p>
+      )}
+    </>
+  );
+}
+
+function Resume({ run, raise }: { run: string; raise: Raise | undefined }): VNode {
+  const { send, isBusy, problem } = useAction(`/runs/${run}/resume`);
+  const [value, setValue] = useState(`${raise?.suggested}`);
+  const limits = raise ? { [raise.limit]: raise.limit === "time" ? `${Number(value)}m` : Number(value) } : {};
+  return (
+    <>
+      <form
+        class="controls"
+        onSubmit={(event) => {
+          event.preventDefault();
+          void send({ limits });
+        }}
+      >
+        {raise && (
+          <label class="field">
+            {LIMITS[raise.limit]}
+            <input
+              type="number"
+              required
+              min={raise.now}
+              step={raise.limit === "usd" || raise.limit === "time" ? "any" : 1}
+              value={value}
+              onInput={(event) => setValue(event.currentTarget.value)}
+            />
+          </label>
+        )}
+        <button type="submit" class="primary" disabled={isBusy}>
+          Resume
+        </button>
+      </form>
+      <Refusal problem={problem} />
+    </>
+  );
+}

@@ -1,0 +1,68 @@
+import type { VNode } from "preact";
+import type { OutputView } from "../../views/output.ts";
+import { count } from "../format.ts";
+import { Card, Diff, Pager, Scrolling } from "../parts/layout.tsx";
+import { Empty, Pending } from "../parts/states.tsx";
+import { link } from "../route.ts";
+import { Download } from "./files.tsx";
+import { type RunProps, useRunView } from "./reading.ts";
+
+export function Output({ run, query }: RunProps): VNode {
+  const { view, problem } = useRunView<OutputView>(run, "/output", query);
+  if (!view) return <Pending problem={problem} />;
+  if (view.kind === "none") {
+    return (
+      <Empty title={run.isOver ? "Nothing was accepted" : "Nothing has been accepted yet"}>
+        What the agents wrote is among <a href={link(`/runs/${run.id}/files`)}>the run's files</a>.
+      </Empty>
+    );
+  }
+  const { file } = view;
+  const aside = file ? (
+    <span class="meta">
+      {view.kind === "table" && <span class="hint">{count(view.rows.total, "record")}</span>}
+      <a href={link(`/runs/${run.id}/files/${file.id}`, { path: file.path })}>Source</a>
+      <Download run={run.id} {...file} />
+    </span>
+  ) : (
+    <span class="hint">The task names no output, so nothing checked it</span>
+  );
+  return (
+    <>
+      <Card title={file?.path ?? "The model's last word"} aside={aside}>
+        {view.kind === "table" && <Records columns={view.columns} rows={view.rows.items} />}
+        {view.kind === "text" && <pre class="text">{view.text}</pre>}
+        {view.kind === "diff" &&
+          (view.lines.total > 0 ? <Diff lines={view.lines.items} /> : <p>The inputs passed as they were.</p>)}
+      </Card>
+      <Pager {...(view.kind === "table" ? view.rows : view.kind === "diff" ? view.lines : view)} />
+    </>
+  );
+}
+
+function Records({ columns, rows }: { columns: string[]; rows: string[][] }): VNode {
+  return (
+    <Scrolling label="Records">
+      <table class="records">
+        <thead>
+          <tr>
+            {columns.map((column) => (
+              <th key={column} scope="col">
+                {column}
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {rows.map((cells, row) => (
+            <tr key={row}>
+              {cells.map((cell, column) => (
+                <td key={column}>{cell}</td>
+              ))}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </Scrolling>
+  );
+}

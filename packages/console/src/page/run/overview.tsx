@@ -1,0 +1,86 @@
+import type { VNode } from "preact";
+import type { OverviewView } from "../../views/overview.ts";
+import { Budget } from "../charts/budget.tsx";
+import { ContextChart, ContextLegend } from "../charts/context.tsx";
+import { Timeline, TimelineLegend } from "../charts/timeline.tsx";
+import { count, dollars, duration, percent, whole } from "../format.ts";
+import { Cost, Tile } from "../parts/facts.tsx";
+import { Card, Text } from "../parts/layout.tsx";
+import { Pending } from "../parts/states.tsx";
+import { link } from "../route.ts";
+import { Notes } from "./notes.tsx";
+import { type RunProps, useRunView } from "./reading.ts";
+
+export function Overview({ run }: RunProps): VNode {
+  const { view, problem } = useRunView<OverviewView>(run, "/overview");
+  if (!view) return <Pending problem={problem} />;
+  const { id, replayed } = run;
+  const { contexts, lanes, notes, notable } = view;
+  return (
+    <>
+      <Figures run={run} view={view} />
+      <Card title="Timeline" aside={<TimelineLegend />}>
+        <Timeline run={id} view={view} replayed={replayed} />
+        {view.pauses.length > 0 && <p class="hint">A dashed line marks where the run stood still, as did its clock.</p>}
+      </Card>
+      <div class="pair">
+        <Card title={replayed ? "Budget, replayed" : "Budget"}>
+          <Budget balances={view.balances} ms={view.ms} replayed={replayed} />
+        </Card>
+        <Card title="Context tokens by step" aside={<ContextLegend />}>
+          <div class="multiples">
+            {contexts.map(({ agent, calls }) => (
+              <figure key={agent}>
+                <figcaption>{agent}</figcaption>
+                <ContextChart run={id} agent={agent} calls={calls} height={contexts.length > 2 ? 105 : 230} />
+              </figure>
+            ))}
+          </div>
+          {contexts.length === 0 && <p class="hint">No model has replied.</p>}
+          {contexts.length > 0 && lanes.length > contexts.length && (
+            <p class="hint">Each other agent's is above its transcript.</p>
+          )}
+        </Card>
+      </div>
+      <Card title="Goal">
+        <Text text={run.goal} />
+      </Card>
+      <Card
+        title="Briefs, reports and verdicts"
+        aside={
+          notable > notes.length && (
+            <a href={link(`/runs/${id}/events`, { show: "notable" })}>
+              These are {notes.length} of {whole(notable)}
+            </a>
+          )
+        }
+      >
+        <Notes run={id} notes={notes} />
+      </Card>
+    </>
+  );
+}
+
+function Figures({ run, view }: Pick<RunProps, "run"> & { view: OverviewView }): VNode {
+  const { cached, fresh, output } = view.tokens;
+  const steps = view.lanes.reduce((sum, lane) => sum + lane.steps, 0);
+  const records = run.output?.records;
+  const result = typeof records === "number" ? count(records, "record") : run.output ? "accepted" : "an answer";
+  const hasResult = run.output !== null || run.status === "unchecked";
+  return (
+    <dl class="tiles">
+      <Tile name="Result" note={[run.output?.file, count(run.repairs, "repair")].filter(Boolean).join(", ")}>
+        {hasResult ? <a href={link(`/runs/${run.id}/output`)}>{result}</a> : run.isOver ? "none" : "none yet"}
+      </Tile>
+      <Tile name="Cost" note={`of at most ${dollars(view.balances.at(-1)?.limit ?? 0)}`}>
+        <Cost {...run} />
+      </Tile>
+      <Tile name="Time" note={`${count(view.lanes.length, "agent")}, ${count(steps, "step")}`}>
+        {duration(view.ms)}
+      </Tile>
+      <Tile name="Tokens in" note={`${percent(cached / (cached + fresh || 1))} cached, ${whole(output)} out`}>
+        {whole(cached + fresh)}
+      </Tile>
+    </dl>
+  );
+}

@@ -1,0 +1,57 @@
+import type { VNode } from "preact";
+import type { RequestView } from "../../views/request.ts";
+import { bytes } from "../format.ts";
+import { Card, Diff, Scrolling, Text } from "../parts/layout.tsx";
+import { Pending } from "../parts/states.tsx";
+import { agentLink, requestLink } from "../route.ts";
+import { CallFigures } from "./call.tsx";
+import { type RunProps, useRunView } from "./reading.ts";
+
+export function RequestPage({ run, query, agent, step }: RunProps & { agent: string; step: number }): VNode {
+  const { view, problem } = useRunView<RequestView>(run, `/agents/${agent}/steps/${step}`, query);
+  if (!view) return <Pending problem={problem} />;
+  const { call, lastStep, changes, readable, body, isExact } = view;
+  return (
+    <>
+      <div class="heading">
+        <div>
+          <h2>
+            The request of {agent}, {call.ofSummary ? "for a summary before" : "at"} step {step}
+          </h2>
+          <CallFigures call={call} replayed={run.replayed} />
+        </div>
+        <nav class="pager" aria-label="Steps">
+          <a href={agentLink(run.id, agent, step)}>Back to the transcript</a>
+          {step > 1 && <a href={requestLink(run.id, agent, step - 1)}>Previous step</a>}
+          {step < lastStep && <a href={requestLink(run.id, agent, step + 1)}>Next step</a>}
+        </nav>
+      </div>
+      {!isExact && (
+        <p class="notice warn">
+          This is not byte for byte what was sent: another version of errand laid that request out.
+        </p>
+      )}
+      {step > 1 && !call.ofSummary && (
+        <Card title={`What changed since step ${step - 1}`}>
+          {changes ? <Diff lines={changes} /> : <p class="hint">Too much to show line by line.</p>}
+        </Card>
+      )}
+      <Card title="The whole request" aside={<span class="hint">As YAML, for reading</span>}>
+        <Text text={readable} isCode />
+      </Card>
+      <Card
+        title="As it was sent"
+        aside={
+          <span class="hint">
+            {bytes(new Blob([body]).size)}
+            {isExact && ", matching the hash in the journal"}
+          </span>
+        }
+      >
+        <Scrolling label="The request's body">
+          <pre class="text bytes">{body}</pre>
+        </Scrolling>
+      </Card>
+    </>
+  );
+}

@@ -1,0 +1,136 @@
+import type { VNode } from "preact";
+import { useEffect, useRef } from "preact/hooks";
+import type { Passage, Step, TranscriptView } from "../../views/transcript.ts";
+import { ContextChart, ContextLegend } from "../charts/context.tsx";
+import { count } from "../format.ts";
+import { Cost, Status } from "../parts/facts.tsx";
+import { Card, Pager, Text } from "../parts/layout.tsx";
+import { Empty, Pending } from "../parts/states.tsx";
+import { agentLink, requestLink } from "../route.ts";
+import { CallFigures } from "./call.tsx";
+import { EventLink, FileLinks } from "./notes.tsx";
+import { type RunProps, useRunView } from "./reading.ts";
+
+export function Transcript({ run, query, agent }: RunProps & { agent: string }): VNode {
+  const { view, problem } = useRunView<TranscriptView>(run, `/agents/${agent}`, query);
+  if (!view) return <Pending problem={problem} />;
+  const { agent: figures, parent, workers, tools, calls, steps } = view;
+  const relatives = (name: string, ids: string[]): VNode | false =>
+    ids.length > 0 && (
+      <p class="meta">
+        <span class="hint">{name}</span>
+        {ids.map((id) => (
+          <a key={id} href={agentLink(run.id, id)}>
+            {id}
+          </a>
+        ))}
+      </p>
+    );
+  return (
+    <>
+      <div class="pair">
+        <Card title={`Transcript of ${agent}`} aside={<Status status={figures.status} />}>
+          <p class="meta">
+            <span>{figures.model}</span>
+            <span>{count(figures.steps, "step")}</span>
+            <Cost {...figures} replayed={run.replayed} />
+          </p>
+          <p class="hint">
+            {figures.pool && `Pool: ${figures.pool}. `}Context policy: {figures.context.policy}, with{" "}
+            {count(figures.context.cuts, "cut")}. Tools: {tools.join(", ")}.
+          </p>
+          {relatives("Works for", parent ? [parent] : [])}
+          {relatives("Workers", workers)}
+        </Card>
+        <Card title="Context tokens by step" aside={<ContextLegend />}>
+          <ContextChart run={run.id} agent={agent} calls={calls} height={130} />
+        </Card>
+      </div>
+      {calls.length === 0 && <Empty title={`${agent} has not called a model`} />}
+      {steps.items.map((step) => (
+        <StepCard key={step.step} run={run} agent={agent} step={step} isChosen={query.step === `${step.step}`} />
+      ))}
+      <Pager {...steps} />
+    </>
+  );
+}
+
+interface StepProps extends Pick<RunProps, "run"> {
+  agent: string;
+  step: Step;
+  isChosen: boolean;
+}
+
+function StepCard({ run, agent, step: { step, calls, passages }, isChosen }: StepProps): VNode | null {
+  const card = useRef<HTMLElement>(null);
+  useEffect(() => {
+    if (!isChosen) return;
+    card.current?.focus({ preventScroll: true });
+    card.current?.scrollIntoView();
+  }, [isChosen]);
+  if (calls.length + passages.length === 0) return null;
+  const wasSent = (ofSummary: boolean): boolean => calls.some((call) => call.ofSummary === ofSummary);
+  return (
+    <section ref={card} class={`card step ${isChosen ? "chosen" : ""}`} tabIndex={-1}>
+      <header>
+        <h3>{wasSent(false) ? <a href={requestLink(run.id, agent, step)}>Step {step}</a> : `Step ${step}`}</h3>
+        <div class="calls">
+          {calls.map((call, index) => (
+            <CallFigures key={index} call={call} replayed={run.replayed} />
+          ))}
+        </div>
+        {wasSent(true) && <a href={requestLink(run.id, agent, step, true)}>Summary's request</a>}
+        {wasSent(false) && <a href={requestLink(run.id, agent, step)}>Exact request</a>}
+      </header>
+      {passages.map((passage, index) => (
+        <PassageRow key={index} run={run.id} passage={passage} />
+      ))}
+    </section>
+  );
+}
+
+function PassageRow({ run, passage }: { run: string; passage: Passage }): VNode {
+  const { number, heading, call, result, text, tone, files } = passage;
+  return (
+    <>
+      <div class="passage">
+        <h4>{call ? "Call" : (heading ?? "Event")}</h4>
+        <div class={`said ${tone ?? ""}`}>
+          {call ? <Call {...call} /> : <Text text={text || "(nothing)"} />}
+          <FileLinks run={run} files={files} />
+        </div>
+        <EventLink run={run} number={number} />
+      </div>
+      {result && (
+        <div class="passage">
+          <h4>{result.tone === "bad" ? "Error" : "Result"}</h4>
+          <div class={`said ${result.tone ?? ""}`}>
+            <Text text={result.text || "(nothing)"} isCode />
+            <FileLinks run={run} files={result.files} />
+          </div>
+          <EventLink run={run} number={result.number} />
+        </div>
+      )}
+    </>
+  );
+}
+
+function Call({ name, arguments: given }: NonNullable<Passage["call"]>): VNode {
+  return (
+    <>
+      <strong class="path">{name}</strong>
+      {given.length > 0 && (
+        <dl class="arguments">
+          {given.map(([key, value]) => (
+            <div key={key}>
+              <dt>{key}</dt>
+              <dd>
+                <Text text={value} isCode />
+              </dd>
+            </div>
+          ))}
+        </dl>
+      )}
+    </>
+  );
+}

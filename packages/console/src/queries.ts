@@ -1,0 +1,55 @@
+import { FileRef, type Trace } from "@errand/client";
+import { type Context, Hono } from "hono";
+import { etag } from "hono/etag";
+import type { Host } from "./host.ts";
+import { missing } from "./problems.ts";
+import { eventsView, eventView } from "./views/events.ts";
+import { filesView, fileView } from "./views/files.ts";
+import { headView } from "./views/head.ts";
+import { outputView } from "./views/output.ts";
+import { overviewView } from "./views/overview.ts";
+import type { Asked } from "./views/paging.ts";
+import { requestView } from "./views/request.ts";
+import { inboxView, pulseView, runsView } from "./views/runs.ts";
+import { spendView } from "./views/spend.ts";
+import { transcriptView } from "./views/transcript.ts";
+import type { Watch } from "./watch.ts";
+
+/** All that the page reads. It asks again and again, so an answer that has not changed is not sent. */
+export function queries(watch: Watch, host: Host): Hono {
+  const app = new Hono().use(etag());
+  app.get("/pulse", async (c) => c.json(pulseView(await watch.runs())));
+  app.get("/runs", async (c) => c.json(runsView(await watch.runs(), c.req.query())));
+  app.get("/spend", async (c) => c.json(spendView(await watch.runs(), c.req.query())));
+  app.get("/inbox", async (c) => c.json(inboxView(await watch.runs())));
+
+  function ofRun(path: string, view: (trace: Trace, asked: Asked) => object | Promise<object>): void {
+    app.get(`/runs/:run${path}`, async (c: Context) => {
+      const asked: Asked = { ...c.req.query(), ...c.req.param() };
+      const trace = await watch.trace(asked.run ?? "");
+      if (asked.agent && !trace.state.agents.has(asked.agent)) missing(`This run has no agent ${asked.agent}.`);
+      return c.json(await view(trace, asked));
+    });
+  }
+  ofRun("", headView);
+  ofRun("/overview", overviewView);
+  ofRun("/output", outputView);
+  ofRun("/events", eventsView);
+  ofRun("/events/:number", eventView);
+  ofRun("/files", filesView);
+  ofRun("/files/:file", (trace, asked) => fileView(trace, refFrom(asked.file), asked));
+  ofRun("/agents/:agent", transcriptView);
+  ofRun("/agents/:agent/steps/:step", (trace, asked) => requestView(trace, asked, host));
+
+  app.get("/runs/:run/files/:file/download", async (c) => {
+    const trace = await watch.trace(c.req.param("run"));
+    const headers = { "Content-Type": "application/octet-stream", "Content-Disposition": "attachment" };
+    return c.body(await trace.read(refFrom(c.req.param("file"))), 200, headers);
+  });
+  return app;
+}
+
+function refFrom(id = ""): FileRef {
+  const [, hash, size] = id.match(/^(\w+)-(\d{1,9})$/) ?? [];
+  return FileRef.safeParse({ hash, size: Number(size) }).data ?? missing("This link names no file.");
+}

@@ -1,0 +1,32 @@
+import type { Event, Trace } from "@errand/client";
+import { missing } from "../problems.ts";
+import { isNotable, type Note, noteOf } from "./notes.ts";
+import { type Asked, mapPage, type Page, pageOf } from "./paging.ts";
+
+const EVENTS_A_PAGE = 200;
+const TEXT_MAX = 300;
+
+export interface EventsView {
+  notes: Page<Note>;
+  agents: string[];
+}
+
+export function eventsView(trace: Trace, { agent, show, page }: Asked): EventsView {
+  const its = agent ? trace.track(agent).moments : trace.moments;
+  const shown = show === "notable" ? its.filter(({ event }) => isNotable(event)) : its;
+  return {
+    notes: mapPage(pageOf(shown, EVENTS_A_PAGE, page), (moment) => noteOf(moment, TEXT_MAX)),
+    agents: [...trace.state.agents.keys()],
+  };
+}
+
+export interface EventView {
+  note: Note;
+  event: Event;
+  total: number;
+}
+
+export function eventView({ moments }: Trace, { number }: Asked): EventView {
+  const moment = moments[Number(number) - 1] ?? missing(`This run has no event ${number}. It has ${moments.length}.`);
+  return { note: noteOf(moment), event: moment.event, total: moments.length };
+}

@@ -1,0 +1,41 @@
+import type { ModelCall, RebuiltRequest, Trace } from "@errand/client";
+import { structuredPatch } from "diff";
+import { stringify } from "yaml";
+import type { Host } from "../host.ts";
+import { missing } from "../problems.ts";
+import type { Asked } from "./paging.ts";
+
+const DIFF_MS_MAX = 2000;
+
+export interface RequestView extends RebuiltRequest {
+  call: ModelCall;
+  lastStep: number;
+  /** The body as YAML, in which a text's lines are lines. */
+  readable: string;
+  /** Of `readable`, since the step before. Absent for a first step, a summary, or too great a difference. */
+  changes: string[] | undefined;
+}
+
+export async function requestView(trace: Trace, asked: Asked, host: Host): Promise<RequestView> {
+  const [agent, step, ofSummary] = [asked.agent ?? "", Number(asked.step), asked.summary !== undefined];
+  const calls = trace.track(agent).calls.all;
+  const tries = calls.filter((call) => call.step === step && call.ofSummary === ofSummary);
+  const last = tries.at(-1) ?? missing(`${agent} has sent no such request for step ${asked.step}.`);
+  const request = await host.rebuildRequest(trace, { agent, step, ofSummary });
+  const before = step > 1 && !ofSummary && (await host.rebuildRequest(trace, { agent, step: step - 1, ofSummary }));
+  const readable = readableOf(request);
+  return {
+    ...request,
+    call: { ...last, afterCut: tries.some(({ afterCut }) => afterCut) },
+    lastStep: calls.findLast((call) => !call.ofSummary)?.step ?? 0,
+    readable,
+    changes: before ? changesBetween(readableOf(before), readable) : undefined,
+  };
+}
+
+const readableOf = ({ body }: RebuiltRequest): string => stringify(JSON.parse(body), { lineWidth: 0 });
+
+function changesBetween(before: string, after: string): string[] | undefined {
+  const patch = structuredPatch("", "", before, after, "", "", { context: 2, timeout: DIFF_MS_MAX });
+  return patch?.hunks.flatMap(({ newStart, lines }) => [`@@ line ${newStart}`, ...lines]);
+}

@@ -1,0 +1,103 @@
+import type { InboxItem, RunRow } from "@errand/client";
+import { type Asked, mapPage, type Page, pageOf } from "./paging.ts";
+import { dayOf, type Split, split, type Totals, totalsOf } from "./totals.ts";
+
+const ROWS_A_PAGE = 50;
+const ITEMS_MAX = 100;
+
+export interface Listing {
+  rows: RunRow[];
+  isWhole: boolean;
+}
+
+export interface BatchRow {
+  id: string;
+  task: string;
+  startedAt: string;
+  /** From its first run's start to its last one's end. */
+  seconds: number;
+  /** Those that all its runs have. */
+  labels: RunRow["labels"];
+  statuses: [RunRow["status"], number][];
+  totals: Split<Totals>;
+}
+
+export interface RunsView {
+  lines: Page<{ run: RunRow } | { batch: BatchRow }>;
+  isWhole: boolean;
+  /** The rest is of all runs, or all of the batch that was asked for, whatever the filters. */
+  tasks: string[];
+  running: number;
+  asking: number;
+  totals: Split<Totals>;
+  today: Totals;
+}
+
+export function runsView({ rows, isWhole }: Listing, asked: Asked): RunsView {
+  const all = asked.batch ? rows.filter(({ batch }) => batch === asked.batch) : rows;
+  const groups = Map.groupBy(all.filter(filterOf(asked)), ({ id, batch }) => (asked.batch ? id : (batch ?? id)));
+  const today = dayOf(Date.now());
+  return {
+    lines: mapPage(pageOf([...groups], ROWS_A_PAGE, asked.page), ([id, runs]) =>
+      runs[0]?.id === id ? { run: runs[0] } : { batch: batchRow(id, runs) },
+    ),
+    isWhole,
+    tasks: [...new Set(all.map(({ task }) => task))].sort(),
+    running: all.filter(({ status }) => status === "running").length,
+    asking: pulseView({ rows: all, isWhole }).asking,
+    totals: split(all, totalsOf),
+    today: totalsOf(all.filter(({ replayed, startedAt }) => !replayed && startedAt.startsWith(today))),
+  };
+}
+
+function filterOf({ status, task, label, search = "" }: Asked): (row: RunRow) => boolean {
+  const words = search.toLowerCase().split(/\s+/).filter(Boolean);
+  const labelsOf = (row: RunRow): string[] => Object.entries(row.labels).map((pair) => pair.join("="));
+  const textOf = (row: RunRow): string =>
+    [row.id, row.batch, row.task, row.status, row.reason, ...labelsOf(row)].join(" ").toLowerCase();
+  return (row) =>
+    (!status || row.status === status) &&
+    (!task || row.task === task) &&
+    (!label || labelsOf(row).includes(label)) &&
+    words.every((word) => textOf(row).includes(word));
+}
+
+function batchRow(id: string, runs: RunRow[]): BatchRow {
+  const { task = "", startedAt = "", labels = {} } = runs.at(-1) ?? {};
+  const endedAt = runs.reduce((last, run) => Math.max(last, Date.parse(run.startedAt) + run.seconds * 1000), 0);
+  const shared = Object.entries(labels).filter(([key, value]) => runs.every((run) => run.labels[key] === value));
+  return {
+    id,
+    task,
+    startedAt,
+    seconds: (endedAt - Date.parse(startedAt)) / 1000,
+    labels: Object.fromEntries(shared),
+    statuses: Array.from(
+      Map.groupBy(runs, ({ status }) => status),
+      ([status, its]): [RunRow["status"], number] => [status, its.length],
+    ).sort(),
+    totals: split(runs, totalsOf),
+  };
+}
+
+/** What every page shows, and by which it knows that it is connected. */
+export interface PulseView {
+  asking: number;
+}
+
+export const pulseView = ({ rows }: Listing): PulseView => ({
+  asking: rows.reduce((sum, { inbox }) => sum + inbox.length, 0),
+});
+
+export interface InboxView {
+  /** The oldest. */
+  items: (InboxItem & Pick<RunRow, "task" | "labels">)[];
+  total: number;
+  isWhole: boolean;
+}
+
+export function inboxView({ rows, isWhole }: Listing): InboxView {
+  const items = rows.flatMap(({ inbox, task, labels }) => inbox.map((item) => ({ ...item, task, labels })));
+  items.sort((a, b) => a.askedAt.localeCompare(b.askedAt));
+  return { items: items.slice(0, ITEMS_MAX), total: items.length, isWhole };
+}

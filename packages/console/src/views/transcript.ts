@@ -1,0 +1,82 @@
+import { agentOf, type ModelCall, type Moment, summarizeAgent, type ToolCall, type Trace } from "@errand/client";
+import { isRoutine, type Note, noteOf } from "./notes.ts";
+import type { AgentFigures } from "./overview.ts";
+import { type Asked, mapPage, type Page, pageOf } from "./paging.ts";
+
+const STEPS_A_PAGE = 50;
+
+/** A note whose text is bare, without the words that introduce it. With `call`, it is a call and its `result`. */
+export type Passage = Note & {
+  heading?: string;
+  call?: { name: string; arguments: [name: string, value: string][] };
+  result?: Note;
+};
+
+export interface Step {
+  step: number;
+  calls: ModelCall[];
+  passages: Passage[];
+}
+
+export interface TranscriptView {
+  agent: AgentFigures;
+  parent: string | undefined;
+  workers: string[];
+  tools: string[];
+  calls: ModelCall[];
+  steps: Page<Step>;
+}
+
+/** With a `step`, the page is the one that holds it. */
+export function transcriptView(trace: Trace, asked: Asked): TranscriptView {
+  const agent = agentOf(trace.state, asked.agent ?? "");
+  const track = trace.track(agent.id);
+  const calls = track.calls.all;
+  const steps = [...Map.groupBy(track.moments, ({ step = 1 }) => step)];
+  const page = pageOf(steps, STEPS_A_PAGE, asked.step ? Math.ceil(Number(asked.step) / STEPS_A_PAGE) : asked.page);
+  return {
+    agent: summarizeAgent(trace.state, agent),
+    parent: agent.parent?.id,
+    workers: agent.children.map(({ id }) => id),
+    tools: agent.tools,
+    calls,
+    steps: mapPage(page, ([step, moments]) => ({
+      step,
+      calls: calls.filter((call) => call.step === step),
+      passages: passagesOf(moments),
+    })),
+  };
+}
+
+function passagesOf(moments: Moment[]): Passage[] {
+  const passages: Passage[] = [];
+  for (const moment of moments.filter(({ event }) => !isRoutine(event))) {
+    const [{ event }, note] = [moment, noteOf(moment)];
+    const unanswered = passages.find(({ call, result }) => call && !result);
+    if (event.type === "agent.prompted") passages.push({ ...note, heading: "System", text: event.system });
+    else if (event.type === "agent.told")
+      passages.push({ ...note, heading: event.briefed ? "Brief" : "Told", text: event.text });
+    else if (event.type === "model.replied") {
+      const { text, calls } = event.reply;
+      if (text || calls.length === 0) passages.push({ ...note, heading: "Reply", text });
+      for (const call of calls)
+        passages.push({ ...note, text: "", call: { name: call.name, arguments: argumentsOf(call) } });
+    } else if (event.type === "tool.answered" && unanswered) unanswered.result = { ...note, text: event.result.text };
+    else passages.push(note);
+  }
+  return passages;
+}
+
+/** Each by its name, with code and prose unescaped. What is not a JSON object stays as the model wrote it. */
+function argumentsOf({ arguments: written }: ToolCall): [string, string][] {
+  try {
+    const parsed: unknown = JSON.parse(written);
+    if (typeof parsed !== "object" || parsed === null || Array.isArray(parsed)) return [["arguments", written]];
+    return Object.entries(parsed).map(([name, value]) => [
+      name,
+      typeof value === "string" ? value : JSON.stringify(value),
+    ]);
+  } catch {
+    return [["arguments", written]];
+  }
+}
