@@ -1,5 +1,4 @@
 import { once } from "node:events";
-import { userInfo } from "node:os";
 import type { Client } from "@errand/client";
 import { serveConsole } from "@errand/console";
 import { BUILD } from "../build.ts";
@@ -8,6 +7,7 @@ import { remoteAddress, Session } from "../session.ts";
 import { Home } from "../stack/home.ts";
 import { provideFor } from "../starting.ts";
 import { print, tell } from "../view/terminal.ts";
+import { whoAmI } from "./inbox.ts";
 
 /** `errand console` */
 export async function serve({
@@ -24,7 +24,7 @@ export async function serve({
   await using server = await serveConsole({
     port,
     bundles: BUILD,
-    person: userInfo().username,
+    person: whoAmI(),
     client: () => reading.client(),
     rebuildRequest,
     async provideFor(plan) {
