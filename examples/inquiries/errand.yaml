@@ -1,0 +1,2 @@
+tools:
+  shop: { module: ./shop.ts }
