@@ -14,6 +14,7 @@ export { createStreams } from "./streams.ts";
 /** Logs and metrics are slow to load, and a client needs neither. */
 export const runService: typeof import("./service.ts").runService = async (service, options) =>
   (await import("./service.ts")).runService(service, options);
+export { Eraser } from "./erasure.ts";
 export { Memory } from "./memory.ts";
 export { ScriptShelf } from "./scripts.ts";
 export { type Kept, Shelf } from "./shelf.ts";

@@ -50,7 +50,7 @@ const GRANTS: Record<Role, Permissions> = {
       ...[live, asking, journal, files, hidden, summaries].map(purge),
       ...[journal, files, live].map(read),
       ...[journal, files, parents, workers, candidates, index, summaries, live, asking].map(write),
-      info(live),
+      ...[live, files].map(info),
       ...[memory, scripts, purses].flatMap(keep),
     ],
     subscribe: [SUBJECTS.guard("*", "*", "*"), SUBJECTS.guards, "$SRV.>"],
