@@ -46,10 +46,12 @@ function row({
   unconfirmedUsd,
   replayed,
   labels,
+  batch,
 }: RunSummary): string[] {
   const notes = [
     ...(replayed ? ["replayed"] : []),
     ...(unconfirmedUsd > 0 ? [`+${dollars(unconfirmedUsd)} unconfirmed`] : []),
+    ...(batch ? [batch] : []),
     ...Object.entries(labels).map(([key, value]) => oneLine(`${key}=${value}`)),
   ];
   const started = new Date(startedAt).toLocaleString("sv", { dateStyle: "short", timeStyle: "short" });

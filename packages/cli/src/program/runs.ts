@@ -1,5 +1,33 @@
-import { Option } from "commander";
+import { UsageError } from "@errand/protocol";
+import { type Command, InvalidArgumentError, Option } from "commander";
 import { type Add, FOLLOW_OPTIONS, OUT, RECORD, repeated, subject, TASK_OPTIONS, whole } from "./adding.ts";
+
+const BUDGET_USD_MAX = 1e6;
+
+const budget = (help: string): Option =>
+  new Option("--budget <USD>", help).argParser((text) => {
+    const usd = Number(text.replace(/^\$/, ""));
+    if (/^\$?\d*\.?\d+$/.test(text) && usd <= BUDGET_USD_MAX) return usd;
+    throw new InvalidArgumentError("Give US dollars, such as 5 or 0.25, up to a million.");
+  });
+
+const concurrency = (help: string): Option => whole("--concurrency <N>", help, 1, 1000);
+
+const MODEL_OPTIONS = [
+  new Option("--parent-model <MODEL>", "a name from the config, or provider/model"),
+  new Option("--worker-model <MODEL>", "likewise, for every pool"),
+];
+
+/** A batch's id stands wherever a run's does, for these. */
+async function toBatch(verb: "show" | "resume" | "cancel", c: Command): Promise<number | undefined> {
+  return (await import("../batch/route.ts")).toBatch(verb, subject(c), c.optsWithGlobals());
+}
+
+function refuseBatchFlags(c: Command): void {
+  const flag = ["budget", "concurrency"].find((name) => c.opts()[name] !== undefined);
+  const fix = flag === "budget" ? " One run's limit is --set limits.usd=USD." : "";
+  if (flag) throw new UsageError(`--${flag} is for a batch, which \`run --each\` starts.${fix}`);
+}
 
 /** The commands that start, follow and read runs. */
 export function addRuns(add: Add): void {
@@ -18,28 +46,67 @@ export function addRuns(add: Add): void {
   );
   const runOptions = [
     ...TASK_OPTIONS,
-    new Option("--parent-model <MODEL>", "a name from the config, or provider/model"),
-    new Option("--worker-model <MODEL>", "likewise, for every pool"),
+    ...MODEL_OPTIONS,
     repeated("--label <KEY=VALUE>", "label the run"),
     new Option("--id <KEY>", "the same key gives the same run"),
     ...FOLLOW_OPTIONS,
     new Option("--replay <FILE>", "take the models' replies from a recording"),
     new Option("--step", "ask before each call, to run it, refuse it or type its result").conflicts("detach"),
+    new Option("--each <NAME=GLOB>", "a batch: one run for each file, which it gets as the input NAME")
+      .argParser((value, earlier: string[] = []) => [...earlier, value])
+      .conflicts(["step", "record"]),
+    budget("the most that a whole batch may spend"),
+    concurrency("a batch's runs at once (default: 8)"),
   ];
   add(
     "run <TASK>",
     "run a task, given as its task.yaml or its folder",
-    "run books --set limits.usd=0.5 --out .",
+    "run books --set limits.usd=0.5 --out .\n  errand run books --each 'page.html=pages/*.html' --budget 5 --out results",
     runOptions,
-    async (c) => (await import("../commands/run.ts")).run(subject(c), c.optsWithGlobals()),
+    async (c) => {
+      if (c.opts().each) return (await import("../batch/start.ts")).runEach(subject(c), c.optsWithGlobals());
+      refuseBatchFlags(c);
+      return (await import("../commands/run.ts")).run(subject(c), c.optsWithGlobals());
+    },
   );
-  const resumeOptions = [repeated("--set <KEY=VALUE>", "change a limit, or context.policy"), ...FOLLOW_OPTIONS];
+  const compareOptions = [
+    repeated("--vary <KEY=A,B>", "values for a key of the task, or for parent-model or worker-model"),
+    whole("--repeat <N>", "attempts for each variant (default: 5, or as many as were recorded)", 1, 1000),
+    budget("the most that the whole comparison may spend"),
+    new Option("--out <DIR>", "write report.html, runs.csv, calls.csv and the charts there"),
+    concurrency("attempts at once (default: 1)"),
+    ...TASK_OPTIONS,
+    ...MODEL_OPTIONS,
+    repeated("--label <KEY=VALUE>", "label every run"),
+    new Option("--id <KEY>", "the same key gives the same comparison"),
+    new Option("--detach", "return at once, and leave it running"),
+    new Option("--record <DIR>", "save the models' replies, in a folder for each variant"),
+    new Option("--replay <DIR>", "take the models' replies from such a folder").conflicts("record"),
+  ];
+  add(
+    "compare <TASK>",
+    "run a task under several variants, and find what an accepted result costs under each",
+    "compare books --vary strategy=solo,delegate --repeat 5 --budget 5 --out report",
+    compareOptions,
+    async (c) => (await import("../compare/command.ts")).compare(subject(c), c.optsWithGlobals()),
+  );
+  const resumeOptions = [
+    repeated("--set <KEY=VALUE>", "change a limit, or context.policy"),
+    ...FOLLOW_OPTIONS,
+    budget("a batch's new budget, counting what it has spent"),
+    concurrency("a batch's runs at once"),
+  ];
   add(
     "resume <RUN>",
-    "go on with a stopped or rejected run, or follow a running one",
+    "go on with a stopped or rejected run or batch, or follow a running one",
     "resume 3f9c2a71b0de --set limits.usd=2",
     resumeOptions,
-    async (c) => (await import("../commands/resume.ts")).resume(subject(c), c.optsWithGlobals()),
+    async (c) => {
+      const code = await toBatch("resume", c);
+      if (code !== undefined) return code;
+      refuseBatchFlags(c);
+      return (await import("../commands/resume.ts")).resume(subject(c), c.optsWithGlobals());
+    },
   );
   add(
     "reanchor <RUN>",
@@ -48,8 +115,13 @@ export function addRuns(add: Add): void {
     [],
     async (c) => (await import("../commands/resume.ts")).reanchor(subject(c), c.optsWithGlobals()),
   );
-  add("cancel <RUN>", "end a run for good", "cancel 3f9c2a71b0de", [], async (c) =>
-    (await import("../commands/resume.ts")).cancel(subject(c), c.optsWithGlobals()),
+  add(
+    "cancel <RUN>",
+    "end a run or a batch for good",
+    "cancel 3f9c2a71b0de",
+    [],
+    async (c) =>
+      (await toBatch("cancel", c)) ?? (await import("../commands/resume.ts")).cancel(subject(c), c.optsWithGlobals()),
   );
   add(
     "runs",
@@ -58,8 +130,13 @@ export function addRuns(add: Add): void {
     [whole("--limit <N>", "how many (default: 30, or all with --json)", 1, 1e9)],
     async (c) => (await import("../commands/read.ts")).runs(c.optsWithGlobals()),
   );
-  add("show <RUN>", "a run's status and its bill by agent", "show 3f9c2a71b0de --json", [], async (c) =>
-    (await import("../commands/read.ts")).show(subject(c), c.optsWithGlobals()),
+  add(
+    "show <RUN>",
+    "the status and bill of a run or a batch",
+    "show 3f9c2a71b0de --json",
+    [],
+    async (c) =>
+      (await toBatch("show", c)) ?? (await import("../commands/read.ts")).show(subject(c), c.optsWithGlobals()),
   );
   const logOptions = [
     new Option("--agent <AGENT>", "one agent's events, in full"),

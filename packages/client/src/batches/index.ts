@@ -1,1 +1,6 @@
-export {};
+export { BatchHandle, batchIdOf, type Draft, type Item } from "./batch.ts";
+export { cancelBatch } from "./cancel.ts";
+export { Driver, type Starter } from "./driver.ts";
+export { listEach } from "./each.ts";
+export { EachTask, withJob } from "./each-task.ts";
+export { goesOn, hasPassed, isAtOwnLimit, isUnfinished, summarizeBatch, survey, unstarted } from "./results.ts";

@@ -1,0 +1,135 @@
+import { isUnfinished } from "@errand/client";
+import {
+  type AgentSummary,
+  type BatchSummary,
+  type Comparison,
+  type ItemResult,
+  inputTokens,
+  noTokens,
+  Tokens,
+  toNanos,
+  toUsd,
+  type Variant,
+} from "@errand/protocol";
+import { interval, median, sum } from "./statistics.ts";
+import { nameOf, placeOf } from "./variants.ts";
+import { judge } from "./verdict.ts";
+
+export interface Attempt extends ItemResult {
+  id: string;
+  variant: string;
+  attempt: number;
+}
+
+export type AgentTotal = Pick<AgentSummary, "id" | "role" | "model" | "steps" | "usd" | "unconfirmedUsd" | "tokens">;
+
+export interface VariantSummary {
+  name: string;
+  settings: Record<string, string>;
+  /** Those that passed or failed. One that was cut short is `unfinished`, and only its cost counts. */
+  attempts: number;
+  accepted: number;
+  unfinished: number;
+  usdPerAccepted: number | null;
+  passRate: number | null;
+  passRateInterval: [number, number] | null;
+  medianUsd: number | null;
+  medianSeconds: number | null;
+  repairs: number;
+  /** The share of input tokens that were read from the provider's cache. */
+  cacheHitRate: number | null;
+  reused: number;
+  usd: number;
+  unconfirmedUsd: number;
+  agents: AgentTotal[];
+}
+
+/** A comparison as users and their programs see it. Its fields are public. */
+export interface ComparisonSummary extends Omit<BatchSummary, "status" | "runs" | "items" | "counts"> {
+  status: BatchSummary["status"] | "finished";
+  repeat: number;
+  /** Whether the cheapest variant has been told apart from every other. */
+  conclusive: boolean;
+  verdict: string;
+  notes: string[];
+  variants: VariantSummary[];
+  runs: Attempt[];
+}
+
+export const isAccepted = ({ status }: ItemResult): boolean => status === "accepted";
+
+export const isFinished = (run: ItemResult): boolean => !isUnfinished(run) && run.status !== "cancelled";
+
+export const total = (usd: number[]): number => toUsd(sum(usd.map(toNanos)));
+
+export function totalTokens(agents: { tokens: Tokens }[]): Tokens {
+  const tokens = noTokens();
+  for (const agent of agents) for (const kind of Tokens.keyof().options) tokens[kind] += agent.tokens[kind];
+  return tokens;
+}
+
+export function summarizeComparison(work: Comparison, batch: BatchSummary): ComparisonSummary {
+  const { runs: results, items: _items, counts: _counts, ...common } = batch;
+  const runs = results.flatMap(({ id, ...result }, index): Attempt[] => {
+    const { variant, attempt } = placeOf(work, index);
+    return id ? [{ id, variant: nameOf(work.variants[variant] ?? []), attempt, ...result }] : [];
+  });
+  const groups = work.variants.map((variant, index) => {
+    const own = runs.filter((run) => run.variant === nameOf(variant));
+    // A recording that is played again is no further evidence.
+    const evidence = own.filter(
+      (run) => isFinished(run) && run.attempt <= (work.recordings?.counts[index] ?? Infinity),
+    );
+    return { summary: summarizeVariant(variant, own, evidence), evidence };
+  });
+  return {
+    ...common,
+    ...(results.every(isFinished) && { status: "finished", reason: null, detail: null }),
+    repeat: work.repeat,
+    ...judge(groups, work, runs),
+    variants: groups.map(({ summary }) => summary),
+    runs,
+  };
+}
+
+function summarizeVariant(variant: Variant, runs: Attempt[], evidence: Attempt[]): VariantSummary {
+  const finished = runs.filter(isFinished);
+  const accepted = runs.filter(isAccepted).length;
+  const usd = total(runs.map((run) => run.usd));
+  const agents = runs.flatMap((run) => run.agents);
+  const tokens = totalTokens(agents);
+  return {
+    name: nameOf(variant),
+    settings: Object.fromEntries(variant),
+    attempts: finished.length,
+    accepted,
+    unfinished: runs.length - finished.length,
+    usdPerAccepted: accepted > 0 ? toUsd(toNanos(usd / accepted)) : null,
+    passRate: finished.length > 0 ? accepted / finished.length : null,
+    passRateInterval:
+      evidence.length > 0 ? interval((accepted / finished.length) * evidence.length, evidence.length) : null,
+    medianUsd: median(finished.map((run) => run.usd)),
+    medianSeconds: median(finished.map((run) => run.seconds)),
+    repairs: sum(runs.map((run) => run.repairs)),
+    cacheHitRate: inputTokens(tokens) > 0 ? tokens.cacheRead / inputTokens(tokens) : null,
+    reused: runs.filter((run) => run.reused).length,
+    usd,
+    unconfirmedUsd: total(runs.map((run) => run.unconfirmedUsd)),
+    agents: totalByAgent(agents),
+  };
+}
+
+function totalByAgent(agents: AgentSummary[]): AgentTotal[] {
+  const groups = Map.groupBy(agents, ({ id, model }) => `${id} ${model}`);
+  return [...groups.values()].flatMap((same) =>
+    same.slice(0, 1).map(({ id, role, model }) => ({
+      id,
+      role,
+      model,
+      steps: sum(same.map((agent) => agent.steps)),
+      usd: total(same.map((agent) => agent.usd)),
+      unconfirmedUsd: total(same.map((agent) => agent.unconfirmedUsd)),
+      tokens: totalTokens(same),
+    })),
+  );
+}

@@ -1,0 +1,66 @@
+import { clip, dollars } from "@errand/protocol";
+import { stateOf } from "../batch/report.ts";
+import { duration, oneLine } from "../view/terminal.ts";
+import type { ComparisonSummary, VariantSummary } from "./figures.ts";
+
+const NONE = "-";
+const DETAIL_LENGTH = 200;
+
+const percent = (share: number): string => `${Math.round(100 * share)}%`;
+const whole = (figure: number): string => figure.toLocaleString("en-US");
+const shown = (figure: number | null, show: (figure: number) => string): string =>
+  figure === null ? NONE : show(figure);
+
+/** The headline and what stands beside it, for the terminal and the page. The first row is the heading. */
+export function variantRows({ variants, replayed }: ComparisonSummary): string[][] {
+  const cost = replayed ? "replayed cost" : "cost";
+  const row = (variant: VariantSummary): string[] => [
+    oneLine(variant.name),
+    variant.usdPerAccepted === null ? "none accepted" : dollars(variant.usdPerAccepted),
+    `${variant.accepted} of ${variant.attempts}`,
+    shown(variant.passRate, percent),
+    variant.passRateInterval?.map(percent).join(" to ") ?? NONE,
+    shown(variant.medianUsd, dollars),
+    shown(variant.medianSeconds, duration),
+    whole(variant.repairs),
+    shown(variant.cacheHitRate, percent),
+  ];
+  const head = [
+    "variant",
+    `${cost} per accepted`,
+    "accepted",
+    "pass rate",
+    "95% interval",
+    "median cost",
+    "median time",
+  ];
+  return [[...head, "repairs", "cache hits"], ...variants.map(row)];
+}
+
+export function agentRows({ variants, replayed }: ComparisonSummary): string[][] {
+  const rows = variants.flatMap(({ name, agents, usd: all }) =>
+    agents.map(({ id, model, steps, tokens, usd }) => [
+      oneLine(name),
+      id,
+      oneLine(model),
+      ...[steps, tokens.uncachedInput, tokens.cacheRead, tokens.cacheWrite, tokens.output].map(whole),
+      dollars(usd),
+      all > 0 ? percent(usd / all) : NONE,
+    ]),
+  );
+  const head = ["variant", "agent", "model", "steps", "input", "cache read", "cache write", "output"];
+  return [[...head, replayed ? "replayed cost" : "cost", "share"], ...rows];
+}
+
+export function attemptRows({ runs, replayed }: ComparisonSummary): string[][] {
+  const rows = runs.map((run) => [
+    oneLine(run.item),
+    run.id,
+    stateOf(run) + (run.reused ? ", reused" : ""),
+    clip(oneLine(run.detail ?? ""), DETAIL_LENGTH),
+    whole(run.repairs),
+    duration(run.seconds),
+    dollars(run.usd),
+  ]);
+  return [["attempt", "run", "status", "why", "repairs", "time", replayed ? "replayed cost" : "cost"], ...rows];
+}

@@ -1,0 +1,15 @@
+/** A terminal signals this process and its launcher, which passes that on. So one press arrives twice. */
+const SAME_PRESS_MS = 500;
+const EXIT_ON_SECOND_PRESS = 130;
+
+/** Calls `stop`, with a sentence that says why, at Ctrl-C, SIGTERM or a closed terminal. A second Ctrl-C exits. */
+export function onInterruption(stop: (detail: string) => void): void {
+  let firstAt: number | undefined;
+  function onSignal(signal: string): void {
+    if (firstAt !== undefined && Date.now() - firstAt > SAME_PRESS_MS) process.exit(EXIT_ON_SECOND_PRESS);
+    if (firstAt !== undefined) return;
+    firstAt = Date.now();
+    stop(`It was interrupted by ${signal === "SIGINT" ? "Ctrl-C" : signal}. Its work is kept.`);
+  }
+  process.on("SIGINT", onSignal).on("SIGTERM", onSignal).on("SIGHUP", onSignal);
+}

@@ -1,0 +1,136 @@
+import { type Bus, Shelf } from "@errand/bus";
+import { BATCH_PREFIX, Batch, BatchId, digest, type Halt, STREAMS } from "@errand/protocol";
+import pMap from "p-map";
+import { z } from "zod";
+import { idOf } from "../client.ts";
+import { Pulse } from "./pulse.ts";
+
+/** Leaves room in a message for JSON's escapes, and for characters of several bytes. */
+const PAGE_CHARACTERS = 64 * 1024;
+const PAGES_AT_ONCE = 8;
+/** An id that a spreadsheet would round, or show as 5.3E+11. */
+const NUMBER_LIKE = /^\d+(e\d+)?$/;
+
+const Page = z.object({ version: z.literal(1), names: z.array(z.string()) });
+const Fault = z.object({ version: z.literal(1), index: z.int(), detail: z.string() });
+
+/** `key` starts its run, and `run` is the id that this gives. */
+export interface Item {
+  index: number;
+  name: string;
+  key: string;
+  run: string;
+}
+
+export type Draft = Omit<Batch, "pages">;
+
+/** The id of the batch that a key gives. */
+export const batchIdOf = (key: string): string => BATCH_PREFIX + idOf(key);
+
+const records = (bus: Bus): Shelf<Batch> => new Shelf(bus, STREAMS.batches, Batch);
+const pages = (bus: Bus): Shelf<z.infer<typeof Page>> => new Shelf(bus, STREAMS.batches, Page);
+const faults = (bus: Bus): Shelf<z.infer<typeof Fault>> => new Shelf(bus, STREAMS.batches, Fault);
+
+/** One batch's record, as last read, and its items. */
+export class BatchHandle {
+  record: Batch;
+  readonly items: Item[];
+  readonly bus: Bus;
+  readonly pulse: Pulse;
+
+  private constructor(bus: Bus, record: Batch, names: string[]) {
+    this.bus = bus;
+    this.record = record;
+    this.items = names.map((name, index) => itemOf(record.id, name, index));
+    this.pulse = new Pulse(bus, record.id);
+  }
+
+  /** Gives the batch that already has this id, if there is one. The record goes last, so that it is never partial. */
+  static async create(bus: Bus, draft: Draft, names: string[]): Promise<BatchHandle> {
+    async function store(page: string[]): Promise<string> {
+      const hash = digest(JSON.stringify(page));
+      await pages(bus).put([draft.id, "page", hash], { version: 1, names: page }, 0);
+      return hash;
+    }
+    const record = { ...draft, pages: await pMap(paginate(names), store, { concurrency: PAGES_AT_ONCE }) };
+    const isNew = await records(bus).put([draft.id, "record"], record, 0);
+    return (!isNew && (await BatchHandle.open(bus, draft.id))) || new BatchHandle(bus, record, names);
+  }
+
+  /** By its id, or by the key that it was started with. */
+  static async find(bus: Bus, idOrKey: string): Promise<BatchHandle | undefined> {
+    const byId = BatchId.safeParse(idOrKey).success ? await BatchHandle.open(bus, idOrKey) : undefined;
+    return byId ?? BatchHandle.open(bus, batchIdOf(idOrKey));
+  }
+
+  static async open(bus: Bus, id: string): Promise<BatchHandle | undefined> {
+    const { value: record } = await records(bus).get([id, "record"]);
+    if (!record) return undefined;
+    async function fetch(hash: string): Promise<string[]> {
+      const { value } = await pages(bus).get([id, "page", hash]);
+      if (!value) throw new Error(`Part of the list of items of ${id} is gone from the bus.`);
+      return value.names;
+    }
+    return new BatchHandle(bus, record, (await pMap(record.pages, fetch, { concurrency: PAGES_AT_ONCE })).flat());
+  }
+
+  get id(): string {
+    return this.record.id;
+  }
+
+  async refresh(): Promise<Batch> {
+    this.record = (await records(this.bus).get([this.id, "record"])).value ?? this.record;
+    return this.record;
+  }
+
+  /** A cancelled batch stays as it is. */
+  async amend(change: (record: Batch) => Partial<Batch>): Promise<void> {
+    const [shelf, key] = [records(this.bus), [this.id, "record"]];
+    for (;;) {
+      const { value = this.record, revision } = await shelf.get(key);
+      const next = value.halt?.reason === "cancelled" ? value : { ...value, ...change(value) };
+      if (next !== value && !(await shelf.put(key, next, revision))) continue;
+      this.record = next;
+      return;
+    }
+  }
+
+  halt(halt: Halt): Promise<void> {
+    return this.amend((record) => ({ halt: firmer(record.halt, halt) }));
+  }
+
+  /** Notes why an item could not be started, since no journal will say. */
+  async noteFault({ index }: Item, detail: string): Promise<void> {
+    const [shelf, key] = [faults(this.bus), [this.id, "fault", `${index}`]];
+    await shelf.put(key, { version: 1, index, detail }, (await shelf.get(key)).revision);
+  }
+
+  /** By the item's index. One that has a run by now was mended since. */
+  async faults(): Promise<Map<number, string>> {
+    return new Map((await faults(this.bus).list([this.id, "fault"])).map(({ index, detail }) => [index, detail]));
+  }
+}
+
+/** A person's word outranks the others, which let the runs in flight go on. Among equals the first stands. */
+export function firmer(first: Halt | undefined, second: Halt): Halt {
+  const rank = ({ reason }: Halt): number => ["interrupted", "cancelled"].indexOf(reason);
+  return first && rank(first) >= rank(second) ? first : second;
+}
+
+/** Stored batches depend on this giving the same key for ever. */
+function itemOf(batch: string, name: string, index: number): Item {
+  for (let key = `${batch}/${index}`; ; key += "+") {
+    const run = idOf(key);
+    if (!NUMBER_LIKE.test(run)) return { index, name, key, run };
+  }
+}
+
+function* paginate(names: string[]): Generator<string[]> {
+  let [start, characters] = [0, 0];
+  for (const [index, name] of names.entries()) {
+    characters += name.length + 3;
+    if (characters < PAGE_CHARACTERS && index < names.length - 1) continue;
+    yield names.slice(start, index + 1);
+    [start, characters] = [index + 1, 0];
+  }
+}

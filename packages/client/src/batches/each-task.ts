@@ -1,0 +1,95 @@
+import { constants } from "node:fs";
+import { access, realpath } from "node:fs/promises";
+import { dirname, resolve } from "node:path";
+import { type Each, isUnder, type Job, messageOf, refOf, Task, UsageError } from "@errand/protocol";
+import { readInputs } from "../inputs.ts";
+import { requireEntry, requireFile, resolveIn } from "../paths.ts";
+import { LoadedTask, type TaskFlags } from "../task.ts";
+
+type Load = (path: string, flags: TaskFlags) => Promise<LoadedTask>;
+
+/** A task that is read and checked once, and into which each item's input is then put. */
+export class EachTask {
+  /** The task as the first readable item has it. */
+  readonly sample: LoadedTask;
+  /** Without that item. */
+  readonly common: Job;
+  private readonly work: Each;
+  private readonly flags: TaskFlags;
+  private readonly hidden: Set<string>;
+  private readonly encoding: string | undefined;
+
+  private constructor(sample: LoadedTask, work: Each, flags: TaskFlags, hidden: Set<string>) {
+    this.sample = sample;
+    this.common = { ...sample.job, inputs: sample.job.inputs.filter(([name]) => !isUnder(work.input, name)) };
+    this.work = work;
+    this.flags = flags;
+    this.hidden = hidden;
+    this.encoding = encodingOf(sample.source.parse(Task), work.input);
+    sample.source.attribute(["inputs", work.input], "--each");
+  }
+
+  static async load(path: string, flags: TaskFlags, work: Each, names: string[], load: Load): Promise<EachTask> {
+    const sample = await load(path, withItem(flags, work, await firstReadable(work, names)));
+    const checks = (sample.job.output?.checks ?? []).flatMap((check) => ("path" in check ? [check.path] : []));
+    const hidden = await Promise.all(checks.map((check) => realpath(resolveIn(dirname(sample.source.path), check))));
+    return new EachTask(sample, work, flags, new Set(hidden));
+  }
+
+  /** Its `warnings` are the item's own. */
+  async forItem(name: string): Promise<LoadedTask> {
+    const { sample, common, work, encoding, hidden } = this;
+    // What a patch may change is worked out from the files themselves.
+    if (common.output?.changes) return LoadedTask.load(sample.source.path, withItem(this.flags, work, name));
+
+    const warnings: string[] = [];
+    const inputs = { [work.input]: { path: resolve(work.folder, name), encoding } };
+    const texts = await readInputs({ goal: common.goal, inputs }, sample.source, {
+      folder: work.folder,
+      flags: [],
+      given: undefined,
+      hidden,
+      read: new Set(),
+      origins: new Map(),
+      warn: (warning) => void warnings.push(warning),
+    });
+    const own = Array.from(texts, ([path, text]) => ({ path, text, ref: refOf(text) }));
+    const shared = [...common.inputs, ...(common.skills ?? []).flatMap(({ files }) => files)];
+    const files = new Map([
+      ...shared.map(([, { hash }]) => [hash, sample.files.get(hash) ?? ""] as const),
+      ...own.map(({ ref, text }) => [ref.hash, text] as const),
+    ]);
+    const job = { ...common, inputs: [...common.inputs, ...own.map(({ path, ref }): Job["inputs"][0] => [path, ref])] };
+    return Object.assign(withJob(sample, job), { files, warnings });
+  }
+}
+
+/** A view of a task with another job. The task itself is not changed. */
+export const withJob = (task: LoadedTask, job: Job): LoadedTask => Object.assign(Object.create(task), { job });
+
+const withItem = ({ set, input = [] }: TaskFlags, work: Each, name: string): TaskFlags => ({
+  set,
+  input: [...input, `${work.input}=${resolve(work.folder, name)}`],
+});
+
+function encodingOf({ inputs = [] }: Task, name: string): string | undefined {
+  const entry = Array.isArray(inputs)
+    ? inputs.find((one) => typeof one === "object" && one.path === name)
+    : inputs[name];
+  return typeof entry === "object" && "encoding" in entry ? entry.encoding : undefined;
+}
+
+async function firstReadable({ folder, glob }: Each, names: string[]): Promise<string> {
+  let cause: unknown;
+  for (const name of names) {
+    const path = resolve(folder, name);
+    try {
+      if (!(await requireEntry(path)).isDirectory()) await requireFile(path);
+      await access(path, constants.R_OK);
+      return name;
+    } catch (error) {
+      cause ??= error;
+    }
+  }
+  throw new UsageError(`--each: nothing that ${glob} matched can be read. ${messageOf(cause)}`, { cause });
+}

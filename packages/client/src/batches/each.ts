@@ -1,0 +1,50 @@
+import { existsSync, statSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import { count, type Each, UsageError, workspacePath } from "@errand/protocol";
+import { globby, isDynamicPattern } from "globby";
+import picomatch from "picomatch";
+import { isInside, requireEntry } from "../paths.ts";
+import { splitPair } from "../settings.ts";
+
+const inOrder = new Intl.Collator("en", { numeric: true }).compare;
+
+/**
+ * The items of `--each NAME=GLOB`: the files that it matches or, if there are none, the folders. A folder that is
+ * named outright stands for the files in it.
+ */
+export async function listEach(flag: string, warn: (text: string) => void): Promise<{ work: Each; names: string[] }> {
+  const [written, glob] = splitPair("--each", "NAME=GLOB", flag);
+  const input = workspacePath(written);
+  if (!input || !glob) throw new UsageError(`--each ${flag}: write it like --each 'page.html=pages/*.html'.`);
+
+  const { files, folders, base } = await expand(glob);
+  const names = (files.length > 0 ? files : folders).sort(inOrder);
+  if (names.length === 0)
+    throw new UsageError(`--each ${flag}: nothing matches. The glob is read from the working folder, not the task's.`);
+  if (files.length > 0 && folders.length > 0 && !glob.includes("**"))
+    warn(`--each takes files, so it leaves out ${count(folders.length, "folder")}, such as ${folders[0]}.`);
+
+  // Braces can lead out of the glob's own base.
+  let common = resolve(base);
+  for (const name of names) while (!isInside(common, dirname(resolve(name)))) common = dirname(common);
+  return { work: { kind: "each", input, glob, folder: process.cwd(), base: common }, names };
+}
+
+async function expand(written: string): Promise<{ files: string[]; folders: string[]; base: string }> {
+  const isGlob = !existsSync(written) && isDynamicPattern(written);
+  if (!isGlob && !(await requireEntry(resolve(written))).isDirectory())
+    return { files: [written], folders: [], base: dirname(written) };
+
+  const { base, glob } = isGlob ? picomatch.scan(written, { unescape: true }) : { base: written, glob: "**" };
+  if (!isFolder(resolve(base))) return { files: [], folders: [], base };
+  const options = { cwd: resolve(base), onlyFiles: false, expandDirectories: false, followSymbolicLinks: false };
+  const entries = await globby(glob.replace(/\/$/, ""), { ...options, objectMode: true });
+  // A link that leads nowhere is kept, so that it is reported as a failure and not passed over.
+  const { files = [], folders = [] } = Object.groupBy(entries, ({ path, dirent }) =>
+    dirent.isDirectory() || (dirent.isSymbolicLink() && isFolder(resolve(base, path))) ? "folders" : "files",
+  );
+  const named = ({ path }: { path: string }): string => (path.startsWith("/") ? path : join(base, path));
+  return { files: glob.endsWith("/") ? [] : files.map(named), folders: folders.map(named), base };
+}
+
+const isFolder = (path: string): boolean => existsSync(path) && statSync(path).isDirectory();

@@ -1,0 +1,49 @@
+import { hostname } from "node:os";
+import { type Bus, Shelf } from "@errand/bus";
+import { STREAMS } from "@errand/protocol";
+import { z } from "zod";
+
+/** A driver that has been silent this long is taken for dead. */
+export const SILENCE_MS = 5000;
+
+const Beat = z.object({ version: z.literal(1), host: z.string(), pid: z.int(), at: z.number() });
+type Beat = z.infer<typeof Beat>;
+
+/** Says whether any process is driving a batch. It is no lock: two drivers start the same runs, each once. */
+export class Pulse {
+  private readonly shelf: Shelf<Beat>;
+  private readonly key: string[];
+
+  constructor(bus: Bus, batch: string) {
+    this.shelf = new Shelf(bus, STREAMS.batches, Beat);
+    this.key = [batch, "pulse"];
+  }
+
+  beat(pid: number = process.pid): Promise<void> {
+    return this.write(pid, Date.now());
+  }
+
+  end(): Promise<void> {
+    return this.write(process.pid, 0);
+  }
+
+  async isAlive(): Promise<boolean> {
+    const { value } = await this.shelf.get(this.key);
+    if (!value || Date.now() - value.at > SILENCE_MS) return false;
+    return value.host !== hostname() || exists(value.pid);
+  }
+
+  /** Losing the race is as good as winning it, since another driver has then just spoken. */
+  private async write(pid: number, at: number): Promise<void> {
+    const { revision } = await this.shelf.get(this.key);
+    await this.shelf.put(this.key, { version: 1, host: hostname(), pid, at }, revision);
+  }
+}
+
+function exists(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === "EPERM";
+  }
+}

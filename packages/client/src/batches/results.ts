@@ -1,0 +1,135 @@
+import { Catalog } from "@errand/bus";
+import {
+  type Batch,
+  type BatchSummary,
+  type Halt,
+  type ItemResult,
+  type RunSummary,
+  summarize,
+  toNanos,
+  toUsd,
+} from "@errand/protocol";
+import pMap from "p-map";
+import { RunHandle } from "../run.ts";
+import type { BatchHandle, Item } from "./batch.ts";
+
+const READS_AT_ONCE = 64;
+const OWN_LIMITS = ["usd", "steps", "time"];
+const BATCH_STOPS = ["budget", "interrupted"];
+const QUEUED: Standing = { status: "queued", reason: null, detail: null };
+const ABANDONED: Halt = { reason: "interrupted", detail: "The command that drove it has gone. Its work is kept." };
+
+/** The batch has the first of these that any item has. */
+const PRECEDENCE = ["running", "stopped", "waiting", "rejected", "failed", "cancelled", "unchecked"] as const;
+
+type Outcome = Pick<ItemResult, "status" | "reason">;
+type Standing = Outcome & Pick<ItemResult, "detail">;
+
+export const hasPassed = ({ status }: Outcome): boolean => status === "accepted" || status === "unchecked";
+
+/** It has neither passed nor failed: it was not begun, or was cut short through no fault of its own. */
+export const isUnfinished = ({ id, status, reason }: ItemResult): boolean =>
+  ["queued", "running", "waiting"].includes(status) ||
+  (status === "stopped" && (id === null || BATCH_STOPS.includes(reason ?? "")));
+
+export const isAtOwnLimit = ({ status, reason }: Outcome): boolean =>
+  status === "rejected" || (status === "stopped" && OWN_LIMITS.includes(reason ?? ""));
+
+/** Whether a driver has anything to do for it. */
+export function goesOn({ halt, limits }: Batch, result: ItemResult): boolean {
+  if (halt?.reason === "cancelled") return result.status === "running";
+  if (isAtOwnLimit(result)) return limits.length > 0;
+  return result.id === null || result.status === "running" || result.status === "stopped";
+}
+
+export const resultOf = ({ name }: Item, { id, ...summary }: RunSummary): ItemResult => ({
+  id,
+  item: name,
+  ...summary,
+});
+
+export const faulty = (detail: string): Standing => ({ status: "failed", reason: "input", detail });
+
+export const heldBack = ({ reason }: Halt): Standing => ({
+  status: reason === "cancelled" ? "cancelled" : "stopped",
+  reason,
+  detail: "It was not started.",
+});
+
+export function withoutRun({ id, task, recipe }: Batch, { name }: Item, standing: Standing): ItemResult {
+  return {
+    id: null,
+    item: name,
+    task,
+    labels: recipe.labels,
+    batch: id,
+    ...standing,
+    startedAt: null,
+    seconds: 0,
+    repairs: 0,
+    usd: 0,
+    unconfirmedUsd: 0,
+    replayed: recipe.replay !== undefined,
+    reused: false,
+    output: null,
+    answer: null,
+    warnings: [],
+    inbox: [],
+    agents: [],
+  };
+}
+
+/** What a survey would find of a batch that has just been made. */
+export const unstarted = ({ record, items }: BatchHandle): ItemResult[] =>
+  items.map((item) => withoutRun(record, item, QUEUED));
+
+/** What has become of each item, in order. It starts nothing. */
+export async function survey(batch: BatchHandle): Promise<ItemResult[]> {
+  const { bus, record } = batch;
+  const catalog = new Catalog(bus);
+  const halt = record.halt ?? ((await batch.pulse.isAlive()) ? undefined : ABANDONED);
+  const untouched = halt ? heldBack(halt) : QUEUED;
+  const [live, faults] = [new Set(await catalog.live()), await batch.faults()];
+
+  async function look(item: Item): Promise<ItemResult> {
+    const stored = live.has(item.run) ? undefined : await catalog.summary(item.run);
+    if (stored) return resultOf(item, stored);
+    const run = await RunHandle.open(bus, item.run);
+    if (run) return resultOf(item, summarize(run.state, Date.now()));
+    const fault = faults.get(item.index);
+    return withoutRun(record, item, fault === undefined ? untouched : faulty(fault));
+  }
+  return pMap(batch.items, look, { concurrency: READS_AT_ONCE });
+}
+
+export function summarizeBatch(record: Batch, runs: ItemResult[]): BatchSummary {
+  const counts: BatchSummary["counts"] = {};
+  for (const { status } of runs) counts[status] = (counts[status] ?? 0) + 1;
+  const total = (key: "usd" | "unconfirmedUsd"): number => toUsd(runs.reduce((sum, run) => sum + toNanos(run[key]), 0));
+  return {
+    id: record.id,
+    task: record.task,
+    labels: record.recipe.labels,
+    ...standingOf(record, runs, counts),
+    startedAt: new Date(record.startedAt).toISOString(),
+    items: runs.length,
+    counts,
+    usd: total("usd"),
+    unconfirmedUsd: total("unconfirmedUsd"),
+    budgetUsd: record.nanos === undefined ? null : toUsd(record.nanos),
+    replayed: record.recipe.replay !== undefined,
+    runs,
+  };
+}
+
+function standingOf(
+  { halt }: Batch,
+  runs: ItemResult[],
+  counts: BatchSummary["counts"],
+): Pick<BatchSummary, "status" | "reason" | "detail"> {
+  const status = counts.queued ? "running" : (PRECEDENCE.find((one) => counts[one]) ?? "accepted");
+  if (halt?.reason === "cancelled" && !runs.every(hasPassed)) return { status: "cancelled", ...halt };
+  const cut = status === "stopped" && runs.find((run) => run.status === status && isUnfinished(run));
+  if (cut) return { status, ...(halt ?? (cut.id ? { reason: cut.reason, detail: cut.detail } : ABANDONED)) };
+  return { status, reason: runs.find((run) => run.status === status)?.reason ?? null, detail: null };
+}
