@@ -1,0 +1,71 @@
+import { randomBytes } from "node:crypto";
+import { existsSync, readdirSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { DatabaseSync } from "node:sqlite";
+import { expect, test } from "vitest";
+import { call, gate, steps, useHome, writeFiles } from "./support/project.ts";
+
+const { home, project } = useHome();
+const MB = 2 ** 20;
+const noise = (bytes) => randomBytes(bytes / 2).toString("hex");
+const busBytes = () =>
+  readdirSync(join(home, "bus"), { recursive: true })
+    .map((name) => statSync(join(home, "bus", name), { throwIfNoEntry: false }))
+    .reduce((sum, entry) => sum + (entry?.isFile() ? entry.size : 0), 0);
+
+test("a run goes with its space, its neighbours and what it stored stay, and its key starts afresh", async () => {
+  const { run, errand, folder, server } = await project({
+    task: { inputs: ["page.txt"], memory: "kept", output: { file: "out.json", store: { table: "rows", key: "n" } } },
+    files: { "page.txt": noise(MB) },
+    script: () => ({
+      calls: [
+        call("write_file", { path: "memory/note.md", content: "Remember." }),
+        call("write_file", { path: "out.json", content: `[{"n":${server.requests.length}}]` }),
+        call("submit"),
+      ],
+    }),
+  });
+  const neighbour = (await run()).json;
+  const before = busBytes();
+  writeFiles(folder, { "page.txt": noise(3 * MB) });
+  const { id } = (await run("--id", "key")).json;
+  expect([busBytes() - before > 3 * MB, existsSync(join(home, "outputs", id))]).toEqual([true, true]);
+
+  expect(await errand("rm", "key", "nothing")).toMatchObject({
+    code: 2,
+    stderr: expect.stringMatching(/no run nothing/),
+  });
+  expect((await errand("rm", "key", id, "--json")).json).toEqual({ removed: [id], running: [] });
+  expect(busBytes() - before).toBeLessThan(MB / 10);
+  expect(existsSync(join(home, "outputs", id))).toBe(false);
+  const [runs, result, memory] = await Promise.all([
+    errand("runs", "--json"),
+    errand("result", neighbour.id),
+    errand("memory", "read", "kept", "note.md"),
+  ]);
+  expect([runs.json.map((one) => one.id), result.json]).toEqual([[neighbour.id], [{ n: 1 }]]);
+  expect(memory.stdout).toContain("Remember.");
+
+  expect((await run("--id", "key")).json).toMatchObject({ id, status: "accepted", agents: [{ steps: 1 }] });
+  using database = new DatabaseSync(join(home, "results.db"));
+  expect(database.prepare("SELECT n FROM rows").all()).toEqual([{ n: 1 }, { n: 2 }, { n: 3 }]);
+});
+
+test("by label, a waiting run goes with its question, and a running one stays", async () => {
+  const held = gate();
+  const { run, errand } = await project({
+    script: steps({
+      strong: [({ first }) => (first.includes("Hold") ? held.pass() : [call("ask", { question: "Who?" })])],
+    }),
+  });
+  const labels = ["--label", "site=old", "--label", "kind=a"];
+  const [waiting, running, other] = (
+    await Promise.all([run(...labels), run(...labels, "--detach", "--set", "goal=Hold"), run("--label", "site=old")])
+  ).map(({ json }) => json.id);
+
+  const { code, json, stderr } = await errand("rm", ...labels, "--json");
+  expect([code, json]).toEqual([1, { removed: [waiting], running: [running] }]);
+  expect(stderr).toContain(`errand cancel ${running}`);
+  const [inbox, shown, bare] = await Promise.all([errand("inbox", "--json"), errand("show", waiting), errand("rm")]);
+  expect([inbox.json.map((item) => item.run), shown.code, bare.code]).toEqual([[other], 2, 2]);
+});
