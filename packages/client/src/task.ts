@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { realpath } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import {
+  cascadeOf,
   DEFAULT_LIMITS,
   type FileRef,
   type Job,
@@ -126,6 +127,7 @@ export class LoadedTask {
       output: output && this.outputReader.complete(output, inputs),
       limits: withLimits(DEFAULT_LIMITS, task.limits),
       strategy: task.strategy ?? "delegate",
+      cascade: cascadeOf(task),
       context: await readContext(task.context, this.source, (at, written) => this.locate(at, written)),
       skills: skills.length > 0 ? skills : undefined,
       memory,
