@@ -1,12 +1,12 @@
 import { execFile } from "node:child_process";
-import { cpSync, existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { promisify } from "node:util";
 import { expect, onTestFinished, test } from "vitest";
 import { generate } from "../examples/jobs/generate.js";
-import { cleanEnv, ROOT, start } from "./support/project.ts";
+import { cleanEnv, ROOT, start, writeFiles } from "./support/project.ts";
 
 // The user's own Node, however old, and not the one that the launcher put first for the tests.
 const PATH = process.env.PATH.replace(dirname(process.execPath) + delimiter, "");
@@ -61,5 +61,33 @@ test.each(Object.keys(SOURCES))(
     expect(JSON.parse(readFileSync(join(folder, "jobs.json"), "utf8"))).toEqual(generate(1).jobs);
     using database = new DatabaseSync(join(folder, ".errand/results.db"));
     expect(database.prepare("SELECT count(*) AS jobs FROM jobs").get()).toEqual({ jobs: 20 });
+    if (source === "npm pack") await useLibrary(folder);
   },
 );
+
+/** A program beside the installed package, with no types but the package's and zod's. */
+async function useLibrary(folder) {
+  const installed = join(folder, "prefix/lib/node_modules/errand");
+  mkdirSync(join(folder, "node_modules"));
+  symlinkSync(installed, join(folder, "node_modules/errand"));
+  symlinkSync(join(installed, "node_modules/zod"), join(folder, "node_modules/zod"));
+  cpSync(join(ROOT, "test/library-types/usage.ts"), join(folder, "usage.ts"));
+  writeFiles(folder, { "package.json": { type: "module" } });
+  const strict = ["--noEmit", "--strict", "--exactOptionalPropertyTypes", "--skipLibCheck", "false", "usage.ts"];
+  const check = (module, resolution) =>
+    start([...strict, "--target", "esnext", "--module", module, "--moduleResolution", resolution], {
+      cwd: folder,
+      command: [join(ROOT, "node_modules/.bin/tsc")],
+    }).done;
+  for (const { code, stdout } of await Promise.all([check("nodenext", "nodenext"), check("preserve", "bundler")]))
+    expect([stdout, code]).toEqual(["", 0]);
+
+  const program = `
+    import { connect } from "errand";
+    const errand = await connect();
+    const jobs = "node_modules/errand/examples/jobs";
+    const run = await errand.start(jobs, { replay: jobs + "/recording.json" });
+    console.log(JSON.stringify((await run.result()).value));
+    await errand.close();`;
+  expect(JSON.parse(await sh(folder, "node", "--input-type=module", "-e", program))).toEqual(generate(1).jobs);
+}

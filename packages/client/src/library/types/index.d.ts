@@ -1,5 +1,6 @@
+import type { StandardSchemaV1 } from "@standard-schema/spec";
 import type { InboxItem, Run } from "./run.js";
-import type { Input, Task, ValueOf } from "./task.js";
+import type { Input, Task, TypedTask, ValueOf } from "./task.js";
 
 export type { ContextPolicy, ContextTurn } from "../../../../protocol/src/policy.js";
 export type { InboxItem, Result, Run, RunEvent, Summary } from "./run.js";
@@ -38,8 +39,11 @@ export interface StartOptions {
 /** A call rejects only with the `code` ERRAND_USAGE or ERRAND_CONNECTION, or with its signal's reason. */
 export interface Errand {
   /** Starts a task, and resolves once the run is in the journal. A Standard Schema types its `value`. */
-  start<const Given extends Task>(task: Given, options?: StartOptions): Promise<Run<ValueOf<Given>>>;
-  /** Likewise, by the path of a task.yaml or its folder. */
+  start<File extends string, Schema extends StandardSchemaV1>(
+    task: TypedTask<File, Schema>,
+    options?: StartOptions,
+  ): Promise<Run<ValueOf<File, Schema>>>;
+  /** Likewise for any other task, or the path of a task.yaml or its folder. */
   start(task: string | Task, options?: StartOptions): Promise<Run>;
   /** A run by its id, or by the key that it was started with. */
   get(id: string): Promise<Run>;

@@ -16,7 +16,8 @@ export interface Task {
   inputs?: readonly Path[] | Readonly<Record<string, Input>>;
   output?: Output;
   limits?: Limits;
-  strategy?: "delegate" | "solo";
+  strategy?: "delegate" | "solo" | "cascade";
+  cascade?: Pick<Limits, "usd" | "steps" | "repairs" | "time">;
   context?: Context & { parent?: Context; worker?: Context };
   skills?: OneOrMore;
   tools?: OneOrMore;
@@ -59,13 +60,16 @@ interface Context {
   model?: string;
 }
 
-/** For a file of lines or rows, a schema that is not a list describes each of them. */
-export type ValueOf<Given> = Given extends {
-  output: { file: infer File; schema: StandardSchemaV1<infer In, infer Out> };
+export interface TypedTask<File extends string, Schema extends StandardSchemaV1> extends Task {
+  output: Omit<Output, "file" | "schema"> & { file: File; schema: Schema };
 }
-  ? File extends `${string}.${"jsonl" | "ndjson" | "csv" | "tsv"}`
-    ? [In] extends [readonly unknown[]]
-      ? Out
-      : Out[]
-    : Out
-  : unknown;
+
+/** For a file of lines or rows, a schema that is not a list describes each of them. */
+export type ValueOf<
+  File,
+  Schema extends StandardSchemaV1,
+> = File extends `${string}.${"jsonl" | "ndjson" | "csv" | "tsv"}`
+  ? [StandardSchemaV1.InferInput<Schema>] extends [readonly unknown[]]
+    ? StandardSchemaV1.InferOutput<Schema>
+    : StandardSchemaV1.InferOutput<Schema>[]
+  : StandardSchemaV1.InferOutput<Schema>;
