@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../schemas/errand.schema.json
 # As it stands, errand picks its models from whichever of ANTHROPIC_API_KEY and OPENAI_API_KEY is set.
 # Uncomment what you want to choose for yourself. An edit counts from the next run.
 

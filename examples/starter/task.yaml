@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../schemas/task.schema.json
 name: books
 goal: List every book on page.html.
 inputs: [page.html] # or names for them: { page.html: saved/monday.html }

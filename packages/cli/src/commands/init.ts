@@ -1,5 +1,6 @@
-import { copyFileSync, existsSync, mkdirSync, readdirSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { dirname, join, relative, resolve } from "node:path";
+import { isInside } from "@errand/client";
 import { messageOf, UsageError } from "@errand/protocol";
 import { packageFile } from "../build.ts";
 import { oneLine, print, printJson } from "../view/terminal.ts";
@@ -16,7 +17,7 @@ export async function init(folder: string, { json }: { json?: boolean }): Promis
     .filter(({ to }) => !existsSync(to));
   try {
     mkdirSync(folder, { recursive: true });
-    for (const { from, to } of copies) copyFileSync(from, to);
+    for (const { from, to } of copies) writeFileSync(to, withSchemaFor(to, readFileSync(from, "utf8")));
   } catch (cause) {
     throw new UsageError(`Cannot write the task: ${messageOf(cause)}. Name a folder that you can write.`, { cause });
   }
@@ -28,4 +29,14 @@ export async function init(folder: string, { json }: { json?: boolean }): Promis
       `Created ${oneLine(created.join(", "))}.\nEdit the task, then: errand check ${name}\nWith a key set:      errand run ${name}`,
     );
   return 0;
+}
+
+/** Points editors at the package's schema: by a path that holds on a colleague's machine too, where there is one. */
+function withSchemaFor(file: string, text: string): string {
+  return text.replace(/(?<=\$schema=)\S+\/(\S+)/, (_, name: string) => {
+    const own = packageFile("schemas", name);
+    const installed = resolve("node_modules", "errand", "schemas", name);
+    const schema = existsSync(installed) ? installed : own;
+    return (isInside(process.cwd(), schema) ? relative(dirname(file), schema) : schema).replaceAll(" ", "%20");
+  });
 }

@@ -1,0 +1,102 @@
+# What editors say of each key. `npm run refresh` puts these into the schemas beside this file.
+# `*` stands for a name that the user chooses, and a list's items go by the list's own path.
+task:
+  name: "What lists and metrics call the task. Default: its folder's name."
+  goal: What the agent is to do.
+  instructions: How the parent is to work. Text, or { file }.
+  instructions.file: A file in the task's folder that holds the instructions.
+  rules: What the parent and every worker must keep to. No cut drops them. Text, or { file }.
+  rules.file: A file in the task's folder that holds the rules. `errand reanchor` reads it again.
+  inputs: What the agents can read. A list of files, folders and globs in the task's folder, or a map from names to them.
+  inputs.path: &path A file, folder or glob in the task's folder.
+  inputs.encoding: &encoding "Such as windows-1252 or shift_jis. Default: what the file declares, or UTF-8."
+  inputs.*.path: *path
+  inputs.*.encoding: *encoding
+  inputs.*.content: The input's text itself.
+  output: What counts as done. Without it the parent's last word stands, and the run ends unchecked.
+  output.file: The file to produce. The records of a .json, .jsonl or .csv file are checked; any other is text.
+  output.changes: In place of `file`, globs of the inputs that may change. The output is then a patch.
+  output.schema: A JSON Schema (draft 7 or 2020-12) that the output must fit, or the path of one.
+  output.checks: What else it must pass, one check an item.
+  output.checks.count: The number of records is in range, and equals the matches of a selector.
+  output.checks.count.min: The fewest records.
+  output.checks.count.max: The most records.
+  output.checks.count.selector: A CSS selector, with one record for each of its matches in the HTML inputs.
+  output.checks.unique: No two records agree on this field, or on all of these.
+  output.checks.grounded: Each value of these fields occurs in the original inputs.
+  output.checks.equals: A file with the right records, in any order. Agents cannot read it.
+  output.checks.script: "A module whose default export, ({ output, inputs }) => string[], gives no problem. Agents cannot read it."
+  output.checks.command: A command that must exit 0 in the sandbox. Agents cannot read it.
+  output.checks.command.run: The command, for bash.
+  output.checks.command.cwd: The folder among the inputs where it runs.
+  output.checks.command.timeout: "At most 10m. Default: 1m."
+  output.store: Where the accepted records are upserted.
+  output.store.database: "A name under `databases` in errand.yaml. Default: results.db in the home."
+  output.store.table: The table, which is created if need be.
+  output.store.key: The field or fields that identify a record.
+  limits: What a run may use. One that reaches a limit keeps its work, and can be resumed with more.
+  limits.usd: "The most that all its agents may spend. Default: 1."
+  limits.steps: "Answered model calls for each agent. Default: 25."
+  limits.repairs: "Failed submits that are forgiven. Default: 3."
+  limits.time: "Time running, with its unit, as in 90s or 1h30m. Default: 30m."
+  limits.agents: "The parent and all its workers. Default: 32."
+  limits.depth: "Levels of workers. Default: 1."
+  strategy: "delegate (the default): the parent may use workers. solo: it works alone. cascade: the cheap model tries first."
+  cascade: The cheap model's share of the limits, under `strategy` cascade.
+  cascade.usd: "The most that it may spend. Default: half of limits.usd."
+  cascade.steps: "Its answered model calls. Default: limits.steps."
+  cascade.repairs: "Its failed submits that are forgiven. Default: half of limits.repairs."
+  cascade.time: "Its time, with a unit. Default: half of limits.time."
+  context: What each request to a model holds.
+  context.policy: &policy "auto (the default), full, mask, summary, state, or a name under `policies` in errand.yaml."
+  context.options: &options The policy's options. The built-in ones read keep, after and schema.
+  context.model: &summarizer "Who writes summaries: a name from errand.yaml, or provider/model. Default: the agent's own model."
+  context.parent: What differs for the parent.
+  context.parent.policy: *policy
+  context.parent.options: *options
+  context.parent.model: *summarizer
+  context.worker: What differs for workers.
+  context.worker.policy: *policy
+  context.worker.options: *options
+  context.worker.model: *summarizer
+  skills: Folders that hold skills, each a SKILL.md with its files.
+  tools: Names under `tools` in errand.yaml. Their tools are added to the built-in ones.
+  memory: The name of a folder that outlives the run, which agents see at memory/. It may hold {labels.KEY}.
+  reuse: The name under which an accepted script is kept, for later runs to try with no model. It may hold {labels.KEY}.
+
+errand:
+  models: Models by a name of your choosing. Each is provider/model, or its keys in full.
+  models.*.provider: "The API: openai (Responses), anthropic, or openai-compatible (Chat Completions)."
+  models.*.model: The model's id at that provider.
+  models.*.baseUrl: "The server's address. Default: the provider's own."
+  models.*.apiKeyEnv: The name of the environment variable that holds the key.
+  models.*.price: "USD for a million tokens. Default: the listed price. A model with none does not start."
+  models.*.price.input: For input that is not cached.
+  models.*.price.output: For output, reasoning included.
+  models.*.price.cacheRead: For input that is read from the cache.
+  models.*.price.cacheWrite: For input that is written to the cache.
+  models.*.contextWindow: "Tokens of input and output together. Default: the listed window, or 128,000."
+  models.*.maxOutputTokens: "The output cap, reasoning included. Default: 8,192, or half the window if that is less."
+  models.*.effort: The provider's word for how hard to reason.
+  parent: The agent that gets the task.
+  parent.model: &model A name under `models`, or provider/model.
+  pools: Pools of workers, by name. The first is the default.
+  pools.*.model: *model
+  pools.*.concurrency: "Agents in flight in each process. Default: 64."
+  pools.*.description: What the parent is told of the pool.
+  pools.*.languages: The languages in which its workers may run code.
+  budget: Ceilings in USD that no task can raise.
+  budget.run: "The most that a task may ask for. Default: 20."
+  budget.day: The most that all runs together may spend in a UTC day.
+  databases: Databases for `output.store`, by name.
+  databases.*.urlEnv: "The name of the environment variable that holds its postgres: or sqlite: URL."
+  tools: Sources of tools, by name. Each has one of `module`, `command` and `url`.
+  tools.*.module: A TypeScript or JavaScript file that exports tools.
+  tools.*.command: The program of an MCP server that speaks over stdio.
+  tools.*.args: That program's arguments.
+  tools.*.env: That program's environment. ${NAME} stands for one of your own variables.
+  tools.*.url: The address of an MCP server that speaks streamable HTTP.
+  tools.*.headers: Headers to send there. ${NAME} stands for an environment variable.
+  tools.*.timeout: "The longest that a call may take, with its unit. Default: 60s."
+  tools.*.needsApproval: "Which of an MCP server's tools need approval: true, false or their names. Default: all that are not read-only."
+  policies: Context policies of your own, by name. Each is the path of a module.
