@@ -21,7 +21,7 @@ export const find_order = tool({
 });
 
 export const save_lead = tool({
-  description: "Passes a lead on to sales.",
+  description: "Passes a lead, or news of one, on to sales.",
   inputSchema: z.object({ email: z.string(), grade: z.enum(["hot", "warm"]), need: z.string() }),
   needsApproval: false,
   execute: (lead) => book({ lead }),

@@ -5,7 +5,7 @@ rules: { file: rules.md }
 inputs: { inbox.jsonl: monday.jsonl, faq.md: faq.md }
 tools: [shop]
 memory: customers
-strategy: solo
+strategy: cascade
 output:
   file: replies.json
   schema:

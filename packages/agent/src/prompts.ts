@@ -41,7 +41,7 @@ export function systemPrompt({ assignment, isWorker, rules: { text } }: Agent): 
   const role = tools.includes("delegate") ? "You lead workers towards one goal." : "You are responsible for one goal.";
   return paragraphs(
     `${role} ${SETTING} ${ending}`,
-    `${limits} ${describePrices(assignment)}`,
+    `${limits} ${describePrices(assignment)} It is ${new Date().toISOString().slice(0, 10)} in UTC.`,
     plan.memory !== undefined && MEMORY,
     skills,
     plan.instructions,

@@ -19,8 +19,10 @@ const absent = (message: string): Outcome => ({ failure: { kind: "fatal", messag
 export async function replayStep(agent: Agent, file: FileRef): Promise<Replayed> {
   const steps = (await open(agent, file)).steps[agent.id] ?? [];
   const step = steps[agent.transcript.steps];
-  if (step)
-    return { outcome: { reply: step.reply, charge: step.charge }, offRecording: step.cue !== cueOf(agent.transcript) };
+  if (step) {
+    const { reply, charge, cue } = step;
+    return { outcome: { reply, charge }, offRecording: cue !== undefined && cue !== cueOf(agent.transcript) };
+  }
   const message = `the run has left its recording, which holds ${count(steps.length, "reply", "replies")} for ${agent.id}. Run it live, with --record for a new one.`;
   return { outcome: absent(message), offRecording: true };
 }

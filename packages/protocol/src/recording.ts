@@ -11,8 +11,8 @@ export const Recording = z.object({
   /** Where the replies came from. Shown with every replay. */
   note: z.string().optional(),
   lineup: Lineup,
-  /** By agent, one for each step. `cue` identifies what the model was replying to. */
-  steps: z.record(z.string(), z.array(z.object({ cue: z.string(), reply: Reply, charge: Charge }))),
+  /** By agent, one for each step. `cue` identifies what the model was replying to; without one, anything will do. */
+  steps: z.record(z.string(), z.array(z.object({ cue: z.string().optional(), reply: Reply, charge: Charge }))),
   /** By agent, in order. */
   summaries: z.record(z.string(), z.array(Outcome)).optional(),
 });

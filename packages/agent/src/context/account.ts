@@ -5,7 +5,7 @@ import { describeFiles } from "../tools/files.ts";
 const FILES_NAMED_MAX = 30;
 
 export const accountOf = (facts: string[]): string =>
-  `[${["From the host: some earlier turns have been cut. Your task and rules stand.", ...facts].join("\n")}]`;
+  `[${["From the host: some earlier turns have been shortened or left out. Your task and rules stand.", ...facts].join("\n")}]`;
 
 /** What the host knows for itself, said after each cut so that it does not hang on a summary. */
 export function account(agent: Agent): string {

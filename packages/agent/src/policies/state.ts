@@ -61,7 +61,7 @@ function instructionsFor({ options: { keep = KEEP_DEFAULT, schema } }: BuiltInCo
   return (
     `Each request shows only your state and your last ${keep === 1 ? "step" : `${keep} steps`}. All else is forgotten, ` +
     "so put whatever you will need again into the state as soon as you see it, with update_state: facts, what is done, " +
-    `and what is next.${schema === undefined ? "" : ` The state must fit this JSON Schema: ${JSON.stringify(schema)}`}`
+    `and what is next. The state that you are shown has all your patches in it.${schema === undefined ? "" : ` The state must fit this JSON Schema: ${JSON.stringify(schema)}`}`
   );
 }
 
