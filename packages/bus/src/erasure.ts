@@ -1,4 +1,5 @@
 import { STREAMS, type Stream } from "@errand/protocol";
+import pLimit from "p-limit";
 import { MESSAGE_BYTES_MAX } from "./blobs.ts";
 import type { Bus } from "./connection.ts";
 import { appendAfter, getMessage } from "./streams.ts";
@@ -20,6 +21,7 @@ export class Eraser {
   private readonly bus: Bus;
   /** Bytes of files that have been deleted since the last repacking, and may still be on the disk. */
   private waste = 0;
+  private readonly inTurn = pLimit(1);
 
   constructor(bus: Bus) {
     this.bus = bus;
@@ -42,7 +44,11 @@ export class Eraser {
    * Frees the blocks that deleted files share with others, by copying the others to new blocks. A file is found by its
    * subject and not by its sequence, so readers and writers notice nothing, and this can be cut off anywhere.
    */
-  async repack(): Promise<void> {
+  repack(): Promise<void> {
+    return this.inTurn(() => this.repackIfItPays());
+  }
+
+  private async repackIfItPays(): Promise<void> {
     const { bytes, messages } = await this.measure();
     const pays = this.waste >= Math.max(WASTE_BYTES_MIN, bytes / COPIED_PER_FREED);
     if (!pays || messages === 0 || bytes > REPACK_BYTES_MAX || messages > REPACK_MESSAGES_MAX) return;
@@ -52,10 +58,10 @@ export class Eraser {
     const next = (after: number): ReturnType<typeof getMessage> =>
       getMessage(this.bus, files, { seq: after + 1, next_by_subj: `${files.subject}.>` });
     for (let chunk = await next(0); chunk && chunk.seq <= last; chunk = await next(chunk.seq)) {
-      // It is not copied if another guard has copied or deleted it meanwhile.
-      if (chunk.subject !== PADDING) await appendAfter(this.bus, chunk.subject, chunk.seq, chunk.data);
+      // It is not copied if another guard has copied or deleted it meanwhile. Either way, the latest copy stays.
+      await appendAfter(this.bus, chunk.subject, chunk.seq, chunk.data);
+      await this.purge(files, chunk.subject, { keep: 1 });
     }
-    await this.bus.manager.streams.purge(files.name, { seq: last + 1 });
   }
 
   /** Fills the block that is being written, so that what follows starts a new one. Gives the last sequence before that. */
@@ -75,7 +81,7 @@ export class Eraser {
     return (await this.bus.persist("measure the files", () => this.bus.manager.streams.info(files.name))).state;
   }
 
-  private purge({ name }: Stream, filter: string): Promise<unknown> {
-    return this.bus.persist(`delete from ${name}`, () => this.bus.manager.streams.purge(name, { filter }));
+  private purge({ name }: Stream, filter: string, options?: { keep: number }): Promise<unknown> {
+    return this.bus.persist(`delete from ${name}`, () => this.bus.manager.streams.purge(name, { filter, ...options }));
   }
 }
