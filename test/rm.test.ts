@@ -3,7 +3,7 @@ import { existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { expect, test } from "vitest";
-import { call, gate, steps, useHome, writeFiles } from "./support/project.ts";
+import { ANSWER, ANSWER_TASK, call, gate, steps, useHome, writeFiles } from "./support/project.ts";
 
 const { home, project } = useHome();
 const MB = 2 ** 20;
@@ -68,4 +68,21 @@ test("by label, a waiting run goes with its question, and a running one stays", 
   expect(stderr).toContain(`errand cancel ${running}`);
   const [inbox, shown, bare] = await Promise.all([errand("inbox", "--json"), errand("show", waiting), errand("rm")]);
   expect([inbox.json.map((item) => item.run), shown.code, bare.code]).toEqual([[other], 2, 2]);
+});
+
+test("a batch's id stands for its runs and its outputs", async () => {
+  const { errand } = await project({
+    task: ANSWER_TASK,
+    files: { "a.txt": "a", "b.txt": "b" },
+    script: steps({ strong: [ANSWER] }),
+  });
+  const { stdout } = await errand("run", ".", "--each", "page=*.txt", "--json");
+  const items = stdout
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
+  const outputs = join(home, "outputs", items[0].batch);
+  expect(existsSync(outputs)).toBe(true);
+  expect((await errand("rm", items[0].batch, "--json")).json.removed.sort()).toEqual(items.map(({ id }) => id).sort());
+  expect(existsSync(outputs)).toBe(false);
 });

@@ -3,7 +3,7 @@ import { type Add, repeated } from "./adding.ts";
 export function addRemoval(add: Add): void {
   add(
     "rm [RUN...]",
-    "delete runs with their files; stored records, memory and saved scripts stay",
+    "delete runs, or a batch's, with their files; stored records, memory and saved scripts stay",
     "rm --label site=old",
     [repeated("--label <KEY=VALUE>", "every run that has this label, and any others given")],
     async (c) => (await import("../commands/rm.ts")).rm(c.args, c.optsWithGlobals()),
