@@ -28,10 +28,18 @@ export const Outcome = z.looseObject({
 });
 export type Outcome = z.infer<typeof Outcome>;
 
-export async function outcomeOf(runs: Runs, run: RunHandle, offset = 0): Promise<Outcome> {
+/** @param more.warnings those of loading its task, which the journal does not hold */
+export async function outcomeOf(
+  runs: Runs,
+  run: RunHandle,
+  more: { offset?: number; warnings?: string[] } = {},
+): Promise<Outcome> {
   const summary = summarize(run.state, Date.now());
   const { id, task, status, reason, usd, unconfirmedUsd, seconds, output } = summary;
-  const warnings = summary.warnings.slice(0, NOTES_MAX).map((warning) => clip(warning, NOTE_LENGTH_MAX));
+  const { offset = 0, warnings: earlier = [] } = more;
+  const warnings = [...earlier, ...summary.warnings]
+    .slice(0, NOTES_MAX)
+    .map((warning) => clip(warning, NOTE_LENGTH_MAX));
   const outcome = {
     id,
     task,

@@ -78,14 +78,12 @@ export class Tools {
         return outcomeOf(runs, run);
       });
     }
-    const fetch = (id: string, of: TaskOutline[], seconds: number, offset?: number): Promise<Outcome> =>
-      this.withRun(id, of, async (run) => {
-        await waitFor(runs, run, seconds, context);
-        return outcomeOf(runs, run, offset);
-      });
     if (name === "get_run") {
       const { id, waitSeconds, offset } = parseArguments(GetArguments, args);
-      return fetch(id, outlines, waitSeconds, offset);
+      return this.withRun(id, outlines, async (run) => {
+        await waitFor(runs, run, waitSeconds, context);
+        return outcomeOf(runs, run, { offset });
+      });
     }
 
     const outline = tasks.get(name);
@@ -101,7 +99,11 @@ export class Tools {
       given: await confined(inputs, this.offers.folder, outlines, configFile),
     });
     if (details?.trim()) task.job.goal += `\n\n${details}`;
-    return fetch(await runs.start(task, { choice: {}, labels }, id), [outline], waitSeconds);
+    const started = await runs.start(task, { choice: {}, labels }, id);
+    return this.withRun(started, [outline], async (run) => {
+      await waitFor(runs, run, waitSeconds, context);
+      return outcomeOf(runs, run, { warnings: task.warnings });
+    });
   }
 
   /** The home may hold other runs, which are not a client's to see or to end. */
