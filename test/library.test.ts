@@ -122,6 +122,8 @@ test("a schema of any zod is held to by the validator, and shapes the value", as
 test("bad usage throws before any spend, and names the fix", async () => {
   const { errand, folder, server } = await connected();
   const goal = "Do it.";
+  const twin = join(folder, "more/task.yaml");
+  writeFiles(folder, { "more/task.yaml": "" });
   const mistakes = [
     [() => errand.start({ gaol: goal }), /^task: gaol: unknown key. Did you mean "goal"/],
     [() => errand.start(), /task: it is missing/],
@@ -131,6 +133,7 @@ test("bad usage throws before any spend, and names the fix", async () => {
     [() => errand.start({ goal, inputs: { a: { content: Buffer.from("a") } } }), /content is bytes/],
     [() => errand.start({ goal, inputs: { a: join(folder, "task.yam") } }), /inputs.a: .*nearest is .*task.yaml/],
     [() => errand.start({ goal, output: { file: "a.json", schema: z.date() } }), /no file holds a date/],
+    [() => errand.start({ goal, inputs: [join(folder, "task.yaml"), twin] }), /two inputs would be called task.yaml/],
     [() => errand.start(folder, { label: {} }), /"label" is none of them/],
     [() => errand.start(folder, { labels: { n: 1 } }), /labels.n: expected text/],
     [() => errand.start(folder, { set: { "limits.steps": 0 } }), /limits.steps: give a number above 0/],

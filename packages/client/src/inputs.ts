@@ -1,12 +1,12 @@
 import { existsSync } from "node:fs";
 import { readFile, realpath } from "node:fs/promises";
-import { posix, relative, resolve } from "node:path";
+import { basename, posix, relative, resolve } from "node:path";
 import { count, type KeyPath, RESULTS_FOLDER, type Task, UsageError, workspacePath } from "@errand/protocol";
 import { globby, isDynamicPattern } from "globby";
 import pMap from "p-map";
 import picomatch from "picomatch";
 import { decode } from "./decode.ts";
-import { confine, requireEntry, requireFile, resolveIn, shown } from "./paths.ts";
+import { confine, isInside, requireEntry, requireFile, resolveIn, shown } from "./paths.ts";
 import { splitPair } from "./settings.ts";
 import type { Source } from "./source.ts";
 
@@ -69,6 +69,8 @@ export interface InputOptions {
   /** `--input NAME=PATH` */
   flags: string[];
   given: GivenInputs | undefined;
+  /** The task is a program's own, so its paths may lead out of the folder. */
+  isDefinition?: boolean;
   /** Real paths of the hidden checks. A folder or glob leaves them out. */
   hidden: Set<string>;
   /** Gains the real path of each input. */
@@ -83,7 +85,14 @@ export async function readInputs(task: Task, source: Source, options: InputOptio
   const { entries, texts } = await listEntries(task, source, options);
   const found = new Map<string, Found>();
   for (const entry of entries) {
-    for (const file of await source.blame(entry.at, () => expand(entry, options))) found.set(file.name, file);
+    for (const file of await source.blame(entry.at, () => expand(entry, options))) {
+      const earlier = found.get(file.name);
+      if (entry.name === undefined && earlier && earlier.real !== file.real) {
+        const message = `two inputs would be called ${file.name}. Name them, as in { a.txt: PATH, b.txt: PATH }.`;
+        throw source.error([{ at: entry.at, message }]);
+      }
+      found.set(file.name, file);
+    }
   }
   const bytes = found.values().reduce((sum, { size }) => sum + size, 0);
   if (found.size > FILES_MAX || bytes > BYTES_MAX) throw source.error([{ at: ["inputs"], message: tooMuch() }]);
@@ -127,7 +136,7 @@ async function listEntries(
   return { entries: [...entries, ...flagged], texts };
 }
 
-async function expand(entry: Entry, { folder, hidden }: InputOptions): Promise<Found[]> {
+async function expand(entry: Entry, { folder, hidden, isDefinition }: InputOptions): Promise<Found[]> {
   const path = resolveIn(entry.base, entry.path);
   const written = entry.path.replaceAll("\\", "/");
   const isGlob = !existsSync(path) && isDynamicPattern(written);
@@ -136,12 +145,13 @@ async function expand(entry: Entry, { folder, hidden }: InputOptions): Promise<F
   const admit = (file: string): Promise<string> => (entry.within ? confine(entry.within, file) : realpath(file));
   const isHidden = ({ real }: Found): boolean => hidden.has(real) || entry.withholds?.(real) === true;
   if (entry.within) await admit(root);
-  const rootName = entry.name ?? relative(folder, root);
+  const rootName = entry.name ?? (isInside(folder, root) ? relative(folder, root) : basename(root));
   const isFolder = (await requireEntry(root)).isDirectory();
   const realRoot = await realpath(root);
+  const top = entry.within ?? (isDefinition && isInside(folder, root) ? folder : undefined);
   const origin: Root = {
     name: workspacePath(rootName) ?? "",
-    path: entry.within ? relative(await realpath(entry.within), realRoot) : undefined,
+    path: top && relative(await realpath(top), realRoot),
     real: realRoot,
     isFolder,
   };

@@ -87,13 +87,14 @@ export class LoadedTask {
     return new UsageError(problems.map((problem) => this.describeOutput(problem)).join("\n"));
   }
 
-  private async read(task: Task, { input = [], given }: TaskFlags): Promise<Job> {
+  private async read(task: Task, { input = [], given, definition }: TaskFlags): Promise<Job> {
     const output = task.output && (await this.outputReader.read(task.output));
     const warn = (warning: string): void => void this.warnings.push(warning);
     const inputs = await readInputs(task, this.source, {
       folder: this.folder,
       flags: input,
       given,
+      isDefinition: definition !== undefined,
       hidden: this.outputReader.hiddenPaths,
       read: this.paths,
       origins: this.outputReader.origins,

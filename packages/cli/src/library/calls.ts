@@ -1,8 +1,8 @@
-import { hostname, userInfo } from "node:os";
 import { resolve } from "node:path";
 import { explain, type Library, readRecording, type Wire } from "@errand/client";
 import { Labels, summarize, UsageError } from "@errand/protocol";
 import { z } from "zod";
+import { whoAmI } from "../commands/inbox.ts";
 import { pageOfEvents } from "./events.ts";
 import type { Runs } from "./runs.ts";
 
@@ -68,7 +68,7 @@ export const callsOn = (runs: Runs): Wire.Calls => ({
   inbox: () => runs.sessions.use(({ client }) => client.inbox()),
 
   async respond({ verb, ...args }) {
-    const { item, text, by = `${userInfo().username}@${hostname()}` } = parse(verb, Respond, args);
+    const { item, text, by = whoAmI() } = parse(verb, Respond, args);
     if (verb === "answer" && !text?.trim()) throw new UsageError("answer(): the text is blank. Give one, or deny().");
     await runs.respond(item, { verb, text, by });
   },

@@ -23,7 +23,7 @@ export async function pageOfEvents(bus: Bus, run: string, from: number, wait: bo
 }
 
 /** The journal's own events are free to change. These are not. */
-export function publicEvent(run: string, event: Event, at: string): Library.RunEvent | undefined {
+function publicEvent(run: string, event: Event, at: string): Library.RunEvent | undefined {
   const agent = "agent" in event ? event.agent : "";
   const said = oneLine(clip(describeEvent(event), MESSAGE_LENGTH_MAX));
   const ofRun = { at, message: said };
