@@ -1,4 +1,4 @@
-import { explain, isFinal, PersonResponse, TaskLimits, UsageError, withLimits } from "@errand/client";
+import { explain, inboxOf, isFinal, PersonResponse, TaskLimits, UsageError, withLimits } from "@errand/client";
 import { type Context, Hono } from "hono";
 import { z } from "zod";
 import type { Host } from "./host.ts";
@@ -35,7 +35,7 @@ export function actions(watch: Watch, host: Host): Hono {
     if (verb === "answer" && !text?.trim()) throw new UsageError("The answer is blank. Write one.");
     const item = c.req.param("item");
     const run = await (await watch.client()).askerOf(item);
-    await host.provideFor(run.state.plan);
+    if (inboxOf(run.state).length > 0) await host.provideFor(run.state.plan);
     await run.respond(item, { verb, text: text || undefined, by: host.person });
     return c.body(null, 204);
   });

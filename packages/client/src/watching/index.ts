@@ -9,6 +9,7 @@ export {
   type Event,
   FileRef,
   type InboxItem,
+  inboxOf,
   isFinal,
   messageOf,
   type Plan,

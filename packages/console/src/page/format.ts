@@ -20,7 +20,7 @@ export const percent = (share: number): string => `${Math.round(100 * share)}%`;
 
 export function duration(ms: number): string {
   const seconds = ms / 1000;
-  if (seconds < 1) return `${Math.round(ms)}ms`;
+  if (ms > 0 && seconds < 1) return `${Math.round(ms)}ms`;
   if (seconds < 60) return `${seconds.toFixed(1)}s`;
   const minutes = Math.floor(seconds / 60);
   return minutes < 60 ? `${minutes}m ${Math.floor(seconds % 60)}s` : `${Math.floor(minutes / 60)}h ${minutes % 60}m`;

@@ -50,7 +50,10 @@ export function transcriptView(trace: Trace, asked: Asked): TranscriptView {
 
 function passagesOf(moments: Moment[]): Passage[] {
   const passages: Passage[] = [];
-  for (const moment of moments.filter(({ event }) => !isRoutine(event))) {
+  // Once a brief has been told, the telling has all of it.
+  const isTold = moments.some(({ event }) => event.type === "agent.told" && event.briefed);
+  for (const moment of moments) {
+    if (isRoutine(moment.event) || (isTold && moment.event.type === "agent.briefed")) continue;
     const [{ event }, note] = [moment, noteOf(moment)];
     const unanswered = passages.find(({ call, result }) => call && !result);
     if (event.type === "agent.prompted") passages.push({ ...note, heading: "System", text: event.system });

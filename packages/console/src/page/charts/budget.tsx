@@ -24,7 +24,8 @@ export function Budget({
 }): VNode | null {
   const now = balances.at(-1);
   if (!now) return null;
-  const points = [...balances, { ...now, ms: Math.max(ms, now.ms, 1) }];
+  // A little past the end, or the last balance would have no width.
+  const points = [...balances, { ...now, ms: 1.02 * Math.max(ms, now.ms, 1) }];
   // Each is drawn over the one before. Stacking would add up balances that share a millisecond.
   const layer = (kind: string, top: (balance: Balance) => number): Markish =>
     areaY(points, { x: "ms", y1: 0, y2: top, fill: colour(kind), curve: "step-after" });

@@ -25,7 +25,7 @@ interface ChartProps {
 }
 
 export function Chart({ label, data, draw }: ChartProps): VNode {
-  const box = useRef<HTMLDivElement>(null);
+  const box = useRef<HTMLElement>(null);
   const [width, setWidth] = useState(0);
   useLayoutEffect(() => {
     const observer = new ResizeObserver(([entry]) => setWidth(Math.floor(entry?.contentRect.width ?? 0)));
@@ -42,7 +42,7 @@ export function Chart({ label, data, draw }: ChartProps): VNode {
     for (const link of figure.querySelectorAll("a")) link.setAttribute("tabindex", "-1");
     box.current?.replaceChildren(figure);
   }, [width, JSON.stringify(data)]);
-  return <div ref={box} class="chart" role="img" aria-label={label} />;
+  return <figure ref={box} class="chart" aria-label={label} />;
 }
 
 /** `kinds` maps a colour's name to what it stands for. */

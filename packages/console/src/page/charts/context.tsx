@@ -8,6 +8,7 @@ import { Chart, colour, Legend } from "./chart.tsx";
 /** So that a short run's few bars are not slabs. */
 const STEPS_MIN = 8;
 const CUTS_NAMED_MAX = 8;
+const COMPACT = new Intl.NumberFormat("en-US", { notation: "compact" });
 
 export const ContextLegend = (): VNode => <Legend kinds={{ cached: "Cached", fresh: "New", bad: "Cut" }} />;
 
@@ -48,7 +49,7 @@ export function ContextChart({ run, agent, calls, height }: ContextProps): VNode
           ticks: last <= STEPS_MIN ? bars.map(({ step }) => step) : Math.min(last / 2, width / 60),
           tickFormat: "d",
         },
-        y: { grid: true, ticks: 3, tickSize: 0, label: null, nice: true, tickFormat: "~s" },
+        y: { grid: true, ticks: 3, tickSize: 0, label: null, nice: true, tickFormat: COMPACT.format },
         marks: [
           rectY(bars, { ...shape, y1: 0, y2: "cached", fill: colour("cached") }),
           rectY(bars, { ...shape, y1: "cached", y2: (bar: Bar) => bar.cached + bar.fresh, fill: colour("fresh") }),

@@ -22,8 +22,8 @@ export function Asking({ item, children }: { item: InboxItem; children?: Compone
     <article class="card asking" aria-labelledby={id}>
       <header>
         <h2 id={id}>{isQuestion ? `${agent} has a question` : `${agent} wants to call ${tool}`}</h2>
-        <span class="hint">
-          <a href={agentLink(run, agent)}>Transcript</a> · <When time={item.askedAt} />
+        <span class="meta">
+          <a href={agentLink(run, agent)}>Transcript</a> <When time={item.askedAt} />
         </span>
       </header>
       {children}

@@ -47,7 +47,6 @@ export function EventPage({ run, number }: RunProps & { number: number }): VNode
         <p class="meta">
           <When time={at} />
           <span class="hint">{duration(ms)} into the run</span>
-          {run.replayed && <span class="hint">any cost is replayed</span>}
           {agent && (
             <a href={agentLink(run.id, agent, step)}>
               {agent}, step {step}

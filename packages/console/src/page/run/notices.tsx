@@ -4,7 +4,7 @@ import type { HeadView, Raise } from "../../views/head.ts";
 import { useAction } from "../api.ts";
 import { sentence } from "../format.ts";
 import { Text } from "../parts/layout.tsx";
-import { Refusal, Words } from "../parts/states.tsx";
+import { Refusal } from "../parts/states.tsx";
 
 const REASONS: Record<string, string> = {
   usd: "it reached its spending limit",
@@ -47,10 +47,10 @@ export function Notices({ run, isBrief }: { run: HeadView; isBrief: boolean }): 
           <Text text={warnings.join("\n")} />
         </section>
       )}
-      {!isBrief && run.replayed && (
+      {run.replayed && (
         <p class="hint">
-          A replay: the models' replies came from a recording, and nothing was spent.{" "}
-          <Words text={run.replayNote ?? ""} />
+          Every cost here is replayed: the models' replies came from a recording, and nothing was spent.{" "}
+          {!isBrief && run.replayNote}
         </p>
       )}
     </>

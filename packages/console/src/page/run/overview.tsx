@@ -30,10 +30,10 @@ export function Overview({ run }: RunProps): VNode {
         <Card title="Context tokens by step" aside={<ContextLegend />}>
           <div class="multiples">
             {contexts.map(({ agent, calls }) => (
-              <figure key={agent}>
-                <figcaption>{agent}</figcaption>
+              <div key={agent}>
+                <h3>{agent}</h3>
                 <ContextChart run={id} agent={agent} calls={calls} height={contexts.length > 2 ? 105 : 230} />
-              </figure>
+              </div>
             ))}
           </div>
           {contexts.length === 0 && <p class="hint">No model has replied.</p>}

@@ -37,6 +37,7 @@ export function Run({ id, path, query }: Route & { id: string }): VNode {
           </h1>
           <div class="meta">
             <Status status={run.status} />
+            {run.status === "stopped" && <span class="tag">reason: {run.reason}</span>}
             {run.replayed && <span class="tag">replayed</span>}
             {run.reused && <span class="tag">reused a script</span>}
             <When time={run.startedAt} />
