@@ -32,15 +32,15 @@ test("once it is refused, a fresh parent gets its files and verdicts, not its tr
   expect(JSON.stringify(body)).not.toContain("MUSING");
 });
 
-test.each([["steps", { limits: { steps: 2 } }, /limit of 2 steps/]])(
-  "the parent takes over when the cheap model has used its %s",
-  async (_, more, why) => {
-    const looks = [call("list_files")];
-    const { run, sent } = await project({
-      task: { ...task, ...more },
-      script: steps({ cheap: [looks, looks], strong: [ANSWER] }),
-    });
-    expect((await run()).json.status).toBe("accepted");
-    expect(sent("strong")[0].first).toMatch(why);
-  },
-);
+test.each([
+  ["steps", { limits: { steps: 2 } }, /limit of 2 steps/],
+  ["share of the money", { cascade: { usd: 0.0001 } }, /w1's \$0.0001/],
+])("the parent takes over when the cheap model has used its %s", async (_, more, why) => {
+  const looks = [call("list_files")];
+  const { run, sent } = await project({
+    task: { ...task, ...more },
+    script: steps({ cheap: [looks, looks], strong: [ANSWER] }),
+  });
+  expect((await run()).json.status).toBe("accepted");
+  expect(sent("strong")[0].first).toMatch(why);
+});
