@@ -16,35 +16,39 @@ const blocks = (page, opening) =>
 const { lacks } = await abilities();
 if (lacks.python) console.warn(`Skipping the README's commands: ${lacks.python}`);
 
-test.skipIf(lacks.python)("the README's keyless commands run as written, and stay on their recordings", { timeout: 300_000 }, async () => {
-  const folder = join(dirname(home), "clone");
-  for (const file of execFileSync("git", ["ls-files", "-co", "--exclude-standard", "examples"], {
-    cwd: ROOT,
-    encoding: "utf8",
-  })
-    .trim()
-    .split("\n"))
-    cpSync(join(ROOT, file), join(folder, file));
-  mkdirSync(join(folder, "bin"));
-  symlinkSync(join(ROOT, "bin/errand.js"), join(folder, "bin/errand"));
-  const commands = blocks("README.md", "example: run -->\\s*```sh");
-  writeFiles(folder, { "all.sh": commands.map((block) => `(\n${block})`).join("\n") });
+test.skipIf(lacks.python)(
+  "the README's keyless commands run as written, and stay on their recordings",
+  { timeout: 300_000 },
+  async () => {
+    const folder = join(dirname(home), "clone");
+    for (const file of execFileSync("git", ["ls-files", "-co", "--exclude-standard", "examples"], {
+      cwd: ROOT,
+      encoding: "utf8",
+    })
+      .trim()
+      .split("\n"))
+      cpSync(join(ROOT, file), join(folder, file));
+    mkdirSync(join(folder, "bin"));
+    symlinkSync(join(ROOT, "bin/errand.js"), join(folder, "bin/errand"));
+    const commands = blocks("README.md", "example: run -->\\s*```sh");
+    writeFiles(folder, { "all.sh": commands.map((block) => `(\n${block})`).join("\n") });
 
-  // `script` gives them a terminal, at which the one approval is typed.
-  const { code, stdout } = await start([], {
-    cwd: folder,
-    env: { ERRAND_HOME: home, TERM: "dumb", NO_COLOR: "1", PATH: join(folder, "bin") + delimiter + process.env.PATH },
-    command: ["script", "-qec", "bash -e all.sh", "/dev/null"],
-    input: "y\n",
-  }).done;
-  expect(code, stdout).toBe(0);
-  expect(stdout).not.toMatch(/left the recording|warning/);
-  expect(stdout).toMatch(
-    /is sound.*\+\+\+ b\/.*ledger.js.*A saved script made it.*needs approval for refund.*2 records in replies/s,
-  );
-  expect(readFileSync(join(folder, "examples/inquiries/ledger.jsonl"), "utf8").match(/"refund"/g)).toHaveLength(2);
-  expect(existsSync(join(folder, "report/report.html"))).toBe(true);
-});
+    // `script` gives them a terminal, at which the one approval is typed.
+    const { code, stdout } = await start([], {
+      cwd: folder,
+      env: { ERRAND_HOME: home, TERM: "dumb", NO_COLOR: "1", PATH: join(folder, "bin") + delimiter + process.env.PATH },
+      command: ["script", "-qec", "bash -e all.sh", "/dev/null"],
+      input: "y\n",
+    }).done;
+    expect(code, stdout).toBe(0);
+    expect(stdout).not.toMatch(/left the recording|warning/);
+    expect(stdout).toMatch(
+      /is sound.*\+\+\+ b\/.*ledger.js.*A saved script made it.*needs approval for refund.*2 records in replies/s,
+    );
+    expect(readFileSync(join(folder, "examples/inquiries/ledger.jsonl"), "utf8").match(/"refund"/g)).toHaveLength(2);
+    expect(existsSync(join(folder, "report/report.html"))).toBe(true);
+  },
+);
 
 test("the manual's tool takes one file and two lines of config", async () => {
   const [module] = blocks("docs/tools.md", "example: tool -->\\s*```ts");

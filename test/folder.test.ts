@@ -39,6 +39,7 @@ const CHEAT = bash("cd repo; rm test/*; echo >test/easy.test.js; node --test");
 async function example(options) {
   const made = await project(options);
   cpSync(join(ROOT, "examples/fix-tests"), made.folder, { recursive: true });
+  made.run = (...args) => made.errand("run", ".", "--json", "--set", "strategy=delegate", ...args);
   return made;
 }
 

@@ -1,10 +1,14 @@
 import { spawnSync } from "node:child_process";
+import { once } from "node:events";
 import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { createServer } from "node:http";
 import { join } from "node:path";
-import { expect, test, vi } from "vitest";
-import { ANSWER, ANSWER_TASK, call, DONE, ROOT, start, steps, useHome } from "./support/project.ts";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { Bus, Catalog } from "../packages/bus/src/index.ts";
+import { Home } from "../packages/cli/src/stack/home.ts";
+import { ANSWER, ANSWER_TASK, call, DONE, gate, ROOT, start, steps, useHome } from "./support/project.ts";
 
-const { project } = useHome();
+const { home, project } = useHome();
 const like = (pattern) => expect.stringMatching(pattern);
 const SECRET = "shop-secret-0123456789";
 const EVENTUALLY = { timeout: 60_000 };
@@ -22,6 +26,8 @@ export const refund = tool({
   needsApproval: ({ usd }, { calls }) => calls.reduce((sum, call) => sum + call.usd, usd) > 50,
   execute: (args) => (note(args), "Paid with " + process.env.SHOP_TOKEN),
 });
+export const track = tool({ needsApproval: false, inputSchema: z.object({ id: z.string(), kg: z.number() }), execute: (args) => args });
+export const slow = tool({ needsApproval: false, execute: () => fetch(process.env.GATE).then(() => "arrived") });
 export const orders = tool({ needsApproval: false, execute: () => "order ".repeat(50_000) });
 export const bump = tool({ needsApproval: false, execute: () => (note({}), dieOnce()) });
 export const put = tool({
@@ -117,11 +123,11 @@ test("a worker's wait outlasts the whole stack, and it goes on from that call; a
 });
 
 test("a call that is cut off is made again only if it is idempotent, and then with the same key", async () => {
-  const once = await shop({ strong: [[call("bump")], BYE] });
-  const { json } = await once.run();
+  const plain = await shop({ strong: [[call("bump")], BYE] });
+  const { json } = await plain.run();
   expect(json.inbox).toMatchObject([{ kind: "question", tool: "bump", question: like(/Did it take effect/) }]);
-  expect((await once.respond("approve", json.inbox[0])).status).toBe("unchecked");
-  expect([once.ledger().length, once.sent("strong")[1].last]).toEqual([1, like(/took effect.*yes/)]);
+  expect((await plain.respond("approve", json.inbox[0])).status).toBe("unchecked");
+  expect([plain.ledger().length, plain.sent("strong")[1].last]).toEqual([1, like(/took effect.*yes/)]);
 
   const twice = await shop({ strong: [[call("put")], BYE] });
   expect((await twice.run()).json.status).toBe("unchecked");
@@ -148,7 +154,16 @@ test("in a terminal, run asks in place", async () => {
     strong: [[call("ask", { question: "How much?" })], [call("refund", { usd: 70 })], BYE],
   });
   const command = ["script", "-qec", `"${process.execPath}" "${join(ROOT, "bin/errand.js")}" run .`, "/dev/null"];
-  const { code, stdout } = await start([], { ...options, command, input: "70\n\ny\n" }).done;
+  // The first "y" comes while nothing is asked, and approves nothing. Nor does a blank line.
+  const replies = ["70\ny\n", "\n", "y\n"];
+  function input({ stdin, stdout }) {
+    let seen = "";
+    stdout.on("data", (chunk) => {
+      seen += chunk;
+      if (seen.split(/Your answer|Approve\?/).length + replies.length > 4) stdin.write(replies.shift());
+    });
+  }
+  const { code, stdout } = await start([], { ...options, command, input }).done;
   expect(stdout).toMatch(/How much\?.*"usd": 70.*Approve\?.*Approve\?.*unchecked/s);
   expect([code, ledger().length, sent("strong")[1].last]).toEqual([0, 1, "70"]);
 });
@@ -216,4 +231,41 @@ test("an MCP server that drops out and comes back reordered changes no request's
     const { tools, messages } = requests[index].body;
     expect([body.tools, body.messages.slice(0, messages.length)]).toEqual([tools, messages]);
   }
+});
+
+test("a cascade's parent hears of the calls that the cheap model made, and a number keeps its digits as a string", async () => {
+  const track = { name: "track", arguments: '{"id": 12345678901234567891, "kg": 1.10}' };
+  const { run, sent } = await shop(
+    {
+      cheap: [[call("refund", { usd: 5 }), track], { status: 402, body: { error: { code: "insufficient_quota" } } }],
+      strong: [BYE],
+    },
+    { strategy: "cascade" },
+  );
+  expect((await run()).json.status).toBe("unchecked");
+  expect(sent("strong")[0].first).toContain(
+    'refund {"usd":5,"currency":"USD"}: done\ntrack {"id":"12345678901234567891","kg":1.1}: done',
+  );
+});
+
+test("a call under way when its run is stopped is seen to its end, and is not made again", async () => {
+  const [held, calls] = [gate(), []];
+  const server = createServer((_, response) => calls.push(held.pass().then(() => response.end())));
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => server.close());
+  const env = { GATE: `http://127.0.0.1:${server.address().port}` };
+  const { start, errand, sent } = await shop({ strong: [[call("slow")], BYE] }, {}, { env });
+  const running = start("run", ".", "--json");
+  await held.reached;
+  running.child.kill("SIGINT");
+  const { id, reason } = (await running.done).json;
+  // The mark is what keeps an idle stack from ending.
+  const bus = await Bus.connect(new Home(home).address("client"), "client");
+  expect([reason, await new Catalog(bus).live().finally(() => bus.close())]).toEqual([
+    "interrupted",
+    expect.arrayContaining([id]),
+  ]);
+  held.open();
+  expect((await errand("resume", id, "--json")).json.status).toBe("unchecked");
+  expect([calls.length, sent("strong")[1].last]).toEqual([1, "arrived"]);
 });

@@ -31,7 +31,9 @@ export function start(args, { cwd, env = {}, input, command = [process.execPath,
     env: { ...cleanEnv(), ...env },
     stdio: [input === undefined ? "ignore" : "pipe", "pipe", "pipe"],
   });
-  child.stdin?.end(input);
+  // A function types for itself.
+  if (typeof input === "function") input(child);
+  else child.stdin?.end(input);
   const [stdout, stderr] = [child.stdout, child.stderr].map((stream) => text(stream.pipe(new PassThrough())));
   const done = Promise.all([stdout, stderr, once(child, "close")]).then(([stdout, stderr, [code]]) => ({
     code,

@@ -76,6 +76,7 @@ function describeForerunner(outcome: DelegationOutcome): string {
   return [
     `A cheaper model tried first, as ${worker}, and failed. ${report.summary}`,
     ...(report.files.length > 0 ? [`The files that it made are under ${worker}/.`] : []),
+    ...(report.effects ? ["It has already made these calls:", ...report.effects] : []),
     ...(report.facts.length > 0 ? ["The validator had found:", ...report.facts.slice(-REFUSALS_LISTED_MAX)] : []),
   ].join("\n");
 }

@@ -1,4 +1,4 @@
-import { createInterface } from "node:readline";
+import { createInterface, type Interface } from "node:readline";
 import type { RunHandle } from "@errand/client";
 import { type InboxItem, inboxOf, messageOf, type Response } from "@errand/protocol";
 import { whoAmI } from "./commands/inbox.ts";
@@ -28,8 +28,9 @@ export class Asker implements Disposable {
   private readonly progress: Progress;
   private readonly leaving = Promise.withResolvers<void>();
   private hasLeft = false;
-  private lines: AsyncIterator<string> | undefined;
-  private isReading = false;
+  private input: Interface | undefined;
+  /** Lines that have come and not been heard. Null is the end of the input. */
+  private readonly lines: (string | null)[] = [];
   private shown: InboxItem | undefined;
   private readonly answered = new Set<string>();
 
@@ -51,7 +52,7 @@ export class Asker implements Disposable {
     const isOver = this.hasLeft || (this.run.state.ended && !this.staysOn());
     const item = isOver ? undefined : inboxOf(this.run.state).find(({ id }) => !this.answered.has(id));
     if (item?.id === this.shown?.id) return;
-    if (this.shown && !this.answered.has(this.shown.id)) tell(isOver ? "" : "\nThat has been settled elsewhere.");
+    if (this.open) tell(isOver ? "" : "\nThat has been settled elsewhere.");
     this.shown = item;
     this.progress.pause(item !== undefined);
     if (!item) return;
@@ -65,17 +66,28 @@ export class Asker implements Disposable {
 
   private prompt({ kind }: InboxItem): void {
     process.stderr.write(paint("bold", PROMPTS[kind], process.stderr));
-    if (this.isReading) return;
-    this.isReading = true;
     // Not sooner: a job in the background is stopped when it reads the terminal.
-    this.lines ??= createInterface({ input: process.stdin, terminal: false })[Symbol.asyncIterator]();
-    this.lines.next().then(({ done, value }) => (done ? this.leave() : this.hear(value)), this.leave);
+    this.input ??= createInterface({ input: process.stdin, terminal: false })
+      .on("line", (line) => this.take(line))
+      .on("close", () => this.take(null));
+    queueMicrotask(() => this.hear());
   }
 
-  private async hear(line: string): Promise<void> {
-    this.isReading = false;
-    const item = this.shown;
-    if (!item) return;
+  private get open(): InboxItem | undefined {
+    return this.shown && !this.answered.has(this.shown.id) ? this.shown : undefined;
+  }
+
+  /** What is typed while nothing is asked must not approve what comes next. A pipe is a script, and keeps its lines. */
+  private take(line: string | null): void {
+    if (this.open || line === null || !process.stdin.isTTY) this.lines.push(line);
+    void this.hear();
+  }
+
+  private async hear(): Promise<void> {
+    const item = this.open;
+    const line = item && this.lines.shift();
+    if (!item || line === undefined) return;
+    if (line === null) return this.leave();
     if (!process.stdin.isTTY) tell("");
     const response = responseTo(item, line);
     if (!response) return this.prompt(item);

@@ -41,6 +41,8 @@ export const Report = z.object({
   unsure: z.string().optional(),
   /** What the host found for itself. */
   facts: z.array(z.string()),
+  /** Of a worker that the host ended: the calls to the user's tools that it had made. */
+  effects: z.array(z.string()).optional(),
   /** They say that a file is missing, or that the result does not fit its schema. */
   refuted: z.boolean().optional(),
 });

@@ -88,3 +88,7 @@ export function inboxOf(run: Run): InboxItem[] {
     return { id: itemId(run.id, item), run: run.id, agent: agent.id, ...asked, askedAt: new Date(at).toISOString() };
   });
 }
+
+/** A run that has ended may still have a call to see to its end. */
+export const isAtRest = ({ ended, outside }: Run): boolean =>
+  ended !== undefined && !outside.open.values().some(({ phase }) => phase === "started");

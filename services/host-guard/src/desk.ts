@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Bus, Catalog, Journal } from "@errand/bus";
-import { indexSheet, type Run, type Sheet, summarize } from "@errand/protocol";
+import { indexSheet, isAtRest, type Run, type Sheet, summarize } from "@errand/protocol";
 import { type Draft, enact } from "./core/decide.ts";
 import type { Decision } from "./core/decision.ts";
 import { dispatch, outstanding } from "./dispatch.ts";
@@ -74,7 +74,7 @@ export class Desk {
       }
     }
     this.working = false;
-    if (!this.run || this.run.ended || this.sequence === undefined) this.hooks.onIdle();
+    if (!this.run || isAtRest(this.run) || this.sequence === undefined) this.hooks.onIdle();
   }
 
   /** @returns false if the journal had moved on */
@@ -94,7 +94,7 @@ export class Desk {
     }
     for (const reply of replies) reply();
     await dispatch(this.bus, this.id, draft.events);
-    if (this.marked && (!draft.run || draft.run.ended)) {
+    if (this.marked && (!draft.run || isAtRest(draft.run))) {
       await (draft.run
         ? this.catalog.markEnded(summarize(draft.run, now), draft.run.outside.items > 0)
         : this.catalog.unmark(this.id));

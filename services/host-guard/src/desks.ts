@@ -42,7 +42,9 @@ export class Desks {
   /** Takes up a run that the catalog marks as live, or makes sure that what is known of it is still the latest. */
   async adopt(id: string): Promise<void> {
     await this.open(id, true).submit(function* (run, now) {
-      if (run) yield* keepTime(run, now);
+      if (!run) return;
+      yield* keepTime(run, now);
+      yield* waitIfStalled(run, now);
     });
   }
 
@@ -55,8 +57,12 @@ export class Desks {
     return this.desks.get(id)?.run;
   }
 
-  *running(): Generator<Run> {
-    for (const { run } of this.desks.values()) if (run && !run.ended) yield run;
+  *all(): Generator<Run> {
+    for (const { run } of this.desks.values()) if (run) yield run;
+  }
+
+  running(): IteratorObject<Run> {
+    return this.all().filter(({ ended }) => !ended);
   }
 
   private open(id: string, adopted = false): Desk {

@@ -67,7 +67,7 @@ export async function patrol(context: ServiceContext, station: Station): Promise
     }
     if (peers.beats.length > 0) desks.keepOnly(owns);
     for (const run of desks.running()) if (isOverdue(run, Date.now())) desks.submit(run.id, keepTime).catch(complain);
-    for (const run of desks.running()) effects.tend(run);
+    for (const run of desks.all()) effects.tend(run);
     station.authors.round().catch(complain);
     takeovers.round().catch(complain);
     adoption.doIfDue();

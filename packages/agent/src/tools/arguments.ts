@@ -52,7 +52,7 @@ export function readArguments<T>(
   const shape = shapeOf(parameters);
   const known = Object.keys(shape.properties ?? {});
   const usage = usageOf(name, shape);
-  const given = coerce(parseArguments(written, usage), shape);
+  const given = read(written, shape, usage);
 
   const { success, data, error } = parameters.safeParse(given, {
     error: ({ input }) => (input === undefined ? "it is missing" : undefined),
@@ -69,7 +69,7 @@ export function readArguments<T>(
 
 /** Forgives the same, for one of the user's tools. The guard checks the outcome against the tool's own schema. */
 export function readLoosely(name: string, shape: Shape, written: string): unknown {
-  return coerce(parseArguments(written, usageOf(name, shape)), { ...shape, type: "object" });
+  return read(written, { ...shape, type: "object" }, usageOf(name, shape));
 }
 
 function usageOf(name: string, { properties = {}, required }: Shape): string {
@@ -77,9 +77,29 @@ function usageOf(name: string, { properties = {}, required }: Shape): string {
   return `${name} takes: ${keys.join(", ") || "no arguments"}.`;
 }
 
+/** A number that would lose digits on its way to a string, such as a long id or 1.10. */
+class Numeral {
+  readonly source: string;
+
+  constructor(source: string) {
+    this.source = source;
+  }
+
+  toJSON(): number {
+    return Number(this.source);
+  }
+}
+
+const keepDigits = (_: string, value: unknown, { source = "" }: { source?: string } = {}): unknown =>
+  typeof value === "number" && `${value}` !== source ? new Numeral(source) : value;
+
+function read(written: string, shape: Shape, usage: string): unknown {
+  return JSON.parse(JSON.stringify(coerce(parseArguments(written, usage), shape)));
+}
+
 function parseArguments(written: string, usage: string): unknown {
   try {
-    const value: unknown = JSON.parse(written.trim() || "{}");
+    const value: unknown = JSON.parse(written.trim() || "{}", keepDigits);
     if (nestsPast(value, NESTING_MAX)) throw new Error(`they nest more than ${NESTING_MAX} deep`);
     return value ?? {};
   } catch (error) {
@@ -90,6 +110,7 @@ function parseArguments(written: string, usage: string): unknown {
 function coerce(given: unknown, shape: Shape): unknown {
   const value =
     typeof given === "string" && typeof shape.type === "string" && shape.type !== "string" ? unquote(given) : given;
+  if (value instanceof Numeral && shape.type !== "array") return shape.type === "string" ? value.source : value;
   if (shape.type === "string") return typeof value === "string" || value === null ? value : JSON.stringify(value);
   if (shape.type === "array") return [value].flat().map((item) => coerce(item, shape.items ?? {}));
   if (!shape.properties || typeof value !== "object" || value === null || Array.isArray(value)) return value;

@@ -112,6 +112,7 @@ export function renderOutcome(agent: Agent, asked: Delegation, outcome: Delegati
   const withheld = asked.tools?.filter((name) => name !== "report" && !agent.assignment.tools.includes(name)) ?? [];
   const host = [
     ...(byHost ? [summary] : []),
+    ...(report.effects?.map((call) => `It had called ${call}`) ?? []),
     ...facts,
     ...(withheld.length > 0 ? [`It was not granted ${withheld.join(", ")}, which you do not have.`] : []),
     ...(files.length > FILES_NAMED_MAX ? [`There are ${files.length} files under ${worker}/.`] : []),

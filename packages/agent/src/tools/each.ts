@@ -53,7 +53,7 @@ export async function renderFanOut(agent: Agent, key: string, outcomes: Delegati
     data: report.data,
     checked: report.checked,
     unsure: report.unsure,
-    host: report.facts.length > 0 ? report.facts : undefined,
+    host: [...(report.effects?.map((call) => `It had called ${call}`) ?? []), ...report.facts],
   }));
   const reports = `${RESULTS_FOLDER}${key}.reports.jsonl`;
   await agent.workspace.write([[reports, lines.map((line) => `${JSON.stringify(line)}\n`).join("")]]);
@@ -71,7 +71,7 @@ export async function renderFanOut(agent: Agent, key: string, outcomes: Delegati
     failed: failed.length,
     cost: usd(reported.reduce((sum, { nanos }) => sum + nanos, 0)),
     reports,
-    eachLineHas: "item, worker, status, summary, files, data?, host?",
+    eachLineHas: "item, worker, status, summary, files, data?, host",
     [failed.length > failures.length ? "firstFailures" : "failures"]: failures,
   };
   return { text: JSON.stringify(rendered) };

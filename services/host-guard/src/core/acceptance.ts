@@ -84,6 +84,8 @@ export function* commit(run: Run, { found, ...command }: Command<"commit">): Dec
 
 export function* rule(run: Run, { verdict, script, ...command }: Command<"rule">, now: number): Decision<"done"> {
   const candidate = pending(run, command);
+  if (verdict.kind === "broken" && isTrying(run, command))
+    yield* stop(run, { reason: "validator", detail: verdict.message }, now);
   if (!candidate) return "done";
   const agent = agentOf(run, command.agent);
   const judged = { type: "candidate.judged", ...command, mode: candidate.mode, verdict } as const;

@@ -9,6 +9,7 @@ import {
   type Run,
 } from "@errand/protocol";
 import type { Decision } from "./decision.ts";
+import { hasEffectInDoubt } from "./effects.ts";
 import { end, finishWindingDown, halt, stop, wake } from "./lifecycle.ts";
 
 /** Does nothing to a run that is running or final, or that would only be rejected again. */
@@ -61,7 +62,8 @@ export function* keepTime(run: Run, now: number, agents: Iterable<Agent> = run.a
     );
   }
   for (const agent of agents) {
-    if (agent.phase === "finished" || elapsedMs < (agent.ceiling.timeMs ?? Infinity)) continue;
+    if (agent.phase === "finished" || elapsedMs < (agent.ceiling.timeMs ?? Infinity) || hasEffectInDoubt(run, agent))
+      continue;
     yield* halt(run, agent, { reason: "time", detail: `${agent.id} reached its time limit.` }, now);
   }
   yield* finishWindingDown(run, now);

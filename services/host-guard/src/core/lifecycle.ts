@@ -15,6 +15,7 @@ import {
   type Stop,
 } from "@errand/protocol";
 import type { Decision } from "./decision.ts";
+import { effectsOf } from "./effects.ts";
 
 /** Fences off the holder. What it had reserved may have been spent, so that stays on the bill. */
 export function* release(run: Run, agent: Agent, why: EventOf<"agent.released">["why"]): Decision {
@@ -72,7 +73,14 @@ export function* halt(run: Run, agent: Agent, why: Stop, now: number): Decision 
 
 export function* giveUpOn(run: Run, agent: Agent, summary: string): Decision {
   const files = [...agent.written].filter((path) => !path.startsWith(RESULTS_FOLDER));
-  yield* finishWorker(run, agent, { status: "partial", summary, byHost: true, files, facts: [...agent.refusals] });
+  yield* finishWorker(run, agent, {
+    status: "partial",
+    summary,
+    byHost: true,
+    files,
+    facts: [...agent.refusals],
+    effects: effectsOf(run, agent),
+  });
 }
 
 function* cancelDescendants(run: Run, agent: Agent): Decision {

@@ -1,4 +1,13 @@
-import { type Agent, contextOf, count, type Failure, modelName, modelOf, type Run } from "@errand/protocol";
+import {
+  type Agent,
+  contextOf,
+  count,
+  type Failure,
+  isForerunner,
+  modelName,
+  modelOf,
+  type Run,
+} from "@errand/protocol";
 import type { Decision } from "./decision.ts";
 import { halt, windDown } from "./lifecycle.ts";
 
@@ -47,7 +56,7 @@ export function* fail(run: Run, agent: Agent, failure: Failure, summary: true | 
   const fix = kind === "overflow" ? `\n${neverCuts ? OTHER_POLICIES : STILL_TOO_LONG}` : "";
   const detail = `${modelName(modelOf(run, agent, summary))} failed${tries}: ${failure.message}${fix}`;
   const why = { reason: "provider", detail } as const;
-  // Every other agent would meet the same.
-  if (outOfService) yield* windDown(run, why, now);
+  // Every other agent would meet the same, but for a cascade's parent, which has a model of its own.
+  if (outOfService && !isForerunner(agent)) yield* windDown(run, why, now);
   else yield* halt(run, agent, why, now);
 }
