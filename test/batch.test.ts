@@ -108,6 +108,20 @@ describe("a batch", () => {
     expect(seen).toEqual(["1", "2", "2", "3"]);
   });
 
+  test("stays within its budget, and goes on when that is raised", async () => {
+    const files = pages(1, 2, 3, 4, 5, 6, 7, 8);
+    const { run, errand, server } = await copying(files, { models: { strong: { maxOutputTokens: 100 } } });
+    const done = await run(...EACH, "--budget", "0.03", "--concurrency", "2");
+    expect(done.code).toBe(1);
+    expect(lines(done).find(({ item }) => item === "pages/8.txt")).toMatchObject({ id: null, reason: "budget" });
+    expect(server.requests.length).toBeGreaterThan(0);
+    expect(server.requests.length).toBeLessThanOrEqual(0.03 / 0.003);
+
+    const [, ...advice] = done.stderr.match(/Go on +errand (resume) (batch-\w+) (--budget) (\S+)/);
+    expect((await errand(...advice)).code).toBe(0);
+    expect(server.requests).toHaveLength(16);
+  });
+
   test("runs on when detached, until another process cancels it for good", async () => {
     const held = holding("2");
     const { run, errand, seen, folder } = await copying(pages(1, 2, 3), held);

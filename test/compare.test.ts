@@ -88,6 +88,26 @@ describe("a comparison", () => {
     expect(rows(folder, "out/runs.csv")[0].variant).toBe(`name=${hostile},parent-model=strong`);
   });
 
+  test("reports what there is when its budget runs out, and is resumed only with the same task", async () => {
+    const models = { strong: { price: { input: 0, output: 10 }, maxOutputTokens: 100 } };
+    const { errand, folder, server } = await project({ task: TASK, models, script: steps({ strong: [ANSWER] }) });
+    const args = ["--vary", "limits.steps=5,6", "--repeat", "2", "--budget", "0.0025", "--id", "short", "--out", "out"];
+    const cut = await errand("compare", ".", ...args, "--json");
+    expect(cut).toMatchObject({ code: 1, json: { status: "stopped", reason: "budget", usd: 0.002 } });
+    expect(cut.json.variants).toMatchObject([
+      { attempts: 1, unfinished: 1, passRate: 1 },
+      { attempts: 1, unfinished: 0 },
+    ]);
+    expect(read(folder, "out/report.html")).toContain("not finished");
+
+    const task = read(folder, "task.yaml");
+    writeFiles(folder, { "task.yaml": task.replace("Do it.", "Do more.") });
+    expect((await errand("resume", "short", "--budget", "1")).code).toBe(2);
+    writeFiles(folder, { "task.yaml": task });
+    expect((await errand("resume", "short", "--budget", "1")).code).toBe(0);
+    expect([server.requests.length, rows(folder, "out/calls.csv").length]).toEqual([4, 4]);
+  });
+
   test("refuses a mistake in any variant before any spend", async () => {
     const { errand, server } = await project({ task: TASK });
     const cases = [

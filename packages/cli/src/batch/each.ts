@@ -1,6 +1,6 @@
-import { join, relative, resolve } from "node:path";
-import { EachTask, hasPassed, type Item, type RunHandle, readRecording } from "@errand/client";
-import { type Batch, type BatchSummary, type Each, type ItemResult, messageOf } from "@errand/protocol";
+import { extname, join, relative, resolve } from "node:path";
+import { EachTask, hasPassed, type Item, type RunHandle, readRecording, withJob } from "@errand/client";
+import { type Batch, type BatchSummary, type Each, type ItemResult, type Job, messageOf } from "@errand/protocol";
 import { loadSoundTask, openBench } from "../commands/check.ts";
 import { checkDestinations, saveOutput } from "../commands/follow.ts";
 import { type Prepared, prepareRun, refuseKeysIn } from "../starting.ts";
@@ -29,9 +29,10 @@ export class EachKind implements Kind {
     const task = await EachTask.load(recipe.task, flags, this.work, names, (path, withItem) =>
       loadSoundTask(path, withItem, bench.judge),
     );
+    this.warnOfMisnaming(task.common);
     const recording = recipe.replay === undefined ? undefined : await readRecording(recipe.replay);
     const labelsOf = (item = ""): Prepared["labels"] => ({ item, ...recipe.labels });
-    const prepared = await prepareRun(task.sample, {
+    const prepared = await prepareRun(withJob(task.sample, task.common), {
       loaded,
       choice: recipe.choice,
       labels: labelsOf(names[0]),
@@ -77,6 +78,14 @@ export class EachKind implements Kind {
 
   show(record: Batch, summary: BatchSummary): void {
     print(this.isJson ? inert(JSON.stringify(summary)) : renderBatch(record, summary, outOf(record)));
+  }
+
+  /** Under a wrong name, every run would be paid to read the task's own file. */
+  private warnOfMisnaming({ goal, inputs }: Job): void {
+    const { input } = this.work;
+    const [meant] = inputs.find(([name]) => extname(name) === extname(input) && goal.includes(name)) ?? [];
+    if (meant && !goal.includes(input))
+      warn(`--each gives every run its file as ${input}, but the goal speaks of ${meant}, which is the same for all.`);
   }
 
   private folderOf(name: string): string {

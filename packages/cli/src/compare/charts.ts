@@ -16,8 +16,8 @@ const PLOT_HEIGHT = 320;
 /** Past this many calls their dots would hide the lines. */
 const DOTS_MAX = 1500;
 
-const USD_AXIS = { tickFormat: "$~f", ticks: 6, grid: true, nice: true, labelArrow: false };
-const TOKEN_AXIS = { tickFormat: "~s", ticks: 6, grid: true, nice: true, labelArrow: false };
+const USD_AXIS = { tickFormat: "$f", ticks: 6, grid: true, nice: true, labelArrow: false };
+const TOKEN_AXIS = { ...USD_AXIS, tickFormat: new Intl.NumberFormat("en", { notation: "compact" }).format };
 
 /** From zero, and with some extent even where every figure is zero. */
 const upTo = (figures: number[]): [number, number] => [0, figures.reduce((a, b) => Math.max(a, b), 0) || 1];

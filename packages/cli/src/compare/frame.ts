@@ -9,8 +9,8 @@ const FONT_SIZE = 13;
 const LINE_HEIGHT = 20;
 /** Text cannot be measured without a browser. This is a wide guess at one character. */
 const CHARACTER_WIDTH = 0.56 * FONT_SIZE;
-/** Has a contrast of 4 or more with both white and near black. */
-const INK_FOR_ANY_PAPER = "#737d88";
+/** This grey has a contrast of 4 or more with both white and near black. */
+const AS_A_FILE = 'xmlns="http://www.w3.org/2000/svg" color="#737d88"';
 
 export interface Key {
   glyph: string;
@@ -38,12 +38,12 @@ export function draw(chart: Chart, footnote: string): { inline: Markup; standalo
   const plot = Plot.plot({ document, width: WIDTH, figure: false, ...chart.plot });
   plot.querySelector("style")?.remove();
 
-  function frame(heading: string[], footing: string[], ink: string | undefined): Markup {
+  function frame(heading: string[], footing: string[], attributes: string): Markup {
     const legend = layOut(chart.legend, heading.length);
-    const top = LINE_HEIGHT * ((legend.at(-1)?.line ?? heading.length - 1) + 1);
+    const top = LINE_HEIGHT * ((legend.at(-1)?.line ?? heading.length - 1) + 1.5);
     const height = top + chart.plot.height + LINE_HEIGHT * footing.length;
     const baseline = (line: number): number => LINE_HEIGHT * line + FONT_SIZE + 2;
-    return html`<svg xmlns="http://www.w3.org/2000/svg" role="img" width="${WIDTH}" height="${height}" viewBox="0 0 ${WIDTH} ${height}" font-family="system-ui, sans-serif" font-size="${FONT_SIZE}" fill="currentColor" ${ink && html`color="${ink}"`}>
+    return html`<svg role="img" width="${WIDTH}" height="${height}" viewBox="0 0 ${WIDTH} ${height}" font-family="system-ui, sans-serif" font-size="${FONT_SIZE}" fill="currentColor" ${raw(attributes)}>
 <title>${chart.title}</title>
 ${heading.map((text, line) => html`<text y="${baseline(line)}" ${line === 0 && raw('font-size="16" font-weight="600"')}>${text}</text>`)}
 ${legend.map(({ glyph, colour, label, x, line }) => html`<text x="${x}" y="${baseline(line)}"><tspan fill="${colour}">${glyph}</tspan> ${label}</text>`)}
@@ -51,8 +51,8 @@ ${legend.map(({ glyph, colour, label, x, line }) => html`<text x="${x}" y="${bas
 ${footing.map((text, line) => html`<text y="${top + chart.plot.height + baseline(line)}" font-size="12">${text}</text>`)}
 </svg>`;
   }
-  const standalone = frame([chart.title, ...wrap(chart.caption)], wrap(footnote), INK_FOR_ANY_PAPER);
-  return { inline: frame([], [], undefined), standalone: `${standalone}\n` };
+  const standalone = frame([chart.title, ...wrap(chart.caption)], wrap(footnote), AS_A_FILE);
+  return { inline: frame([], [], ""), standalone: `${standalone}\n` };
 }
 
 function layOut(keys: Key[], firstLine: number): (Key & { x: number; line: number })[] {

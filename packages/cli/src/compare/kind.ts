@@ -1,6 +1,6 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { type Item, type RunHandle, shown } from "@errand/client";
+import { hasBrokenDown, type Item, type RunHandle, shown } from "@errand/client";
 import {
   type Batch,
   type BatchSummary,
@@ -70,14 +70,14 @@ export class CompareKind implements Kind {
     return this.isJson ? undefined : renderItem(result);
   }
 
-  /** Failed attempts are what it set out to count, so they do not fail it. */
+  /** Failed attempts are what it set out to count, so they do not fail it, unless none says anything of a variant. */
   async conclude(record: Batch, batch: BatchSummary): Promise<number> {
     const summary = summarizeComparison(this.work, batch);
     const out = outOf(record);
     await this.writeReport(summary, out);
     if (this.isJson) printJson({ ...summary, report: join(out, REPORT) });
     else print(`\n${this.render(record, batch, summary, oneLine(shown(join(out, REPORT))))}`);
-    if (summary.status === "finished") return 0;
+    if (summary.status === "finished") return summary.runs.every(hasBrokenDown) ? 1 : 0;
     return batch.runs.every((run) => isFinished(run) || run.status === "waiting") ? EXIT_WAITING : 1;
   }
 

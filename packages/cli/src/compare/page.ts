@@ -22,6 +22,7 @@ table { border-collapse: collapse; width: 100%; font-size: 0.9rem; font-variant-
 th, td { padding: 0.35rem 1rem 0.35rem 0; border-bottom: 1px solid var(--rule); text-align: left; vertical-align: top; }
 th { color: var(--quiet); font-weight: 500; vertical-align: bottom; }
 .figure { text-align: right; }
+td:first-child { min-width: 10rem; }
 td.figure { white-space: nowrap; }
 .headline td:nth-child(2) { font-weight: 700; }
 `;

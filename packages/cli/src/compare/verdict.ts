@@ -1,3 +1,4 @@
+import { hasBrokenDown } from "@errand/client";
 import { type Comparison, count, dollars } from "@errand/protocol";
 import type { Attempt, ComparisonSummary, VariantSummary } from "./figures.ts";
 import { differ, sum } from "./statistics.ts";
@@ -87,8 +88,8 @@ function caveats(groups: Group[], runs: Attempt[]): string[] {
       ? [`${count(unfinished, "attempt")} did not finish. That counts towards cost, and not towards the pass rate.`]
       : []),
     ...some(
-      ({ reason }) => reason === "provider" || reason === "validator",
-      "the provider or a check broke down. That counts as a failure, until a resume takes it further.",
+      hasBrokenDown,
+      `the provider or a check broke down, which counts as a failure until a resume takes it further. ${runs.find(hasBrokenDown)?.detail}`,
     ),
     ...some(({ status }) => status === "unchecked", "the task named no output, so nothing could be accepted."),
     ...some(

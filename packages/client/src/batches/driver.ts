@@ -3,7 +3,7 @@ import { type Command, type Halt, type ItemResult, Limits, type Membership, summ
 import pMap from "p-map";
 import { RunHandle } from "../run.ts";
 import { type BatchHandle, firmer, type Item } from "./batch.ts";
-import { faulty, goesOn, heldBack, isAtOwnLimit, resultOf, withoutRun } from "./results.ts";
+import { faulty, goesOn, hasBrokenDown, heldBack, isAtOwnLimit, resultOf, withoutRun } from "./results.ts";
 
 const POLL_MS = 250;
 const DELIVERIES_AT_ONCE = 32;
@@ -132,11 +132,11 @@ export class Driver {
     return this.follow(item, run, starter);
   }
 
-  private watchForOutage({ status, reason, detail }: ItemResult): void {
-    const isOutage = status === "stopped" && (reason === "provider" || reason === "validator");
-    this.outages = isOutage ? this.outages + 1 : 0;
-    if (isOutage && this.outages >= OUTAGE_RUNS)
-      this.stop({ reason, detail: `The ${reason} stopped ${OUTAGE_RUNS} runs in a row. The last: ${detail}` });
+  private watchForOutage(result: ItemResult): void {
+    this.outages = hasBrokenDown(result) ? this.outages + 1 : 0;
+    if (this.outages < OUTAGE_RUNS) return;
+    const reason = result.reason === "provider" ? "provider" : "validator";
+    this.stop({ reason, detail: `The ${reason} stopped ${OUTAGE_RUNS} runs in a row. The last: ${result.detail}` });
   }
 
   private async listen(over: AbortSignal): Promise<void> {

@@ -1,7 +1,7 @@
-import { constants } from "node:fs";
-import { access, realpath } from "node:fs/promises";
+import { readFile, realpath } from "node:fs/promises";
 import { dirname, resolve } from "node:path";
 import { type Each, isUnder, type Job, messageOf, refOf, Task, UsageError } from "@errand/protocol";
+import { decode } from "../decode.ts";
 import { readInputs } from "../inputs.ts";
 import { requireEntry, requireFile, resolveIn } from "../paths.ts";
 import { LoadedTask, type TaskFlags } from "../task.ts";
@@ -30,7 +30,7 @@ export class EachTask {
   }
 
   static async load(path: string, flags: TaskFlags, work: Each, names: string[], load: Load): Promise<EachTask> {
-    const sample = await load(path, withItem(flags, work, await firstReadable(work, names)));
+    const sample = await load(path, await withFirstReadable(flags, work, names));
     const checks = (sample.job.output?.checks ?? []).flatMap((check) => ("path" in check ? [check.path] : []));
     const hidden = await Promise.all(checks.map((check) => realpath(resolveIn(dirname(sample.source.path), check))));
     return new EachTask(sample, work, flags, new Set(hidden));
@@ -79,17 +79,19 @@ function encodingOf({ inputs = [] }: Task, name: string): string | undefined {
   return typeof entry === "object" && "encoding" in entry ? entry.encoding : undefined;
 }
 
-async function firstReadable({ folder, glob }: Each, names: string[]): Promise<string> {
+/** A file goes in as text, so that whatever is wrong with that one item does not fail the task. */
+async function withFirstReadable(flags: TaskFlags, work: Each, names: string[]): Promise<TaskFlags> {
   let cause: unknown;
   for (const name of names) {
-    const path = resolve(folder, name);
+    const path = resolve(work.folder, name);
     try {
-      if (!(await requireEntry(path)).isDirectory()) await requireFile(path);
-      await access(path, constants.R_OK);
-      return name;
+      if ((await requireEntry(path)).isDirectory()) return withItem(flags, work, name);
+      await requireFile(path);
+      const { text: content } = decode(await readFile(path));
+      return { ...flags, given: { inputs: { [work.input]: { content } }, folder: work.folder } };
     } catch (error) {
       cause ??= error;
     }
   }
-  throw new UsageError(`--each: nothing that ${glob} matched can be read. ${messageOf(cause)}`, { cause });
+  throw new UsageError(`--each: nothing that ${work.glob} matched can be read. ${messageOf(cause)}`, { cause });
 }

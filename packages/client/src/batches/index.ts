@@ -3,4 +3,13 @@ export { cancelBatch } from "./cancel.ts";
 export { Driver, type Starter } from "./driver.ts";
 export { listEach } from "./each.ts";
 export { EachTask, withJob } from "./each-task.ts";
-export { goesOn, hasPassed, isAtOwnLimit, isUnfinished, summarizeBatch, survey, unstarted } from "./results.ts";
+export {
+  goesOn,
+  hasBrokenDown,
+  hasPassed,
+  isAtOwnLimit,
+  isUnfinished,
+  summarizeBatch,
+  survey,
+  unstarted,
+} from "./results.ts";

@@ -32,6 +32,10 @@ export const isUnfinished = ({ id, status, reason }: ItemResult): boolean =>
   ["queued", "running", "waiting"].includes(status) ||
   (status === "stopped" && (id === null || BATCH_STOPS.includes(reason ?? "")));
 
+/** It was stopped by something that all the items share. */
+export const hasBrokenDown = ({ status, reason }: Outcome): boolean =>
+  status === "stopped" && (reason === "provider" || reason === "validator");
+
 export const isAtOwnLimit = ({ status, reason }: Outcome): boolean =>
   status === "rejected" || (status === "stopped" && OWN_LIMITS.includes(reason ?? ""));
 
