@@ -1,5 +1,7 @@
 import { fork } from "node:child_process";
 import { once } from "node:events";
+import { basename, join } from "node:path";
+import { build } from "esbuild";
 
 /** A Node process whose functions are called from this one. */
 export class Child {
@@ -24,6 +26,26 @@ export class Child {
     this.#exited = once(this.#process, "exit").then(([code, signal]) => {
       for (const { reject } of this.#pending.values()) reject(new Error(`${program} ended (${signal ?? code}).`));
     });
+  }
+
+  /**
+   * For a program that imports errand's TypeScript.
+   * @param {string} program
+   * @param {{ folder: string }} settings the bundle is written in `folder`
+   * @returns {Promise<Child>}
+   */
+  static async bundled(program, settings) {
+    const outfile = join(settings.folder, `${basename(program, ".js")}.mjs`);
+    await build({
+      entryPoints: [program],
+      outfile,
+      bundle: true,
+      platform: "node",
+      format: "esm",
+      target: "node22",
+      banner: { js: 'const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);' },
+    });
+    return new Child(outfile, settings);
   }
 
   /** @returns {number} */

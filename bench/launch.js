@@ -3,7 +3,11 @@ import { delimiter, dirname, join } from "node:path";
 import { launch, prepare, ROOT } from "../packages/launcher/src/launch.js";
 
 await launch(async () => {
-  const { node } = await prepare();
+  const { node, built } = await prepare();
   const PATH = [dirname(node), process.env.PATH].join(delimiter);
-  return { command: node, args: [join(ROOT, "bench", "main.js"), ...process.argv.slice(2)], env: { PATH } };
+  return {
+    command: node,
+    args: [join(ROOT, "bench", "main.js"), ...process.argv.slice(2)],
+    env: { PATH, ERRAND_BUILD: built },
+  };
 });

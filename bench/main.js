@@ -4,9 +4,12 @@ import { CONTENDERS } from "./contenders/index.js";
 import { describeMachine } from "./machine.js";
 import { Model } from "./model/model.js";
 import { duration, table } from "./report.js";
+import { batch } from "./scenarios/batch.js";
 import { crash } from "./scenarios/crash.js";
 import { growth } from "./scenarios/growth.js";
 import { guard } from "./scenarios/guard.js";
+import { layouts } from "./scenarios/layouts.js";
+import { reuse } from "./scenarios/reuse.js";
 import { scale } from "./scenarios/scale.js";
 import { long, short, wide } from "./scenarios/steps.js";
 
@@ -18,6 +21,9 @@ const SCENARIOS = {
   scale: { measure: scale, repeat: 3, isErrandsAlone: true },
   guard: { measure: guard, isErrandsAlone: true },
   growth: { measure: growth, repeat: 1, isErrandsAlone: true },
+  reuse: { measure: reuse, repeat: 3, isErrandsAlone: true },
+  layouts: { measure: layouts, isErrandsAlone: true },
+  batch: { measure: batch, isErrandsAlone: true },
 };
 
 const USAGE = `npm run bench -- [SCENARIO…] [--only CONTENDER,…] [--repeat N]

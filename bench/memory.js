@@ -40,7 +40,7 @@ export async function largestDuring(pids, uncounted, act) {
  * @param {number} pid
  * @returns {number[]}
  */
-function childrenOf(pid) {
+export function childrenOf(pid) {
   const list = readFileSync(`/proc/${pid}/task/${pid}/children`, "utf8");
   return list.split(" ").filter(Boolean).map(Number);
 }

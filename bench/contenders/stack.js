@@ -2,10 +2,11 @@ import { execFile } from "node:child_process";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { statOf } from "../cpu.js";
 import { removeFolder, scratchFolder } from "../scratch.js";
 
 const COMMAND = fileURLToPath(new URL("../../bin/errand.js", import.meta.url));
-const COMMAND_TIMEOUT_MS = 600_000;
+const COMMAND_TIMEOUT_MS = 1_800_000;
 const OUTPUT_BYTES_MAX = 2 ** 26;
 const LIMITS = { usd: 20, steps: 1000, agents: 1000 };
 
@@ -44,14 +45,31 @@ export class Stack {
    * @param {...string} args
    * @returns {Promise<T>} what it prints with `--json`
    */
-  command(...args) {
+  async command(...args) {
+    return JSON.parse(await this.#output(args));
+  }
+
+  /**
+   * Runs or resumes a batch, and throws unless every item succeeds.
+   * @param {...string} args
+   * @returns {Promise<{ item: string, batch: string, path: string, usd: number, reused: boolean }[]>}
+   */
+  async batch(...args) {
+    return (await this.#output(args)).trim().split("\n").map(JSON.parse);
+  }
+
+  /**
+   * @param {string[]} args
+   * @returns {Promise<string>}
+   */
+  #output(args) {
     const elsewhere = { ERRAND_URL: undefined, ERRAND_CREDS: undefined, ERRAND_CONFIG: undefined };
     const env = { ...process.env, ...elsewhere, ERRAND_HOME: this.home };
     const options = { cwd: this.folder, env, timeout: COMMAND_TIMEOUT_MS, maxBuffer: OUTPUT_BYTES_MAX };
     return new Promise((resolve, reject) => {
       execFile(process.execPath, [COMMAND, ...args, "--json"], options, (error, stdout, stderr) => {
         if (error) reject(new Error(`errand ${args[0]} failed: ${stderr.slice(-1000)}${stdout.slice(0, 400)}`));
-        else resolve(JSON.parse(stdout));
+        else resolve(stdout);
       });
     });
   }
@@ -73,6 +91,11 @@ export class Stack {
    */
   async service(name) {
     return (await this.command("ps")).find(({ service }) => service === name);
+  }
+
+  /** @returns {Promise<number>} the process that has started all the others */
+  async supervisor() {
+    return statOf((await this.service("nats")).pid).parent;
   }
 
   /** @returns {Promise<void>} */

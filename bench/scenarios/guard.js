@@ -1,5 +1,4 @@
 import { join } from "node:path";
-import { build } from "esbuild";
 import { Child } from "../child.js";
 import { Stack } from "../contenders/stack.js";
 import { cue, now, playName } from "../model/play.js";
@@ -11,22 +10,8 @@ const READINGS = 20;
 const RUNS_A_READING = 16;
 const LEVEL = 1.25;
 
-/**
- * @param {Stack} stack
- * @returns {Promise<Child>}
- */
-async function startClient({ folder, home }) {
-  const outfile = join(folder, "client.mjs");
-  await build({
-    entryPoints: [join(import.meta.dirname, "guard-client.js")],
-    outfile,
-    bundle: true,
-    platform: "node",
-    format: "esm",
-    banner: { js: 'const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);' },
-  });
-  return new Child(outfile, { folder, home });
-}
+/** @type {(stack: Stack) => Promise<Child>} */
+export const startClient = (stack) => Child.bundled(join(import.meta.dirname, "guard-client.js"), stack);
 
 /**
  * @param {Child} client
