@@ -10,9 +10,6 @@ const READINGS = 20;
 const RUNS_A_READING = 16;
 const LEVEL = 1.25;
 
-/** @type {(stack: Stack) => Promise<Child>} */
-export const startClient = (stack) => Child.bundled(join(import.meta.dirname, "guard-client.js"), stack);
-
 /**
  * @param {Child} client
  * @param {number} runs
@@ -39,7 +36,7 @@ export async function guard({ model }) {
   const play = { name: playName(), parent: [{ text: "Done." }] };
   const stack = await Stack.start(model.url);
   stack.write("task.yaml", JSON.stringify({ name: "bench", goal: cue(play.name, "parent") }));
-  const client = await startClient(stack);
+  const client = await Child.bundled(join(import.meta.dirname, "guard-client.js"), stack);
   let [early, late] = [];
   try {
     const { metrics } = await stack.service("host-guard");

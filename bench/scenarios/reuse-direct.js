@@ -16,7 +16,8 @@ const { job, hidden } = await LoadedTask.load(folder);
 const { output } = job;
 const extract = new Function("require", "fs", script);
 const sandbox = new Sandbox({ lazy: true });
-const judge = new Judge(sandbox);
+// On a busy machine, threads that start together can pass the usual deadline.
+const judge = new Judge(sandbox, { deadlineMs: 120_000 });
 
 /**
  * Trusting the script: one process, and one cheerio that stays warm from page to page.

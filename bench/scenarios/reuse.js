@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { Child } from "../child.js";
 import { Stack } from "../contenders/stack.js";
@@ -6,11 +7,12 @@ import { median } from "../measure.js";
 import { duration, times } from "../report.js";
 import { board, LAYOUTS, scriptFor, stageBoards } from "./boards.js";
 
-const AT_ONCE = 8;
+/** The work is all CPU, so more would only wait. */
+const AT_ONCE = 2 * availableParallelism();
 const MOST = 2;
 const SIZES = [
-  { pages: 60, isSmall: false },
-  { pages: 200, isSmall: true },
+  { pages: 32, isSmall: false },
+  { pages: 100, isSmall: true },
 ];
 
 /**

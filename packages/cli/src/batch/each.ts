@@ -31,6 +31,7 @@ export class EachKind implements Kind {
     );
     this.warnOfMisnaming(task.common);
     const recording = recipe.replay === undefined ? undefined : await readRecording(recipe.replay);
+    if (recording?.note) tell(inert(recording.note));
     const labelsOf = (item = ""): Prepared["labels"] => ({ item, ...recipe.labels });
     const prepared = await prepareRun(withJob(task.sample, task.common), {
       loaded,
