@@ -5,7 +5,7 @@ import { ContextChart, ContextLegend } from "../charts/context.tsx";
 import { Timeline, TimelineLegend } from "../charts/timeline.tsx";
 import { count, dollars, duration, percent, whole } from "../format.ts";
 import { Cost, Tile } from "../parts/facts.tsx";
-import { Card, Text } from "../parts/layout.tsx";
+import { Card, Scrolling, Text } from "../parts/layout.tsx";
 import { Pending } from "../parts/states.tsx";
 import { link } from "../route.ts";
 import { Notes } from "./notes.tsx";
@@ -20,7 +20,9 @@ export function Overview({ run }: RunProps): VNode {
     <>
       <Figures run={run} view={view} />
       <Card title="Timeline" aside={<TimelineLegend />}>
-        <Timeline run={id} view={view} replayed={replayed} />
+        <Scrolling label="Timeline">
+          <Timeline run={id} view={view} replayed={replayed} />
+        </Scrolling>
         {view.pauses.length > 0 && <p class="hint">A dashed line marks where the run stood still, as did its clock.</p>}
       </Card>
       <div class="pair">
