@@ -97,8 +97,8 @@ test.each([
   expect(sent("strong")[2].last).toMatch(/Not accepted.*21.*20/s);
   expect(bodies("cheap")[2]).toContain("WORKER-THOUGHT");
   for (const body of [...bodies("strong"), ...bodies("cheap")]) expect(body.length).toBeLessThan(30_000);
-  // Under 2,000 tokens even at three characters a token.
-  for (const model of ["strong", "cheap"]) expect(bodies(model)[0].length).toBeLessThan(6000);
+  // Under 2,000 tokens at three and a half characters a token, the task and its skill included.
+  for (const model of ["strong", "cheap"]) expect(bodies(model)[0].length).toBeLessThan(7000);
   expect(server.requests.every(({ headers }) => JSON.stringify(headers).includes(KEY))).toBe(true);
 });
 

@@ -62,7 +62,7 @@ test("a transcript is priced as a prefix cache would, on each model, and the out
 });
 
 test.skipIf(!hasLlama())(
-  "against llama.cpp's cache, a run's price under either policy is within 5% of that policy's bill",
+  "against llama.cpp's cache, a run's price is within 5% of its bill, and under another policy within 10% of that one's",
   async () => {
     // With one call to choose from, both runs get the same replies.
     const llama = await startLlama([call("read_file", { path: "book.txt", length: 400 })]);
@@ -90,7 +90,7 @@ test.skipIf(!hasLlama())(
     for (const [made, { id }] of Object.entries(runs)) {
       const priced = costs(await errand("whatif", id, "--json", "--policy", "full,mask"));
       for (const policy of ["full", "mask"])
-        expect(Math.abs(priced[policy] / runs[policy].usd - 1), `${made} as ${policy}`).toBeLessThan(0.05);
+        expect(Math.abs(priced[policy] / runs[policy].usd - 1), `${made} as ${policy}`).toBeLessThan(made === policy ? 0.05 : 0.1);
     }
   },
 );

@@ -40,7 +40,7 @@ export const DelegateArguments = z.object({
   each: z
     .string()
     .optional()
-    .describe("a glob, or a JSONL file: one worker for each file or line, and one file of their reports"),
+    .describe("a glob or JSONL file: a worker for each file or line"),
 });
 
 const WithoutSkills = DelegateArguments.omit({ skills: true });

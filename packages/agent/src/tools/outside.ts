@@ -8,7 +8,7 @@ const QUESTION_MAX = 8000;
 const OPTIONS_MAX = 20;
 
 export const ask = tool({
-  description: "Asks a person, who may take hours to answer. For what you cannot find out or decide yourself.",
+  description: "Asks a person, who may take hours to answer.",
   parameters: z.object({
     question: z.string().min(1).max(QUESTION_MAX),
     options: z.array(z.string().max(QUESTION_MAX)).max(OPTIONS_MAX).optional(),
