@@ -90,7 +90,9 @@ test.skipIf(!hasLlama())(
     for (const [made, { id }] of Object.entries(runs)) {
       const priced = costs(await errand("whatif", id, "--json", "--policy", "full,mask"));
       for (const policy of ["full", "mask"])
-        expect(Math.abs(priced[policy] / runs[policy].usd - 1), `${made} as ${policy}`).toBeLessThan(made === policy ? 0.05 : 0.1);
+        expect(Math.abs(priced[policy] / runs[policy].usd - 1), `${made} as ${policy}`).toBeLessThan(
+          made === policy ? 0.05 : 0.1,
+        );
     }
   },
 );

@@ -37,10 +37,7 @@ export const DelegateArguments = z.object({
     .partial()
     .optional(),
   worker: z.string().optional().describe("a finished worker's id, to send it back to work in its own context"),
-  each: z
-    .string()
-    .optional()
-    .describe("a glob or JSONL file: a worker for each file or line"),
+  each: z.string().optional().describe("a glob or JSONL file: a worker for each file or line"),
 });
 
 const WithoutSkills = DelegateArguments.omit({ skills: true });
