@@ -19,6 +19,13 @@ export interface Case {
   hidden(ref: FileRef): Promise<string>;
 }
 
+export interface Judgement {
+  verdict: Verdict;
+  records?: unknown[];
+  /** A `script` check broke, and it may have been this output that broke it. */
+  byOutput?: boolean;
+}
+
 const TOO_LARGE = `is larger than ${FILE_BYTES_MAX / MB} MB, the most that is checked. Split the task.`;
 const INPUTS_TOO_LARGE = `The inputs are larger than ${INPUT_BYTES_MAX / MB} MB, the most that a check reads. Split the task.`;
 
@@ -34,7 +41,7 @@ export class Judge {
   }
 
   /** `records`, typed as the schema says, come with a pass. Rejects only if `inputs.read` or `hidden` does. */
-  async judge(subject: Case): Promise<{ verdict: Verdict; records?: unknown[] }> {
+  async judge(subject: Case): Promise<Judgement> {
     const { output, candidate } = subject;
     if (Buffer.byteLength(candidate.text) > FILE_BYTES_MAX) return failed([`The output ${TOO_LARGE}`]);
     if (output.checks.some(readsInputs) && tooLarge(subject.inputs)) return broken(INPUTS_TOO_LARGE);
@@ -113,7 +120,7 @@ export class Judge {
     return undefined;
   }
 
-  async #runHidden(subject: Case, value: unknown, inputs?: TextFile[]): Promise<{ verdict: Verdict } | undefined> {
+  async #runHidden(subject: Case, value: unknown, inputs?: TextFile[]): Promise<Judgement | undefined> {
     const { output, candidate } = subject;
     const problems = new Problems();
     for (const check of output.checks) {
@@ -125,7 +132,7 @@ export class Judge {
         check.kind === "script"
           ? await runScript(this.#sandbox, file, value, inputs ?? [])
           : await this.#threads.run("compare", { output, candidate, answers: file }, this.#deadline([candidate, file]));
-      if ("error" in outcome) return broken(outcome.error);
+      if ("error" in outcome) return { ...broken(outcome.error), ...(check.kind === "script" && { byOutput: true }) };
       for (const line of outcome.value) problems.add(line.replace(/\d+/g, "0"), () => line);
     }
     return problems.empty ? undefined : failed(problems.lines());

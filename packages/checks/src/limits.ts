@@ -1,3 +1,5 @@
+import { availableParallelism } from "node:os";
+
 export const MB = 1024 * 1024;
 
 /** Of an output or an `equals` file. */
@@ -7,7 +9,7 @@ export const NESTING_MAX = 128;
 /** Of all inputs together, where a check reads them. */
 export const INPUT_BYTES_MAX = 256 * MB;
 
-export const THREADS_MAX = 8;
+export const THREADS_MAX = Math.min(8, availableParallelism() + 2);
 export const THREAD_HEAP_MB = 4096;
 /** All threads but one end after this long without work. */
 export const THREAD_IDLE_MS = 60_000;

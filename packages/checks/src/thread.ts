@@ -10,6 +10,7 @@ export type Jobs = typeof jobs;
 // The library behind `format: hostname` logs each name that it refuses, and stdout may be reserved for JSON.
 console.log = () => {};
 
+parentPort?.postMessage("ready");
 parentPort?.on("message", async ({ name, job }: { name: keyof Jobs; job: never }) => {
   try {
     parentPort?.postMessage({ value: await jobs[name](job) });

@@ -1,3 +1,4 @@
+import { once } from "node:events";
 import { join } from "node:path";
 import { Worker } from "node:worker_threads";
 import { messageOf } from "@errand/protocol";
@@ -41,8 +42,9 @@ export class Threads {
     await Promise.all(Array.from(this.#all, (thread) => thread.terminate()));
   }
 
-  #ask<Value>(request: unknown, deadlineMs: number): Promise<Outcome<Value>> {
-    const thread = this.#idle.pop() ?? this.#start();
+  async #ask<Value>(request: unknown, deadlineMs: number): Promise<Outcome<Value>> {
+    const thread = this.#idle.pop() ?? (await this.#start());
+    if (!thread) return CLOSED;
     return new Promise((resolve) => {
       thread.postMessage(request);
       const settle = (outcome: Outcome<Value>): void => {
@@ -65,7 +67,8 @@ export class Threads {
     });
   }
 
-  #start(): Worker {
+  /** On a busy machine its code takes long to load, which is no part of a job's time. */
+  async #start(): Promise<Worker | undefined> {
     const build = process.env.ERRAND_BUILD;
     if (!build) throw new Error("ERRAND_BUILD is not set. Start errand through bin/errand.js.");
     const thread = new Worker(join(build, "judge.mjs"), {
@@ -77,7 +80,7 @@ export class Threads {
       if (this.#idle.includes(thread)) this.#idle.splice(this.#idle.indexOf(thread), 1);
     };
     this.#all.add(thread.on("error", forget).on("exit", forget));
-    return thread;
+    return Promise.race([once(thread, "message").then(() => thread), once(thread, "exit").then(() => undefined)]);
   }
 
   #rest(thread: Worker): void {

@@ -82,6 +82,7 @@ export class Session implements AsyncDisposable {
 
   private holdSoon(home: Home): void {
     const hold = async (): Promise<void> => {
+      if (home.wasTakenDown(this.orderedPid)) [this.standingOrder, this.orderedPid] = [undefined, undefined];
       if (!home.isSupervised && this.standingOrder) await this.revive(home);
       const status = await order(this.bus, { verb: "hold" }, HOLD_EVERY_MS).catch(() => undefined);
       // Whoever started a new supervisor, it knows nothing of this command's keys and pools.

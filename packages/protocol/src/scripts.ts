@@ -13,8 +13,8 @@ export const SavedScript = z.object({
   code: z.string(),
   /** The file that it writes the output to. Null if it prints that. */
   writes: z.string().nullable(),
-  /** The fields that every record had a value in, when it was accepted. */
-  fills: z.array(z.string()),
+  /** Of the output that it was accepted for: how many records it had, and how many had a value in each field. */
+  sample: z.object({ records: z.int(), filled: z.array(z.tuple([z.string(), z.int()])) }),
   run: z.string(),
   at: z.number(),
 });

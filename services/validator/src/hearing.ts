@@ -1,5 +1,5 @@
 import { Blobs, type Bus } from "@errand/bus";
-import type { Judge } from "@errand/checks";
+import type { Judge, Judgement } from "@errand/checks";
 import { type Examination, type FileRef, filesOf, type Verdict } from "@errand/protocol";
 import type { Sandbox } from "@errand/sandbox";
 import { type Databases, databaseUrl } from "./databases.ts";
@@ -10,11 +10,6 @@ export interface Bench {
   judge: Judge;
   sandbox: Sandbox;
   databases: Databases;
-}
-
-export interface Judgement {
-  verdict: Verdict;
-  records?: unknown[];
 }
 
 /** One run's standard, to which a model's output and a saved script's are held alike. */

@@ -1,4 +1,5 @@
 import { BusError, ScriptShelf } from "@errand/bus";
+import type { Judgement } from "@errand/checks";
 import {
   type Candidate,
   type Command,
@@ -12,7 +13,7 @@ import {
 } from "@errand/protocol";
 import type { Sandbox } from "@errand/sandbox";
 import { LRUCache } from "lru-cache";
-import type { Hearing, Judgement } from "./hearing.ts";
+import type { Hearing } from "./hearing.ts";
 import { Substance, saysTheSame } from "./substance.ts";
 
 const PROBLEM_MAX = 400;
@@ -24,7 +25,7 @@ const lastPassed = new LRUCache<string, string>({ max: 1000 });
 
 type Pass = Judgement & { script: string; text: string };
 
-/** The first saved script whose output passes, or else what was wrong with each. */
+/** The first saved script whose output passes or cannot be judged, or else what was wrong with each. */
 export async function findScript(hearing: Hearing): Promise<Pass | Command<"miss">> {
   const { name = "", tried = [] } = hearing.subject.reuse ?? {};
   const { scripts } = await new ScriptShelf(hearing.bench.bus, name).read();
@@ -42,16 +43,18 @@ export async function findScript(hearing: Hearing): Promise<Pass | Command<"miss
   return { tried: untried.map(({ id }) => id), problems };
 }
 
-async function tryScript(hearing: Hearing, { id, path, code, writes, fills }: SavedScript): Promise<Pass | string> {
+async function tryScript(hearing: Hearing, { id, path, code, writes, sample }: SavedScript): Promise<Pass | string> {
   const { output, error, changes } = await runScript(hearing, path, code);
   const text = writes === null ? output : changes.get(writes);
   if (error || !text) return error ?? "It gave no output.";
-  const { verdict, records } = await hearing.judge(hearing.subject.output.file, text);
+  const { verdict, records, byOutput } = await hearing.judge(hearing.subject.output.file, text);
+  // No model could do better against checks that cannot run. But a hidden script may well trip over a stale one's nulls.
+  if (verdict.kind === "broken" && !byOutput) return { script: id, text, verdict };
   if (verdict.kind !== "passed") return verdict.kind === "failed" ? verdict.problems.join(" ") : verdict.message;
   // Checks let a null through, and a selector that no longer matches gives nothing else.
   const substance = new Substance(text, records);
   if (substance.isEmpty) return "Its output is empty.";
-  const lacking = substance.lacking(fills);
+  const lacking = substance.lacking(sample);
   return lacking.length > 0
     ? `It no longer finds any ${lacking.join(" or ")}.`
     : { script: id, text, verdict, records };
@@ -78,7 +81,7 @@ export async function keepScript(
     [...ran.changes, [null, ran.output] as const].find(([, text]) => text && saysTheSame(text, accepted)) ?? [];
   if (writes === undefined) return `On the original inputs alone, ${script.path} does not give the accepted output.`;
 
-  const kept = { path, code, writes, fills: substance.filled };
+  const kept = { path, code, writes, sample: substance.sample };
   const saved = { id: digest(JSON.stringify(kept)).slice(0, 8), ...kept, run: hearing.run, at: Date.now() };
   await new ScriptShelf(hearing.bench.bus, hearing.subject.reuse?.name ?? "").change((before) => ({
     ...before,

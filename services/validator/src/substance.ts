@@ -1,4 +1,11 @@
 import { isDeepStrictEqual } from "node:util";
+import type { SavedScript } from "@errand/protocol";
+
+type Sample = SavedScript["sample"];
+
+/** How often a sound script may be taken for a stale one, for each field of each input. That costs one model's run. */
+const FALSE_ALARM_CHANCE = 1e-4;
+const FIELDS_MAX = 100;
 
 function parsed(text: string): unknown {
   try {
@@ -29,19 +36,28 @@ export class Substance {
     return this.records.every(isBlank);
   }
 
-  /** The fields that have a value in every record. */
-  get filled(): string[] {
-    const [first] = this.records;
-    const fields = typeof first === "object" && first !== null && !Array.isArray(first) ? Object.keys(first) : [];
-    return fields.filter((field) => !this.valuesOf(field).some(isBlank));
+  get sample(): Sample {
+    const fields = new Set(this.records.flatMap((record) => (isFields(record) ? Object.keys(record) : [])));
+    const filled = Array.from(fields)
+      .slice(0, FIELDS_MAX)
+      .map((field): [string, number] => [field, this.filledIn(field)]);
+    return { records: this.records.length, filled };
   }
 
-  /** Those of the fields that have a value in no record. */
-  lacking(fields: string[]): string[] {
-    return fields.filter((field) => this.valuesOf(field).every(isBlank));
+  /** The fields that have a value in no record, where the sample makes that too unlikely to be chance. */
+  lacking({ records, filled }: Sample): string[] {
+    // Laplace's rule of succession, for one blank after another.
+    const chance = (blanks: number): number =>
+      this.records.reduce<number>((product, _, seen) => (product * (blanks + seen + 1)) / (records + seen + 2), 1);
+    return filled.flatMap(([field, count]) =>
+      this.filledIn(field) === 0 && chance(records - count) < FALSE_ALARM_CHANCE ? [field] : [],
+    );
   }
 
-  private valuesOf(field: string): unknown[] {
-    return this.records.map((record) => Object(record)[field]);
+  private filledIn(field: string): number {
+    return this.records.filter((record) => !isBlank(Object(record)[field])).length;
   }
 }
+
+const isFields = (value: unknown): value is object =>
+  typeof value === "object" && value !== null && !Array.isArray(value);

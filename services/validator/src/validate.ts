@@ -53,6 +53,7 @@ async function reuse(hearing: Hearing, call: Command<"examine">): Promise<Ruling
     return undefined;
   }
   const { script, text, verdict, records } = finding;
+  if (verdict.kind !== "passed") return { verdict };
   const candidate: Candidate = { mode: "submit", path: subject.output.file, file: await files.put(text) };
   // The read-back.
   await files.get(candidate.file);

@@ -12,6 +12,7 @@ import { dirname, join, resolve } from "node:path";
 import { type RunHandle, recordingOf, shown } from "@errand/client";
 import { messageOf, type Sheet, summarize, UsageError } from "@errand/protocol";
 import { Asker } from "../asker.ts";
+import { onInterruption } from "../signals.ts";
 import { Home } from "../stack/home.ts";
 import { showProgress } from "../view/progress.ts";
 import { renderReport } from "../view/report.ts";
@@ -24,10 +25,7 @@ export interface FollowFlags {
   record?: string;
 }
 
-/** A terminal signals this process and its launcher, which passes that on. So one press arrives twice. */
-const SAME_PRESS_MS = 500;
 const EXIT_WAITING = 3;
-const EXIT_ON_SECOND_PRESS = 130;
 
 /** Finds out before anything is spent whether the results can be written. */
 export function checkDestinations(
@@ -102,19 +100,13 @@ async function watch(run: RunHandle): Promise<void> {
 }
 
 function stopOnSignals(begun: Promise<RunHandle>): void {
-  let firstAt: number | undefined;
-  function onSignal(signal: string): void {
-    if (firstAt !== undefined && Date.now() - firstAt > SAME_PRESS_MS) process.exit(EXIT_ON_SECOND_PRESS);
-    if (firstAt !== undefined) return;
-    firstAt = Date.now();
-    const detail = `It was interrupted by ${signal === "SIGINT" ? "Ctrl-C" : signal}. Its work is kept.`;
+  onInterruption((detail) => {
     // The journal can show the stop, and this command close its connection, before the guard's answer is in.
     const stop = (run: RunHandle): Promise<unknown> =>
       run.interrupt(detail).catch((error: unknown) => run.state.ended ?? warn(messageOf(error)));
     // If it never began, that is reported where it was begun.
     begun.then(stop, () => {});
-  }
-  process.on("SIGINT", onSignal).on("SIGTERM", onSignal).on("SIGHUP", onSignal);
+  });
 }
 
 /** @returns the file's path, if there is an accepted output */

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readFileSync, realpathSync, renameSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, realpathSync, renameSync, writeFile, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import type { Address } from "@errand/bus";
@@ -81,6 +81,17 @@ export class Home {
       if ((error as { errcode?: number }).errcode === SQLITE_BUSY) return undefined;
       throw error;
     }
+  }
+
+  /** Tells a command that outlives this supervisor that it did not crash. */
+  noteTakenDown(pid: number): void {
+    // The disk may be full, and the stack must still go down.
+    writeFile(this.file("stack", "taken-down"), `${pid}`, () => {});
+  }
+
+  wasTakenDown(pid: number | undefined): boolean {
+    const path = this.file("stack", "taken-down");
+    return existsSync(path) && readFileSync(path, "utf8") === `${pid}`;
   }
 
   get isSupervised(): boolean {

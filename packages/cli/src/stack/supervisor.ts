@@ -28,7 +28,10 @@ async function supervise(home: Home, bus: Bus, nats: Kept, carryOn: boolean): Pr
   async function obey(order: Order): Promise<Status> {
     if (leaving) throw new Error("The stack is shutting down.");
     lastHeard = Date.now();
-    if (order.verb === "down") leave();
+    if (order.verb === "down") {
+      leave();
+      home.noteTakenDown(process.pid);
+    }
     if (order.verb === "up") [staying, crew.workersEach] = [true, order.workers ?? crew.workersEach];
     if ("needs" in order) {
       crew.provide(order.needs);

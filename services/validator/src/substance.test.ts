@@ -1,0 +1,31 @@
+import { expect, test } from "vitest";
+import { Substance, saysTheSame } from "./substance.ts";
+
+const jobs = (records, paid) =>
+  new Substance(
+    "",
+    Array.from({ length: records }, (_, index) => ({ title: "t", pay: index < paid ? "$1" : null })),
+  );
+
+test.each([
+  [[20, 15], [20, 0], ["pay"]],
+  [[20, 20], [4, 0], ["pay"]],
+  [[20, 15], [20, 1], []],
+  [[20, 15], [3, 0], []],
+  [[20, 2], [20, 0], []],
+  [[3, 3], [3, 0], []],
+])("after records and values of %j, an output of %j lacks %j", (before, now, lacking) => {
+  expect(jobs(...now).lacking(jobs(...before).sample)).toEqual(lacking);
+});
+
+test.each([[" \n"], ["{}"], ["null"], ['{"a":[" "]}'], ["[]", []], ["", [{ a: null }]]])(
+  "%j is empty",
+  (text, records) => {
+    expect(new Substance(text, records).isEmpty).toBe(true);
+  },
+);
+
+test("zero and false are something, and layout is nothing", () => {
+  expect([new Substance("0").isEmpty, new Substance("", [{ a: false }]).isEmpty]).toEqual([false, false]);
+  expect([saysTheSame('{"a":1,"b":2}', '{ "b": 2, "a": 1 }\n'), saysTheSame("[1,2]", "[2,1]")]).toEqual([true, false]);
+});
