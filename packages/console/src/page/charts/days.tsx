@@ -4,6 +4,9 @@ import type { Share } from "../../views/spend.ts";
 import { dollars } from "../format.ts";
 import { Chart, colour, DOLLAR_AXIS } from "./chart.tsx";
 
+/** A bar stands over its day's tick, and clear of the next. */
+const HALF_BAR_MS = 9 * 3600_000;
+
 export function DaysChart({ days, replayed }: { days: Share[]; replayed: boolean }): VNode {
   return (
     <Chart
@@ -15,8 +18,8 @@ export function DaysChart({ days, replayed }: { days: Share[]; replayed: boolean
         y: DOLLAR_AXIS,
         marks: [
           rectY(days, {
-            x: ({ name }: Share) => new Date(name),
-            interval: "day",
+            x1: ({ name }: Share) => new Date(Date.parse(name) - HALF_BAR_MS),
+            x2: ({ name }: Share) => new Date(Date.parse(name) + HALF_BAR_MS),
             y: "usd",
             fill: colour("spent"),
             title: ({ name, usd }: Share) => `${name}: ${dollars(usd)}${replayed ? " replayed" : ""}`,
