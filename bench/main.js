@@ -5,6 +5,7 @@ import { describeMachine } from "./machine.js";
 import { Model } from "./model/model.js";
 import { duration, table } from "./report.js";
 import { batch } from "./scenarios/batch.js";
+import { opening } from "./scenarios/console.js";
 import { crash } from "./scenarios/crash.js";
 import { growth } from "./scenarios/growth.js";
 import { guard } from "./scenarios/guard.js";
@@ -24,6 +25,7 @@ const SCENARIOS = {
   reuse: { measure: reuse, repeat: 3, isErrandsAlone: true },
   layouts: { measure: layouts, isErrandsAlone: true },
   batch: { measure: batch, isErrandsAlone: true },
+  console: { measure: opening, repeat: 5, isErrandsAlone: true },
 };
 
 const USAGE = `npm run bench -- [SCENARIO…] [--only CONTENDER,…] [--repeat N]
