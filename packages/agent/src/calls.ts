@@ -12,6 +12,9 @@ import { ToolError } from "./tools/tool.ts";
 
 type OpenCall = ToolCall & { key: string };
 
+/** What other harnesses call theirs. */
+const SHELL = /^(bash|shell|python|exec|terminal)/i;
+
 const REPORT_MAX = 4000;
 /** Enough for a worker's id and status, and the name of the file that holds the rest. */
 const REPORT_MIN = 160;
@@ -94,9 +97,8 @@ function notGranted({ assignment: { tools, plan } }: Agent, name: string): ToolE
     return new ToolError(`You may not delegate: it is not granted, or past the depth limit. ${yours}`);
   if (Object.hasOwn(TOOLS, name) || plan.tools?.some((tool) => tool.name === name))
     return new ToolError(`You were not granted ${name}. ${yours}`);
-  return new ToolError(
-    `There is no tool ${JSON.stringify(clip(name, 80))}; the nearest is ${nearest(name, tools)}. ${yours}`,
-  );
+  const meant = SHELL.test(name) && tools.includes("run_code") ? "run_code" : nearest(name, tools);
+  return new ToolError(`There is no tool ${JSON.stringify(clip(name, 80))}; the nearest is ${meant}. ${yours}`);
 }
 
 function asResult(error: unknown): ToolResult {
