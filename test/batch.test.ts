@@ -150,6 +150,18 @@ describe("a batch", () => {
     expect(done.stderr).toContain("errand inbox");
   });
 
+  test("takes folders as items, and gives each its own patch", async () => {
+    const calls = [call("edit_file", { path: "repo/x.txt", old: "old", new: "new" }), call("submit")];
+    const { run } = await project({
+      task: { output: { changes: ["repo/**"] } },
+      files: { "repos/a/x.txt": "old a\n", "repos/b/x.txt": "old b\n" },
+      script: () => ({ calls, usage: FLAT }),
+    });
+    const paths = byItem(await run("--each", "repo=repos/*"), "path");
+    expect(readFileSync(paths["repos/a"], "utf8")).toContain("+new a");
+    expect(readFileSync(paths["repos/b"], "utf8")).toContain("+new b");
+  });
+
   test("starts no more once the provider has refused a long row of items", async () => {
     const files = pages(...Array.from({ length: 30 }, (_, index) => index));
     const { run, server } = await project({ task: TASK, files, script: () => ({ status: 401 }) });
