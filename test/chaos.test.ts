@@ -5,8 +5,9 @@ import { expect, test } from "vitest";
 import { dice, SEED } from "./support/dice.ts";
 import { startFleet, startLink } from "./support/fleet.ts";
 import { call, FLAT } from "./support/project.ts";
+import { QUICK } from "./support/quick.ts";
 
-const FAULTS = Number(process.env.ERRAND_TEST_FAULTS ?? 25);
+const FAULTS = Number(process.env.ERRAND_TEST_FAULTS ?? (QUICK ? 8 : 25));
 const RUNS_AT_ONCE = 4;
 const PARTS = [1, 2, 3];
 const LIMIT_USD = 1;

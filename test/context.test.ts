@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { BOOK, CACHED_PRICE, extendsIt, isSummary, provider, reader, TOO_LONG, textOf } from "./support/long-run.ts";
 import { ANSWER, ANSWER_TASK, call, DONE, gate, PRICES, steps, useHome } from "./support/project.ts";
+import { QUICK } from "./support/quick.ts";
 
 const { project } = useHome();
 const RULES = "Never round a price.\nKeep «quotes» as they are.";
@@ -75,7 +76,7 @@ test.each(["anthropic", "openai", "openai-compatible"])(
   },
 );
 
-test.each(["auto", "summary", "state"])(
+test.each(QUICK ? ["auto"] : ["auto", "summary", "state"])(
   "1,000 steps fit a 32k window under %s, and each stores as much as the last",
   async (policy) => {
     const more = (step, _, read) =>

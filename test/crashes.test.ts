@@ -3,7 +3,8 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { ANSWER, ANSWER_TASK, call, DONE, gate, steps, useHome } from "./support/project.ts";
+import { ANSWER, ANSWER_TASK, COMMAND, call, DONE, gate, ROOT, start, steps, useHome } from "./support/project.ts";
+import { QUICK } from "./support/quick.ts";
 
 const { project } = useHome();
 const DELEGATE = [call("delegate", { task: "t" })];
@@ -16,7 +17,7 @@ const pidsOf = async (errand, service) =>
 const parentOf = (pid) => Number(readFileSync(`/proc/${pid}/stat`, "utf8").split(") ")[1].split(" ")[1]);
 
 /** A run whose worker has written a file, and is in the middle of its second call. Later tries are answered at once. */
-async function midCall(task = {}) {
+async function midCall(task = {}, command = COMMAND) {
   const held = gate();
   let tries = 0;
   const made = await project({
@@ -31,7 +32,7 @@ async function midCall(task = {}) {
     }),
   });
   const id = made.folder.slice(-6);
-  const running = made.start("run", ".", "--json", "--id", id);
+  const running = start(["run", ".", "--json", "--id", id], { ...made.options, command });
   await held.reached;
   return { ...made, id, held, running, workerSteps: () => made.sent("cheap").map(({ step }) => step) };
 }
@@ -91,7 +92,8 @@ test("a frozen worker is replaced; when it thaws its calls do not run, and its u
 });
 
 test("Ctrl-C stops that run alone, and it goes on where it was", async () => {
-  const [stopped, other] = [await midCall(), await midCall()];
+  // Through the launcher, which has to pass the signal on.
+  const [stopped, other] = [await midCall({}, [process.execPath, join(ROOT, "bin/errand.js")]), await midCall()];
   stopped.running.child.kill("SIGINT");
   expect(await stopped.running.done).toMatchObject({ code: 1, json: { status: "stopped", reason: "interrupted" } });
   other.held.open();
@@ -141,7 +143,7 @@ test.runIf(process.platform === "linux")(
 const canMount = spawnSync("unshare", ["--mount", "true"]).status === 0;
 if (!canMount) console.warn("Skipping the test of a full disk: it needs root, to mount a small one.");
 
-test.runIf(canMount)("a full disk holds a run up, and it goes on by itself once there is room", async () => {
+test.runIf(canMount && !QUICK)("a full disk holds a run up, and it goes on by itself once there is room", async () => {
   const disk = mkdtempSync(join(tmpdir(), "errand-disk-"));
   execFileSync("mount", ["-t", "tmpfs", "-o", "size=8m", "none", disk]);
   const filler = join(disk, "filler");

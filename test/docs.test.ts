@@ -31,7 +31,7 @@ test.skipIf(lacks.python)(
     mkdirSync(join(folder, "bin"));
     symlinkSync(join(ROOT, "bin/errand.js"), join(folder, "bin/errand"));
     const commands = blocks("README.md", "example: run -->\\s*```sh");
-    writeFiles(folder, { "all.sh": commands.map((block) => `(\n${block})`).join("\n") });
+    writeFiles(folder, { "all.sh": commands.join("\n") });
 
     // `script` gives them a terminal, at which the one approval is typed.
     const { code, stdout } = await start([], {

@@ -7,6 +7,7 @@ import { promisify } from "node:util";
 import { expect, onTestFinished, test } from "vitest";
 import { generate } from "../examples/jobs/generate.js";
 import { cleanEnv, ROOT, start, writeFiles } from "./support/project.ts";
+import { QUICK } from "./support/quick.ts";
 
 // The user's own Node, however old, and not the one that the launcher put first for the tests.
 const PATH = process.env.PATH.replace(dirname(process.execPath) + delimiter, "");
@@ -32,7 +33,7 @@ const SOURCES = {
   },
 };
 
-test.each(Object.keys(SOURCES))(
+test.each(QUICK ? ["npm pack"] : Object.keys(SOURCES))(
   "installed from %s, the demo runs with no key",
   { timeout: 400_000 },
   async (source) => {

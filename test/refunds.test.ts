@@ -7,8 +7,9 @@ import { inboxOf } from "../packages/protocol/src/index.ts";
 import { dice, SEED } from "./support/dice.ts";
 import { startFleet } from "./support/fleet.ts";
 import { call, DONE, FLAT, writeFiles } from "./support/project.ts";
+import { QUICK } from "./support/quick.ts";
 
-const KILLS = Number(process.env.ERRAND_TEST_FAULTS ?? 15);
+const KILLS = Number(process.env.ERRAND_TEST_FAULTS ?? (QUICK ? 6 : 25));
 const RUNS_AT_ONCE = 3;
 
 const SHOP = `

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { abilities } from "../packages/sandbox/src/native/abilities.ts";
-import { call, DONE, FLAT, gate, steps, useHome, writeFiles } from "./support/project.ts";
+import { call, DONE, FLAT, steps, useHome, writeFiles } from "./support/project.ts";
 
 const { project } = useHome();
 const like = (pattern) => expect.stringMatching(pattern);
@@ -18,14 +18,12 @@ const task = (reuse) => ({
 });
 
 test("a script is paid for once a layout, even when eight runs meet a change together", async () => {
-  const writing = gate();
   const { run, errand, folder, server } = await project({
     task: { ...task("{labels.site}"), strategy: "solo" },
     files: { "page.html": page("b", "a"), "second.html": page("b", "b", "c") },
-    async script({ step, last }) {
+    script({ step, last }) {
       if (step === 1) return { calls: [call("read_file", { path: "page.html" })], usage: FLAT };
       const tag = last.match(/<li><(\w)>/)[1];
-      if (tag === "i") await writing.pass();
       return { calls: [...makes("x.js", scriptFor(tag)), call("submit", { script: "x.js" })], usage: FLAT };
     },
   });
@@ -41,9 +39,12 @@ test("a script is paid for once a layout, even when eight runs meet a change tog
   // The old script still finds each item here, and every name is null, which the checks let through.
   const changed = Array.from({ length: 8 }, (_, index) => `new${index}.html`);
   writeFiles(folder, Object.fromEntries(changed.map((file) => [file, page("i", file)])));
-  const started = await Promise.all(changed.map((file) => on(file, "--detach")));
-  writing.open();
-  const ended = await Promise.all(started.map(async ({ json }) => (await errand("resume", json.id, "--json")).json));
+  const batch = await run("--label", "site=shop", "--each", "page.html=new*.html");
+  const ended = batch.stdout
+    .trim()
+    .split("\n")
+    .map(JSON.parse)
+    .sort((a, b) => a.item.localeCompare(b.item));
   expect(ended.map(({ status, reused }) => `${status} ${reused}`).sort()).toEqual([
     "accepted false",
     ...Array(7).fill("accepted true"),
@@ -101,4 +102,15 @@ test("a script that does not give the accepted output is not kept, and weak chec
   expect((await errand("check", ".", "--set", "output.checks=[{count: {min: 1}}]")).stderr).toMatch(
     /too weak.*selector.*grounded/,
   );
+});
+
+test("an input that is misnamed, or a selector that matches nothing, is pointed out before any spend", async () => {
+  const { run, errand, server } = await project({
+    task: { ...task("misnamed"), goal: "List what is on page.html." },
+    files: { "page.html": "<p>None</p>" },
+  });
+  expect(await run("--each", "page=*.html")).toMatchObject({ code: 2, stderr: like(/--each page.html=GLOB/) });
+  expect(await run("--each", "page.html=a.html", "b.html")).toMatchObject({ code: 2, stderr: like(/in quotes/) });
+  expect(await errand("check", ".")).toMatchObject({ code: 0, stderr: like(/li matches nothing/) });
+  expect(server.requests).toEqual([]);
 });

@@ -7,6 +7,7 @@ import pMap from "p-map";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { startFleet } from "./support/fleet.ts";
 import { ANSWER, ANSWER_TASK, call, DONE, FLAT, gate, steps, writeFiles } from "./support/project.ts";
+import { QUICK } from "./support/quick.ts";
 
 const ALL = ["host-guard", "parent", "worker", "validator"];
 const EVENTUALLY = { timeout: 60_000 };
@@ -144,27 +145,30 @@ test("twice the steps store twice as much", async () => {
   expect(stored[1]).toBeLessThan(100 * 5000 * 1.3);
 });
 
-test("a cluster of three loses the journal's leader in the middle of a run, and nothing else", async () => {
-  const held = gate();
-  const fleet = await startFleet({
-    nodes: 3,
-    script: steps({ strong: [fanOut(3), ANSWER], cheap: [[call("list_files")], () => held.pass().then(() => DONE)] }),
-  });
-  await fleet.staff(...ALL);
-  const run = await fleet.run(ANSWER_TASK);
-  const finished = run.done();
-  await vi.waitFor(() => expect(fleet.server.requests).toHaveLength(7), EVENTUALLY);
+test.skipIf(QUICK)(
+  "a cluster of three loses the journal's leader in the middle of a run, and nothing else",
+  async () => {
+    const held = gate();
+    const fleet = await startFleet({
+      nodes: 3,
+      script: steps({ strong: [fanOut(3), ANSWER], cheap: [[call("list_files")], () => held.pass().then(() => DONE)] }),
+    });
+    await fleet.staff(...ALL);
+    const run = await fleet.run(ANSWER_TASK);
+    const finished = run.done();
+    await vi.waitFor(() => expect(fleet.server.requests).toHaveLength(7), EVENTUALLY);
 
-  const { cluster, config } = await (await fleet.connectAs("client")).manager.streams.info("ERRAND_JOURNAL");
-  expect(config.num_replicas).toBe(3);
-  await fleet.nats[Number(cluster.leader.slice(1))].kill();
-  held.open();
-  expect((await finished).status).toBe("accepted");
-  expect(fleet.server.requests.filter(({ step }) => step === 1)).toHaveLength(4);
-  expect((await (await fleet.run(ANSWER_TASK)).done()).status).toBe("accepted");
-});
+    const { cluster, config } = await (await fleet.connectAs("client")).manager.streams.info("ERRAND_JOURNAL");
+    expect(config.num_replicas).toBe(3);
+    await fleet.nats[Number(cluster.leader.slice(1))].kill();
+    held.open();
+    expect((await finished).status).toBe("accepted");
+    expect(fleet.server.requests.filter(({ step }) => step === 1)).toHaveLength(4);
+    expect((await (await fleet.run(ANSWER_TASK)).done()).status).toBe("accepted");
+  },
+);
 
-test("over TLS a run succeeds, and a client that does not trust the server is told so", async () => {
+test.skipIf(QUICK)("over TLS a run succeeds, and a client that does not trust the server is told so", async () => {
   const folder = mkdtempSync(join(tmpdir(), "errand-tls-"));
   onTestFinished(() => rmSync(folder, { recursive: true }));
   const subject = "-subj /CN=nats -addext subjectAltName=IP:127.0.0.1";
@@ -188,7 +192,7 @@ const isPrivileged = spawnSync("unshare", ["--net", "--mount", "ip", "link"]).st
 if (!isPrivileged)
   console.warn("Skipping the test of a worker in its own network namespace: it needs root and iproute2.");
 
-test.runIf(isPrivileged)(
+test.runIf(isPrivileged && !QUICK)(
   "a worker in another network namespace, which sees none of the run's files, does its part",
   async () => {
     const [name, subnet] = [`errand${process.pid}`, `10.${randomInt(200, 250)}.${randomInt(250)}`];

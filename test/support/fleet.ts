@@ -12,10 +12,7 @@ import { findNatsServer } from "../../packages/launcher/src/index.js";
 import { summarize } from "../../packages/protocol/src/index.ts";
 import { startModelServer } from "./model-server.ts";
 import { freePort } from "./ports.ts";
-import { cleanEnv, KEY, PRICES, start, writeFiles } from "./project.ts";
-
-/** The command without its launcher, so that a signal reaches the service itself. */
-const COMMAND = [process.execPath, "--disable-warning=ExperimentalWarning", join(process.env.ERRAND_BUILD, "cli.mjs")];
+import { COMMAND, cleanEnv, KEY, PRICES, start, writeFiles } from "./project.ts";
 
 /** A process that the test can kill and start again. `ready` settles when its latest life has said so. */
 function keep([command, ...args], options, readyLine) {
@@ -66,7 +63,7 @@ export async function startFleet({
     rmSync(folder, { recursive: true, force: true });
     await server.close();
   });
-  await start(["credentials", "."], { cwd: folder, command: COMMAND }).done;
+  await start(["credentials", "."], { cwd: folder }).done;
 
   const model = (name) => ({
     provider: "openai-compatible",
@@ -146,7 +143,7 @@ export async function startFleet({
     connectAs,
     closers,
     staff: (...services) => Promise.all(services.map((service) => serve(service).ready)),
-    command: (...args) => start(args, { cwd: folder, env: access("client"), command: COMMAND }),
+    command: (...args) => start(args, { cwd: folder, env: access("client") }),
   };
 }
 

@@ -24,8 +24,15 @@ export const cleanEnv = () =>
     ),
   );
 
+/** The command without its launcher, which only finds what the test run has found already. */
+export const COMMAND = [
+  process.execPath,
+  "--disable-warning=ExperimentalWarning",
+  join(process.env.ERRAND_BUILD, "cli.mjs"),
+];
+
 /** Starts the real command. `done` gives `{ code, stdout, stderr, json }`. */
-export function start(args, { cwd, env = {}, input, command = [process.execPath, join(ROOT, "bin/errand.js")] }) {
+export function start(args, { cwd, env = {}, input, command = COMMAND }) {
   const child = spawn(command[0], [...command.slice(1), ...args], {
     cwd,
     env: { ...cleanEnv(), ...env },

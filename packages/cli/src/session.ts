@@ -5,7 +5,7 @@ import { BUILD } from "./build.ts";
 import { type Needs, type Order, order } from "./stack/control.ts";
 import { ensureStack } from "./stack/embedded.ts";
 import { Home } from "./stack/home.ts";
-import { warn } from "./view/terminal.ts";
+import { inert, warn } from "./view/terminal.ts";
 
 const HOLD_EVERY_MS = 1000;
 const ORDER_TIMEOUT_MS = 70_000;
@@ -109,3 +109,7 @@ export class Session implements AsyncDisposable {
 }
 
 export const hasRuns = (): boolean => remoteAddress() !== undefined || new Home().hasBus;
+
+/** For an empty list, which more often than not means the wrong folder. */
+export const whereNoRunsAre = (): string =>
+  hasRuns() ? "" : ` (none was started with the home ${inert(shown(new Home().path))}; another folder has its own)`;

@@ -89,7 +89,15 @@ export class Client {
   async askerOf(item: string): Promise<RunHandle> {
     const id = splitItemId(item)?.run;
     const run = id === undefined ? undefined : await RunHandle.open(this.bus, id);
-    if (!run) throw new UsageError(`The item ${item} does not exist. \`errand inbox\` lists those that wait.`);
-    return run;
+    if (run) return run;
+    const named = await this.get(item).then(
+      ({ state }) => inboxOf(state).map(({ id }) => id),
+      () => [],
+    );
+    const hint =
+      named.length > 0
+        ? `That is a run, which waits for ${named.join(", ")}.`
+        : "`errand inbox` lists those that wait.";
+    throw new UsageError(`The item ${item} does not exist. ${hint}`);
   }
 }

@@ -9,6 +9,7 @@ import {
   rmSync,
   writeFileSync,
 } from "node:fs";
+import { isBuiltin } from "node:module";
 import { basename, join } from "node:path";
 import { findIsolatedVm } from "./isolated-vm.js";
 import { cacheFolder } from "./programs.js";
@@ -28,6 +29,22 @@ const SANDBOX_HOST = { "sandbox-host": "packages/sandbox/src/host/main.ts" };
 const SANDBOX_GUEST = { "sandbox-guest": "packages/sandbox/src/guest/main.ts" };
 /** The console's page, which becomes `console.js` and `console.css`. */
 const CONSOLE_PAGE = { console: "packages/console/src/page/main.tsx" };
+
+/**
+ * An `import` of one of Node's modules evaluates all its lazy exports: `node:http` alone loads undici and HTTP/2.
+ * @type {import("esbuild").Plugin}
+ */
+const builtins = {
+  name: "builtins",
+  setup(build) {
+    build.onResolve({ filter: /^[a-z_:/\d]+$/ }, ({ path, kind }) =>
+      kind === "import-statement" && isBuiltin(path) ? { path, namespace: "builtin" } : undefined,
+    );
+    build.onLoad({ filter: /^/, namespace: "builtin" }, ({ path }) => ({
+      contents: `module.exports = process.getBuiltinModule("${path}");`,
+    }));
+  },
+};
 
 /**
  * Bundles the sources into the cache, unless that has been done since they last changed. Node does not run
@@ -89,7 +106,8 @@ async function bundle(root, members, outdir) {
     platform: "node",
     format: "esm",
     outExtension: { ".js": ".mjs" },
-    // Bundled CommonJS libraries still call `require` for Node's own modules.
+    plugins: [builtins],
+    // Bundled CommonJS libraries may still call `require`.
     banner: { js: 'const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);' },
   };
   await Promise.all([

@@ -66,7 +66,9 @@ function noModel({ models = {} }: Config): UsageError {
   const keys = `${VENDORS.anthropic.keyEnv} or ${VENDORS.openai.keyEnv}`;
   const [name] = Object.keys(models);
   if (!name)
-    return new UsageError(`There is no model to use. Set ${keys}, or name one under \`models\` in errand.yaml.`);
+    return new UsageError(
+      `There is no model to use. Set ${keys}, or name one under \`models\` in an errand.yaml in the working folder, or in one that --config names.`,
+    );
   const message = `No model plays the parent. Add \`parent: { model: ${name} }\`, or set ${keys}.`;
   return new UsageError(message, { at: ["models"] });
 }

@@ -1,8 +1,17 @@
 import { extname, join, relative, resolve } from "node:path";
 import { EachTask, hasPassed, type Item, type RunHandle, readRecording, withJob } from "@errand/client";
-import { type Batch, type BatchSummary, type Each, type ItemResult, type Job, messageOf } from "@errand/protocol";
+import {
+  type Batch,
+  type BatchSummary,
+  type Each,
+  type ItemResult,
+  type Job,
+  messageOf,
+  UsageError,
+} from "@errand/protocol";
 import { loadSoundTask, openBench } from "../commands/check.ts";
 import { checkDestinations, saveOutput } from "../commands/follow.ts";
+import { meantInput } from "../misnaming.ts";
 import { type Prepared, prepareRun, refuseKeysIn } from "../starting.ts";
 import { inert, print, tell, warn } from "../view/terminal.ts";
 import { type Kind, outOf, type Spec, type Supply } from "./kind.ts";
@@ -29,7 +38,7 @@ export class EachKind implements Kind {
     const task = await EachTask.load(recipe.task, flags, this.work, names, (path, withItem) =>
       loadSoundTask(path, withItem, bench.judge),
     );
-    this.warnOfMisnaming(task.common);
+    this.checkNaming(task.common);
     const recording = recipe.replay === undefined ? undefined : await readRecording(recipe.replay);
     if (recording?.note) tell(inert(recording.note));
     const labelsOf = (item = ""): Prepared["labels"] => ({ item, ...recipe.labels });
@@ -82,11 +91,13 @@ export class EachKind implements Kind {
   }
 
   /** Under a wrong name, every run would be paid to read the task's own file. */
-  private warnOfMisnaming({ goal, inputs }: Job): void {
+  private checkNaming(job: Job): void {
     const { input } = this.work;
-    const [meant] = inputs.find(([name]) => extname(name) === extname(input) && goal.includes(name)) ?? [];
-    if (meant && !goal.includes(input))
-      warn(`--each gives every run its file as ${input}, but the goal speaks of ${meant}, which is the same for all.`);
+    const meant = meantInput(job, input);
+    if (!meant) return;
+    const fault = `--each gives every run its file as ${input}, but the goal speaks of ${meant}, which is the same for all.`;
+    if (!extname(input)) throw new UsageError(`${fault} Write --each ${meant}=GLOB.`);
+    warn(fault);
   }
 
   private folderOf(name: string): string {

@@ -34,6 +34,10 @@ export async function check(
   const loaded = remoteAddress() || !namesHostCode(task.job) ? undefined : await loadConfig(flags.config);
   if (loaded) await blame(task, loaded, async () => checkHostCode(task.job, loaded.config));
   if (file === undefined) {
+    for (const warning of output ? await idleSelectors(bench.judge, task, output) : []) {
+      task.warnings.push(warning);
+      warn(warning);
+    }
     const facts = [count(inputs.length, "input"), output ? count(output.checks.length, "check") : "no output to check"];
     if (flags.json) printJson({ ok: true, task: name, warnings: task.warnings });
     else print(`The task ${oneLine(name)} is ${paint("green", "sound")}: ${facts.join(", ")}.`);
@@ -58,6 +62,19 @@ export async function check(
       [`${oneLine(file)} ${paint("red", "fails")}:`, ...problems.map((problem) => `  ${inert(problem)}`)].join("\n"),
     );
   return ok ? 0 : 1;
+}
+
+/** A selector that an empty list satisfies matches nothing. */
+async function idleSelectors(judge: Judge, task: LoadedTask, { checks }: Output): Promise<string[]> {
+  const warnings = [];
+  for (const [index, check] of checks.entries()) {
+    if (check.kind !== "count" || check.selector === undefined) continue;
+    const output: Output = { file: "none.json", checks: [{ kind: "count", selector: check.selector }] };
+    const { verdict } = await judge.judge({ ...caseOf(task, output), candidate: { path: output.file, text: "[]" } });
+    const message = `${check.selector} matches nothing in the inputs, so no output with a record can pass.`;
+    if (verdict.kind === "passed") warnings.push(task.describeOutput({ at: ["checks", index], message }));
+  }
+  return warnings;
 }
 
 const namesHostCode = ({ sources, context }: Job): boolean =>

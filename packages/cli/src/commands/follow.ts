@@ -11,7 +11,6 @@ import {
 import { dirname, join, resolve } from "node:path";
 import { type RunHandle, recordingOf, shown } from "@errand/client";
 import { messageOf, type Sheet, summarize, UsageError } from "@errand/protocol";
-import { Asker } from "../asker.ts";
 import { onInterruption } from "../signals.ts";
 import { Home } from "../stack/home.ts";
 import { showProgress } from "../view/progress.ts";
@@ -80,7 +79,7 @@ export async function follow(begin: () => Promise<RunHandle>, flags: FollowFlags
   }
   const summary = summarize(run.state, Date.now());
   if (flags.json) printJson(summary);
-  else print(`${process.stdout.isTTY ? "\n" : ""}${renderReport(run.state, summary, { savedAt })}`);
+  else print(`${process.stdout.isTTY ? "\n" : ""}${renderReport(run.state, summary, { savedAt, out: flags.out })}`);
   if (summary.status === "waiting") return EXIT_WAITING;
   return ["accepted", "unchecked", "running"].includes(summary.status) ? 0 : 1;
 }
@@ -91,6 +90,7 @@ async function watch(run: RunHandle): Promise<void> {
     return await run.settled(progress.update);
   // What a resume has changed is not in `state` yet.
   await run.refresh(progress.update);
+  const { Asker } = await import("../asker.ts");
   using asker = new Asker(run, progress);
   const update = (sheet: Sheet): void => {
     progress.update(sheet);

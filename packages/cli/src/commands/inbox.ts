@@ -1,6 +1,6 @@
 import { hostname, userInfo } from "node:os";
 import { inboxOf, type Response, summarize, UsageError } from "@errand/protocol";
-import { hasRuns, Session } from "../session.ts";
+import { hasRuns, Session, whereNoRunsAre } from "../session.ts";
 import { provideFor } from "../starting.ts";
 import { commandsFor, renderItem } from "../view/inbox.ts";
 import { paint, print, printJson } from "../view/terminal.ts";
@@ -21,7 +21,7 @@ export async function inbox({ json }: Flags): Promise<number> {
   else
     print(
       items.map((item) => `${renderItem(item)}\n${paint("dim", commandsFor(item))}`).join("\n\n") ||
-        "Nothing waits for you.",
+        `Nothing waits for you${whereNoRunsAre()}.`,
     );
   return 0;
 }

@@ -1,6 +1,6 @@
 import { shown } from "@errand/client";
 import { BatchId, dollars, type RunSummary, summarize, UsageError } from "@errand/protocol";
-import { hasRuns, Session } from "../session.ts";
+import { hasRuns, Session, whereNoRunsAre } from "../session.ts";
 import { renderReport } from "../view/report.ts";
 import { duration, inert, oneLine, paint, print, printJson, table, tell } from "../view/terminal.ts";
 import { saveOutput } from "./follow.ts";
@@ -22,7 +22,8 @@ export async function runs({
   }
   const listed = summaries.slice(0, limit);
   if (json) printJson(listed);
-  else if (listed.length === 0) print("No runs yet. Try `errand demo`, or `errand init` for a task of your own.");
+  else if (listed.length === 0)
+    print(`No runs yet${whereNoRunsAre()}. Try \`errand demo\`, or \`errand init\` for a task of your own.`);
   else {
     const [head = "", ...lines] = table(
       [["run", "task", "status", "started", "time", "cost", ""], ...listed.map(row)],

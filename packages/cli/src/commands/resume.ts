@@ -29,7 +29,9 @@ export async function resume(id: string, flags: FollowFlags & { set?: string[]; 
   checkDestinations(flags, plan.output?.file);
 
   const obstacle = obstacleTo(run.state, limits, flags.set !== undefined);
-  if (obstacle) warn(obstacle);
+  // After an approval, this is how a run is followed, and it may well have been quicker.
+  const hasSucceeded = ["accepted", "unchecked"].includes(run.state.ended?.ending.status ?? "");
+  if (obstacle && (flags.set || !hasSucceeded)) warn(obstacle);
   const goesOn = !run.state.ended || !obstacle;
   const operator = goesOn && (await provideFor(session, plan, flags.config));
   return await follow(async () => {

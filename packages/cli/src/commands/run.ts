@@ -1,6 +1,7 @@
 import { type LoadedTask, loadConfig, readRecording, splitPair, type TaskFlags } from "@errand/client";
 import { type Job, mayDelegate, UsageError } from "@errand/protocol";
 import { packageFile } from "../build.ts";
+import { meantInput } from "../misnaming.ts";
 import { Session } from "../session.ts";
 import { prepareRun, startRun } from "../starting.ts";
 import { oneLine, tell, warn } from "../view/terminal.ts";
@@ -24,6 +25,13 @@ export async function run(path: string, flags: RunFlags): Promise<number> {
   const choice = { parent: flags.parentModel, worker: flags.workerModel };
   const loaded = await loadConfig(flags.config);
   const task = await load(path, flags);
+  for (const [name] of (flags.input ?? []).map((pair) => splitPair("--input", "NAME=PATH", pair))) {
+    const meant = meantInput(task.job, name);
+    if (meant)
+      warn(
+        `--input adds ${name}, but the goal speaks of ${meant}, which stays. To replace that, write --input ${meant}=PATH.`,
+      );
+  }
   const recording = flags.replay === undefined ? undefined : await readRecording(flags.replay);
   const prepared = await prepareRun(task, { loaded, choice, labels, recording, stepwise: flags.step });
   checkDestinations(flags, task.job.output?.file, task.paths);

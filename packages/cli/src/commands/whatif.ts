@@ -178,7 +178,17 @@ function printRows({ name, histories, bill }: Subject, rows: Row[], notes: strin
   };
   printTable(
     [
-      ["policy", "model", "cuts", "summaries", "largest request", "cache hits", "cost", "of full", ""],
+      [
+        "policy",
+        "model",
+        "cuts",
+        "summaries",
+        "largest request",
+        "cache hits",
+        "cost",
+        rows.some(({ policy }) => policy === "full") ? "of full" : "",
+        "",
+      ],
       ...rows.map(cells),
     ],
     2,

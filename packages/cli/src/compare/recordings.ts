@@ -34,6 +34,8 @@ export function listRecordings(root: string, variant: Variant): string[] {
 export async function readRecordings(root: string, variant: Variant): Promise<Recording[]> {
   const paths = listRecordings(root, variant);
   if (paths.length > 0) return Promise.all(paths.map(readRecording));
+  if (!existsSync(root))
+    throw new UsageError(`--replay: there is no folder ${root}. Check the path and the working folder.`);
   throw new UsageError(
     `--replay: there is no recording for ${nameOf(variant)}, such as ${shown(recordingPath(root, variant, 1))}. ` +
       "Give a folder that `errand compare --record` wrote, with the same --vary.",

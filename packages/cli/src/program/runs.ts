@@ -64,11 +64,15 @@ export function addRuns(add: Add): void {
     "run books --set limits.usd=0.5 --out .\n  errand run books --each 'page.html=pages/*.html' --budget 5 --out results",
     runOptions,
     async (c) => {
+      if (c.args.length > 1) {
+        const fix = c.opts().each ? "Put the glob of --each in quotes, or the shell expands it." : "Give one task.";
+        throw new UsageError(`There are too many arguments, from ${c.args[1]} on. ${fix}`);
+      }
       if (c.opts().each) return (await import("../batch/start.ts")).runEach(subject(c), c.optsWithGlobals());
       refuseBatchFlags(c);
       return (await import("../commands/run.ts")).run(subject(c), c.optsWithGlobals());
     },
-  );
+  ).allowExcessArguments();
   const compareOptions = [
     repeated("--vary <KEY=A,B>", "values for a key of the task, or for parent-model or worker-model"),
     whole("--repeat <N>", "attempts for each variant (default: 5, or as many as were recorded)", 1, 1000),

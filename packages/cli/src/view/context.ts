@@ -15,7 +15,7 @@ export function renderContext({ agents }: RunSummary): string[] {
     6,
   );
   const breaks = agents.flatMap(({ id, context }) =>
-    stretches(context.cacheBreaks).map((stretch) => `${id}: ${stretch}`),
+    stretches(context.cacheBreaks.filter(({ tokens }) => tokens > 0)).map((stretch) => `${id}: ${stretch}`),
   );
   const more =
     breaks.length > BREAKS_SHOWN_MAX ? [`and ${breaks.length - BREAKS_SHOWN_MAX} more, which --json lists`] : [];

@@ -25,7 +25,7 @@ const TOKEN_COLUMNS = ["uncachedInput", "cacheRead", "cacheWrite", "output"] sat
 export function renderReport(
   run: Run,
   summary: RunSummary,
-  { savedAt, withContext }: { savedAt?: string; withContext?: boolean } = {},
+  { savedAt, out, withContext }: { savedAt?: string; out?: string; withContext?: boolean } = {},
 ): string {
   const { answer, detail, warnings, inbox } = summary;
   return [
@@ -35,7 +35,7 @@ export function renderReport(
     summary.reused ? ["A saved script made it, so no model was called."] : renderBill(summary),
     withContext || summary.agents.some(({ context }) => context.cuts > 0) ? renderContext(summary) : [],
     [...warnings.map(inert), ...notes(run, summary)].map((line) => paint("yellow", line)),
-    table(nextSteps(run, summary, savedAt)),
+    table(nextSteps(run, summary, savedAt, out)),
   ]
     .filter((lines) => lines.length > 0)
     .map((lines) => lines.join("\n"))
@@ -87,7 +87,8 @@ function renderBill({ agents, usd, replayed }: RunSummary): string[] {
   return [paint("dim", head), ...lines];
 }
 
-function notes({ plan: { replay } }: Run, { unconfirmedUsd }: RunSummary): string[] {
+function notes({ plan }: Run, { unconfirmedUsd, reused }: RunSummary): string[] {
+  const replay = reused ? undefined : plan.replay;
   return [
     ...(unconfirmedUsd > 0
       ? [`Unconfirmed: up to ${dollars(unconfirmedUsd)} more, for calls whose usage never arrived.`]
@@ -99,14 +100,14 @@ function notes({ plan: { replay } }: Run, { unconfirmedUsd }: RunSummary): strin
   ];
 }
 
-function nextSteps(run: Run, { id, status, reason, detail }: RunSummary, savedAt: string | undefined): string[][] {
+function nextSteps(run: Run, { id, status, reason, detail }: RunSummary, savedAt?: string, out?: string): string[][] {
+  const resume = `errand resume ${id}${out === undefined ? "" : ` --out ${oneLine(/^[\w./-]+$/.test(out) ? out : JSON.stringify(out))}`}`;
   const steps = [];
   const store = run.plan.output?.store;
   if (status === "accepted") steps.push(["Output", savedAt ? oneLine(shown(savedAt)) : `errand result ${id}`]);
   if (status === "accepted" && store) steps.push(["Stored", `${describeStore(store)}, and read back`]);
-  if (status === "running" || status === "waiting")
-    steps.push(["Follow", `errand resume ${id}`], ["Cancel", `errand cancel ${id}`]);
-  if (status === "stopped" || status === "rejected") steps.push(["Go on", `errand resume ${id}${raise(run, reason)}`]);
+  if (status === "running" || status === "waiting") steps.push(["Follow", resume], ["Cancel", `errand cancel ${id}`]);
+  if (status === "stopped" || status === "rejected") steps.push(["Go on", resume + raise(run, reason)]);
   if (reason === "provider" && detail?.includes("context.policy"))
     steps.push(["", `errand resume ${id} --set context.policy=auto changes the policy.`]);
   else if (reason === "provider")

@@ -341,7 +341,7 @@ test(`limits hold, the bill is whole and delegation only narrows (seed ${SEED})`
       }
       expect(refolded.run).toEqual(world.run);
     }),
-    { seed: SEED, numRuns: 1500 },
+    { seed: SEED, numRuns: process.env.ERRAND_TEST_QUICK ? 500 : 1500 },
   );
 
   // The promises would hold vacuously of runs that never got anywhere.
