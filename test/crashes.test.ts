@@ -70,7 +70,6 @@ test("a frozen worker is replaced; when it thaws its calls do not run, and its u
   const { errand, start, running, held, id, sent, events } = await midCall();
   const [frozen] = await pidsOf(errand, "worker");
   process.kill(frozen, "SIGSTOP");
-  held.open();
   const second = start("serve", "worker");
   try {
     const { json } = await running.done;
@@ -80,6 +79,8 @@ test("a frozen worker is replaced; when it thaws its calls do not run, and its u
     process.kill(frozen, "SIGCONT");
     second.child.kill("SIGTERM");
   }
+  // The worst order: it hears that it has been replaced before it reads its reply.
+  held.open();
   expect((await second.done).code).toBe(0);
 
   await vi.waitFor(

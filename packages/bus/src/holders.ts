@@ -6,6 +6,9 @@ import { unseal } from "./envelope.ts";
 /** A holder is a parent or worker process. It marks each claim that it makes with a ticket. */
 const Tickets = z.object({ tickets: z.array(z.string()) });
 
+/** A holder that was taken for lost may have a whole reply waiting to be read, whose usage belongs on the bill. */
+const LOST_GRACE_MS = 5000;
+
 export function answerAsHolder(
   bus: Bus,
   holder: string,
@@ -15,7 +18,12 @@ export function answerAsHolder(
     callback: (error, message) => void (error ?? message.respond(JSON.stringify({ tickets: [...claims.tickets()] }))),
   });
   bus.nats.subscribe(SUBJECTS.holder(holder, "revoke"), {
-    callback: (error, message) => void (error ?? claims.revoke(message.string())),
+    callback(error, message) {
+      if (error) return;
+      const [ticket = "", why] = message.string().split(" ");
+      if (why === "lost") setTimeout(() => claims.revoke(ticket), LOST_GRACE_MS).unref();
+      else claims.revoke(ticket);
+    },
   });
 }
 
@@ -30,6 +38,6 @@ export async function pingHolder(bus: Bus, holder: string, timeout: number): Pro
 }
 
 /** Spares a fenced holder the rest of its call. If this is lost, it finds out with its next command. */
-export function revokeClaim(bus: Bus, { holder, ticket }: { holder: string; ticket: string }): void {
-  bus.nats.publish(SUBJECTS.holder(holder, "revoke"), ticket);
+export function revokeClaim(bus: Bus, { holder, ticket, why }: { holder: string; ticket: string; why: string }): void {
+  bus.nats.publish(SUBJECTS.holder(holder, "revoke"), why === "lost" ? `${ticket} lost` : ticket);
 }
