@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { expect, test } from "vitest";
 import { ANSWER, ANSWER_TASK, call, steps, useHome } from "./support/project.ts";
+import { QUICK } from "./support/quick.ts";
 
 const { project } = useHome();
 const write = (path, content) => call("write_file", { path, content: JSON.stringify(content) });
@@ -113,7 +114,7 @@ test("a store that cannot be written stops the run; once mended, the same output
   expect(database.prepare("SELECT sku, price FROM items").all()).toEqual([{ sku: "007", price: 2 }]);
 });
 
-test("the same --id in another home still saves to a database that they share", async () => {
+test.skipIf(QUICK)("the same --id in another home still saves to a database that they share", async () => {
   let price = 1;
   const { run, options, folder, errand } = await project({
     task: { output: { file: "out.json", store: { database: "shop", table: "items", key: "sku" } } },

@@ -172,7 +172,7 @@ test.runIf(canMount && !QUICK)("a full disk holds a run up, and it goes on by it
   expect(json.usd + json.unconfirmedUsd).toBeGreaterThanOrEqual(0.003 * server.requests.length - 1e-9);
 });
 
-test("down stops what is running, and it can be resumed", async () => {
+test.skipIf(QUICK)("down stops what is running, and it can be resumed", async () => {
   const { errand, running, id } = await midCall();
   expect((await errand("down")).code).toBe(0);
   expect((await running.done).json).toMatchObject({ status: "stopped", reason: "interrupted" });

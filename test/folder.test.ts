@@ -13,6 +13,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { hasBubblewrap } from "../packages/sandbox/test/support.ts";
 import { call, DONE, ROOT, start, steps, useHome } from "./support/project.ts";
+import { QUICK } from "./support/quick.ts";
 
 const { project } = useHome();
 const isInstalled = hasBubblewrap && existsSync("/usr/lib/python3/dist-packages/bs4");
@@ -60,41 +61,48 @@ describe.skipIf(!isInstalled)("with Python and bash (skipped without bubblewrap 
     expect(JSON.stringify([server.requests, await events(json.id)])).not.toMatch(/test-reporter/);
   });
 
-  test("a parent submits its worker's mending of the example, and the patch applies in the task's folder", async () => {
-    const { run, errand, folder, sent } = await example({
-      config: { pools: { general: { model: "cheap", languages: ["bash"] } } },
-      script: steps({
-        strong: [
-          [call("delegate", { task: "Mend it.", files: ["repo/src"] })],
-          [call("check", { path: "." }), call("run_code", { language: "python", code: "import bs4; print(6 * 7)" })],
-          [call("submit", { path: "w1" })],
-        ],
-        cheap: [
-          [...MEND, call("run_code", { code: "rm repo/src/spare.js; ln -s a b" }), call("run_code", { path: "a.py" })],
-          DONE,
-        ],
-      }),
-    });
-    writeFileSync(join(folder, "repo/src/spare.js"), "// Unused.\n");
-    const before = contents(join(folder, "repo"));
-    const { json } = await run("--out", "out");
-    expect(json).toMatchObject({ status: "accepted", repairs: 0, output: { file: "changes.patch" } });
-    expect(contents(join(folder, "repo"))).toEqual(before);
+  test.skipIf(QUICK)(
+    "a parent submits its worker's mending of the example, and the patch applies in the task's folder",
+    async () => {
+      const { run, errand, folder, sent } = await example({
+        config: { pools: { general: { model: "cheap", languages: ["bash"] } } },
+        script: steps({
+          strong: [
+            [call("delegate", { task: "Mend it.", files: ["repo/src"] })],
+            [call("check", { path: "." }), call("run_code", { language: "python", code: "import bs4; print(6 * 7)" })],
+            [call("submit", { path: "w1" })],
+          ],
+          cheap: [
+            [
+              ...MEND,
+              call("run_code", { code: "rm repo/src/spare.js; ln -s a b" }),
+              call("run_code", { path: "a.py" }),
+            ],
+            DONE,
+          ],
+        }),
+      });
+      writeFileSync(join(folder, "repo/src/spare.js"), "// Unused.\n");
+      const before = contents(join(folder, "repo"));
+      const { json } = await run("--out", "out");
+      expect(json).toMatchObject({ status: "accepted", repairs: 0, output: { file: "changes.patch" } });
+      expect(contents(join(folder, "repo"))).toEqual(before);
 
-    expect(toolOf(sent("strong")[0], "run_code").description).toMatch(/^Runs JavaScript, Python or bash/);
-    expect(JSON.stringify(toolOf(sent("cheap")[0], "run_code"))).not.toMatch(/python|javascript/i);
-    expect(sent("cheap")[1].results.slice(3)).toEqual([like(/Not kept.*"b"/), like(/only language is bash/)]);
-    expect(sent("strong")[1].last).toMatch(/count: repo\/src\/ledger.js, repo\/src\/money.js, repo\/src\/spare.js/);
-    expect(sent("strong")[2].results).toEqual([like(/Nothing.*give its id as path: w1/s), "42"]);
+      expect(toolOf(sent("strong")[0], "run_code").description).toMatch(/^Runs JavaScript, Python or bash/);
+      expect(JSON.stringify(toolOf(sent("cheap")[0], "run_code"))).not.toMatch(/python|javascript/i);
+      expect(sent("cheap")[1].results.slice(3)).toEqual([like(/Not kept.*"b"/), like(/only language is bash/)]);
+      expect(sent("strong")[1].last).toMatch(/count: repo\/src\/ledger.js, repo\/src\/money.js, repo\/src\/spare.js/);
+      expect(sent("strong")[2].results).toEqual([like(/Nothing.*give its id as path: w1/s), "42"]);
 
-    expect((await errand("result", json.id, "--diff")).stdout).toBe(
-      readFileSync(join(folder, "out/changes.patch"), "utf8"),
-    );
-    expect(await errand("check", ".", "out/changes.patch")).toMatchObject({ code: 0 });
-    git(folder, "apply", "out/changes.patch");
-    expect(existsSync(join(folder, "repo/src/spare.js"))).toBe(false);
-    execFileSync(process.execPath, ["--test"], { cwd: join(folder, "repo") });
-  });
+      expect((await errand("result", json.id, "--diff")).stdout).toBe(
+        readFileSync(join(folder, "out/changes.patch"), "utf8"),
+      );
+      expect(await errand("check", ".", "out/changes.patch")).toMatchObject({ code: 0 });
+      git(folder, "apply", "out/changes.patch");
+      expect(existsSync(join(folder, "repo/src/spare.js"))).toBe(false);
+      execFileSync(process.execPath, ["--test"], { cwd: join(folder, "repo") });
+    },
+  );
 });
 
 test("the patch gives exactly the agent's files, whatever their names, ends and places", async () => {

@@ -6,6 +6,7 @@ import { DatabaseSync } from "node:sqlite";
 import { promisify } from "node:util";
 import { expect, onTestFinished, test } from "vitest";
 import { generate } from "../examples/jobs/generate.js";
+import { startConsole } from "./support/browser.ts";
 import { cleanEnv, ROOT, start, writeFiles } from "./support/project.ts";
 import { QUICK } from "./support/quick.ts";
 
@@ -38,8 +39,8 @@ test.each(QUICK ? ["npm pack"] : Object.keys(SOURCES))(
   { timeout: 400_000 },
   async (source) => {
     const folder = mkdtempSync(join(tmpdir(), "errand-install-"));
-    const errand = (...args) =>
-      start(args, { cwd: folder, env: { PATH }, command: [join(folder, "prefix/bin/errand")] }).done;
+    const options = { cwd: folder, env: { PATH }, command: [join(folder, "prefix/bin/errand")] };
+    const errand = (...args) => start(args, options).done;
     onTestFinished(async () => {
       await errand("down");
       rmSync(folder, { recursive: true, force: true });
@@ -62,9 +63,21 @@ test.each(QUICK ? ["npm pack"] : Object.keys(SOURCES))(
     expect(JSON.parse(readFileSync(join(folder, "jobs.json"), "utf8"))).toEqual(generate(1).jobs);
     using database = new DatabaseSync(join(folder, ".errand/results.db"));
     expect(database.prepare("SELECT count(*) AS jobs FROM jobs").get()).toEqual({ jobs: 20 });
-    if (source === "npm pack") await useLibrary(folder);
+    if (source !== "npm pack") return;
+    await useLibrary(folder);
+    await useConsole(options);
   },
 );
+
+async function useConsole(options) {
+  const { url, stop } = await startConsole(options);
+  onTestFinished(stop);
+  const { origin, search } = new URL(url);
+  const get = async (path) => (await fetch(origin + path + search)).text();
+  expect(await get("/")).toContain("console.js");
+  expect(await get("/console.js")).toContain("No runs yet");
+  expect(await get("/api/runs")).toContain('"accepted"');
+}
 
 /** A program beside the installed package, with no types but the package's and zod's. */
 async function useLibrary(folder) {

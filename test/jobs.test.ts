@@ -4,6 +4,7 @@ import { DatabaseSync } from "node:sqlite";
 import { expect, test } from "vitest";
 import { generate } from "../examples/jobs/generate.js";
 import { call, KEY, ROOT, steps, useHome } from "./support/project.ts";
+import { QUICK } from "./support/quick.ts";
 
 const { home, project } = useHome();
 const EXAMPLE = join(ROOT, "examples/jobs");
@@ -121,28 +122,31 @@ test("every request can be rebuilt from the journal, and no key is kept anywhere
   }
 });
 
-test("a recording replays with no model, on whatever the inputs are now, and says when it is left", async () => {
-  const { run, errand, server, folder } = await jobsProject();
-  const live = (await run("--record", "recording.json")).json;
-  const calls = server.requests.length;
+test.skipIf(QUICK)(
+  "a recording replays with no model, on whatever the inputs are now, and says when it is left",
+  async () => {
+    const { run, errand, server, folder } = await jobsProject();
+    const live = (await run("--record", "recording.json")).json;
+    const calls = server.requests.length;
 
-  const replayed = (await run("--replay", "recording.json")).json;
-  expect(replayed).toMatchObject({
-    status: "accepted",
-    replayed: true,
-    usd: live.usd,
-    agents: live.agents,
-    warnings: [],
-  });
+    const replayed = (await run("--replay", "recording.json")).json;
+    expect(replayed).toMatchObject({
+      status: "accepted",
+      replayed: true,
+      usd: live.usd,
+      agents: live.agents,
+      warnings: [],
+    });
 
-  const other = generate(2);
-  writeFileSync(join(folder, "other.html"), other.html);
-  const moved = (await run("--replay", "recording.json", "--input", "page.html=other.html")).json;
-  expect(moved.warnings.join()).toContain("left the recording");
-  expect((await errand("result", moved.id)).json).toEqual(other.jobs);
+    const other = generate(2);
+    writeFileSync(join(folder, "other.html"), other.html);
+    const moved = (await run("--replay", "recording.json", "--input", "page.html=other.html")).json;
+    expect(moved.warnings.join()).toContain("left the recording");
+    expect((await errand("result", moved.id)).json).toEqual(other.jobs);
 
-  const stricter = await errand("run", ".", "--replay", "recording.json", "--set", "output.checks.0.count.min=25");
-  expect(stricter.stdout).toMatch(/stopped \(provider\).*left its recording/s);
-  expect(stricter.code).toBe(1);
-  expect(server.requests).toHaveLength(calls);
-});
+    const stricter = await errand("run", ".", "--replay", "recording.json", "--set", "output.checks.0.count.min=25");
+    expect(stricter.stdout).toMatch(/stopped \(provider\).*left its recording/s);
+    expect(stricter.code).toBe(1);
+    expect(server.requests).toHaveLength(calls);
+  },
+);

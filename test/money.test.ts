@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { frame } from "./support/model-server.ts";
 import { ANSWER, ANSWER_TASK, call, DONE, FLAT, gate, steps, useHome } from "./support/project.ts";
+import { QUICK } from "./support/quick.ts";
 
 const { project } = useHome();
 const task = (limits) => ({ ...ANSWER_TASK, limits });
@@ -94,7 +95,7 @@ test("a worker's own money and time end it, and not the run", async () => {
   ]);
 });
 
-test("sixteen workers that meet a rate limit wait together, at no cost in money or steps", async () => {
+test.skipIf(QUICK)("sixteen workers that meet a rate limit wait together, at no cost in money or steps", async () => {
   const all = Promise.withResolvers();
   let refused = 0;
   const { run, events } = await project({
@@ -159,23 +160,26 @@ test("a reply with no usage is kept, and stays on the bill at its reservation", 
   expect(nanos).toBeGreaterThan(8192 * 10 * 1000);
 });
 
-test("a stream of blank fragments without end is cut off, a bounded number of times, each on the bill", async () => {
-  const fragment = frame({
-    choices: [{ index: 0, delta: { tool_calls: [{ index: 0, function: { arguments: " " } }] } }],
-  });
-  const raw = (response) => {
-    const pour = () => response.destroyed || response.write(fragment.repeat(100), () => setImmediate(pour));
-    response.writeHead(200, { "content-type": "text/event-stream" });
-    pour();
-  };
-  const { run, server } = await project({
-    task: task(),
-    models: { strong: { price: { input: 0, output: 10 }, maxOutputTokens: 1000 } },
-    script: () => ({ raw }),
-  });
-  expect((await run()).json).toMatchObject({ status: "stopped", reason: "provider", usd: 0, unconfirmedUsd: 0.06 });
-  expect(server.requests).toHaveLength(6);
-});
+test.skipIf(QUICK)(
+  "a stream of blank fragments without end is cut off, a bounded number of times, each on the bill",
+  async () => {
+    const fragment = frame({
+      choices: [{ index: 0, delta: { tool_calls: [{ index: 0, function: { arguments: " " } }] } }],
+    });
+    const raw = (response) => {
+      const pour = () => response.destroyed || response.write(fragment.repeat(100), () => setImmediate(pour));
+      response.writeHead(200, { "content-type": "text/event-stream" });
+      pour();
+    };
+    const { run, server } = await project({
+      task: task(),
+      models: { strong: { price: { input: 0, output: 10 }, maxOutputTokens: 1000 } },
+      script: () => ({ raw }),
+    });
+    expect((await run()).json).toMatchObject({ status: "stopped", reason: "provider", usd: 0, unconfirmedUsd: 0.06 });
+    expect(server.requests).toHaveLength(6);
+  },
+);
 
 test("a provider that ignores the output cap is billed in full, and stops the run", async () => {
   const { run, server } = await project({

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { abilities } from "../packages/sandbox/src/native/abilities.ts";
 import { call, DONE, FLAT, steps, useHome, writeFiles } from "./support/project.ts";
+import { QUICK } from "./support/quick.ts";
 
 const { project } = useHome();
 const like = (pattern) => expect.stringMatching(pattern);
@@ -60,7 +61,7 @@ test("a script is paid for once a layout, even when eight runs meet a change tog
   expect((await on("page.html")).json.reused).toBe(false);
 });
 
-test.skipIf(lacksPython)("a worker's Python script is kept, and never serves an empty result", async () => {
+test.skipIf(lacksPython || QUICK)("a worker's Python script is kept, and never serves an empty result", async () => {
   const python = `import json, bs4
 json.dump([{"name": b.text} for b in bs4.BeautifulSoup(open("page.html"), "html.parser").select("b")], open("out.json", "w"))`;
   const { run, server } = await project({

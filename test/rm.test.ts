@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { expect, test } from "vitest";
 import { ANSWER, ANSWER_TASK, call, gate, steps, useHome, writeFiles } from "./support/project.ts";
+import { QUICK } from "./support/quick.ts";
 
 const { home, project } = useHome();
 const MB = 2 ** 20;
@@ -51,7 +52,7 @@ test("a run goes with its space, its neighbours and what it stored stay, and its
   expect(database.prepare("SELECT n FROM rows").all()).toEqual([{ n: 1 }, { n: 2 }, { n: 3 }]);
 });
 
-test("by label, a waiting run goes with its question, and a running one stays", async () => {
+test.skipIf(QUICK)("by label, a waiting run goes with its question, and a running one stays", async () => {
   const held = gate();
   const { run, errand } = await project({
     script: steps({

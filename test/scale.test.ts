@@ -16,7 +16,7 @@ const oneWorker = steps({ strong: [fanOut(1), ANSWER], cheap: [DONE] });
 const eventsOf = ({ handle }, type) =>
   Array.fromAsync(handle.events()).then((all) => all.filter((event) => event.type === type));
 
-test("a pool with no worker is named, and one that joins needs only the bus and its key", async () => {
+test.skipIf(QUICK)("a pool with no worker is named, and one that joins needs only the bus and its key", async () => {
   const fleet = await startFleet({ script: oneWorker, pools: { gpu: { model: "cheap" } } });
   await fleet.staff("host-guard", "parent", "validator");
   writeFiles(fleet.folder, { "task.yaml": { goal: "Do it.", ...ANSWER_TASK } });
@@ -63,7 +63,7 @@ test("workers share a run, and one that drains hands its agents on without losin
   expect((await eventsOf(run, "agent.released")).filter(({ why }) => why === "drained")).toHaveLength(2);
 });
 
-test("a huge run does not starve a small one, under two guards", async () => {
+test.skipIf(QUICK)("a huge run does not starve a small one, under two guards", async () => {
   const small = Promise.withResolvers();
   let served = 0;
   const fleet = await startFleet({
@@ -87,7 +87,7 @@ test("a huge run does not starve a small one, under two guards", async () => {
   expect(served).toBeLessThan(200);
 });
 
-test("a rate limit that one run meets holds back the others, under two guards", async () => {
+test.skipIf(QUICK)("a rate limit that one run meets holds back the others, under two guards", async () => {
   const held = gate();
   const firstReplies = [{ status: 429, headers: { "retry-after": "4" } }, { calls: ANSWER }];
   const fleet = await startFleet({
@@ -116,7 +116,7 @@ test("a rate limit that one run meets holds back the others, under two guards", 
   }
 });
 
-test("with 2,000 runs that hold deadlines, the next still starts and still times out", async () => {
+test.skipIf(QUICK)("with 2,000 runs that hold deadlines, the next still starts and still times out", async () => {
   const fleet = await startFleet({ script: () => ({}) });
   await fleet.staff("host-guard");
   await pMap(Array(2000).fill(ANSWER_TASK), (task) => fleet.run(task), { concurrency: 16 });
@@ -124,7 +124,7 @@ test("with 2,000 runs that hold deadlines, the next still starts and still times
   expect(await next.done()).toMatchObject({ status: "stopped", reason: "time" });
 });
 
-test("twice the steps store twice as much", async () => {
+test.skipIf(QUICK)("twice the steps store twice as much", async () => {
   const fleet = await startFleet({
     script: ({ first, step }) => ({
       usage: FLAT,

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { connect, nkeyAuthenticator } from "@nats-io/transport-node";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { ANSWER, ANSWER_TASK, call, DONE, gate, start, steps, useHome } from "./support/project.ts";
+import { QUICK } from "./support/quick.ts";
 
 const { home, project } = useHome();
 const idle = useHome();
@@ -101,7 +102,7 @@ test("the guard refuses a malformed command, and goes on serving", async () => {
   }
 });
 
-test("a new model, pool and key count from the next run, with no restart", async () => {
+test.skipIf(QUICK)("a new model, pool and key count from the next run, with no restart", async () => {
   const { run, errand, folder, options, sent } = await project({ task: ANSWER_TASK, script });
   const before = (await errand("ps", "--json")).json.map(({ pid }) => pid);
   const config = readFileSync(join(folder, "errand.yaml"), "utf8");
@@ -181,7 +182,7 @@ test("inputs, replies and file lists past the size of a NATS message arrive whol
   expect(sent("strong")[2].last).toBe("[Characters 699999 to 700000 of 700000]\né");
 });
 
-test("a copy of a home gets a stack of its own", async () => {
+test.skipIf(QUICK)("a copy of a home gets a stack of its own", async () => {
   const { errand, folder } = await project();
   cpSync(join(home, "stack"), join(folder, "copy/stack"), { recursive: true });
   const inCopy = (...args) => start(args, { cwd: folder, env: { ERRAND_HOME: "copy" } }).done;
