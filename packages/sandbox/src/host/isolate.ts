@@ -3,11 +3,18 @@ import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { setTimeout as sleep } from "node:timers/promises";
 import type IsolatedVm from "isolated-vm";
-import { OUT_OF_MEMORY } from "../messages.ts";
+import { type Job, OUT_OF_MEMORY } from "../messages.ts";
 import { die } from "./channel.ts";
 import { services } from "./services.ts";
 
 const TAKE_GUEST = "{ const { guest } = globalThis; delete globalThis.guest; guest }";
+
+/** Goes through the guest's code as a usual extraction does. */
+const REHEARSAL = `
+  import * as cheerio from "cheerio";
+  const $ = cheerio.load('<!doctype html><title>a</title><ul id="a"><li class="b"><a href="c">d &amp; e</a></ul>');
+  const links = $("#a .b").toArray().map((item) => ({ url: $(item).find("li > a[href]").first().attr("href") }));
+  console.log(JSON.stringify(links), $("ul a").text().replace(/\\s+/g, " ").trim());`;
 
 /** Takes one job to its end, and disposes of the isolate. */
 type Prepared = (job: string, beforeDisposal: () => void) => Promise<void>;
@@ -54,6 +61,19 @@ export class Isolates {
       isolate.dispose();
       await driving;
     };
+  }
+
+  /** V8 compiles a function when it is first called, so the cache of an isolate that has worked spares each later one that. */
+  rehearse(): void {
+    const isolate = new this.#ivm.Isolate();
+    const context = isolate.createContextSync();
+    context.global.setSync("ask", new this.#ivm.Callback(() => {}));
+    this.#compile(isolate).runSync(context);
+    const job: Job = { kind: "run", code: REHEARSAL, path: undefined, files: [] };
+    context.evalClosureSync('guest("start", $0)', [JSON.stringify(job)]);
+    this.#compiled = undefined;
+    this.#compile(isolate);
+    isolate.dispose();
   }
 
   #compile(isolate: IsolatedVm.Isolate): IsolatedVm.Script {
