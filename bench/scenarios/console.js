@@ -1,18 +1,14 @@
-// `node bench/scenarios/console.js` runs this alone.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { loadavg } from "node:os";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 import pMap from "p-map";
 import { chromium } from "playwright-core";
-import { launch, prepare, ROOT } from "../../packages/launcher/src/launch.js";
+import { ROOT } from "../../packages/launcher/src/launch.js";
 import { which } from "../../packages/launcher/src/programs.js";
 import { Stack } from "../contenders/stack.js";
 import { median } from "../measure.js";
-import { Model } from "../model/model.js";
 import { cue, now, playName } from "../model/play.js";
-import { duration, grown, table } from "../report.js";
+import { duration, grown } from "../report.js";
 import { FILE, reading, TEXT } from "../work.js";
 
 const RUNS = 10_000;
@@ -149,12 +145,4 @@ export async function opening({ model, repeat }) {
     { figure: "Until the totals count all 10,000", cells: { errand: duration(of("list", "whole")) } },
     ...rows("A run of 200 workers and 5,000 steps against the demo's", "demoRun", "run"),
   ];
-}
-
-if (process.argv[1] === fileURLToPath(import.meta.url)) {
-  const { node } = await prepare();
-  if (node === process.execPath) {
-    const rows = await opening({ model: await Model.start(), repeat: 5 });
-    process.stdout.write(`${table(rows)}\n\nLoad average: ${loadavg()[0].toFixed(1)}\n`, () => process.exit());
-  } else await launch(async () => ({ command: node, args: process.argv.slice(1) }));
 }
