@@ -89,7 +89,7 @@ async function multiply({ home }, summary) {
 }
 
 /**
- * @param {Model} model
+ * @param {import("../model/model.js").Model} model
  * @param {Stack[]} stacks three, with no runs yet
  * @returns {Promise<Record<string, Place>>}
  */
