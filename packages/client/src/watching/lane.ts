@@ -31,12 +31,13 @@ export class Lane {
         break;
       case "agent.claimed":
         // A new holder starts with the calls that were left open.
-        if (this.closed.length > 0) begin("tool");
+        if (this.closed.some(([activity]) => activity === "model")) begin("tool");
         break;
       case "tool.answered":
         if (this.current?.activity === "tool") this.current.toolMs = (this.current.toolMs ?? 0) + event.ms;
         break;
       case "candidate.queued":
+      case "reuse.queued":
         begin("validator");
         break;
       case "person.asked":
@@ -50,6 +51,7 @@ export class Lane {
         if (this.current?.activity === "model") this.pause(now);
         break;
       case "candidate.judged":
+      case "reuse.missed":
       case "person.responded":
       case "call.finished":
       case "call.lost":

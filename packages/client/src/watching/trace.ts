@@ -78,6 +78,7 @@ export class Trace implements RunRecord {
       const { agent, step } = this.steps.place(event);
       const moment = { number: this.moments.length + 1, at, ms, event, agent, step };
       this.moments.push(moment);
+      if (event.type.startsWith("reuse.")) this.track(ROOT_AGENT).lane.add(event, ms, 0);
       if (agent === undefined || step === undefined) continue;
       const { moments, lane, calls } = this.track(agent);
       moments.push(moment);

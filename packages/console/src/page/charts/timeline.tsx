@@ -49,7 +49,10 @@ export function Timeline({ run, view, replayed }: { run: string; view: OverviewV
         {lanes.map(({ id, model, status, steps, spans, ...cost }) => (
           <tr key={id}>
             <th scope="row">
-              <a href={agentLink(run, id)}>{id}</a> <span class="hint">{model}</span>
+              <a href={agentLink(run, id)}>{id}</a>{" "}
+              <span class="hint" title={model}>
+                {model.slice(model.indexOf("/") + 1)}
+              </span>
             </th>
             <td>
               <Status status={status} />
