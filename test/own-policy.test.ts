@@ -46,7 +46,7 @@ test("a policy that only adds keeps the cache, and one that names a result's fil
 test("one that throws, parts a call from its result or hangs stops the run by name, until it is mended", async () => {
   const later = (body) => `export default ({ turns }) => { if (turns.length < 2) return; ${body} };`;
   // It is a worker's, and still stops the whole run.
-  const { run, errand, folder, server } = await using(later('throw new Error("BOOM")'), {
+  const { run, errand, folder, server } = await using(later('\nthrow new Error("BOOM")'), {
     context: { parent: { policy: "full" } },
     script: steps({
       strong: [[call("delegate", { task: "t" })], ANSWER],
@@ -63,7 +63,7 @@ test("one that throws, parts a call from its result or hangs stops the run by na
     reason: "policy",
     detail: expect.stringMatching(new RegExp(`"mine" ${why}`)),
   });
-  expect(json).toMatchObject(stopped("threw: BOOM"));
+  expect(json).toMatchObject(stopped("threw: BOOM \\(at mine.ts:2\\)"));
   expect(await resume("delete turns[1].calls[0].result; return { turns };")).toMatchObject(
     stopped("returned .*parts a call from its result"),
   );

@@ -44,6 +44,8 @@ export async function bundleModule(path: string, { portable }: { portable: boole
       // Node's own conditions, without the bundlers' "module".
       conditions: [],
       minify: portable,
+      // So that an error can name its line.
+      ...(portable && { sourcemap: "inline", sourcesContent: false, footer: { js: "//# sourceURL=errand:policy" } }),
       keepNames: true,
       logLevel: "silent",
       banner: { js: `const require = process.getBuiltinModule("node:module").createRequire(${base});` },

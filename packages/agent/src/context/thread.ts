@@ -1,5 +1,6 @@
 // The program of a thread that runs one policy.
 import { once } from "node:events";
+import { SourceMap } from "node:module";
 import { MessageChannel, parentPort, workerData } from "node:worker_threads";
 import { type Context, type ContextPolicy, messageOf } from "@errand/protocol";
 import { state } from "../policies/state.ts";
@@ -16,6 +17,19 @@ async function load(code: string): Promise<ContextPolicy> {
   return found as ContextPolicy;
 }
 
+/** The innermost line of the user's own that led to an error. */
+function placeOf(error: unknown, code = ""): string {
+  const [, map] = /\/\/# sourceMappingURL=data:application\/json;base64,(.*)\s*$/.exec(code) ?? [];
+  if (!map) return "";
+  const origins = new SourceMap(JSON.parse(Buffer.from(map, "base64").toString()));
+  for (const [, line, column] of String(Object(error).stack).matchAll(/errand:policy:(\d+):(\d+)/g)) {
+    const origin = origins.findOrigin(Number(line), Number(column));
+    if ("fileName" in origin && !origin.fileName.includes("node_modules"))
+      return ` (at ${origin.fileName}:${origin.lineNumber})`;
+  }
+  return "";
+}
+
 const policy: ContextPolicy = workerData === undefined ? state : await load(workerData);
 
 parentPort?.on("message", async ({ facts, port }: Job) => {
@@ -30,6 +44,9 @@ parentPort?.on("message", async ({ facts, port }: Job) => {
   try {
     port.postMessage({ returned: await policy(contextFrom(facts, summarize)) } satisfies Said);
   } catch (error) {
-    port.postMessage({ threw: messageOf(error), noSummary: error instanceof NoSummary } satisfies Said);
+    port.postMessage({
+      threw: messageOf(error) + placeOf(error, workerData),
+      noSummary: error instanceof NoSummary,
+    } satisfies Said);
   }
 });
