@@ -1,3 +1,4 @@
+import { once } from "node:events";
 import { existsSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
@@ -87,6 +88,14 @@ describe("a batch", () => {
     rmSync(join(folder, "task.yaml"));
     expect(byItem(await errand("resume", "killed", "--json"), "id")).toEqual(byItem(again, "id"));
     expect(server.requests).toHaveLength(6);
+  });
+
+  test("goes on when its stdout closes, and exits as it would have", async () => {
+    const { start, seen } = await copying(pages(1, 2, '"three"'));
+    const { child } = start("run", ".", ...EACH, "--concurrency", "1");
+    child.stdout.destroy();
+    const [code] = await once(child, "exit");
+    expect([code, seen]).toEqual([1, ["1", "2", '"three"']]);
   });
 
   test("is stopped by Ctrl-C, and goes on from there", async () => {

@@ -9,8 +9,11 @@ const EXIT_BAD_USAGE = 2;
 
 // The launcher stands for this process, so killing that ends this.
 process.on("disconnect", () => process.exit(EXIT_FAILED));
-// A reader that has had enough, like `head`, is no error.
-process.stdout.on("error", () => process.exit());
+// A command goes on without its stdout, since it may be driving runs. A reader that has had enough, like `head`, is no error.
+let lostOutput: Error | undefined;
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  if (error.code !== "EPIPE") lostOutput ??= error;
+});
 process.stderr.on("error", () => {});
 
 function report(error: unknown): number {
@@ -20,12 +23,17 @@ function report(error: unknown): number {
   return error instanceof UsageError || error instanceof SetupError ? EXIT_BAD_USAGE : EXIT_FAILED;
 }
 
+const flush = (stream: NodeJS.WriteStream): Promise<unknown> => new Promise((flushed) => stream.write("", flushed));
+
 await createProgram()
   .parseAsync()
   .catch((error: unknown) => {
     process.exitCode = report(error);
   });
-await Promise.all(
-  [process.stdout, process.stderr].map((stream) => new Promise((flushed) => stream.write("", flushed))),
-);
+await flush(process.stdout);
+if (lostOutput) {
+  const code = report(new Error(`Cannot write to stdout (${lostOutput.message}).`));
+  process.exitCode ||= code;
+}
+await flush(process.stderr);
 process.exit();

@@ -10,7 +10,7 @@ import { Runs } from "../library/runs.ts";
 import { Tools } from "../mcp/tools.ts";
 import { oneLine, tell, warn } from "../view/terminal.ts";
 
-/** `errand mcp`. It serves until stdin ends, and its runs go on after that. */
+/** `errand mcp`. It serves until stdin ends or stdout fails, and its runs go on after that. */
 export async function mcp(path: string, { config }: { config?: string }): Promise<number> {
   if (!statSync(path, { throwIfNoEntry: false })?.isDirectory())
     throw new UsageError(`${path} is not a folder. Name one that holds tasks, or make one with \`errand init\`.`);
@@ -40,7 +40,7 @@ export async function mcp(path: string, { config }: { config?: string }): Promis
     },
     { onerror: ({ message }) => warn(message) },
   );
-  await once(process.stdin, "end");
+  await Promise.race([once(process.stdin, "end"), once(process.stdout, "error")]);
   await serving.close();
   return 0;
 }
