@@ -6,12 +6,17 @@ const FAILURES_SHOWN = 50;
 const DETAIL_LENGTH = 200;
 
 type Standing = Pick<ItemResult, "status" | "reason">;
+export type Bill = Pick<ItemResult, "usd" | "unconfirmedUsd">;
 
 export const stateOf = ({ status, reason }: Standing): string =>
   status === "stopped" ? `stopped (${reason})` : status;
 
-export const costOf = ({ usd, replayed }: Pick<ItemResult, "usd" | "replayed">): string =>
-  `${dollars(usd)}${replayed ? " (replayed)" : ""}`;
+/** Where some usage never arrived, a cost is known only to lie in a range. */
+export const amountOf = ({ usd, unconfirmedUsd }: Bill): string =>
+  unconfirmedUsd > 0 ? `${dollars(usd)} to ${dollars(usd + unconfirmedUsd)}` : dollars(usd);
+
+export const costOf = (bill: Bill & Pick<ItemResult, "replayed">): string =>
+  `${amountOf(bill)}${bill.replayed ? " (replayed)" : ""}`;
 
 function painted(standing: Standing): string {
   const colour = hasPassed(standing) ? "green" : standing.status === "running" ? "cyan" : "red";
@@ -56,7 +61,9 @@ function bill({ usd, unconfirmedUsd, budgetUsd, replayed, counts: { accepted }, 
   const reused = runs.filter((run) => run.reused).length;
   return [
     `${replayed ? "Replayed cost" : "Cost"}: ${dollars(usd)}${budgetUsd === null ? "" : ` of ${dollars(budgetUsd)}`}`,
-    accepted ? `, or ${dollars(usd / accepted)} an accepted result.` : ".",
+    accepted
+      ? `, or ${amountOf({ usd: usd / accepted, unconfirmedUsd: unconfirmedUsd / accepted })} an accepted result.`
+      : ".",
     reused > 0 ? ` Saved scripts served ${count(reused, "item")}.` : "",
     unconfirmedUsd > 0 ? ` Up to ${dollars(unconfirmedUsd)} more is unconfirmed.` : "",
     replayed ? " The replies came from a recording, and nothing was spent." : "",

@@ -1,10 +1,12 @@
 import { type AgentSummary, clip, count, dollars, inputTokens } from "@errand/protocol";
 import * as Plot from "@observablehq/plot";
+import { amountOf } from "../batch/report.ts";
 import { duration, oneLine } from "../view/terminal.ts";
 import type { Call } from "./calls.ts";
 import { type Attempt, type ComparisonSummary, isAccepted, isFinished, type VariantSummary } from "./figures.ts";
 import { type Chart, type Key, widthOf } from "./frame.ts";
 import { sum } from "./statistics.ts";
+import { perAccepted } from "./verdict.ts";
 
 /** Mid-tones, which show on light and on dark. */
 const VARIANT_COLOURS = ["#3f86e0", "#e08a1e", "#2aa27a", "#c765b5", "#d9594c", "#8f7ae5", "#9c8a3a", "#3aa6c4"];
@@ -29,10 +31,13 @@ export class Charts {
   private readonly summary: ComparisonSummary;
   private readonly looks: Map<string, Key>;
   private readonly usd: string;
+  /** For the caption of a chart that draws money. */
+  private readonly caveat: string;
 
   constructor(summary: ComparisonSummary) {
     this.summary = summary;
     this.usd = summary.replayed ? "Replayed USD" : "USD";
+    this.caveat = summary.unconfirmedUsd > 0 ? " Unconfirmed cost is not drawn." : "";
     const keyOf = ({ settings }: VariantSummary, index: number): Key => ({
       glyph: "■",
       colour: VARIANT_COLOURS[index % VARIANT_COLOURS.length] ?? "",
@@ -55,12 +60,12 @@ export class Charts {
     const { variants } = this.summary;
     const keys = Object.keys(variants[0]?.settings ?? {}).join(" and ");
     const price = ({ usdPerAccepted }: VariantSummary): number => usdPerAccepted ?? 0;
-    const text = ({ usdPerAccepted, accepted, attempts }: VariantSummary): string =>
-      `${usdPerAccepted === null ? "" : `${dollars(usdPerAccepted)} · `}${accepted} of ${attempts} accepted`;
+    const text = (variant: VariantSummary): string =>
+      `${variant.accepted > 0 ? `${amountOf(perAccepted(variant))} · ` : ""}${variant.accepted} of ${variant.attempts} accepted`;
     return {
       name: "cost-per-accepted",
       title: `${this.usd} per accepted result`,
-      caption: `By ${keys}. Failed attempts and every worker are included.`,
+      caption: `By ${keys}. Failed attempts and every worker are included.${this.caveat}`,
       legend: [],
       plot: {
         height: 40 * variants.length + AXIS_HEIGHT,
@@ -134,7 +139,7 @@ export class Charts {
     const unfinished = runs.filter((run) => !isFinished(run));
     const colour = ({ variant }: Attempt): string => this.colourOf(variant);
     const title = (run: Attempt): string =>
-      `${this.nameOf(run)}: ${run.status}, ${dollars(run.usd)}, ${duration(run.seconds)}`;
+      `${this.nameOf(run)}: ${run.status}, ${amountOf(run)}, ${duration(run.seconds)}`;
     const at = { x: "seconds", y: "usd", r: 5.5, title };
     const signs = [
       plainKey("●", "accepted"),
@@ -144,7 +149,7 @@ export class Charts {
     return {
       name: "cost-and-time",
       title: "Cost beside time",
-      caption: "A mark for each attempt. Lower and further left is better.",
+      caption: `A mark for each attempt. Lower and further left is better.${this.caveat}`,
       legend: [...this.looks.values(), ...signs],
       plot: {
         height: PLOT_HEIGHT,
@@ -180,7 +185,8 @@ export class Charts {
 
   private costByAgent(): Chart {
     const axis = { ...USD_AXIS, label: this.usd };
-    return { name: "cost-by-agent", title: "Cost by agent", ...this.stacked(({ usd }) => usd, dollars, axis) };
+    const chart = this.stacked(({ usd }) => usd, dollars, axis);
+    return { name: "cost-by-agent", title: "Cost by agent", ...chart, caption: chart.caption + this.caveat };
   }
 
   private stacked(

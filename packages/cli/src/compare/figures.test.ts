@@ -3,12 +3,14 @@ import { expect, test } from "vitest";
 import { runsCsv } from "./csv.ts";
 import { summarizeComparison } from "./figures.ts";
 import { interval } from "./statistics.ts";
+import { attemptRows, variantRows } from "./tables.ts";
 import { nameOf, readVariants } from "./variants.ts";
 
 /** Each attempt is its cost, which is negative for one that failed; or else its fields. */
 function compare(a, b, work = {}) {
   const run = (given, index) => ({
     id: `r${index}`,
+    item: `${index}`,
     status: given < 0 ? "rejected" : "accepted",
     reason: null,
     usd: Math.abs(given),
@@ -52,6 +54,26 @@ test("a variant with nothing accepted has no cost, and cannot be the cheapest", 
   const { variants, verdict, notes } = compare(times(5, -0.01), times(5, 1));
   expect(variants[0].usdPerAccepted).toBeNull();
   expect([verdict, ...notes]).toEqual([expect.stringMatching(/^k=b is the/), "k=b passes more often than k=a."]);
+});
+
+test("unconfirmed money that could change the order leaves it open, and is never shown as nothing", () => {
+  const unreported = (most) => times(5, most).map((unconfirmedUsd) => ({ usd: 0, unconfirmedUsd }));
+  const open = compare(unreported(2), times(5, 1));
+  expect(open).toMatchObject({
+    conclusive: false,
+    verdict: expect.stringMatching(/^k=a cost \$0.00 to \$2.04 .*never arrived.*from k=b/),
+  });
+  expect(variantRows(open).map((row) => [row[1], row[5]])).toMatchObject({
+    1: ["$0.00 to $2.04", "$0.00 to $2.04"],
+    2: ["$1.02", "$1.02"],
+  });
+  expect(attemptRows(open)[1].at(-1)).toBe("$0.00 to $2.00");
+  // At its most it is cheaper, but by no more than chance.
+  expect(compare(unreported(0.999), times(5, 1)).verdict).toContain("never arrived");
+  expect(compare(unreported(0.245), times(5, 1))).toMatchObject({
+    conclusive: true,
+    verdict: expect.stringContaining("at least 75% less"),
+  });
 });
 
 test("an attempt that was cut short costs, and has not failed", () => {

@@ -1,17 +1,9 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { hasBrokenDown, type Item, type RunHandle, shown } from "@errand/client";
-import {
-  type Batch,
-  type BatchSummary,
-  type Comparison,
-  count,
-  dollars,
-  type ItemResult,
-  messageOf,
-} from "@errand/protocol";
+import { type Batch, type BatchSummary, type Comparison, count, type ItemResult, messageOf } from "@errand/protocol";
 import { type Kind, outOf, type Spec, type Supply } from "../batch/kind.ts";
-import { nextSteps, paragraphs, renderItem, stateOf } from "../batch/report.ts";
+import { costOf, nextSteps, paragraphs, renderItem, stateOf } from "../batch/report.ts";
 import { checkDestinations } from "../commands/follow.ts";
 import { inert, oneLine, paint, print, printJson, table, warn } from "../view/terminal.ts";
 import { type Call, callsOf } from "./calls.ts";
@@ -110,10 +102,10 @@ export class CompareKind implements Kind {
   }
 
   private render(record: Batch, batch: BatchSummary, summary: ComparisonSummary, report: string | false): string {
-    const { task, id, detail, usd, runs, verdict, notes, replayed } = summary;
+    const { task, id, detail, runs, verdict, notes } = summary;
     const [head = "", ...lines] = table(variantRows(summary), 1);
     const state = summary.status === "finished" ? summary.status : stateOf(batch);
-    const cost = `${dollars(usd)}${replayed ? " (replayed)" : ""}`;
+    const cost = costOf(summary);
     return paragraphs([
       [`${oneLine(task)} ${id} ${state}: ${count(runs.length, "run")}, ${cost}`, ...(detail ? [inert(detail)] : [])],
       [paint("dim", head), ...lines],

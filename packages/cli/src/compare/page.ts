@@ -1,5 +1,6 @@
-import { count, dollars } from "@errand/protocol";
+import { count } from "@errand/protocol";
 import { html, raw } from "hono/html";
+import { amountOf } from "../batch/report.ts";
 import { inert, oneLine } from "../view/terminal.ts";
 import type { Call } from "./calls.ts";
 import { Charts } from "./charts.ts";
@@ -51,12 +52,12 @@ export function reportFiles(
 }
 
 function page(summary: ComparisonSummary, charts: Markup[]): Markup {
-  const { id, status, detail, startedAt, usd, replayed, variants, runs, verdict } = summary;
+  const { id, status, detail, startedAt, replayed, variants, runs, verdict } = summary;
   const title = `${oneLine(summary.task)}: the cost of an accepted result`;
   const facts = [
     count(variants.length, "variant"),
     count(runs.length, "run"),
-    `${dollars(usd)} ${replayed ? "replayed" : "spent"}`,
+    `${amountOf(summary)} ${replayed ? "replayed" : "spent"}`,
   ];
   const notes = [
     ...(status === "finished" ? [] : [`This comparison is not finished. ${detail ?? ""}`]),

@@ -1,7 +1,9 @@
-import { clip, dollars } from "@errand/protocol";
-import { stateOf } from "../batch/report.ts";
+import { clip } from "@errand/protocol";
+import { amountOf, stateOf } from "../batch/report.ts";
 import { duration, oneLine } from "../view/terminal.ts";
-import type { ComparisonSummary, VariantSummary } from "./figures.ts";
+import { type ComparisonSummary, isFinished, type VariantSummary } from "./figures.ts";
+import { median } from "./statistics.ts";
+import { atMost, perAccepted } from "./verdict.ts";
 
 const NONE = "-";
 const DETAIL_LENGTH = 200;
@@ -12,15 +14,19 @@ const shown = (figure: number | null, show: (figure: number) => string): string 
   figure === null ? NONE : show(figure);
 
 /** The headline and what stands beside it, for the terminal and the page. The first row is the heading. */
-export function variantRows({ variants, replayed }: ComparisonSummary): string[][] {
+export function variantRows({ variants, runs, replayed }: ComparisonSummary): string[][] {
   const cost = replayed ? "replayed cost" : "cost";
+  const medianCost = ({ name, medianUsd }: VariantSummary): string => {
+    const most = median(runs.filter((run) => run.variant === name && isFinished(run)).map(atMost)) ?? 0;
+    return shown(medianUsd, (usd) => amountOf({ usd, unconfirmedUsd: most - usd }));
+  };
   const row = (variant: VariantSummary): string[] => [
     oneLine(variant.name),
-    variant.usdPerAccepted === null ? "none accepted" : dollars(variant.usdPerAccepted),
+    variant.usdPerAccepted === null ? "none accepted" : amountOf(perAccepted(variant)),
     `${variant.accepted} of ${variant.attempts}`,
     shown(variant.passRate, percent),
     variant.passRateInterval?.map(percent).join(" to ") ?? NONE,
-    shown(variant.medianUsd, dollars),
+    medianCost(variant),
     shown(variant.medianSeconds, duration),
     whole(variant.repairs),
     shown(variant.cacheHitRate, percent),
@@ -39,12 +45,12 @@ export function variantRows({ variants, replayed }: ComparisonSummary): string[]
 
 export function agentRows({ variants, replayed }: ComparisonSummary): string[][] {
   const rows = variants.flatMap(({ name, agents, usd: all }) =>
-    agents.map(({ id, model, steps, tokens, usd }) => [
+    agents.map(({ id, model, steps, tokens, usd, unconfirmedUsd }) => [
       oneLine(name),
       id,
       oneLine(model),
       ...[steps, tokens.uncachedInput, tokens.cacheRead, tokens.cacheWrite, tokens.output].map(whole),
-      dollars(usd),
+      amountOf({ usd, unconfirmedUsd }),
       all > 0 ? percent(usd / all) : NONE,
     ]),
   );
@@ -60,7 +66,7 @@ export function attemptRows({ runs, replayed }: ComparisonSummary): string[][] {
     clip(oneLine(run.detail ?? ""), DETAIL_LENGTH),
     whole(run.repairs),
     duration(run.seconds),
-    dollars(run.usd),
+    amountOf(run),
   ]);
   return [["attempt", "run", "status", "why", "repairs", "time", replayed ? "replayed cost" : "cost"], ...rows];
 }

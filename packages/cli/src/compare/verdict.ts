@@ -1,5 +1,6 @@
 import { hasBrokenDown } from "@errand/client";
 import { type Comparison, count, dollars } from "@errand/protocol";
+import { amountOf, type Bill } from "../batch/report.ts";
 import type { Attempt, ComparisonSummary, VariantSummary } from "./figures.ts";
 import { differ, sum } from "./statistics.ts";
 
@@ -13,6 +14,14 @@ const listed = (groups: Group[]): string =>
   new Intl.ListFormat("en-GB").format(groups.map(({ summary }) => summary.name));
 const passes = (runs: Attempt[]): number => runs.filter(({ status }) => status === "accepted").length;
 const priceOf = ({ summary }: Group): number => summary.usdPerAccepted ?? Infinity;
+
+/** Of a variant that has an accepted result. */
+export const perAccepted = ({ usdPerAccepted, unconfirmedUsd, accepted }: VariantSummary): Bill => ({
+  usd: usdPerAccepted ?? 0,
+  unconfirmedUsd: unconfirmedUsd / accepted,
+});
+
+export const atMost = ({ usd, unconfirmedUsd }: Bill): number => usd + unconfirmedUsd;
 
 const passGap = (a: Attempt[], b: Attempt[]): number => Math.abs(passes(a) / a.length - passes(b) / b.length);
 
@@ -36,18 +45,30 @@ function verdictOn(groups: Group[]): Pick<ComparisonSummary, "conclusive" | "ver
   const unsure = (verdict: string): { conclusive: false; verdict: string } => ({ conclusive: false, verdict });
   if (!best || priceOf(best) === Infinity) return unsure("Nothing was accepted, so no variant has a cost for that.");
   if (rivals.length === 0) return unsure("There is one variant, and so nothing to tell it from.");
-  const price = `${dollars(priceOf(best))} an accepted result`;
+  const bill = perAccepted(best.summary);
+  const price = `${amountOf(bill)} an accepted result`;
   const close = rivals.filter(
     (rival) => !differ(best.evidence, rival.evidence, priceOf(rival) === Infinity ? passGap : costGap),
   );
+  // What a rival has unconfirmed can only widen the gap.
+  const dearest = best.evidence.map((run) => ({ ...run, usd: atMost(run) }));
+  const isInDoubt = (rival: Group): boolean =>
+    priceOf(rival) <= atMost(bill) || (!close.includes(rival) && !differ(dearest, rival.evidence, costGap));
+  const doubted =
+    bill.unconfirmedUsd > 0 ? rivals.filter((rival) => priceOf(rival) < Infinity && isInDoubt(rival)) : [];
+  if (doubted.length > 0)
+    return unsure(
+      `${listed([best])} cost ${price}. The usage of some of its calls never arrived, so it cannot be told apart from ${listed(doubted)}.`,
+    );
   if (close.length > 0)
     return unsure(
       `${listed([best])} cost the least, ${price}, but the runs are too few to tell it apart from ${listed(close)}.`,
     );
 
   const next = rivals.find((rival) => priceOf(rival) < Infinity);
+  const bound = bill.unconfirmedUsd > 0 || next?.summary.unconfirmedUsd ? "at least " : "";
   const lead = next
-    ? `${Math.floor(100 - (100 * priceOf(best)) / priceOf(next))}% less than ${listed([next])}`
+    ? `${bound}${Math.floor(100 - (100 * atMost(bill)) / priceOf(next))}% less than ${listed([next])}`
     : "and no other had one";
   return { conclusive: true, verdict: `${listed([best])} is the cheapest: ${price}, ${lead}.` };
 }
