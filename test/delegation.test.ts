@@ -184,9 +184,11 @@ test("thirty long reports fit a small window together, each with its status and 
 });
 
 test("a fan-out over 500 lines adds little to the parent's context, and leaves every report in one file", async () => {
-  const lines = Array.from({ length: 500 }, (_, n) => `{"n":${n}}\r\n`).join("");
+  const lines = Array.from({ length: 500 }, (_, n) => `{"n":${n}${n === 1 ? ',"id":9007199254740993' : ""}}\r\n`).join(
+    "",
+  );
   const sum = `const lines = fs.readFileSync(".results/1.1.reports.jsonl", "utf8").trim().split("\\n").map((line) => JSON.parse(line));
-    console.log(lines.length, lines.every(({ item, data }) => item.n === data));`;
+    console.log(lines.length, lines.every(({ item, data }) => item.n === data) && fs.readFileSync(".results/1.1.reports.jsonl", "utf8").includes('"id":9007199254740993'));`;
   const { run, sent } = await project({
     task: { inputs: ["items.jsonl"], limits: { agents: 501, usd: 5 } },
     files: { "items.jsonl": `${lines}\n` },

@@ -27,3 +27,19 @@ export const nestsPast = (value: unknown, depth: number): boolean =>
   typeof value === "object" &&
   value !== null &&
   (depth === 0 || Object.values(value).some((v) => nestsPast(v, depth - 1)));
+
+/** Node has these from 22 on, and TypeScript does not declare them yet. */
+const { rawJSON, isRawJSON } = JSON as JSON & { rawJSON(text: string): unknown; isRawJSON(value: unknown): boolean };
+
+/** As many digits as a double may round. */
+const LONG_NUMBER = /\d[\d.]{15}/;
+
+/** Like `JSON.parse`, for what is only written again: `JSON.stringify` gives back every digit of a long number. */
+export function parseExactly(text: string): unknown {
+  const keep = (_: string, value: unknown, { source = "" }: { source?: string } = {}): unknown =>
+    typeof value === "number" && LONG_NUMBER.test(source) ? rawJSON(source) : value;
+  return JSON.parse(text, LONG_NUMBER.test(text) ? keep : undefined);
+}
+
+/** Whether `parseExactly` has kept this number as it was written. */
+export const isLongNumber = (value: unknown): boolean => isRawJSON(value);

@@ -3,6 +3,7 @@ import {
   count,
   type Delegation,
   type DelegationOutcome,
+  parseExactly,
   RESULTS_FOLDER,
   type ToolResult,
   usd,
@@ -45,7 +46,7 @@ export async function itemsOf({ workspace }: Agent, written: string): Promise<Ea
 export async function renderFanOut(agent: Agent, key: string, outcomes: DelegationOutcome[]): Promise<ToolResult> {
   const reported = outcomes.flatMap((outcome) => ("worker" in outcome ? outcome : []));
   const lines = reported.map(({ worker, item = "", report }) => ({
-    item: agent.workspace.refs.has(item) ? item : unquote(item),
+    item: agent.workspace.refs.has(item) || unquote(item) === item ? item : parseExactly(item),
     worker,
     status: report.status,
     summary: report.summary,

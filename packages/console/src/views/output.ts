@@ -1,4 +1,4 @@
-import { clip, type Trace } from "@errand/client";
+import { clip, isLongNumber, parseExactly, type Trace } from "@errand/client";
 import { parse as parseCsv } from "csv-parse/sync";
 import { excerptOf, type FileView } from "./files.ts";
 import { type NamedFile, named } from "./notes.ts";
@@ -41,12 +41,12 @@ const cellOf = (value: unknown): string =>
   clip(typeof value === "string" ? value : (JSON.stringify(value) ?? ""), CELL_MAX);
 
 const isRecord = (value: unknown): value is object =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
+  typeof value === "object" && value !== null && !Array.isArray(value) && !isLongNumber(value);
 
 /** None, unless the whole file is a list of records. */
 function recordsIn(path: string, text: string): object[] {
   try {
-    const values = valuesIn(path.toLowerCase(), text);
+    const values = valuesIn(path.toLowerCase(), text.replace(/^\uFEFF/, ""));
     return Array.isArray(values) && values.every(isRecord) ? values : [];
   } catch {
     return [];
@@ -54,7 +54,7 @@ function recordsIn(path: string, text: string): object[] {
 }
 
 function valuesIn(path: string, text: string): unknown {
-  if (path.endsWith(".csv")) return parseCsv(text, { columns: true, bom: true, skip_empty_lines: true });
-  if (path.endsWith(".jsonl")) return linesOf(text).flatMap((line) => (line.trim() ? [JSON.parse(line)] : []));
-  return path.endsWith(".json") ? JSON.parse(text) : undefined;
+  if (path.endsWith(".csv")) return parseCsv(text, { columns: true, skip_empty_lines: true });
+  if (path.endsWith(".jsonl")) return linesOf(text).flatMap((line) => (line.trim() ? [parseExactly(line)] : []));
+  return path.endsWith(".json") ? parseExactly(text) : undefined;
 }
