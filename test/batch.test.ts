@@ -88,6 +88,10 @@ describe("a batch", () => {
     rmSync(join(folder, "task.yaml"));
     expect(byItem(await errand("resume", "killed", "--json"), "id")).toEqual(byItem(again, "id"));
     expect(server.requests).toHaveLength(6);
+    expect(await errand("whatif", "killed")).toMatchObject({
+      code: 2,
+      stderr: expect.stringMatching(/killed is a batch.*errand show batch-/),
+    });
   });
 
   test("goes on when its stdout closes, and exits as it would have", async () => {

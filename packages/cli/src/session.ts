@@ -1,5 +1,5 @@
 import { type Address, Bus } from "@errand/bus";
-import { Client, type RunHandle, shown } from "@errand/client";
+import { BatchHandle, Client, type RunHandle, shown } from "@errand/client";
 import { messageOf, UsageError } from "@errand/protocol";
 import { BUILD } from "./build.ts";
 import { type Needs, type Order, order } from "./stack/control.ts";
@@ -59,8 +59,12 @@ export class Session implements AsyncDisposable {
         [Symbol.asyncDispose]: () => session[Symbol.asyncDispose](),
       };
     } catch (error) {
-      await session[Symbol.asyncDispose]();
-      throw error;
+      await using _ = session;
+      const batch = error instanceof UsageError && (await BatchHandle.find(session.bus, id));
+      if (!batch) throw error;
+      throw new UsageError(
+        `${id} is a batch, and this command takes one of its runs. \`errand show ${batch.id}\` says where its results are, and with --json gives each run's id.`,
+      );
     }
   }
 

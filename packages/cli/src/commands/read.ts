@@ -1,5 +1,5 @@
 import { shown } from "@errand/client";
-import { BatchId, dollars, type RunSummary, summarize, UsageError } from "@errand/protocol";
+import { dollars, type RunSummary, summarize, UsageError } from "@errand/protocol";
 import { hasRuns, Session, whereNoRunsAre } from "../session.ts";
 import { renderReport } from "../view/report.ts";
 import { duration, inert, oneLine, paint, print, printJson, table, tell } from "../view/terminal.ts";
@@ -81,10 +81,7 @@ export async function result(
   id: string,
   { json, out, diff }: { json?: boolean; out?: string; diff?: boolean },
 ): Promise<number> {
-  await using opened = await Session.openRun(id).catch((error: unknown) => {
-    if (!(error instanceof UsageError && BatchId.safeParse(id).success)) throw error;
-    throw new UsageError(`${error.message} For a batch, \`errand show ${id}\` says where its outputs are.`);
-  });
+  await using opened = await Session.openRun(id);
   const { run } = opened;
   const text = await run.output();
   const file = run.state.plan.output?.file;
