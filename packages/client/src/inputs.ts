@@ -6,7 +6,7 @@ import { globby, isDynamicPattern } from "globby";
 import pMap from "p-map";
 import picomatch from "picomatch";
 import { decode } from "./decode.ts";
-import { confine, isInside, requireEntry, requireFile, resolveIn, shown } from "./paths.ts";
+import { confine, isInside, requireEntry, requireFile, shown } from "./paths.ts";
 import { splitPair } from "./settings.ts";
 import type { Source } from "./source.ts";
 
@@ -137,8 +137,9 @@ async function listEntries(
 }
 
 async function expand(entry: Entry, { folder, hidden, isDefinition }: InputOptions): Promise<Found[]> {
-  const path = resolveIn(entry.base, entry.path);
-  const written = entry.path.replaceAll("\\", "/");
+  // A backslash is Windows' separator, unless a file really has it in its name.
+  const written = existsSync(resolve(entry.base, entry.path)) ? entry.path : entry.path.replaceAll("\\", "/");
+  const path = resolve(entry.base, written);
   const isGlob = !existsSync(path) && isDynamicPattern(written);
   const { base, glob } = isGlob ? picomatch.scan(written) : { base: written, glob: "**" };
   const root = resolve(entry.base, base);

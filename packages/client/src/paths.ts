@@ -25,6 +25,9 @@ export async function requireEntry(path: string): Promise<Stats> {
     const { code } = cause as NodeJS.ErrnoException;
     if (code !== "ENOENT")
       throw new UsageError(`Cannot read ${shown(path)} (${code}). Check its path and permissions.`, { cause });
+    // That is how a listing gives bytes that do not decode.
+    if (path.includes("\uFFFD"))
+      throw new UsageError(`Cannot read ${shown(path)}, whose name is not UTF-8. Rename it.`, { cause });
     const similar = nearest(basename(path), await readdir(dirname(path)).catch(() => []));
     const fix =
       similar && similar !== basename(path)

@@ -1,7 +1,9 @@
 import { randomUUID } from "node:crypto";
+import { resolve } from "node:path";
 import { BatchHandle, batchIdOf, listEach, unstarted } from "@errand/client";
 import { type Batch, count, dollars, type Recipe, toNanos, toUsd, UsageError } from "@errand/protocol";
 import { Session } from "../session.ts";
+import { Home } from "../stack/home.ts";
 import { oneLine, tell, warn } from "../view/terminal.ts";
 import { detach, drive } from "./drive.ts";
 import { kindOf } from "./kind.ts";
@@ -15,7 +17,8 @@ export async function runEach(path: string, flags: BatchFlags & { each: string[]
   const [each = "", second] = flags.each;
   if (second) throw new UsageError("A batch has one --each. For an input that all its runs share, use --input.");
   const recipe = await recipeOf(path, flags);
-  const { work, names } = await listEach(each, warn);
+  const own = [new Home().path, ...(flags.out ? [resolve(flags.out)] : [])];
+  const { work, names } = await listEach(each, own, warn);
   return startBatch(recipe, work, names, { concurrency: DEFAULT_CONCURRENCY }, flags);
 }
 

@@ -3,7 +3,7 @@ import { dirname, join, resolve } from "node:path";
 import { count, type Each, UsageError, workspacePath } from "@errand/protocol";
 import { globby, isDynamicPattern } from "globby";
 import picomatch from "picomatch";
-import { isInside, requireEntry } from "../paths.ts";
+import { isInside, requireEntry, shown } from "../paths.ts";
 import { splitPair } from "../settings.ts";
 
 const inOrder = new Intl.Collator("en", { numeric: true }).compare;
@@ -11,13 +11,25 @@ const inOrder = new Intl.Collator("en", { numeric: true }).compare;
 /**
  * The items of `--each NAME=GLOB`: the files that it matches or, if there are none, the folders. A folder that is
  * named outright stands for the files in it.
+ * @param own folders that errand writes to. What they hold is left out, unless the glob starts within them
  */
-export async function listEach(flag: string, warn: (text: string) => void): Promise<{ work: Each; names: string[] }> {
+export async function listEach(
+  flag: string,
+  own: string[],
+  warn: (text: string) => void,
+): Promise<{ work: Each; names: string[] }> {
   const [written, glob] = splitPair("--each", "NAME=GLOB", flag);
   const input = workspacePath(written);
   if (!input || !glob) throw new UsageError(`--each ${flag}: write it like --each 'page.html=pages/*.html'.`);
 
-  const { files, folders, base } = await expand(glob);
+  const { base, ...found } = await expand(glob);
+  let { files, folders } = found;
+  for (const folder of own.filter((one) => !isInside(one, resolve(base)))) {
+    const isOutside = (path: string): boolean => !isInside(folder, resolve(path));
+    const before = files.length + folders.length;
+    [files, folders] = [files.filter(isOutside), folders.filter(isOutside)];
+    if (files.length + folders.length < before) warn(`--each leaves out ${shown(folder)}, since errand writes there.`);
+  }
   const names = (files.length > 0 ? files : folders).sort(inOrder);
   if (names.length === 0)
     throw new UsageError(`--each ${flag}: nothing matches. The glob is read from the working folder, not the task's.`);
