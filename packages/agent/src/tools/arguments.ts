@@ -69,7 +69,7 @@ export function readArguments<T>(
 
 /** Forgives the same, for one of the user's tools. The guard checks the outcome against the tool's own schema. */
 export function readLoosely(name: string, shape: Shape, written: string): unknown {
-  return read(written, { ...shape, type: "object" }, usageOf(name, shape));
+  return read(written, { ...shape, type: "object" }, usageOf(name, shape), refuseRounding);
 }
 
 function usageOf(name: string, { properties = {}, required }: Shape): string {
@@ -85,16 +85,30 @@ class Numeral {
     this.source = source;
   }
 
-  toJSON(): number {
-    return Number(this.source);
+  toJSON(): unknown {
+    return (JSON as JSON & { rawJSON(text: string): unknown }).rawJSON(this.source);
   }
 }
 
-const keepDigits = (_: string, value: unknown, { source = "" }: { source?: string } = {}): unknown =>
+type Reviver = (key: string, value: unknown, context?: { source?: string }) => unknown;
+
+const keepDigits: Reviver = (_, value, { source = "" } = {}) =>
   typeof value === "number" && `${value}` !== source ? new Numeral(source) : value;
 
-function read(written: string, shape: Shape, usage: string): unknown {
-  return JSON.parse(JSON.stringify(coerce(parseArguments(written, usage), shape)));
+/** A rounded id is somebody else's. A number with an exponent is a measure, and is taken as near enough. */
+const refuseRounding: Reviver = (_, value, { source = "" } = {}) => {
+  if (typeof value !== "number" || Math.abs(value) <= Number.MAX_SAFE_INTEGER) return value;
+  const isKept =
+    Number.isFinite(value) && (/e/i.test(source) || (source === `${value}` && source === `${BigInt(value)}`));
+  if (isKept) return value;
+  throw new ToolError(
+    `Nothing ran: ${clip(source, 40)} is too large to keep exactly as a number, so the tool would get another. ` +
+      "It can be passed only as a string, to a parameter that takes one.",
+  );
+};
+
+function read(written: string, shape: Shape, usage: string, reviver?: Reviver): unknown {
+  return JSON.parse(JSON.stringify(coerce(parseArguments(written, usage), shape)), reviver);
 }
 
 function parseArguments(written: string, usage: string): unknown {
@@ -109,7 +123,9 @@ function parseArguments(written: string, usage: string): unknown {
 
 function coerce(given: unknown, shape: Shape): unknown {
   const value =
-    typeof given === "string" && typeof shape.type === "string" && shape.type !== "string" ? unquote(given) : given;
+    typeof given === "string" && typeof shape.type === "string" && shape.type !== "string"
+      ? unquote(given, keepDigits)
+      : given;
   if (value instanceof Numeral && shape.type !== "array") return shape.type === "string" ? value.source : value;
   if (shape.type === "string") return typeof value === "string" || value === null ? value : JSON.stringify(value);
   if (shape.type === "array") return [value].flat().map((item) => coerce(item, shape.items ?? {}));
@@ -129,9 +145,9 @@ function coerce(given: unknown, shape: Shape): unknown {
 const isNullable = ({ type, anyOf }: Shape): boolean => [type].flat().includes("null") || !!anyOf?.some(isNullable);
 
 /** The value of a string that holds JSON, or else the string. */
-export function unquote(text: string): unknown {
+export function unquote(text: string, reviver?: Reviver): unknown {
   try {
-    const value: unknown = JSON.parse(text);
+    const value: unknown = JSON.parse(text, reviver);
     return nestsPast(value, NESTING_MAX) ? text : value;
   } catch {
     return text;
