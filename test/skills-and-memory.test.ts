@@ -98,7 +98,10 @@ test("a memory outlives its run, is one name's alone, and a person can list, rea
       ],
       END,
     ],
-    later: [[call("read_file", { path: "memory/notes.md" })], END],
+    later: [
+      [call("run_code", { code: "fs.readdirSync('memory')" }), call("read_file", { path: "memory/notes.md" })],
+      END,
+    ],
   };
   const { run, errand, server, options } = await project({
     task: { memory: "{labels.customer}" },
@@ -115,9 +118,9 @@ test("a memory outlives its run, is one name's alone, and a person can list, rea
   expect((await as(ana, "first")).results[1]).toMatch(/big.txt was not saved.*256 KB/);
   expect(await as(ana, "later")).toMatchObject({
     first: expect.stringContaining("Memory:\nmemory/notes.md (9 bytes)"),
-    last: "likes tea",
+    results: ["[ 'notes.md' ]", "likes tea"],
   });
-  expect((await as("ana.b@example.com", "later")).last).toContain("There is no file");
+  expect((await as("ana.b@example.com", "later")).results).toEqual(["[]", expect.stringContaining("There is no file")]);
   expect(await run()).toMatchObject({ code: 2, stderr: expect.stringContaining("--label customer=VALUE") });
 
   expect((await errand("memory", "--json")).json).toMatchObject([{ name: ana, files: 1 }]);

@@ -51,6 +51,10 @@ export class Agent {
     return this.assignment.tools.includes("report");
   }
 
+  get remembers(): boolean {
+    return this.assignment.plan.memory !== undefined && !this.isWorker;
+  }
+
   get stepsLeft(): number {
     return Math.max(0, this.assignment.steps - this.transcript.steps);
   }

@@ -84,7 +84,7 @@ function describeForerunner(outcome: DelegationOutcome): string {
 export function briefing(agent: Agent, brief: Brief): string {
   const { assignment, workspace, transcript } = agent;
   const isFirst = transcript.turns.length === 0;
-  const remembers = assignment.plan.memory !== undefined && !agent.isWorker;
+  const { remembers } = agent;
   const memories = remembers ? workspace.match(MEMORY_FOLDER) : [];
   const paths = isFirst ? workspace.match("").filter((path) => !memories.includes(path)) : (brief.files ?? []);
   const { output } = assignment.plan;

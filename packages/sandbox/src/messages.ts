@@ -2,7 +2,7 @@
 export type Listing = [path: string, size: number][];
 
 export type Job =
-  | { kind: "run"; code: string; path: string | undefined; files: Listing }
+  | { kind: "run"; code: string; path: string | undefined; files: Listing; folders?: string[] }
   | { kind: "call"; code: string; path: string; argument: unknown }
   | { kind: "search"; pattern: string; files: Listing; most: number; around: number }
   | ProgramJob;
@@ -16,6 +16,7 @@ export interface ProgramJob {
   cwd?: string;
   keep: boolean;
   files: Listing;
+  folders?: string[];
 }
 
 /** Where a program finds its files, and what errand adds. */

@@ -66,20 +66,27 @@ export class Sandbox {
 
   /**
    * A function from one workspace to the next. `path` is the script's own, where it is a file, and its extension
-   * gives the default `language`.
+   * gives the default `language`. `folders` are there even if no file is in them.
    */
   async run(job: {
     code: string;
     path?: string;
     language?: Language;
     files: Files;
+    folders?: string[];
     signal?: AbortSignal;
   }): Promise<Ran> {
     const { code, path, language = languageOf(path), files, signal } = job;
+    const folders = job.folders?.filter((folder) => !files.sizes.has(folder));
     if (language === "javascript") {
-      return this.#perform({ kind: "run", code, path, files: [...files.sizes] }, files, this.#timeMs, signal);
+      return this.#perform({ kind: "run", code, path, files: [...files.sizes], folders }, files, this.#timeMs, signal);
     }
-    const { status, ...ran } = await this.#execute({ language, code, path, keep: true }, files, this.#timeMs, signal);
+    const { status, ...ran } = await this.#execute(
+      { language, code, path, folders, keep: true },
+      files,
+      this.#timeMs,
+      signal,
+    );
     return status && !ran.error ? { ...ran, error: `It exited with status ${status}.` } : ran;
   }
 

@@ -1,4 +1,4 @@
-import { clip, type Language } from "@errand/protocol";
+import { clip, type Language, MEMORY_FOLDER } from "@errand/protocol";
 import { languageOf } from "@errand/sandbox";
 import { z } from "zod";
 import type { Agent } from "../agent.ts";
@@ -99,6 +99,7 @@ export const runCode = tool({
       ...script,
       language,
       files: workspace.files,
+      folders: agent.remembers ? [MEMORY_FOLDER.slice(0, -1)] : [],
       signal: world.revoked,
     });
     await workspace.write(changes);

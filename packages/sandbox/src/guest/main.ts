@@ -19,6 +19,7 @@ async function perform(job: Job): Promise<void> {
   if (job.kind === "search") return finish({ value: JSON.stringify(search(job)) });
   if (job.kind === "call") return call(job);
   tree.mount(job.files);
+  for (const folder of job.folders ?? []) tree.makeFolder(folder);
   const value = await start(job.code, job.path, true).result;
   whenIdle = () => {
     if (!hasPrinted() && value !== undefined && value !== process && !(value instanceof Timer)) console.log(value);

@@ -1,6 +1,6 @@
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { closeSync, constants, openSync, writeFileSync } from "node:fs";
+import { closeSync, constants, mkdirSync, openSync, writeFileSync } from "node:fs";
 import { Socket } from "node:net";
 import { constants as system } from "node:os";
 import { join } from "node:path";
@@ -26,6 +26,7 @@ export async function runProgram(): Promise<never> {
   send("ready");
   const job: ProgramJob = JSON.parse(receive());
   const folder = new Folder();
+  for (const path of job.folders ?? []) mkdirSync(join(WORKSPACE, path), { recursive: true });
   folder.fetch(job.files);
   if (job.path !== undefined) folder.place(job.path, job.code);
   const status = await execute(job);

@@ -45,6 +45,11 @@ raise ValueError("late")`;
     });
   });
 
+  test("a folder that is asked for is there though empty", async () => {
+    const job = { language: "bash", code: "echo 1 >> memory/k.md", files: workspace(), folders: ["memory"] };
+    expect((await sandbox.run(job)).changes).toEqual(new Map([["memory/k.md", "1\n"]]));
+  });
+
   test("bash has node and python, runs a file with a shebang, and leaves nothing running", async () => {
     const code = "sleep 987.6 & ./hello; node -v >/dev/stderr; python -c 'print(1)' | awk '{print $1 + 1}'; cat";
     const { output, error } = await run("bash", code, { hello: "#!/usr/bin/env bash\necho hello" });
