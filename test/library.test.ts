@@ -98,13 +98,16 @@ test("a schema of any zod is held to by the validator, and shapes the value", as
     const [path, content] = JSON.parse(first.match(/\["out\..*\]/)[0]);
     return { calls: submit(path, step === 1 ? (path.endsWith("csv") ? "n\nx\n" : '{"n":"x"}') : content) };
   };
-  const { errand } = await connected({ script });
-  const resultOf = async (file, content, schema) =>
-    (await errand.start({ goal: JSON.stringify([file, content]), output: { file, schema } })).result();
+  const { errand, server } = await connected({ script });
+  const resultOf = async (file, content, schema, context) =>
+    (await errand.start({ goal: JSON.stringify([file, content]), output: { file, schema }, context })).result();
   const dated = z.object({ n: z.number(), on: z.coerce.date().default(new Date(0)) });
   const results = await Promise.all([
     resultOf("out.json", '{"n":1,"on":"2020-01-01"}', dated),
-    resultOf("out.json", '{"n":2}', mini.object({ n: mini.number() })),
+    resultOf("out.json", '{"n":2}', mini.object({ n: mini.number() }), {
+      policy: "state",
+      options: { schema: z.object({ seen: z.boolean() }) },
+    }),
     resultOf("out.jsonl", '{"n":3}\n', z3.array(z3.object({ n: z3.number() }))),
     resultOf("out.csv", "n\n4\n5\n", z.object({ n: z.number().transform((n) => -n) })),
   ]);
@@ -115,6 +118,7 @@ test("a schema of any zod is held to by the validator, and shapes the value", as
     [{ n: 3 }],
     [{ n: -4 }, { n: -5 }],
   ]);
+  expect(server.requests.map(({ first }) => first)).toContainEqual(like(/state must fit .*"seen":{"type":"boolean"}/));
   const even = z.object({ n: z.number().refine((n) => n % 2 === 0, "odd") });
   await expect(resultOf("out.json", '{"n":7}', even)).rejects.toMatchObject(usage(/n: odd.*`script` check/));
 });
@@ -124,6 +128,7 @@ test("bad usage throws before any spend, and names the fix", async () => {
   const goal = "Do it.";
   const twin = join(folder, "more/task.yaml");
   writeFiles(folder, { "more/task.yaml": "" });
+  const state = (schema) => ({ policy: "state", options: { schema } });
   const mistakes = [
     [() => errand.start({ gaol: goal }), /^task: gaol: unknown key. Did you mean "goal"/],
     [() => errand.start(), /task: it is missing/],
@@ -133,6 +138,9 @@ test("bad usage throws before any spend, and names the fix", async () => {
     [() => errand.start({ goal, inputs: { a: { content: Buffer.from("a") } } }), /content is bytes/],
     [() => errand.start({ goal, inputs: { a: join(folder, "task.yam") } }), /inputs.a: .*nearest is .*task.yaml/],
     [() => errand.start({ goal, output: { file: "a.json", schema: z.date() } }), /no file holds a date/],
+    [() => errand.start({ goal, context: state({ type: "objekt" }) }), /context.options.schema: .*mean "object"/],
+    [() => errand.start({ goal, context: { worker: state({ $ref: "#/nope" }) } }), /worker.options.schema: .*#\/nope/],
+    [() => errand.start({ goal, context: { parent: state(z.date()) } }), /parent.options.schema: .*holds a date/],
     [() => errand.start({ goal, inputs: [join(folder, "task.yaml"), twin] }), /two inputs would be called task.yaml/],
     [() => errand.start(folder, { label: {} }), /"label" is none of them/],
     [() => errand.start(folder, { labels: { n: 1 } }), /labels.n: expected text/],

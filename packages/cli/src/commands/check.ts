@@ -2,6 +2,7 @@ import { resolve } from "node:path";
 import { type Case, Judge, unknownKeywords } from "@errand/checks";
 import { LoadedTask, loadConfig, readText, type TaskFlags } from "@errand/client";
 import {
+  AGENT_ROLES,
   type Check,
   count,
   type FileRef,
@@ -9,7 +10,9 @@ import {
   isBuiltInPolicy,
   isHidden,
   type Job,
+  JsonSchema,
   type Output,
+  Task,
   UsageError,
   type Verdict,
 } from "@errand/protocol";
@@ -97,7 +100,21 @@ export async function loadSoundTask(path: string, flags: TaskFlags, judge: Judge
   const elsewhere = remoteAddress() !== undefined;
   const problems = task.job.output ? await judge.review(caseOf(task, task.job.output), { elsewhere }) : [];
   if (problems.length > 0) throw task.outputError(problems);
+  await checkStateSchemas(task, judge);
   return task;
+}
+
+/** Any built-in policy's, since a run can be resumed under `state`. */
+async function checkStateSchemas(task: LoadedTask, judge: Judge): Promise<void> {
+  for (const role of AGENT_ROLES) {
+    const setting = task.job.context?.[role];
+    const { data: schema } = JsonSchema.safeParse(setting?.options.schema);
+    if (!setting || !isBuiltInPolicy(setting.policy) || schema === undefined) continue;
+    const faults = await judge.review(caseOf(task, { file: "state.json", schema, checks: [] }));
+    if (faults.length === 0) continue;
+    const at = ["context", ...(task.source.parse(Task).context?.[role]?.options ? [role] : []), "options", "schema"];
+    throw task.source.error(faults.map(({ message }) => ({ at, message })));
+  }
 }
 
 /** What a saved script could get wrong on a changed page, and still pass. */

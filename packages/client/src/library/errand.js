@@ -10,6 +10,9 @@ export { tool } from "./tool.js";
 
 const VARIABLES = { home: "ERRAND_HOME", config: "ERRAND_CONFIG", url: "ERRAND_URL", creds: "ERRAND_CREDS" };
 const START_OPTIONS = ["id", "labels", "inputs", "set", "parentModel", "workerModel", "replay"];
+const SCHEMA_KEYS = ["output", "context.options", "context.parent.options", "context.worker.options"].map(
+  (key) => `${key}.schema`,
+);
 
 /**
  * @param {ConnectOptions} [options]
@@ -69,7 +72,23 @@ function environmentFor(options) {
  */
 async function withJsonSchema(task) {
   if (typeof task === "string") return { task };
+  /** @type {object} */
+  let plain = task;
+  for (const key of SCHEMA_KEYS) plain = await convertedAt(plain, key.split("."), key);
   const schema = task?.output?.schema;
-  if (!isStandard(schema)) return { task };
-  return { task: { ...task, output: { ...task.output, schema: await jsonSchemaOf(schema) } }, schema };
+  return { task: plain, schema: isStandard(schema) ? schema : undefined };
+}
+
+/**
+ * The value, or a copy of it if `path` leads to a Standard Schema.
+ * @param {object} value
+ * @param {string[]} path
+ * @param {string} key
+ * @returns {Promise<object>}
+ */
+async function convertedAt(value, [step, ...rest], key) {
+  if (step === undefined) return isStandard(value) ? Object(await jsonSchemaOf(value, key)) : value;
+  const inner = Object(value)[step];
+  const converted = await convertedAt(inner, rest, key);
+  return Object.is(converted, inner) ? value : { ...value, [step]: converted };
 }

@@ -23,11 +23,12 @@ const ZOD_OPTIONS = /** @type {const} */ ({
 export const isStandard = (schema) => "~standard" in Object(schema);
 
 /**
- * What the validator is to hold the output to.
+ * What an output, or a state, is to be held to.
  * @param {StandardSchemaV1} schema
+ * @param {string} key where the task has it
  * @returns {Promise<unknown>}
  */
-export async function jsonSchemaOf(schema) {
+export async function jsonSchemaOf(schema, key) {
   /** @type {StandardSchemaV1.Props & Partial<StandardJSONSchemaV1.Props>} */
   const { vendor, jsonSchema } = schema["~standard"];
   const zodSchema = /** @type {never} */ (schema);
@@ -43,7 +44,7 @@ export async function jsonSchemaOf(schema) {
     });
   } catch (cause) {
     const { message } = /** @type {Error} */ (cause);
-    throw usageError(`task: output.schema: the validator needs it as JSON Schema, but ${message}.`, { cause });
+    throw usageError(`task: ${key}: errand needs it as JSON Schema, but ${message}.`, { cause });
   }
 }
 
