@@ -43,9 +43,10 @@ export class Hearing {
   }
 
   async save({ hash }: FileRef, passed: Verdict, records: unknown[] = []): Promise<Verdict> {
-    const { store } = this.subject.output;
+    const { output } = this.subject;
+    const { store } = output;
     if (!store) return passed;
     const receipt = `${this.subject.receipt}/${hash}`;
-    return saveRecords({ url: databaseUrl(store, this.bench.databases), store, records, receipt });
+    return saveRecords({ url: databaseUrl(store, this.bench.databases), store, records, output, receipt });
   }
 }

@@ -1,4 +1,4 @@
-import type { Store } from "@errand/protocol";
+import type { Output, Store } from "@errand/protocol";
 import { type Row, show } from "./store-rows.ts";
 
 export const RECEIPTS = "errand_receipts";
@@ -9,6 +9,8 @@ export interface Saving {
   url: string;
   store: Store;
   rows: Row[];
+  /** Its schema types new columns. */
+  output?: Output;
   receipt: string;
   lockWaitMs: number;
 }

@@ -4,6 +4,7 @@ import { quote } from "./store-engine.ts";
 import { columnsOf, findTable, isIndexed, nameForNew } from "./store-postgres-catalog.ts";
 import { type Column, sameness, textFor, typeFor } from "./store-postgres-values.ts";
 import { fieldsOf, foldName, postgresName, type Row, show } from "./store-rows.ts";
+import type { RecordShape } from "./store-shape.ts";
 
 const BATCH_ROWS_MAX = 2000;
 const BATCH_LENGTH_MAX = 2 ** 21;
@@ -34,8 +35,8 @@ const cast = ({ sent, column }: Slot): string => `${sent}::${column.type}`;
 const isDefaulted = ({ column }: Slot): boolean => column.notNull && column.fallback !== null;
 
 /** Writes and reads back, a batch to a statement, inside the caller's transaction and under its lock. */
-export async function saveRows(client: Client, store: Store, rows: Row[]): Promise<void> {
-  const { name, slots } = await prepareTable(client, store, rows);
+export async function saveRows(client: Client, store: Store, rows: Row[], shape?: RecordShape): Promise<void> {
+  const { name, slots } = await prepareTable(client, store, rows, shape);
   const keyed = slots.filter(({ field }) => store.key.includes(field));
   const byKey = keyed.map((slot) => `${slot.saved} = ${cast(slot)}`).join(" AND ");
   const names = slots.map(({ column }) => quote(column.name));
@@ -103,9 +104,17 @@ function* batches(rows: Row[], slots: Slot[]): Generator<Batch> {
   }
 }
 
-async function prepareTable(client: Client, store: Store, rows: Row[]): Promise<{ name: string; slots: Slot[] }> {
+async function prepareTable(
+  client: Client,
+  store: Store,
+  rows: Row[],
+  shape: RecordShape | undefined,
+): Promise<{ name: string; slots: Slot[] }> {
   const fields = fieldsOf(store, rows);
-  const define = (field: string): string => `${quote(field)} ${typeFor(rows.map((row) => valueIn(row, field)))}`;
+  const define = (field: string): string => {
+    const values = rows.map((row) => valueIn(row, field));
+    return `${quote(field)} ${typeFor(values, shape?.property(field).types)}`;
+  };
   if (!(await findTable(client, store.table))) {
     const unique = store.key.length > 0 ? [`UNIQUE (${[...new Set(store.key)].map(quote)})`] : [];
     await client.query(`CREATE TABLE ${await nameForNew(client, store.table)} (${[...fields.map(define), ...unique]})`);

@@ -12,10 +12,11 @@ export interface Column {
 
 const isJson = ({ type }: Column): boolean => type === "json" || type === "jsonb";
 
-/** The type of a new column for these values. */
-export function typeFor(values: unknown[]): string {
-  const kinds = new Set(values.filter((value) => value !== null).map((value) => typeof value));
-  if (kinds.has("object")) return "jsonb";
+/** The type of a new column for these values, and for later ones of the JSON Schema types that are `declared`. */
+export function typeFor(values: unknown[], declared: Iterable<string> = []): string {
+  const types = [...declared, ...values.map((value) => (value === null ? "null" : typeof value))];
+  const kinds = new Set(types.filter((type) => type !== "null").map((type) => (type === "integer" ? "number" : type)));
+  if (kinds.has("object") || kinds.has("array")) return "jsonb";
   if (kinds.size === 1 && kinds.has("number")) return "numeric";
   return kinds.size === 1 && kinds.has("boolean") ? "boolean" : "text";
 }

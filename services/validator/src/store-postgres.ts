@@ -4,6 +4,7 @@ import { Client, DatabaseError } from "pg";
 import { type Engine, misfit, RECEIPTS, type Saving, type Survey } from "./store-engine.ts";
 import { findTable, nameForNew, surveyDatabase } from "./store-postgres-catalog.ts";
 import { Misfit, saveRows } from "./store-postgres-table.ts";
+import { recordShapeOf } from "./store-shape.ts";
 
 const CONNECT_MS = 5000;
 /** For an answer, beyond any wait for a lock. A connection that dies in silence is noticed no sooner. */
@@ -18,14 +19,15 @@ const SERVER_TROUBLE = /^(08|53|57|58|XX)/;
 
 export const postgres: Engine = {
   async save(saving): Promise<string | undefined> {
-    const { url, store, rows, receipt, lockWaitMs } = saving;
+    const { url, store, rows, output, receipt, lockWaitMs } = saving;
+    const shape = output && (await recordShapeOf(output));
     try {
       await connected(url, lockWaitMs + ANSWER_MS, async (client) => {
         await client.query(`BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL jit = off;
           SET LOCAL lock_timeout = ${lockWaitMs}; SET LOCAL idle_in_transaction_session_timeout = ${FROZEN_MS}`);
         if (await isNew(client, receipt)) {
           await lock(client, store.table);
-          await saveRows(client, store, rows);
+          await saveRows(client, store, rows, shape);
         }
         const commit = { text: "COMMIT", query_timeout: ANSWER_MS };
         await client.query(commit);

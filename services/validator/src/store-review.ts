@@ -1,9 +1,9 @@
-import { guideFor } from "@errand/checks";
 import type { Output, Store } from "@errand/protocol";
 import { type Databases, databaseUrl } from "./databases.ts";
 import { engineFor, tableProblem } from "./store.ts";
 import type { ColumnFacts, Survey } from "./store-engine.ts";
 import { columnKey, nameProblems, show } from "./store-rows.ts";
+import { recordShapeOf } from "./store-shape.ts";
 
 /** With a problem no output can be saved; with a warning, some cannot. */
 export interface StoreReview {
@@ -48,8 +48,7 @@ export async function reviewStore(output: Output, databases: Databases): Promise
 }
 
 async function outlineOf(output: Output, { key }: Store): Promise<Outline> {
-  const { recordShapes } = await guideFor(output);
-  const shape = recordShapes.find(({ names }) => key.every((name) => names.includes(name))) ?? recordShapes[0];
+  const shape = await recordShapeOf(output);
   const narrowed = narrowedFields(output.schema);
   const fields = [...new Set([...key, ...(shape?.names ?? [])])].map((name): Field => {
     const types = [...(shape?.property(name).types ?? [])].filter((type) => type !== "null");

@@ -157,6 +157,22 @@ describe.skipIf(!hasPostgres)("PostgreSQL", () => {
     expect(await rows("SELECT * FROM public.pg_user WHERE id > 1")).toEqual([Object.values({ ...record, mixed: "1" })]);
   });
 
+  test("gives new columns the types of the schema, so that later records fit", async () => {
+    const orNull = (type) => ({ type: [type, "null"] });
+    const properties = {
+      id: { type: "integer" },
+      pay: orNull("number"),
+      tags: orNull("array"),
+      size: { type: ["number", "string"] },
+    };
+    const items = { properties, additionalProperties: { anyOf: [{ type: "boolean" }, { type: "null" }] } };
+    const output = { file: "out.json", schema: { type: "array", items }, checks: [], store: storeOf() };
+    await save([{ id: 1, pay: null, tags: null, size: 5 }], { output });
+    await save([{ id: 2, open: null }], { output });
+    expect(await save([{ id: 3, pay: 100, tags: ["a"], size: "n/a", open: true }], { output })).toEqual(passed(1));
+    expect(await rows("SELECT * FROM jobs WHERE id = 3")).toEqual([[3, 100, ["a"], "n/a", true]]);
+  });
+
   test.each([
     ["numeric(5, 2)", 19.9, 19.999],
     ["varchar(3)", "abc", "abcd"],

@@ -1,4 +1,4 @@
-import type { Store, Verdict } from "@errand/protocol";
+import type { Output, Store, Verdict } from "@errand/protocol";
 import { isPostgres } from "./databases.ts";
 import { type Engine, RECEIPTS } from "./store-engine.ts";
 import { foldName, POSTGRES_NAME_BYTES_MAX, type Row, show, storeProblems } from "./store-rows.ts";
@@ -13,6 +13,7 @@ interface Job {
   url: string;
   store: Store;
   records: unknown[];
+  output?: Output;
   receipt: string;
   lockWaitMs?: number;
 }
@@ -21,12 +22,13 @@ export const engineFor = async (url: string): Promise<Engine> =>
   isPostgres(url) ? (await import("./store-postgres.ts")).postgres : sqlite;
 
 /** Upserts and reads back in one transaction, with a receipt so that the same `receipt` again changes nothing. */
-export async function saveRecords({ url, store, records, receipt, lockWaitMs = LOCK_WAIT_MS }: Job): Promise<Verdict> {
+export async function saveRecords({ records, lockWaitMs = LOCK_WAIT_MS, ...job }: Job): Promise<Verdict> {
+  const { url, store } = job;
   const misnamed = tableProblem(store, url);
   if (misnamed) return { kind: "broken", message: misnamed };
   const problems = storeProblems(store, records, url);
   if (problems.length > 0) return { kind: "failed", problems };
-  const message = await (await engineFor(url)).save({ url, store, rows: records as Row[], receipt, lockWaitMs });
+  const message = await (await engineFor(url)).save({ ...job, rows: records as Row[], lockWaitMs });
   return message ? { kind: "broken", message } : { kind: "passed", records: records.length };
 }
 
