@@ -5,8 +5,7 @@ import {
   setShouldValidateFormat,
   setShouldValidateSchema,
 } from "@hyperjump/json-schema/draft-2020-12";
-import "@hyperjump/json-schema/draft-07";
-import "@hyperjump/json-schema/formats";
+import "./formats.ts";
 import { buildSchemaDocument, type CompiledSchema, compile, getSchema } from "@hyperjump/json-schema/experimental";
 import { value as valueAt } from "@hyperjump/json-schema/instance/experimental";
 import { show, showPath } from "../problems.ts";

@@ -22,6 +22,8 @@ const FORMAT_EXAMPLES = new Map(
     time: "09:30:00Z",
     "date-time": "2025-01-31T09:30:00Z",
     uri: "https://example.com/a%20b",
+    "javascript-date": "2025-01-31",
+    "javascript-url": "https://example.com/a",
   }),
 );
 

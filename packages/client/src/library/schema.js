@@ -1,20 +1,9 @@
 import { usageError } from "./errors.js";
+import { ZOD_3_OPTIONS, ZOD_OPTIONS } from "./zod.js";
 
 /** @import { StandardJSONSchemaV1, StandardSchemaV1 } from "@standard-schema/spec" */
 
-const NOT_IN_JSON = ["bigint", "date", "file", "map", "set", "symbol"];
 const PROBLEMS_SHOWN = 5;
-
-/** zod would also refuse `z.coerce.date()`, which is as good as any other way to read a date from JSON. */
-const ZOD_OPTIONS = /** @type {const} */ ({
-  io: "input",
-  unrepresentable: "any",
-  /** @param {{ zodSchema: { _zod: { def: { type: string, coerce?: boolean } } } }} context */
-  override({ zodSchema }) {
-    const { type, coerce } = zodSchema._zod.def;
-    if (NOT_IN_JSON.includes(type) && !coerce) throw new Error(`no file holds a ${type}. Use z.coerce, or transform()`);
-  },
-});
 
 /**
  * @param {unknown} schema
@@ -38,10 +27,7 @@ export async function jsonSchemaOf(schema, key) {
     if ("_zod" in schema) return (await import("zod")).toJSONSchema(zodSchema, ZOD_OPTIONS);
     if (vendor !== "zod")
       throw new Error(`${vendor} gives none. Wrap it in that library's Standard JSON Schema adapter`);
-    return (await import("zod-to-json-schema")).zodToJsonSchema(zodSchema, {
-      pipeStrategy: "input",
-      removeAdditionalStrategy: "strict",
-    });
+    return (await import("zod-to-json-schema")).zodToJsonSchema(zodSchema, ZOD_3_OPTIONS);
   } catch (cause) {
     const { message } = /** @type {Error} */ (cause);
     throw usageError(`task: ${key}: errand needs it as JSON Schema, but ${message}.`, { cause });
@@ -63,7 +49,8 @@ export async function parse(schema, value, run) {
     return at ? `${at}: ${message}` : message;
   });
   throw usageError(
-    `The output of run ${run} does not fit output.schema (${problems.join("; ")}). The validator sees only the part ` +
-      `that JSON Schema can say, so put a refinement in a \`script\` check. get("${run}") gives the output as it is.`,
+    `Run ${run} was accepted, but output.schema has a rule that JSON Schema cannot say, so the validator did not see ` +
+      `it, and the output breaks it (${problems.join("; ")}). Put that rule in a \`script\` check too. ` +
+      `get("${run}") gives the output as it is.`,
   );
 }
