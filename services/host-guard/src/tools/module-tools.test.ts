@@ -46,6 +46,16 @@ test("what is approved is what runs", async () => {
   expect(await call("shop")).toEqual(failure(/^Out of stock$/));
 });
 
+test("an error keeps its causes, whether it is thrown or returned", async () => {
+  const { list, call } = shop(`
+    const failed = new TypeError("fetch failed", { cause: new AggregateError([new Error("connect ECONNREFUSED")]) });
+    export const throws = tool({ execute() { throw failed; } });
+    export const returns = tool({ execute: () => failed });`);
+  await list();
+  expect(await call("throws")).toEqual(failure(/^fetch failed: connect ECONNREFUSED$/));
+  expect(await call("returns")).toEqual(result('{"name":"TypeError","message":"fetch failed: connect ECONNREFUSED"}'));
+});
+
 test("every kind of schema is offered and enforced alike", async () => {
   const { list, review } = shop(`
     import { z as z3 } from "zod/v3"; import * as mini from "zod/mini";
@@ -77,6 +87,8 @@ test("an edit is seen by the next run, and a broken one stops no call", async ()
     ["console.error('Bye'); process.exit(4)", /exited with code 4. It printed:\nBye/],
     ["export const n = 1", /exports no tool/],
     ["export const t = tool({ parameters: {}, execute() {} })", /t has the key `parameters`/],
+    ["export const t = tool({ inputSchema: {}, needApproval: false, execute() {} })", /mean `needsApproval`/],
+    ["export const t = { inputSchema: {}, outputSchema: {}, idempotant: true, execute() {} }", /mean `idempotent`/],
     ["export const t = tool({ inputSchema: { n: z.number() }, execute() {} })", /Put them in z.object/],
     ["export const t = tool({ inputSchema: z.string(), execute() {} })", /of t is not of an object/],
   ]) {

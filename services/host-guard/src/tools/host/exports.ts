@@ -1,3 +1,4 @@
+import { distance } from "fastest-levenshtein";
 import type { CallContext, ReviewContext } from "../source.ts";
 import type { InputSchema } from "./schemas.ts";
 
@@ -17,11 +18,13 @@ const KINDS: Record<string, string[]> = {
   needsApproval: ["boolean", "function", "undefined"],
   execute: ["function"],
 };
+const MARK = Symbol.for("errand.tool");
+const SLIPS_MAX = 2;
 
 /** An exported database client has an `execute` too, so that alone does not make a tool. */
 function isTool(value: unknown): value is Definition {
   if (typeof value !== "object" || value === null) return false;
-  return Symbol.for("errand.tool") in value || ("execute" in value && "inputSchema" in value);
+  return MARK in value || ("execute" in value && "inputSchema" in value);
 }
 
 /** The tools among a module's exports, by name. A default export is one tool, or an object of them. */
@@ -41,9 +44,13 @@ export function toolsOf({ default: main, ...named }: Record<string, unknown>, so
 
 function checked(name: string, tool: Definition): Definition {
   const keys = Object.keys(KINDS);
-  // Left alone, a misspelt `inputSchema` would let any arguments through.
-  const unknown = Object.keys(tool).find((key) => !keys.includes(key));
-  if (unknown && !tool.inputSchema) throw new Error(`${name} has the key \`${unknown}\`. Use: ${keys.join(", ")}`);
+  for (const unknown of Object.keys(tool).filter((key) => !keys.includes(key))) {
+    const meant = keys.find((key) => !(key in tool) && distance(key.toLowerCase(), unknown.toLowerCase()) <= SLIPS_MAX);
+    // One that was made for another SDK has keys of its own.
+    if (!meant && !(MARK in tool) && tool.inputSchema) continue;
+    const hint = meant ? ` Did you mean \`${meant}\`?` : "";
+    throw new Error(`${name} has the key \`${unknown}\`.${hint} Use: ${keys.join(", ")}`);
+  }
   for (const [key, kinds] of Object.entries(KINDS)) {
     if (kinds.includes(typeof Reflect.get(tool, key))) continue;
     const wanted = kinds.filter((kind) => kind !== "undefined").join(" or ");

@@ -12,6 +12,7 @@ export type Requests = typeof requests;
 export type Answer = ({ value: unknown } | { error: string }) & { spent: boolean };
 
 const NO_ARGUMENTS = { type: "object", properties: {} };
+const CAUSES_MAX = 4;
 
 const send = process.send?.bind(process);
 // Some libraries report to any parent that listens.
@@ -89,13 +90,23 @@ function textOf(value: unknown): string {
 
 function jsonOf(value: unknown): unknown {
   if (typeof value === "bigint") return String(value);
+  if (value instanceof Error) return { ...value, name: value.name, message: describe(value) };
   if (value instanceof Map) return Object.fromEntries(value);
   return value instanceof Set ? [...value] : value;
 }
 
 function describe(error: unknown): string {
-  const text = error instanceof Error ? String(error.message || error.name) : textOf(error);
+  const text = error instanceof Error ? withCauses(error, CAUSES_MAX) : textOf(error);
   return text.replace(/data:text\/javascript;base64,[\w+/=]+/g, "the module").slice(0, RESULT_LENGTH_MAX + 1);
+}
+
+/** "fetch failed" says why only in its cause, which for a host with several addresses is a list with no message. */
+function withCauses(error: Error, depth: number): string {
+  const message = String(error.message);
+  const cause: unknown = error.cause ?? (error instanceof AggregateError ? error.errors[0] : undefined);
+  const why =
+    cause instanceof Error && depth > 0 ? withCauses(cause, depth - 1) : typeof cause === "string" ? cause : "";
+  return (message.includes(why) ? message : [message, why].filter(Boolean).join(": ")) || String(error.name);
 }
 
 process.on("message", async (message: "abort" | { name: keyof Requests; input: never }) => {
