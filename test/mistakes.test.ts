@@ -59,6 +59,15 @@ test.each([
     [],
     /repo\/\.env holds the value of TEST_KEY/,
   ],
+  [
+    "a tool's secret among the inputs",
+    {
+      task: { inputs: ["."], tools: ["crm"] },
+      config: { tools: { crm: { command: "crm", env: { CRM_TOKEN: "crm-0123456789abcdef" } } } },
+    },
+    [],
+    /errand\.yaml holds the value of CRM_TOKEN/,
+  ],
   ["a flag's unknown model", {}, ["--worker-model", "chep"], /--worker-model: .*"cheap"/],
   ["an unknown flag", {}, ["--ot", "x"], /--out/],
   ["a place that cannot be written", { task: ANSWER_TASK }, ["--out", "task.yaml"], /--out: cannot write/],

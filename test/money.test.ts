@@ -95,6 +95,17 @@ test("a worker's own money and time end it, and not the run", async () => {
   ]);
 });
 
+test("a worker's time starts when it leaves the queue", async () => {
+  const { run, events } = await project({
+    task: task(),
+    config: { pools: { narrow: { model: "cheap", concurrency: 1 } } },
+    script: steps({ strong: [fanOut(3, { limits: { time: "1s" } }), ANSWER], cheap: [() => new Promise(() => {})] }),
+  });
+  const { json } = await run();
+  const claimed = (await events(json.id)).filter(({ type }) => type === "agent.claimed").map(({ agent }) => agent);
+  expect(claimed).toEqual(expect.arrayContaining(["w1", "w2", "w3"]));
+});
+
 test.skipIf(QUICK)("sixteen workers that meet a rate limit wait together, at no cost in money or steps", async () => {
   const all = Promise.withResolvers();
   let refused = 0;

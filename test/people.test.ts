@@ -269,3 +269,24 @@ test("a call under way when its run is stopped is seen to its end, and is not ma
   expect((await errand("resume", id, "--json")).json.status).toBe("unchecked");
   expect([calls.length, sent("strong")[1].last]).toEqual([1, "arrived"]);
 });
+
+test("a run's tools never get another command's value for a variable, or none", async () => {
+  const held = gate();
+  const {
+    start: begin,
+    options,
+    ledger,
+  } = await shop({
+    strong: [() => held.pass().then(() => [call("refund", { usd: 99 })]), BYE],
+  });
+  const withToken = (SHOP_TOKEN, ...args) => start(args, { ...options, env: { ...options.env, SHOP_TOKEN } }).done;
+  const running = begin("run", ".", "--json");
+  await held.reached;
+  expect(await withToken("other", "run", ".")).toMatchObject({ code: 2, stderr: like(/another value of SHOP_TOKEN/) });
+  held.open();
+  const [{ id }] = (await running.done).json.inbox;
+
+  expect(await withToken("other", "run", ".")).toMatchObject({ code: 3 });
+  expect(await withToken(undefined, "approve", id)).toMatchObject({ code: 2, stderr: like(/SHOP_TOKEN is not set/) });
+  expect(ledger()).toEqual([]);
+});

@@ -61,6 +61,28 @@ test("a script is paid for once a layout, even when eight runs meet a change tog
   expect((await on("page.html")).json.reused).toBe(false);
 });
 
+test("of the scripts that pass, the one that finds most serves, and a field that none finds gets a warning", async () => {
+  const tags = ["i", "u"];
+  const item = (tag) => `<li><b>a</b><${tag}>$1</${tag}></li>`;
+  const code = (tag) => scriptFor("b").replace("({ name:", `({ pay: $(li).find("${tag}").text() || null, name:`);
+  const { run, errand } = await project({
+    task: { ...task("fullest"), strategy: "solo" },
+    files: {
+      "page.html": item("i").repeat(20),
+      "u20.html": item("u").repeat(20),
+      "i.html": item("i"),
+      "s.html": item("s"),
+    },
+    script: () => ({ calls: [...makes("x.js", code(tags.shift())), call("submit", { script: "x.js" })] }),
+  });
+  const on = async (file) => (await run("--input", `page.html=${file}`)).json;
+  expect([(await on("page.html")).reused, (await on("u20.html")).reused]).toEqual([false, false]);
+  const { id, ...summary } = await on("i.html");
+  expect(summary).toMatchObject({ reused: true, warnings: [] });
+  expect((await errand("result", id, "--json")).json).toEqual([{ name: "a", pay: "$1" }]);
+  expect(await on("s.html")).toMatchObject({ reused: true, warnings: [like(/found no pay/)] });
+});
+
 test.skipIf(lacksPython || QUICK)("a worker's Python script is kept, and never serves an empty result", async () => {
   const python = `import json, bs4
 json.dump([{"name": b.text} for b in bs4.BeautifulSoup(open("page.html"), "html.parser").select("b")], open("out.json", "w"))`;

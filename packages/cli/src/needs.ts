@@ -9,11 +9,11 @@ import {
   UsageError,
 } from "@errand/protocol";
 import { databaseUrl } from "@errand/validator";
-import type { Needs } from "./stack/control.ts";
+import { type Needs, siteVariable } from "./stack/control.ts";
 import { attach } from "./stack/embedded.ts";
 import { Home } from "./stack/home.ts";
 
-type Staffing = Pick<Plan, "lineup" | "output" | "sources"> & { replay?: unknown };
+type Staffing = Pick<Plan, "lineup" | "output" | "sources" | "configFile" | "variables"> & { replay?: unknown };
 
 const modelsOf = ({ lineup, replay }: Staffing): Model[] =>
   replay ? [] : [lineup.parent, ...lineup.pools.map(({ model }) => model), ...Object.values(lineup.summarizers ?? {})];
@@ -54,7 +54,8 @@ export async function requireSecrets(plan: Staffing, needs: Needs, loaded: Loade
   const store = plan.output?.store;
   const keyless = modelsOf(plan).filter(({ apiKeyEnv }) => apiKeyEnv && !needs.keys[apiKeyEnv]);
   const urlless = store?.urlEnv && !needs.databases[store.urlEnv] ? store : undefined;
-  if (keyless.length === 0 && !urlless) return;
+  const unset = plan.variables?.filter((name) => !process.env[name]) ?? [];
+  if (keyless.length === 0 && !urlless && unset.length === 0) return;
 
   const running = await attach(new Home());
   await running?.bus.close();
@@ -65,6 +66,9 @@ export async function requireSecrets(plan: Staffing, needs: Needs, loaded: Loade
     throw new UsageError(message, { at: loaded && whereIs(model, loaded.config) });
   }
   if (urlless && !known.includes(urlless.urlEnv ?? "")) databaseUrl(urlless, { home: "", env: process.env });
+  const lost = unset.find((name) => !known.includes(siteVariable(plan.configFile ?? "", name)));
+  if (lost)
+    throw new UsageError(`${lost} is not set, and this run's tools read it. Set it as it was when the run started.`);
 }
 
 function whereIs(model: Model, { models = {}, parent, pools = {} }: Config): KeyPath | undefined {

@@ -1,5 +1,5 @@
 import type { LoadedConfig, LoadedTask, RunHandle } from "@errand/client";
-import { checkSources, findPolicy, planRun } from "@errand/host-guard";
+import { checkSources, findPolicy, namedSecrets, planRun } from "@errand/host-guard";
 import { withDefaults } from "@errand/models";
 import {
   type Config,
@@ -71,8 +71,9 @@ export async function prepareRun(task: LoadedTask, setup: Setup): Promise<Prepar
     }
     return needs;
   });
-  refuseKeysIn(task, needs.keys);
-  return { ...setup, task, config, needs };
+  const prepared = { ...setup, task, config, needs };
+  refuseKeysIn(task, prepared);
+  return prepared;
 }
 
 /** The session must have been given the run's `needs`. The same `key` gives the same run. */
@@ -124,9 +125,11 @@ export async function blame<T>(task: LoadedTask, loaded: LoadedConfig | undefine
 }
 
 /** An input is journalled, and open to models and their code. A folder's `.env` is the usual way for a key to get in. */
-export function refuseKeysIn({ job, files, source }: LoadedTask, keys: Needs["keys"]): void {
+export function refuseKeysIn({ job, files, source }: LoadedTask, { needs, loaded }: Prepared): void {
+  const site = { sources: loaded?.config.tools ?? {}, folder: "", env: process.env };
+  const secrets = [...Object.entries(needs?.keys ?? {}), ...(needs && job.sources?.length ? namedSecrets(site) : [])];
   const all = [...job.inputs, ...(job.skills ?? []).flatMap((skill) => skill.files)];
-  for (const [variable, key] of Object.entries(keys)) {
+  for (const [variable, key] of secrets) {
     const leak = key.length >= KEY_LENGTH_MIN && all.find(([, { hash }]) => files.get(hash)?.includes(key));
     if (!leak) continue;
     throw source.error([

@@ -19,6 +19,7 @@ import { listRuns } from "./listing.ts";
 import { RunHandle } from "./run.ts";
 import type { LoadedTask } from "./task.ts";
 
+const WARNINGS_KEPT_MAX = 20;
 const UPLOADS_AT_ONCE = 32;
 const RUNS_AT_ONCE = 16;
 
@@ -59,7 +60,8 @@ export class Client {
       note: recording.note,
       lineup: recording.lineup,
     };
-    await askGuard(this.bus, id, "start", { job: task.job, ...options, config: forTheBus(options.config), replay });
+    const [config, warnings] = [forTheBus(options.config), task.warnings.slice(0, WARNINGS_KEPT_MAX)];
+    await askGuard(this.bus, id, "start", { job: task.job, ...options, config, replay, warnings });
     return this.get(id);
   }
 

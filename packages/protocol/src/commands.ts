@@ -101,6 +101,8 @@ export const COMMANDS = {
       replay: Replay.extend({ lineup: Lineup }).optional(),
       batch: Membership.optional(),
       stepwise: z.boolean().optional(),
+      /** From loading the task. */
+      warnings: z.array(z.string()).optional(),
     }),
     answer: Done,
   },
@@ -215,7 +217,11 @@ export const COMMANDS = {
   /** `found` is a saved script's output, of which the guard has not heard before. */
   commit: {
     sender: "validator",
-    command: z.object({ agent, key, found: z.object({ script: z.string(), candidate: Candidate }).optional() }),
+    command: z.object({
+      agent,
+      key,
+      found: z.object({ script: z.string(), candidate: Candidate, blanks: z.array(z.string()).optional() }).optional(),
+    }),
     answer: z.union([Halt, z.literal("go")]),
   },
   rule: {

@@ -94,8 +94,8 @@ export const Event = z.discriminatedUnion("type", [
   event("reuse.missed", { tried: names, problems: names }),
   /** A model goes to work, while other runs of that name wait for its script. */
   event("reuse.forgone", {}),
-  /** Its output is being saved, as after `candidate.committing`. */
-  event("reuse.passed", { script: z.string(), candidate: Candidate }),
+  /** Its output is being saved, as after `candidate.committing`. `blanks` are fields that it found no value for. */
+  event("reuse.passed", { script: z.string(), candidate: Candidate, blanks: names.optional() }),
   event("script.judged", { problem: z.string().optional() }),
 
   event("agent.created", {

@@ -91,7 +91,7 @@ function foldAgent(run: Run, agent: Agent, event: AgentEvent, at: number): void 
   if (isEntry(event)) agent.entries++;
   switch (event.type) {
     case "agent.briefed":
-      brief(agent, event, activeMs(run, at));
+      brief(agent, event);
       break;
     case "delegation.refused":
       agent.delegations.set(event.key, { refused: event.refused });
@@ -105,6 +105,8 @@ function foldAgent(run: Run, agent: Agent, event: AgentEvent, at: number): void 
       agent.claimedAt = at;
       agent.epoch = event.epoch;
       agent.attempts = 0;
+      if (agent.timeToStartMs !== undefined) agent.ceiling.timeMs = activeMs(run, at) + agent.timeToStartMs;
+      agent.timeToStartMs = undefined;
       agent.claim = { holder: event.holder, ticket: event.ticket };
       break;
     case "agent.released":
@@ -239,6 +241,7 @@ function addAgent(run: Run, event: EventOf<"agent.created">): void {
     tools: event.tools,
     skills: event.skills ?? [],
     ceiling: {},
+    timeToStartMs: undefined,
     schema: undefined,
     phase: "idle",
     queuedAt: 0,
@@ -278,7 +281,7 @@ function addAgent(run: Run, event: EventOf<"agent.created">): void {
 }
 
 /** An allowance counts from now, so a worker that is sent back gets it on top of what it has used. */
-function brief(agent: Agent, { key, brief, allowance }: EventOf<"agent.briefed">, elapsedMs: number): void {
+function brief(agent: Agent, { key, brief, allowance }: EventOf<"agent.briefed">): void {
   const parent = parentOf(agent);
   for (const path of brief.files ?? (agent.key === undefined ? parent.given : [])) {
     const ref = parent.workspace.get(path);
@@ -291,8 +294,8 @@ function brief(agent: Agent, { key, brief, allowance }: EventOf<"agent.briefed">
   agent.ceiling = {
     nanos: from(committed(agent.family), allowance.nanos),
     steps: from(agent.steps, allowance.steps),
-    timeMs: from(elapsedMs, allowance.timeMs),
   };
+  agent.timeToStartMs = allowance.timeMs;
   agent.phase = "idle";
   agent.outcome = undefined;
   agent.key = key;

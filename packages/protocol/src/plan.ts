@@ -79,6 +79,8 @@ export const Plan = Job.extend({
   /** Its memory, as it was at the start. */
   memories: FileList.optional(),
   tools: z.array(UserTool).optional(),
+  /** The names of those in the environment that its tools' modules were seen to read. */
+  variables: z.array(z.string()).optional(),
   warnings: z.array(z.string()).optional(),
   batch: Membership.optional(),
   budgets: Budgets.optional(),

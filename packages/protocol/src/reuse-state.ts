@@ -12,5 +12,6 @@ export function foldReuse(run: Run, event: Extract<Event, { type: `reuse.${strin
   if (event.type === "reuse.passed") {
     root.candidates.set(REUSE_KEY, event.candidate);
     run.committing = true;
+    run.reuse.blanks = event.blanks;
   }
 }

@@ -33,6 +33,8 @@ export type Scripts = z.infer<typeof Scripts>;
 export interface ReuseState {
   phase: "trying" | "missed" | "over";
   tried: string[];
+  /** Fields that the script which passed found no value for. */
+  blanks?: string[];
   /** Why the accepted output's script was not kept. */
   problem: string | undefined;
 }

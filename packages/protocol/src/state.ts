@@ -45,6 +45,8 @@ export interface Agent {
   skills: string[];
   /** Ceilings on its own steps, its family's money and the run's active time. */
   ceiling: Allowance;
+  /** Time that it was allowed, which counts only from when a holder takes it up. */
+  timeToStartMs: number | undefined;
   schema: JsonSchema | undefined;
 
   /** "idle" is parked, or part of a run that has stopped. */

@@ -73,7 +73,7 @@ export function summarize(run: Run, now: number): RunSummary {
       ...run.unstaffed.map(describeUnstaffed),
       ...agents.flatMap(warningsOf),
       ...new Set(run.memoryConflicts),
-      ...(run.reuse.problem ? [`No script was kept. ${run.reuse.problem}`] : []),
+      ...warningsOfReuse(run),
       ...(ending?.status === "accepted" && ending.note ? [`The model notes: ${ending.note}`] : []),
     ],
     inbox: inboxOf(run),
@@ -106,6 +106,15 @@ export function statusOf(run: Run, { outcome, phase }: Agent): string {
   const status = run.ended?.ending.status;
   if (status) return status === "accepted" || status === "unchecked" ? "done" : status;
   return phase === "held" ? "running" : phase === "queued" ? "queued" : "waiting";
+}
+
+function warningsOfReuse({ reuse: { problem, blanks = [] } }: Run): string[] {
+  if (problem) return [`No script was kept. ${problem}`];
+  if (blanks.length === 0) return [];
+  return [
+    `The saved script found no ${blanks.join(" or ")}, which other inputs have had. ` +
+      "If this one has too, the script is stale: add a check that asks for it.",
+  ];
 }
 
 function warningsOf({ id, outcome, leftRecordingAt, context }: Agent): string[] {

@@ -30,9 +30,12 @@ export function commandHandler(
     const { configFile, replay, batch, stepwise } = command;
     const plan = planRun(command, (await loadConfig()) ?? command.config, replay?.lineup);
     const blobs = new Blobs(bus, id);
+    const tools = plan.sources?.length ? await pinTools(plan.sources, await findSite(configFile), toolbox) : {};
+    const warnings = [...(command.warnings ?? []), ...(tools.warnings ?? [])];
     return {
       ...plan,
-      ...(plan.sources?.length ? await pinTools(plan.sources, await findSite(configFile), toolbox) : {}),
+      ...tools,
+      warnings: warnings.length > 0 ? warnings : undefined,
       configFile,
       batch,
       stepwise,

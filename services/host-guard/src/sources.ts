@@ -26,7 +26,7 @@ export async function pinTools(
   sources: string[],
   site: Site | undefined,
   toolbox: Toolbox,
-): Promise<Pick<Plan, "tools" | "warnings">> {
+): Promise<Pick<Plan, "tools" | "variables" | "warnings">> {
   checkSources(sources, site?.config);
   return site ? toolbox.list(toolSiteOf(site), sources, [...ToolName.options, ...POLICY_TOOLS]) : {};
 }

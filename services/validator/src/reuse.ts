@@ -23,24 +23,35 @@ const WORKER_FOLDERS = /^(w\d[\d.]*\/)+/;
 /** By name. Inputs tend to come in runs of one layout, so that script is tried first. */
 const lastPassed = new LRUCache<string, string>({ max: 1000 });
 
-type Pass = Judgement & { script: string; text: string };
+/** `blanks` are the fields that it has no value for, though an output of that name has had. */
+type Pass = Judgement & { script: string; text: string; blanks?: string[] };
 
-/** The first saved script whose output passes or cannot be judged, or else what was wrong with each. */
+/**
+ * A saved script whose output passes or cannot be judged, or else what was wrong with each. One that leaves a field
+ * blank may be another layout's, so it serves only if no other finds more.
+ */
 export async function findScript(hearing: Hearing): Promise<Pass | Command<"miss">> {
   const { name = "", tried = [] } = hearing.subject.reuse ?? {};
   const { scripts } = await new ScriptShelf(hearing.bench.bus, name).read();
   const isLikeliest = ({ id }: SavedScript): number => Number(id === lastPassed.get(name));
   const untried = scripts.filter(({ id }) => !tried.includes(id)).sort((a, b) => isLikeliest(b) - isLikeliest(a));
   const problems = [];
+  let best: { pass: Pass; size: number } | undefined;
   for (const script of untried) {
     const outcome = await tryScript(hearing, script).catch(asProblem);
-    if (typeof outcome === "object") {
-      lastPassed.set(name, script.id);
-      return outcome;
+    if (typeof outcome === "string") {
+      problems.push(clip(`${script.id}: ${outcome}`, PROBLEM_MAX));
+      continue;
     }
-    problems.push(clip(`${script.id}: ${outcome}`, PROBLEM_MAX));
+    if (outcome.verdict.kind !== "passed") return outcome;
+    const substance = new Substance(outcome.text, outcome.records);
+    const blanks = substance.blanks(scripts.map(({ sample }) => sample));
+    if (!best || substance.size > best.size) best = { pass: { ...outcome, blanks }, size: substance.size };
+    if (blanks.length === 0) break;
   }
-  return { tried: untried.map(({ id }) => id), problems };
+  if (!best) return { tried: untried.map(({ id }) => id), problems };
+  lastPassed.set(name, best.pass.script);
+  return best.pass;
 }
 
 async function tryScript(hearing: Hearing, { id, path, code, writes, sample }: SavedScript): Promise<Pass | string> {

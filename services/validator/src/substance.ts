@@ -44,6 +44,19 @@ export class Substance {
     return { records: this.records.length, filled };
   }
 
+  /** How many values it holds. */
+  get size(): number {
+    return this.sample.filled.reduce((sum, [, count]) => sum + count, 0);
+  }
+
+  /** The fields that have a value in no record, but had one in some sample. */
+  blanks(samples: Sample[]): string[] {
+    const known = new Set(
+      samples.flatMap(({ filled }) => filled.flatMap(([field, count]) => (count > 0 ? [field] : []))),
+    );
+    return [...known].filter((field) => this.filledIn(field) === 0);
+  }
+
   /** The fields that have a value in no record, where the sample makes that too unlikely to be chance. */
   lacking({ records, filled }: Sample): string[] {
     // Laplace's rule of succession, for one blank after another.

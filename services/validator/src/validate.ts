@@ -52,12 +52,12 @@ async function reuse(hearing: Hearing, call: Command<"examine">): Promise<Ruling
     await askGuard(bench.bus, run, "miss", finding);
     return undefined;
   }
-  const { script, text, verdict, records } = finding;
+  const { script, text, verdict, records, blanks } = finding;
   if (verdict.kind !== "passed") return { verdict };
   const candidate: Candidate = { mode: "submit", path: subject.output.file, file: await files.put(text) };
   // The read-back.
   await files.get(candidate.file);
-  if ((await askGuard(bench.bus, run, "commit", { ...call, found: { script, candidate } })) === "halt")
+  if ((await askGuard(bench.bus, run, "commit", { ...call, found: { script, candidate, blanks } })) === "halt")
     return undefined;
   return { verdict: await hearing.save(candidate.file, verdict, records) };
 }

@@ -51,7 +51,7 @@ export class EachKind implements Kind {
 
     async function complete({ name }: Item): Promise<Prepared> {
       const own = await task.forItem(name);
-      refuseKeysIn(own, prepared.needs?.keys ?? {});
+      refuseKeysIn(own, prepared);
       for (const warning of own.warnings) if (!task.sample.warnings.includes(warning)) warn(warning);
       return { ...prepared, task: own, labels: labelsOf(name) };
     }

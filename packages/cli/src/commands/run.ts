@@ -41,7 +41,7 @@ export async function run(path: string, flags: RunFlags): Promise<number> {
   return await follow(async () => {
     const handle = await startRun(session, prepared, flags.id);
     const { plan } = handle.state;
-    for (const warning of plan.warnings ?? []) warn(warning);
+    for (const warning of plan.warnings ?? []) if (!task.warnings.includes(warning)) warn(warning);
     if (gistOf(plan) !== gistOf(task.job)) {
       warn(
         `--id ${flags.id} already names this run, which has another goal or other inputs. Those given now are not used.`,

@@ -28,18 +28,14 @@ export const Outcome = z.looseObject({
 });
 export type Outcome = z.infer<typeof Outcome>;
 
-/** @param more.warnings those of loading its task, which the journal does not hold */
 export async function outcomeOf(
   runs: Runs,
   run: RunHandle,
-  more: { offset?: number; warnings?: string[] } = {},
+  { offset = 0 }: { offset?: number } = {},
 ): Promise<Outcome> {
   const summary = summarize(run.state, Date.now());
   const { id, task, status, reason, usd, unconfirmedUsd, seconds, output } = summary;
-  const { offset = 0, warnings: earlier = [] } = more;
-  const warnings = [...earlier, ...summary.warnings]
-    .slice(0, NOTES_MAX)
-    .map((warning) => clip(warning, NOTE_LENGTH_MAX));
+  const warnings = summary.warnings.slice(0, NOTES_MAX).map((warning) => clip(warning, NOTE_LENGTH_MAX));
   const outcome = {
     id,
     task,

@@ -102,7 +102,7 @@ export class Tools {
     const started = await runs.start(task, { choice: {}, labels }, id);
     return this.withRun(started, [outline], async (run) => {
       await waitFor(runs, run, waitSeconds, context);
-      return outcomeOf(runs, run, { warnings: task.warnings });
+      return outcomeOf(runs, run);
     });
   }
 

@@ -1,5 +1,5 @@
 import { type Bus, Process, parse } from "@errand/bus";
-import { Name, Provider, SUBJECTS } from "@errand/protocol";
+import { Name, Provider, SUBJECTS, UsageError } from "@errand/protocol";
 import { z } from "zod";
 
 const Variables = z.record(z.string(), z.string());
@@ -19,6 +19,9 @@ export const Needs = z.object({
   sites: Sites,
 });
 export type Needs = z.infer<typeof Needs>;
+
+/** How `Status.variables` names one of a config's. */
+export const siteVariable = (path: string, name: string): string => `${name} ${path}`;
 
 export const noNeeds = (): Needs => ({
   pools: {},
@@ -60,12 +63,13 @@ export const Order = z.discriminatedUnion("verb", [
 ]);
 export type Order = z.infer<typeof Order>;
 
-const Response = z.union([Status, z.object({ error: z.string() })]);
+const Response = z.union([Status, z.object({ error: z.string() }), z.object({ refusal: z.string() })]);
 
 export const ORDERS = SUBJECTS.stack("orders");
 
 export async function order(bus: Bus, what: Order, timeout: number): Promise<Status> {
   const response = parse(Response, (await bus.nats.request(ORDERS, JSON.stringify(what), { timeout })).json());
   if ("error" in response) throw new Error(response.error);
+  if ("refusal" in response) throw new UsageError(response.refusal);
   return response;
 }

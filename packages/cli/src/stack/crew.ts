@@ -81,11 +81,6 @@ export class Crew {
     this.guard = new Member(home, "host-guard", undefined, { env: {}, concurrency: 0, providers: [] }, recovery);
   }
 
-  /** The names of the secrets that it has been given. */
-  get variables(): string[] {
-    return Object.keys({ ...this.needs.keys, ...this.needs.databases });
-  }
-
   get processes(): Process[] {
     return [this.guard, ...this.others.values()].flatMap((member) => member.describe());
   }

@@ -10,6 +10,7 @@ import { Home, writeWhole } from "./home.ts";
 import type { Kept } from "./kept.ts";
 import { startNats } from "./nats.ts";
 import { nurseNats } from "./nurse.ts";
+import { Variables } from "./variables.ts";
 
 const IDLE_MS = 15_000;
 const TICK_MS = 250;
@@ -19,26 +20,29 @@ const INTERRUPT_WAIT_MS = 5000;
 
 async function supervise(home: Home, bus: Bus, nats: Kept, carryOn: boolean): Promise<void> {
   const crew = new Crew(home, carryOn ? "resume" : "stop");
+  const variables = new Variables();
   let [lastHeard, staying, leaving] = [Date.now(), false, false];
   const leave = (): void => {
     leaving = true;
   };
   process.on("SIGTERM", leave).on("SIGINT", leave);
 
-  async function obey(order: Order): Promise<Status> {
+  async function obey(order: Order): Promise<Status | { refusal: string }> {
     if (leaving) throw new Error("The stack is shutting down.");
     lastHeard = Date.now();
     if (order.verb === "down") {
       leave();
       home.noteTakenDown(process.pid);
     }
+    const refusal = "needs" in order && (await variables.admit(bus, order.needs));
+    if (refusal) return { refusal };
     if (order.verb === "up") [staying, crew.workersEach] = [true, order.workers ?? crew.workersEach];
     if ("needs" in order) {
       crew.provide(order.needs);
       await crew.ready(READY_WAIT_MS);
     }
     const server = { service: "nats", pid: nats.child.pid ?? 0, host: hostname(), pool: null, metrics: null };
-    return { pid: process.pid, processes: [server, ...crew.processes], build: BUILD, variables: crew.variables };
+    return { pid: process.pid, processes: [server, ...crew.processes], build: BUILD, variables: variables.known };
   }
 
   async function isIdle(): Promise<boolean> {

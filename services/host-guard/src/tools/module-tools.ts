@@ -8,12 +8,14 @@ import {
   type CallContext,
   type Clearance,
   type Deadline,
-  type Offer,
   type Outcome,
   overdue,
   type ReviewContext,
   type Source,
 } from "./source.ts";
+
+/** Less the variables that differ from one shell to the next. */
+const LOOKUP = /\benv(?:\.|\[")(?!(?:_|PATH|PWD|OLDPWD|SHLVL|TERM|TZ|LANG)\b)(\w+)/g;
 
 /** The tools that a user's module exports. */
 export class ModuleTools implements Source {
@@ -30,8 +32,10 @@ export class ModuleTools implements Source {
     this.#children = children;
   }
 
-  async list(): Promise<{ offers: Offer[]; warnings: string[] }> {
-    return { offers: await this.#children.offers(await this.#read()), warnings: [] };
+  async list(): ReturnType<Source["list"]> {
+    const program = await this.#read();
+    const variables = Array.from(program.code.matchAll(LOOKUP), ([, name = ""]) => name);
+    return { offers: await this.#children.offers(program), warnings: [], variables };
   }
 
   review(name: string, args: unknown, context: ReviewContext): Promise<Clearance> {

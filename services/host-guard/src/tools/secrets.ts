@@ -55,6 +55,9 @@ export class Secrets {
   }
 }
 
+/** Only those whose names say so, since a server's `env` also holds words that any text may have. */
+export const namedSecrets = (site: Site): Secret[] => [...secretsOf(site)].filter(([name]) => SECRET_NAME.test(name));
+
 function* secretsOf({ sources, env }: Site): Generator<Secret> {
   for (const [name, value = ""] of Object.entries(env)) {
     if (SECRET_NAME.test(name)) yield* setting(name, value);

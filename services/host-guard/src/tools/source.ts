@@ -38,7 +38,8 @@ export interface Offer {
 
 /** A module or an MCP server. What it says may hold secrets. */
 export interface Source {
-  list(): Promise<{ offers: Offer[]; warnings: string[] }>;
+  /** `variables` are the names that it may look up in the environment. */
+  list(): Promise<{ offers: Offer[]; warnings: string[]; variables?: string[] }>;
   /** Rejects with what is wrong. */
   review(name: string, args: unknown, context: ReviewContext): Promise<Clearance>;
   /** Rejects only if the call cannot have begun. */

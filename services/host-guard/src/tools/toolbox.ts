@@ -44,11 +44,19 @@ export class Toolbox {
   }
 
   /** What a run pins when it starts. `taken` are the names of its other tools. Throws a `UsageError`. */
-  async list(site: Site, sources: string[], taken: string[]): Promise<{ tools: UserTool[]; warnings: string[] }> {
+  async list(
+    site: Site,
+    sources: string[],
+    taken: string[],
+  ): Promise<{ tools: UserTool[]; warnings: string[]; variables: string[] }> {
     const secrets = new Secrets(site);
     const listing = [...new Set(sources)].sort().map(async (source) => {
       const about = (text: string): string => sentence(`The tools of "${source}": ${text}`, secrets);
-      const { offers, warnings } = await this.#use(site, source, secrets, (tools) => tools.list()).catch((error) => {
+      const {
+        offers,
+        warnings,
+        variables = [],
+      } = await this.#use(site, source, secrets, (tools) => tools.list()).catch((error) => {
         throw new UsageError(about(messageOf(error)), { at: ["tools", source] });
       });
       const tools = offers.map(({ name, description, schema, idempotent }) => ({
@@ -58,11 +66,12 @@ export class Toolbox {
         original: name,
         idempotent,
       }));
-      return { tools, warnings: warnings.map(about) };
+      return { tools, warnings: warnings.map(about), variables };
     });
     const lists = await Promise.all(listing);
     const tools = lists.flatMap((list) => list.tools);
-    return { tools: named(tools, taken), warnings: lists.flatMap((list) => list.warnings) };
+    const variables = [...new Set(lists.flatMap((list) => list.variables))].filter((name) => site.env[name]);
+    return { tools: named(tools, taken), warnings: lists.flatMap((list) => list.warnings), variables };
   }
 
   /** Checks a call, and finds whether it needs approval. It has no effect, and never rejects. */

@@ -1,0 +1,48 @@
+import { type Bus, Catalog, Journal } from "@errand/bus";
+import { type Plan, summarize } from "@errand/protocol";
+import { type Needs, siteVariable } from "./control.ts";
+
+/** Those that say where a run's effects go: its database's URL, and what its tools read. */
+const valuesIn = ({ databases, sites }: Needs): [string, string][] => [
+  ...Object.entries(databases),
+  ...Object.entries(sites).flatMap(([path, env]) =>
+    Object.entries(env).map(([name, value]): [string, string] => [siteVariable(path, name), value]),
+  ),
+];
+
+const usedBy = ({ output, configFile = "", variables = [] }: Plan): [key: string, name: string][] => [
+  ...[output?.store?.urlEnv ?? []].flat().map((name): [string, string] => [name, name]),
+  ...variables.map((name): [string, string] => [siteVariable(configFile, name), name]),
+];
+
+/** The stack has one value for each variable. This keeps one command's from serving another's run unasked. */
+export class Variables {
+  private readonly values = new Map<string, string>();
+  /** Those that have had two values, so that nobody can say which a run was started with. */
+  private readonly doubtful = new Set<string>();
+  private readonly keys = new Set<string>();
+
+  /** Those that a command can do without. */
+  get known(): string[] {
+    return [...this.keys, ...this.values.keys()].filter((key) => !this.doubtful.has(key));
+  }
+
+  /** @returns why not, if a running run relies on a value that this would change */
+  async admit(bus: Bus, needs: Needs): Promise<string | undefined> {
+    const given = valuesIn(needs);
+    const changed = new Set(given.flatMap(([key, value]) => ((this.values.get(key) ?? value) === value ? [] : key)));
+    for (const id of changed.size > 0 ? await new Catalog(bus).live() : []) {
+      const { run } = await new Journal(bus, id).load();
+      const [, name] = (run && usedBy(run.plan).find(([key]) => changed.has(key))) ?? [];
+      if (!run || !name || summarize(run, Date.now()).status !== "running") continue;
+      return (
+        `Run ${id} is still using another value of ${name}, and a home has one at a time. ` +
+        "Wait for that run, or give this command another ERRAND_HOME."
+      );
+    }
+    for (const key of changed) this.doubtful.add(key);
+    for (const [key, value] of given) this.values.set(key, value);
+    for (const name of Object.keys(needs.keys)) this.keys.add(name);
+    return undefined;
+  }
+}
