@@ -1,5 +1,7 @@
-import { basename } from "node:path";
+import { existsSync, readdirSync } from "node:fs";
+import { basename, join, posix } from "node:path";
 import { count, isUnder, type Output, Scope, workspacePath } from "@errand/protocol";
+import { isGitIgnoredSync } from "globby";
 import picomatch from "picomatch";
 import type { Origin, Root } from "./inputs.ts";
 import type { Source } from "./source.ts";
@@ -45,7 +47,32 @@ export function pinChanges(changes: string[], inputs: Inputs): Pick<Output, "fro
   const roots = new Set(open.map(([, { root }]) => root));
   for (const { root } of inputs.origins.values()) if (bases.some((base) => isUnder(root.name, base))) roots.add(root);
   const places = placesOf([...roots], warn).filter(([name, path]) => name !== path);
+  for (const root of roots) {
+    if (root.isFolder) frozen.push(...leftOut(root, inputs).filter((name) => name.endsWith("/") || scope.allows(name)));
+  }
   return { ...(frozen.length > 0 && { frozen }), ...(places.length > 0 && { places }) };
+}
+
+/** What lies beside the inputs and is none, such as a build's output. A patch that created it would not apply. */
+function leftOut(root: Root, { origins }: Inputs): string[] {
+  const folders = new Set(["."]);
+  for (const [name, origin] of origins) {
+    if (origin.root !== root) continue;
+    for (let path = posix.relative(root.name, name); path !== "."; folders.add(path)) path = posix.dirname(path);
+  }
+  const isIgnored = isGitIgnoredSync({ cwd: root.real });
+  // An input's name is not always spelt as its path is.
+  return [...folders]
+    .filter((folder) => existsSync(join(root.real, folder)))
+    .flatMap((folder) =>
+      readdirSync(join(root.real, folder), { withFileTypes: true }).flatMap((entry) => {
+        const path = posix.join(folder, entry.name);
+        const name = posix.join(root.name, path);
+        if (origins.has(name) || folders.has(path)) return [];
+        if (!entry.isDirectory()) return name;
+        return isIgnored(`${path}/file`) ? `${name}/` : [];
+      }),
+    );
 }
 
 function checkGlob(glob: string, { names, source }: Inputs, warn: (message: string) => void): void {

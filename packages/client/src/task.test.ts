@@ -1,7 +1,7 @@
 import { mkdtempSync, rmSync, symlinkSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { UsageError } from "@errand/protocol";
+import { Scope, UsageError } from "@errand/protocol";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { writeFiles } from "../../../test/support/project.ts";
 import { LoadedTask } from "./task.ts";
@@ -181,4 +181,18 @@ describe("--set", () => {
   ])("%s is refused as the flag's mistake", async (setting, message) => {
     expect(await mistake(withSettings(setting))).toMatch(message);
   });
+});
+
+test("what is on disk but is no input cannot be changed, since a patch that created it would not apply", async () => {
+  const files = {
+    "repo/.gitignore": "*.gen.js\ndist/\n",
+    "repo/src/a.js": "",
+    "repo/src/v.gen.js": "",
+    "repo/dist/a.js": "",
+  };
+  const task = await load("goal: x\ninputs: [repo]\noutput: { changes: [repo] }", files);
+  const scope = new Scope(task.job.output);
+  const paths = ["src/a.js", "src/new.js", "lib/new.js", "src/v.gen.js", "dist/a.js", "dist/new.js"];
+  expect(paths.filter((path) => scope.allows(`repo/${path}`))).toEqual(paths.slice(0, 3));
+  expect(task.warnings).toEqual([]);
 });

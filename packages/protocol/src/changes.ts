@@ -13,17 +13,20 @@ export class Scope {
   readonly #included: (path: string) => boolean;
   readonly #excluded: (path: string) => boolean;
   readonly #frozen: Set<string>;
+  readonly #frozenFolders: string[];
   readonly #places: [string, string][];
 
   constructor({ changes = [], frozen, places = [] }: Pick<Output, "changes" | "frozen" | "places">) {
     this.#included = matcher(changes.filter((glob) => !glob.startsWith("!")));
     this.#excluded = matcher(changes.filter((glob) => glob.startsWith("!")).map((glob) => glob.slice(1)));
     this.#frozen = new Set(frozen);
+    this.#frozenFolders = frozen?.filter((path) => path.endsWith("/")) ?? [];
     this.#places = places;
   }
 
   allows(path: string): boolean {
-    const isBarred = this.#excluded(path) || this.#frozen.has(path) || IN_GIT.test(path);
+    const isFrozen = this.#frozen.has(path) || this.#frozenFolders.some((folder) => path.startsWith(folder));
+    const isBarred = this.#excluded(path) || isFrozen || IN_GIT.test(path);
     return this.#included(path) && !isBarred && this.fromPatch(this.toPatch(path)) === path;
   }
 

@@ -36,7 +36,7 @@ export const Output = z.object({
   file: z.string(),
   /** Globs of the inputs that may change. `file` is then a patch. */
   changes: z.array(z.string()).optional(),
-  /** Inputs that match `changes`, but that no patch could change: links, and files that are not UTF-8. */
+  /** What no patch could change: links, files that are not UTF-8, and what is on disk but no input. A folder ends in a slash. */
   frozen: z.array(z.string()).optional(),
   /** An input's name and its path in the patch, where they differ. "" is the folder where the patch is applied. */
   places: z.array(z.tuple([z.string(), z.string()])).optional(),
