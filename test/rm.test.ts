@@ -71,17 +71,25 @@ test.skipIf(QUICK)("by label, a waiting run goes with its question, and a runnin
   expect([inbox.json.map((item) => item.run), shown.code, bare.code]).toEqual([[other], 2, 2]);
 });
 
-test("a batch's id stands for its runs and its outputs", async () => {
-  const { errand } = await project({
+test("a batch's id stands for its runs and its outputs, and only its key starts a removed run again", async () => {
+  const { errand, server } = await project({
     task: ANSWER_TASK,
     files: { "a.txt": "a", "b.txt": "b" },
     script: steps({ strong: [ANSWER] }),
   });
-  const { stdout } = await errand("run", ".", "--each", "page=*.txt", "--json");
+  const begin = () => errand("run", ".", "--each", "page=*.txt", "--id", "both", "--json");
+  const { stdout } = await begin();
   const items = stdout
     .trim()
     .split("\n")
     .map((line) => JSON.parse(line));
+  await errand("rm", items[0].id);
+  const resumed = await errand("resume", "both");
+  expect([resumed.code, server.requests.length]).toEqual([0, 2]);
+  expect(resumed.stdout).toMatch(/accepted: 2 items.*1 removed/);
+  expect((await begin()).stderr).toContain("pays again for 1 run");
+  expect(server.requests).toHaveLength(3);
+
   const outputs = join(home, "outputs", items[0].batch);
   expect(existsSync(outputs)).toBe(true);
   expect((await errand("rm", items[0].batch, "--json")).json.removed.sort()).toEqual(items.map(({ id }) => id).sort());

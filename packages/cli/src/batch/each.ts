@@ -1,5 +1,5 @@
 import { extname, join, relative, resolve } from "node:path";
-import { EachTask, hasPassed, type Item, type RunHandle, readRecording, withJob } from "@errand/client";
+import { EachTask, hasPassed, type Item, judged, type RunHandle, readRecording, withJob } from "@errand/client";
 import {
   type Batch,
   type BatchSummary,
@@ -81,7 +81,7 @@ export class EachKind implements Kind {
     const report = renderBatch(record, summary, outOf(record));
     if (this.isJson) tell(report);
     else print(`\n${report}`);
-    const others = summary.runs.filter((run) => !hasPassed(run));
+    const others = judged(summary.runs).filter((run) => !hasPassed(run));
     if (this.hasLostOutput || others.some(({ status }) => status !== "waiting")) return 1;
     return others.length > 0 ? EXIT_WAITING : 0;
   }

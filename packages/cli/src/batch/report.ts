@@ -1,4 +1,4 @@
-import { hasPassed, isAtOwnLimit, isUnfinished, shown } from "@errand/client";
+import { hasPassed, isAtOwnLimit, isUnfinished, shown, tallyOf } from "@errand/client";
 import { type Batch, type BatchSummary, clip, count, dollars, type ItemResult } from "@errand/protocol";
 import { duration, inert, oneLine, paint, table } from "../view/terminal.ts";
 
@@ -52,7 +52,7 @@ export const paragraphs = (groups: string[][]): string =>
     .join("\n\n");
 
 function tally(runs: ItemResult[]): string {
-  const groups = Map.groupBy(runs, ({ id, status }) => (id || status === "failed" ? status : "not started"));
+  const groups = Map.groupBy(runs, tallyOf);
   const parts = Array.from(groups, ([status, { length }]) => count(length, status, status));
   return `${count(runs.length, "item")}, ${parts.join(", ")}`;
 }

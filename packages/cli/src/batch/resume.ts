@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
-import { type BatchHandle, goesOn, survey } from "@errand/client";
-import { type Batch, toNanos, UsageError } from "@errand/protocol";
+import { type BatchHandle, goesOn, isRemoved, survey } from "@errand/client";
+import { type Batch, count, toNanos, UsageError } from "@errand/protocol";
 import type { Session } from "../session.ts";
 import { warn } from "../view/terminal.ts";
 import { detach, drive } from "./drive.ts";
@@ -17,6 +17,8 @@ export async function resumeBatch(session: Session, batch: BatchHandle, flags: B
   const names = batch.items.map(({ name }) => name);
   const hasWork = known.some((result) => goesOn(record, result));
   if (isCancelled) warn(`${batch.id} was cancelled, so there is nothing to resume.`);
+  const removed = known.filter(isRemoved).length;
+  if (removed > 0) warn(`This leaves out ${count(removed, "run")} that \`errand rm\` removed.`);
 
   const supply = hasWork ? await kind.supply(record, names) : undefined;
   if (supply) kind.checkDestinations(record, supply, names);

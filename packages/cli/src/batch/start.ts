@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { resolve } from "node:path";
-import { BatchHandle, batchIdOf, listEach, unstarted } from "@errand/client";
+import { BatchHandle, batchIdOf, isRemoved, listEach, survey, unstarted } from "@errand/client";
 import { type Batch, count, dollars, type Recipe, toNanos, toUsd, UsageError } from "@errand/protocol";
 import { Session } from "../session.ts";
 import { Home } from "../stack/home.ts";
@@ -52,6 +52,7 @@ export async function startBatch(
     const stored = batch.items.map(({ name }) => name);
     if (JSON.stringify([stored, batch.record.gist]) !== JSON.stringify([names, draft.gist]))
       warn(`--id ${flags.id} already names this batch, which has other items or another task. It keeps its own.`);
+    await restoreRemoved(batch);
     return await resumeBatch(session, batch, { ...flags, set: undefined, record: undefined });
   }
 
@@ -60,4 +61,15 @@ export async function startBatch(
   const noun = work.kind === "each" ? "Batch" : "Comparison";
   tell(`${noun} ${batch.id}: ${oneLine(draft.task)}, ${count(names.length, "run")}, ${cost}`);
   return await (flags.detach ? detach : drive)({ session, batch, kind, supply, known: unstarted(batch) });
+}
+
+/** As with a single run, a key starts afresh what was removed. A resume does not. */
+async function restoreRemoved(batch: BatchHandle): Promise<void> {
+  if (batch.record.halt?.reason === "cancelled" || (await batch.removals()).size === 0) return;
+  const removed = (await survey(batch)).filter(isRemoved).length;
+  if (removed > 0)
+    warn(
+      `This pays again for ${count(removed, "run")} that \`errand rm\` removed. \`errand resume ${batch.id}\` would not.`,
+    );
+  await batch.amendRemovals(() => []);
 }

@@ -28,6 +28,7 @@ export async function rm(names: string[], { label = [], json }: { label?: string
     : await pMap(names, (name) => find(session?.bus, name), AT_ONCE);
 
   const ids = [...new Set(selections.flatMap(({ runs }) => runs))];
+  if (session) await noteRemovals(session.bus, ids);
   const gone = session ? await pMap(ids, (id) => remove(session.bus, id), AT_ONCE) : [];
   const [removed, running] = [ids.filter((_, index) => gone[index]), ids.filter((_, index) => !gone[index])];
   for (const { runs, batch } of selections) if (batch && !runs.some((id) => running.includes(id))) removeOutputs(batch);
@@ -61,6 +62,17 @@ async function find(bus: Bus | undefined, name: string): Promise<Selection> {
 async function exists(bus: Bus, id: string): Promise<boolean> {
   if (!RunId.safeParse(id).success) return false;
   return (await new Journal(bus, id).lastSequence()) > 0 || (await new Catalog(bus).summary(id)) !== undefined;
+}
+
+/** So that a resume of their batches does not pay for them again. It comes first: a note on a run that stays is idle. */
+async function noteRemovals(bus: Bus, ids: string[]): Promise<void> {
+  const summaries = await pMap(ids, (id) => new Catalog(bus).summary(id), AT_ONCE);
+  const going = new Set(ids);
+  for (const id of new Set(summaries.flatMap((summary) => summary?.batch ?? []))) {
+    const batch = await BatchHandle.open(bus, id);
+    const own = batch?.items.filter(({ run }) => going.has(run)).map(({ index }) => index) ?? [];
+    await batch?.amendRemovals((indices) => [...indices, ...own]);
+  }
 }
 
 /** @returns false if it is running */

@@ -81,6 +81,13 @@ test("an attempt that was cut short costs, and has not failed", () => {
   expect(variants[0]).toMatchObject({ usdPerAccepted: 1.5, passRate: 1, attempts: 1, unfinished: 1, medianUsd: 1 });
 });
 
+test("a comparison stays finished when an attempt is removed, and says what is missing", () => {
+  expect(compare([1, { id: null, status: "cancelled", reason: "removed" }], [1, 1])).toMatchObject({
+    status: "finished",
+    notes: ["The figures leave out 1 removed attempt."],
+  });
+});
+
 test("a recording played again is no further evidence", () => {
   const { conclusive, variants } = compare(times(9, 1), times(9, 0.1), { recordings: { counts: [1, 1], notes: [] } });
   expect([conclusive, variants[0].passRateInterval]).toEqual([false, interval(1, 1)]);

@@ -1,8 +1,9 @@
-import { isUnfinished } from "@errand/client";
+import { isRemoved, isUnfinished, judged } from "@errand/client";
 import {
   type AgentSummary,
   type BatchSummary,
   type Comparison,
+  count,
   type ItemResult,
   inputTokens,
   noTokens,
@@ -82,11 +83,14 @@ export function summarizeComparison(work: Comparison, batch: BatchSummary): Comp
     );
     return { summary: summarizeVariant(variant, own, evidence), evidence };
   });
+  const { notes, ...verdict } = judge(groups, work, runs);
+  const removed = results.filter(isRemoved).length;
   return {
     ...common,
-    ...(results.every(isFinished) && { status: "finished", reason: null, detail: null }),
+    ...(judged(results).every(isFinished) && { status: "finished", reason: null, detail: null }),
     repeat: work.repeat,
-    ...judge(groups, work, runs),
+    ...verdict,
+    notes: removed > 0 ? [...notes, `The figures leave out ${count(removed, "removed attempt")}.`] : notes,
     variants: groups.map(({ summary }) => summary),
     runs,
   };

@@ -1,6 +1,6 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { hasBrokenDown, type Item, type RunHandle, shown } from "@errand/client";
+import { hasBrokenDown, type Item, judged, type RunHandle, shown } from "@errand/client";
 import { type Batch, type BatchSummary, type Comparison, count, type ItemResult, messageOf } from "@errand/protocol";
 import { type Kind, outOf, type Spec, type Supply } from "../batch/kind.ts";
 import { costOf, nextSteps, paragraphs, renderItem, stateOf } from "../batch/report.ts";
@@ -70,7 +70,7 @@ export class CompareKind implements Kind {
     if (this.isJson) printJson({ ...summary, report: join(out, REPORT) });
     else print(`\n${this.render(record, batch, summary, oneLine(shown(join(out, REPORT))))}`);
     if (summary.status === "finished") return summary.runs.every(hasBrokenDown) ? 1 : 0;
-    return batch.runs.every((run) => isFinished(run) || run.status === "waiting") ? EXIT_WAITING : 1;
+    return judged(batch.runs).every((run) => isFinished(run) || run.status === "waiting") ? EXIT_WAITING : 1;
   }
 
   show(record: Batch, batch: BatchSummary): void {

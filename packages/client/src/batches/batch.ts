@@ -13,6 +13,7 @@ const NUMBER_LIKE = /^\d+(e\d+)?$/;
 
 const Page = z.object({ version: z.literal(1), names: z.array(z.string()) });
 const Fault = z.object({ version: z.literal(1), index: z.int(), detail: z.string() });
+const Removals = z.object({ version: z.literal(1), indices: z.array(z.int()) });
 
 /** `key` starts its run, and `run` is the id that this gives. */
 export interface Item {
@@ -30,6 +31,7 @@ export const batchIdOf = (key: string): string => BATCH_PREFIX + idOf(key);
 const records = (bus: Bus): Shelf<Batch> => new Shelf(bus, STREAMS.batches, Batch);
 const pages = (bus: Bus): Shelf<z.infer<typeof Page>> => new Shelf(bus, STREAMS.batches, Page);
 const faults = (bus: Bus): Shelf<z.infer<typeof Fault>> => new Shelf(bus, STREAMS.batches, Fault);
+const removals = (bus: Bus): Shelf<z.infer<typeof Removals>> => new Shelf(bus, STREAMS.batches, Removals);
 
 /** One batch's record, as last read, and its items. */
 export class BatchHandle {
@@ -108,6 +110,19 @@ export class BatchHandle {
   /** By the item's index. One that has a run by now was mended since. */
   async faults(): Promise<Map<number, string>> {
     return new Map((await faults(this.bus).list([this.id, "fault"])).map(({ index, detail }) => [index, detail]));
+  }
+
+  /** The indices of the items whose runs were removed, which would otherwise look as if they had never started. */
+  async removals(): Promise<Set<number>> {
+    return new Set((await removals(this.bus).get([this.id, "removals"])).value?.indices);
+  }
+
+  async amendRemovals(change: (indices: number[]) => number[]): Promise<void> {
+    const [shelf, key] = [removals(this.bus), [this.id, "removals"]];
+    for (;;) {
+      const { value, revision } = await shelf.get(key);
+      if (await shelf.put(key, { version: 1, indices: [...new Set(change(value?.indices ?? []))] }, revision)) return;
+    }
   }
 }
 

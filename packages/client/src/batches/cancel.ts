@@ -4,7 +4,7 @@ import pMap from "p-map";
 import { RunHandle } from "../run.ts";
 import type { BatchHandle } from "./batch.ts";
 import { SILENCE_MS } from "./pulse.ts";
-import { hasPassed, isUnfinished, survey } from "./results.ts";
+import { hasPassed, isUnfinished, judged, survey } from "./results.ts";
 
 const CANCELS_AT_ONCE = 32;
 const POLL_MS = 50;
@@ -12,7 +12,7 @@ const POLL_MS = 50;
 /** Ends a batch for good, whoever is driving it. Items that have passed or failed stay as they are. */
 export async function cancelBatch(batch: BatchHandle): Promise<ItemResult[]> {
   const before = await survey(batch);
-  if (before.every(hasPassed)) return before;
+  if (judged(before).every(hasPassed)) return before;
   await batch.halt({ reason: "cancelled", detail: "It was cancelled." });
   await cancelUnfinished(batch, before);
   // A driver may start one more run before it hears. It cancels that itself, unless it dies first.

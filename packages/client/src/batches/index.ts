@@ -8,8 +8,11 @@ export {
   hasBrokenDown,
   hasPassed,
   isAtOwnLimit,
+  isRemoved,
   isUnfinished,
+  judged,
   summarizeBatch,
   survey,
+  tallyOf,
   unstarted,
 } from "./results.ts";

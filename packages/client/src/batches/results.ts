@@ -17,6 +17,7 @@ const READS_AT_ONCE = 64;
 const OWN_LIMITS = ["usd", "steps", "time"];
 const BATCH_STOPS = ["budget", "interrupted"];
 const QUEUED: Standing = { status: "queued", reason: null, detail: null };
+const REMOVED: Standing = { status: "cancelled", reason: "removed", detail: "Its run was removed." };
 const ABANDONED: Halt = { reason: "interrupted", detail: "The command that drove it has gone. Its work is kept." };
 
 /** The batch has the first of these that any item has. */
@@ -26,6 +27,18 @@ type Outcome = Pick<ItemResult, "status" | "reason">;
 type Standing = Outcome & Pick<ItemResult, "detail">;
 
 export const hasPassed = ({ status }: Outcome): boolean => status === "accepted" || status === "unchecked";
+
+export const isRemoved = ({ reason }: Outcome): boolean => reason === REMOVED.reason;
+
+/** The items that a batch is judged by: those that were not removed, if there are any. */
+export const judged = <T extends Outcome>(runs: T[]): T[] =>
+  runs.every(isRemoved) ? runs : runs.filter((run) => !isRemoved(run));
+
+/** The word that an item is counted under. */
+export function tallyOf({ id, ...outcome }: Outcome & Pick<ItemResult, "id">): string {
+  if (isRemoved(outcome)) return "removed";
+  return id || outcome.status === "failed" ? outcome.status : "not started";
+}
 
 /** It has neither passed nor failed: it was not begun, or was cut short through no fault of its own. */
 export const isUnfinished = ({ id, status, reason }: ItemResult): boolean =>
@@ -42,6 +55,7 @@ export const isAtOwnLimit = ({ status, reason }: Outcome): boolean =>
 /** Whether a driver has anything to do for it. */
 export function goesOn({ halt, limits }: Batch, result: ItemResult): boolean {
   if (halt?.reason === "cancelled") return result.status === "running";
+  if (isRemoved(result)) return false;
   if (isAtOwnLimit(result)) return limits.length > 0;
   return result.id === null || result.status === "running" || result.status === "stopped";
 }
@@ -91,19 +105,28 @@ export const unstarted = ({ record, items }: BatchHandle): ItemResult[] =>
 export async function survey(batch: BatchHandle): Promise<ItemResult[]> {
   const { bus, record } = batch;
   const catalog = new Catalog(bus);
-  const halt = record.halt ?? ((await batch.pulse.isAlive()) ? undefined : ABANDONED);
-  const untouched = halt ? heldBack(halt) : QUEUED;
-  const [live, faults] = [new Set(await catalog.live()), await batch.faults()];
+  const absent = await standingsWithoutRun(batch);
+  const live = new Set(await catalog.live());
 
   async function look(item: Item): Promise<ItemResult> {
     const stored = live.has(item.run) ? undefined : await catalog.summary(item.run);
     if (stored) return resultOf(item, stored);
     const run = await RunHandle.open(bus, item.run);
-    if (run) return resultOf(item, summarize(run.state, Date.now()));
-    const fault = faults.get(item.index);
-    return withoutRun(record, item, fault === undefined ? untouched : faulty(fault));
+    return run ? resultOf(item, summarize(run.state, Date.now())) : withoutRun(record, item, absent(item));
   }
   return pMap(batch.items, look, { concurrency: READS_AT_ONCE });
+}
+
+/** Gives how an item stands, should it have no run. */
+export async function standingsWithoutRun(batch: BatchHandle): Promise<(item: Item) => Standing> {
+  const halt = batch.record.halt ?? ((await batch.pulse.isAlive()) ? undefined : ABANDONED);
+  const untouched = halt ? heldBack(halt) : QUEUED;
+  const [faults, removals] = await Promise.all([batch.faults(), batch.removals()]);
+  return ({ index }) => {
+    if (removals.has(index)) return REMOVED;
+    const fault = faults.get(index);
+    return fault === undefined ? untouched : faulty(fault);
+  };
 }
 
 export function summarizeBatch(record: Batch, runs: ItemResult[]): BatchSummary {
@@ -114,7 +137,7 @@ export function summarizeBatch(record: Batch, runs: ItemResult[]): BatchSummary 
     id: record.id,
     task: record.task,
     labels: record.recipe.labels,
-    ...standingOf(record, runs, counts),
+    ...standingOf(record, judged(runs)),
     startedAt: new Date(record.startedAt).toISOString(),
     items: runs.length,
     counts,
@@ -126,12 +149,9 @@ export function summarizeBatch(record: Batch, runs: ItemResult[]): BatchSummary 
   };
 }
 
-function standingOf(
-  { halt }: Batch,
-  runs: ItemResult[],
-  counts: BatchSummary["counts"],
-): Pick<BatchSummary, "status" | "reason" | "detail"> {
-  const status = counts.queued ? "running" : (PRECEDENCE.find((one) => counts[one]) ?? "accepted");
+function standingOf({ halt }: Batch, runs: ItemResult[]): Pick<BatchSummary, "status" | "reason" | "detail"> {
+  const statuses = new Set(runs.map((run) => run.status));
+  const status = statuses.has("queued") ? "running" : (PRECEDENCE.find((one) => statuses.has(one)) ?? "accepted");
   if (halt?.reason === "cancelled" && !runs.every(hasPassed)) return { status: "cancelled", ...halt };
   const cut = status === "stopped" && runs.find((run) => run.status === status && isUnfinished(run));
   if (cut) return { status, ...(halt ?? (cut.id ? { reason: cut.reason, detail: cut.detail } : ABANDONED)) };
