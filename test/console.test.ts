@@ -250,6 +250,23 @@ describe.skipIf(lacks("chromium"))("in Chromium", () => {
     expect(await flawsOf(page)).toEqual([]);
   });
 
+  test("a batch that its budget stopped counts every item, and says how to go on", async () => {
+    const { errand } = await project({ task: { name: "short" }, files: { "in/a": "a", "in/b": "b", "in/c": "c" } });
+    await errand("run", ".", "--each", "page.txt=in/*", "--budget", "0.001", "--concurrency", "1");
+    const { page, row, follow, see } = await visit("/?task=short");
+    const command = /errand resume batch-\w+ --budget 1/;
+    expect(await row(command).innerText()).toMatch(/batch of 3.*1 stopped.*2 not started.*the budget ran out/s);
+    await follow(/batch of 3/);
+    await see("3 items");
+    await follow(/^short/);
+    await see("It goes on when its batch is resumed");
+    expect(await page.getByRole("button", { name: "Resume" }).count()).toBe(0);
+    await follow("its batch is resumed");
+    await see("2 not started");
+    await see(command);
+    expect(await flawsOf(page)).toEqual([]);
+  });
+
   test("on a remote bus too, it marks a cut and shows changes as a diff", async () => {
     const edit = call("edit_file", { path: "src/a.js", old: "floor", new: "round" });
     const { run } = await project({

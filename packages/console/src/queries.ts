@@ -19,7 +19,7 @@ import type { Watch } from "./watch.ts";
 export function queries(watch: Watch, host: Host): Hono {
   const app = new Hono().use(etag());
   app.get("/pulse", async (c) => c.json(pulseView(await watch.runs())));
-  app.get("/runs", async (c) => c.json(runsView(await watch.runs(), c.req.query())));
+  app.get("/runs", async (c) => c.json(await runsView(await watch.runs(), await watch.batches(), c.req.query())));
   app.get("/spend", async (c) => c.json(spendView(await watch.runs(), c.req.query())));
   app.get("/inbox", async (c) => c.json(inboxView(await watch.runs())));
 

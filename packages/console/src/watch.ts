@@ -1,4 +1,4 @@
-import { type Client, RunBoard, RunId, type RunRow, Trace } from "@errand/client";
+import { BatchBoard, type Client, RunBoard, RunId, type RunRow, Trace } from "@errand/client";
 import { HTTPException } from "hono/http-exception";
 import { LRUCache } from "lru-cache";
 import type { Host } from "./host.ts";
@@ -9,6 +9,7 @@ const TRACES_MAX = 8;
 interface Known {
   client: Client;
   board: RunBoard;
+  batches: BatchBoard;
   traces: LRUCache<string, Trace>;
 }
 
@@ -27,6 +28,10 @@ export class Watch {
 
   async runs(): Promise<{ rows: RunRow[]; isWhole: boolean }> {
     return (await this.connected()).board.look();
+  }
+
+  async batches(): Promise<BatchBoard> {
+    return (await this.connected()).batches;
   }
 
   async trace(id: string): Promise<Trace> {
@@ -48,7 +53,12 @@ export class Watch {
       });
     }
     if (this.known?.client !== client) {
-      this.known = { client, board: new RunBoard(client.bus), traces: new LRUCache({ max: TRACES_MAX }) };
+      this.known = {
+        client,
+        board: new RunBoard(client.bus),
+        batches: new BatchBoard(client.bus),
+        traces: new LRUCache({ max: TRACES_MAX }),
+      };
     }
     return this.known;
   }

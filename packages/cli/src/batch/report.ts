@@ -1,4 +1,4 @@
-import { hasPassed, isAtOwnLimit, isUnfinished, shown, tallyOf } from "@errand/client";
+import { hasPassed, isAtOwnLimit, isUnfinished, resumeCommand, shown, tallyOf } from "@errand/client";
 import { type Batch, type BatchSummary, clip, count, dollars, type ItemResult } from "@errand/protocol";
 import { duration, inert, oneLine, paint, table } from "../view/terminal.ts";
 
@@ -84,7 +84,8 @@ function renderFailures({ id, runs }: BatchSummary): string[] {
   ];
 }
 
-export function nextSteps({ id, work }: Batch, { status, reason, budgetUsd, runs }: BatchSummary): string[][] {
+export function nextSteps(record: Batch, { status, reason, runs }: BatchSummary): string[][] {
+  const { id, work } = record;
   if (status === "cancelled") return [];
   if (status === "running")
     return [
@@ -93,10 +94,9 @@ export function nextSteps({ id, work }: Batch, { status, reason, budgetUsd, runs
     ];
   const steps = [];
   if (runs.some((run) => run.status === "waiting")) steps.push(["Answer", `errand inbox, then errand resume ${id}`]);
-  const raise = reason === "budget" && budgetUsd !== null ? ` --budget ${Math.max(2 * budgetUsd, 1)}` : "";
   const limit = runs.find((run) => run.id && ["usd", "steps", "time", "repairs"].includes(run.reason ?? ""))?.reason;
   if (runs.some((run) => run.reason === "input" || (run.status === "stopped" && !isAtOwnLimit(run))))
-    steps.push(["Go on", `errand resume ${id}${raise}`]);
+    steps.push(["Go on", resumeCommand(record, reason)]);
   if (limit && work.kind === "each") steps.push(["Allow more", `errand resume ${id} --set limits.${limit}=…`]);
   return steps;
 }

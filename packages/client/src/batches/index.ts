@@ -11,6 +11,7 @@ export {
   isRemoved,
   isUnfinished,
   judged,
+  resumeCommand,
   summarizeBatch,
   survey,
   tallyOf,

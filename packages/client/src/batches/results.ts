@@ -25,6 +25,8 @@ const PRECEDENCE = ["running", "stopped", "waiting", "rejected", "failed", "canc
 
 type Outcome = Pick<ItemResult, "status" | "reason">;
 type Standing = Outcome & Pick<ItemResult, "detail">;
+/** As much of an item as its batch's status depends on. */
+export type ItemStanding = Standing & Pick<ItemResult, "id">;
 
 export const hasPassed = ({ status }: Outcome): boolean => status === "accepted" || status === "unchecked";
 
@@ -35,13 +37,13 @@ export const judged = <T extends Outcome>(runs: T[]): T[] =>
   runs.every(isRemoved) ? runs : runs.filter((run) => !isRemoved(run));
 
 /** The word that an item is counted under. */
-export function tallyOf({ id, ...outcome }: Outcome & Pick<ItemResult, "id">): string {
+export function tallyOf({ id, ...outcome }: ItemStanding): string {
   if (isRemoved(outcome)) return "removed";
   return id || outcome.status === "failed" ? outcome.status : "not started";
 }
 
 /** It has neither passed nor failed: it was not begun, or was cut short through no fault of its own. */
-export const isUnfinished = ({ id, status, reason }: ItemResult): boolean =>
+export const isUnfinished = ({ id, status, reason }: ItemStanding): boolean =>
   ["queued", "running", "waiting"].includes(status) ||
   (status === "stopped" && (id === null || BATCH_STOPS.includes(reason ?? "")));
 
@@ -149,11 +151,17 @@ export function summarizeBatch(record: Batch, runs: ItemResult[]): BatchSummary 
   };
 }
 
-function standingOf({ halt }: Batch, runs: ItemResult[]): Pick<BatchSummary, "status" | "reason" | "detail"> {
+export function standingOf({ halt }: Batch, runs: ItemStanding[]): Pick<BatchSummary, "status" | "reason" | "detail"> {
   const statuses = new Set(runs.map((run) => run.status));
   const status = statuses.has("queued") ? "running" : (PRECEDENCE.find((one) => statuses.has(one)) ?? "accepted");
   if (halt?.reason === "cancelled" && !runs.every(hasPassed)) return { status: "cancelled", ...halt };
   const cut = status === "stopped" && runs.find((run) => run.status === status && isUnfinished(run));
   if (cut) return { status, ...(halt ?? (cut.id ? { reason: cut.reason, detail: cut.detail } : ABANDONED)) };
   return { status, reason: runs.find((run) => run.status === status)?.reason ?? null, detail: null };
+}
+
+/** The command that gets a batch past what stopped it. */
+export function resumeCommand({ id, nanos }: Batch, reason: string | null): string {
+  const raise = reason === "budget" && nanos !== undefined ? ` --budget ${Math.max(2 * toUsd(nanos), 1)}` : "";
+  return `errand resume ${id}${raise}`;
 }

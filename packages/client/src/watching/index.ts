@@ -28,6 +28,7 @@ export {
   UsageError,
   withLimits,
 } from "@errand/protocol";
+export { BatchBoard, type BatchGlance } from "./batches.ts";
 export { RunBoard, type RunRow } from "./board.ts";
 export type { Activity, Span } from "./lane.ts";
 export type { ModelCall } from "./model-calls.ts";

@@ -29,6 +29,8 @@ export interface HeadView extends Omit<RunSummary, "agents" | "answer"> {
   /** What the validator last found wrong, when that is what ended it. */
   problems: string[];
   raise: Raise | undefined;
+  /** Resumed alone, it would be under the same budget as its batch gave it before. */
+  needsBatch: boolean;
   replayNote: string | undefined;
 }
 
@@ -43,6 +45,7 @@ export function headView({ state: run, moments }: Trace): HeadView {
     stopping: run.stopping?.detail,
     problems: verdict?.kind === "failed" ? verdict.problems.filter((line) => !summary.detail?.includes(line)) : [],
     raise: raiseFor(run, summary.reason),
+    needsBatch: summary.reason === "budget" && run.batch?.nanos !== undefined,
     replayNote: run.plan.replay?.note,
   };
 }

@@ -1,5 +1,5 @@
-import type { InboxItem, RunRow } from "@errand/client";
-import { type Asked, mapPage, type Page, pageOf } from "./paging.ts";
+import type { BatchBoard, BatchGlance, InboxItem, RunRow } from "@errand/client";
+import { type Asked, type Page, pageOf } from "./paging.ts";
 import { dayOf, type Split, split, type Totals, totalsOf } from "./totals.ts";
 
 const ROWS_A_PAGE = 50;
@@ -20,6 +20,8 @@ export interface BatchRow {
   labels: RunRow["labels"];
   statuses: [RunRow["status"], number][];
   totals: Split<Totals>;
+  /** Of all its items, whatever the filters. */
+  glance: BatchGlance | undefined;
 }
 
 export interface RunsView {
@@ -27,21 +29,27 @@ export interface RunsView {
   isWhole: boolean;
   /** The rest is of all runs, or all of the batch that was asked for, whatever the filters. */
   tasks: string[];
+  batch: BatchGlance | undefined;
   running: number;
   asking: number;
   totals: Split<Totals>;
   today: Totals;
 }
 
-export function runsView({ rows, isWhole }: Listing, asked: Asked): RunsView {
+export async function runsView({ rows, isWhole }: Listing, batches: BatchBoard, asked: Asked): Promise<RunsView> {
   const all = asked.batch ? rows.filter(({ batch }) => batch === asked.batch) : rows;
   const groups = Map.groupBy(all.filter(filterOf(asked)), ({ id, batch }) => (asked.batch ? id : (batch ?? id)));
   const today = dayOf(Date.now());
+  const byBatch = Map.groupBy(all, ({ batch }) => batch);
+  const glance = (id: string): Promise<BatchGlance | undefined> => batches.look(id, byBatch.get(id) ?? [], isWhole);
+  const page = pageOf([...groups], ROWS_A_PAGE, asked.page);
+  const lines = page.items.map(async ([id, runs]) =>
+    runs[0]?.id === id ? { run: runs[0] } : { batch: batchRow(id, runs, await glance(id)) },
+  );
   return {
-    lines: mapPage(pageOf([...groups], ROWS_A_PAGE, asked.page), ([id, runs]) =>
-      runs[0]?.id === id ? { run: runs[0] } : { batch: batchRow(id, runs) },
-    ),
+    lines: { ...page, items: await Promise.all(lines) },
     isWhole,
+    batch: asked.batch ? await glance(asked.batch) : undefined,
     tasks: [...new Set(all.map(({ task }) => task))].sort(),
     running: all.filter(({ status }) => status === "running").length,
     asking: pulseView({ rows: all, isWhole }).asking,
@@ -62,7 +70,7 @@ function filterOf({ status, task, label, search = "" }: Asked): (row: RunRow) =>
     words.every((word) => textOf(row).includes(word));
 }
 
-function batchRow(id: string, runs: RunRow[]): BatchRow {
+function batchRow(id: string, runs: RunRow[], glance: BatchGlance | undefined): BatchRow {
   const { task = "", startedAt = "", labels = {} } = runs.at(-1) ?? {};
   const endedAt = runs.reduce((last, run) => Math.max(last, Date.parse(run.startedAt) + run.seconds * 1000), 0);
   const shared = Object.entries(labels).filter(([key, value]) => runs.every((run) => run.labels[key] === value));
@@ -77,6 +85,7 @@ function batchRow(id: string, runs: RunRow[]): BatchRow {
       ([status, its]): [RunRow["status"], number] => [status, its.length],
     ).sort(),
     totals: split(runs, totalsOf),
+    glance,
   };
 }
 

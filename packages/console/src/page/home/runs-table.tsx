@@ -4,6 +4,7 @@ import type { BatchRow, RunsView } from "../../views/runs.ts";
 import { count, duration, whole } from "../format.ts";
 import { Cost, Labels, Status, When } from "../parts/facts.tsx";
 import { link, type Route } from "../route.ts";
+import { WithoutRun, whyStopped } from "./batch.tsx";
 
 export function RunsTable({ lines, query }: { lines: RunsView["lines"]["items"]; query: Route["query"] }): VNode {
   return (
@@ -62,11 +63,12 @@ function RunLine({ run }: { run: RunRow }): VNode {
 /** It opens with the same filters, so it holds the runs that it counts. */
 function BatchLine({ batch, query }: { batch: BatchRow; query: Route["query"] }): VNode {
   const { real, replayed } = batch.totals;
+  const { glance } = batch;
   return (
     <tr>
       <th scope="row">
         <a href={link(`/batches/${batch.id}`, { ...query, page: undefined })}>
-          <bdi>{batch.task}</bdi> <span class="tag">batch of {whole(real.runs + replayed.runs)}</span>{" "}
+          <bdi>{batch.task}</bdi> <span class="tag">batch of {whole(glance?.items ?? real.runs + replayed.runs)}</span>{" "}
           <span class="id">{batch.id}</span>
         </a>
       </th>
@@ -75,7 +77,14 @@ function BatchLine({ batch, query }: { batch: BatchRow; query: Route["query"] })
           {batch.statuses.map(([status, runs]) => (
             <Status key={status} status={status} count={whole(runs)} />
           ))}
+          {glance && <WithoutRun glance={glance} />}
         </div>
+        {glance?.stop && (
+          <p class="hint">
+            {whyStopped(glance.stop.reason)}.<br />
+            <code>{glance.stop.command}</code>
+          </p>
+        )}
       </td>
       <Particulars {...batch} />
       <td class="number">

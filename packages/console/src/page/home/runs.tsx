@@ -8,6 +8,7 @@ import { Cost, Tile } from "../parts/facts.tsx";
 import { Choice, Pager } from "../parts/layout.tsx";
 import { Empty, Pending, StillReading } from "../parts/states.tsx";
 import { link, linkHere, type Route, refine, useTitle } from "../route.ts";
+import { BatchHead } from "./batch.tsx";
 import { RunsTable } from "./runs-table.tsx";
 
 const STATUSES: RunRow["status"][] = [
@@ -28,15 +29,18 @@ export function Runs({ query, batch }: { query: Route["query"]; batch?: string }
   const { view, problem } = useView<RunsView>("/runs", { ...query, batch });
   useTitle(batch ?? "Runs");
   const heading = (
-    <h1>
-      {batch ? (
-        <>
-          Batch <span class="id">{batch}</span>
-        </>
-      ) : (
-        "Runs"
-      )}
-    </h1>
+    <>
+      <h1>
+        {batch ? (
+          <>
+            Batch <span class="id">{batch}</span>
+          </>
+        ) : (
+          "Runs"
+        )}
+      </h1>
+      {batch && view?.batch && <BatchHead glance={view.batch} />}
+    </>
   );
   if (!view || (view.tasks.length === 0 && view.isWhole)) {
     return (
@@ -94,7 +98,11 @@ function Figures({ view: { running, asking, totals, today }, isBatch }: { view: 
         name="Cost per accepted result"
         note={`${whole(all.accepted)} of ${count(all.runs, replayed ? "replay" : "real run")}`}
       >
-        {all.usdPerAccepted === null ? "none yet" : <Cost usd={all.usdPerAccepted} replayed={replayed} />}
+        {all.usdPerAccepted === null ? (
+          "none yet"
+        ) : (
+          <Cost usd={all.usdPerAccepted} unconfirmedUsd={all.unconfirmedUsd / all.accepted} replayed={replayed} />
+        )}
       </Tile>
     </dl>
   );

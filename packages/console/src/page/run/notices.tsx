@@ -5,6 +5,7 @@ import { useAction } from "../api.ts";
 import { sentence } from "../format.ts";
 import { Text } from "../parts/layout.tsx";
 import { Refusal } from "../parts/states.tsx";
+import { link } from "../route.ts";
 
 const REASONS: Record<string, string> = {
   usd: "it reached its spending limit",
@@ -38,7 +39,13 @@ export function Notices({ run, isBrief }: { run: HeadView; isBrief: boolean }): 
             {sentence(status)}: {why}
           </h2>
           <Text text={[detail, ...problems].join("\n")} />
-          {canResume && <Resume key={run.raise?.now} run={run.id} raise={run.raise} />}
+          {run.needsBatch ? (
+            <p class="controls">
+              <a href={link(`/batches/${run.batch}`)}>It goes on when its batch is resumed</a>
+            </p>
+          ) : (
+            canResume && <Resume key={run.raise?.now} run={run.id} raise={run.raise} />
+          )}
         </section>
       )}
       {stopping && <p class="notice warn">Stopping once the calls in flight have landed. {stopping}</p>}

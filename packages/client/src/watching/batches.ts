@@ -1,0 +1,60 @@
+import type { Bus } from "@errand/bus";
+import { BatchId } from "@errand/protocol";
+import { BatchHandle } from "../batches/batch.ts";
+import {
+  hasPassed,
+  type ItemStanding,
+  judged,
+  resumeCommand,
+  standingOf,
+  standingsWithoutRun,
+  tallyOf,
+} from "../batches/results.ts";
+import type { RunRow } from "./board.ts";
+
+/** What a batch's runs do not show of it. */
+export interface BatchGlance {
+  items: number;
+  /** How many of the items that have no run were not started, failed to be read, or were removed. */
+  withoutRun: [string, number][];
+  /** Why it was cut short, and the command that goes on from there. */
+  stop: { reason: string | null; detail: string; command: string } | undefined;
+}
+
+/** Batches as they stand, in a few reads each, however many items they have. */
+export class BatchBoard {
+  private readonly bus: Bus;
+  private readonly opened = new Map<string, BatchHandle>();
+
+  constructor(bus: Bus) {
+    this.bus = bus;
+  }
+
+  /** @param isWhole whether `rows` are all its runs. Until then, an item with no row may yet have a run */
+  async look(id: string, rows: RunRow[], isWhole: boolean): Promise<BatchGlance | undefined> {
+    if (!BatchId.safeParse(id).success) return undefined;
+    const batch = this.opened.get(id) ?? (await BatchHandle.open(this.bus, id));
+    if (!batch) return undefined;
+    this.opened.set(id, batch);
+    const items = batch.items.length;
+    if (!isWhole || (rows.length === items && rows.every(hasPassed))) return { items, withoutRun: [], stop: undefined };
+
+    const record = await batch.refresh();
+    const absent = await standingsWithoutRun(batch);
+    const runs = new Map(rows.map((row) => [row.id, row]));
+    const all = batch.items.map((item): ItemStanding => runs.get(item.run) ?? { id: null, ...absent(item) });
+    const { status, reason, detail } = standingOf(record, judged(all));
+    const groups = Map.groupBy(
+      all.filter((item) => item.id === null),
+      tallyOf,
+    );
+    return {
+      items,
+      withoutRun: Array.from(groups, ([word, { length }]) => [word, length]),
+      stop:
+        status === "stopped" && detail !== null
+          ? { reason, detail, command: resumeCommand(record, reason) }
+          : undefined,
+    };
+  }
+}
