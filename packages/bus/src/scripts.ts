@@ -20,15 +20,7 @@ export class ScriptShelf {
     return this.change(() => undefined);
   }
 
-  /** `change` is asked again if another writer comes first, and gives undefined to leave all as it is. */
-  async change(change: (kept: Scripts) => Promise<Scripts | undefined> | Scripts | undefined): Promise<Scripts> {
-    for (;;) {
-      const { value: kept = { version: 1, name: this.name, scripts: [] }, revision } = await this.shelf.get([
-        this.name,
-      ]);
-      const changed = await change(kept);
-      if (!changed) return kept;
-      if (await this.shelf.put([this.name], changed, revision)) return changed;
-    }
+  change(change: Parameters<Shelf<Scripts>["change"]>[2]): Promise<Scripts> {
+    return this.shelf.change([this.name], { version: 1, name: this.name, scripts: [] }, change);
   }
 }

@@ -34,6 +34,19 @@ export class Shelf<T> {
     return (await appendAfter(this.bus, this.subjectOf(key), revision, JSON.stringify(value))) !== undefined;
   }
 
+  /**
+   * `change` is asked again if another writer comes first, and gives undefined to leave all as it is.
+   * @param blank stands for a key that has no value
+   */
+  async change(key: string[], blank: T, change: (kept: T) => Promise<T | undefined> | T | undefined): Promise<T> {
+    for (;;) {
+      const { value: kept = blank, revision } = await this.get(key);
+      const changed = await change(kept);
+      if (changed === undefined) return kept;
+      if (await this.put(key, changed, revision)) return changed;
+    }
+  }
+
   /** All whose keys start so, in no order. */
   async list(prefix: string[] = []): Promise<T[]> {
     const start = this.subjectOf(prefix);

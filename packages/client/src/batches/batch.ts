@@ -87,14 +87,9 @@ export class BatchHandle {
 
   /** A cancelled batch stays as it is. */
   async amend(change: (record: Batch) => Partial<Batch>): Promise<void> {
-    const [shelf, key] = [records(this.bus), [this.id, "record"]];
-    for (;;) {
-      const { value = this.record, revision } = await shelf.get(key);
-      const next = value.halt?.reason === "cancelled" ? value : { ...value, ...change(value) };
-      if (next !== value && !(await shelf.put(key, next, revision))) continue;
-      this.record = next;
-      return;
-    }
+    this.record = await records(this.bus).change([this.id, "record"], this.record, (record) =>
+      record.halt?.reason === "cancelled" ? undefined : { ...record, ...change(record) },
+    );
   }
 
   halt(halt: Halt): Promise<void> {
@@ -118,11 +113,10 @@ export class BatchHandle {
   }
 
   async amendRemovals(change: (indices: number[]) => number[]): Promise<void> {
-    const [shelf, key] = [removals(this.bus), [this.id, "removals"]];
-    for (;;) {
-      const { value, revision } = await shelf.get(key);
-      if (await shelf.put(key, { version: 1, indices: [...new Set(change(value?.indices ?? []))] }, revision)) return;
-    }
+    await removals(this.bus).change([this.id, "removals"], { version: 1, indices: [] }, (kept) => ({
+      ...kept,
+      indices: [...new Set(change(kept.indices))],
+    }));
   }
 }
 
