@@ -72,7 +72,7 @@ export async function prepareRun(task: LoadedTask, setup: Setup): Promise<Prepar
     return needs;
   });
   const prepared = { ...setup, task, config, needs };
-  refuseKeysIn(task, prepared);
+  refuseKeysIn(task, secretsFor(prepared));
   return prepared;
 }
 
@@ -124,10 +124,15 @@ export async function blame<T>(task: LoadedTask, loaded: LoadedConfig | undefine
   }
 }
 
-/** An input is journalled, and open to models and their code. A folder's `.env` is the usual way for a key to get in. */
-export function refuseKeysIn({ job, files, source }: LoadedTask, { needs, loaded }: Prepared): void {
+/** By name: its providers' keys, and its tools' secrets. */
+export function secretsFor({ task, needs, loaded }: Prepared): [string, string][] {
+  if (!needs) return [];
   const site = { sources: loaded?.config.tools ?? {}, folder: "", env: process.env };
-  const secrets = [...Object.entries(needs?.keys ?? {}), ...(needs && job.sources?.length ? namedSecrets(site) : [])];
+  return [...Object.entries(needs.keys), ...(task.job.sources?.length ? namedSecrets(site) : [])];
+}
+
+/** An input is journalled, and open to models and their code. A folder's `.env` is the usual way for a key to get in. */
+export function refuseKeysIn({ job, files, source }: LoadedTask, secrets: [string, string][]): void {
   const all = [...job.inputs, ...(job.skills ?? []).flatMap((skill) => skill.files)];
   for (const [variable, key] of secrets) {
     const leak = key.length >= KEY_LENGTH_MIN && all.find(([, { hash }]) => files.get(hash)?.includes(key));

@@ -12,7 +12,7 @@ import {
 import { loadSoundTask, openBench } from "../commands/check.ts";
 import { checkDestinations, saveOutput } from "../commands/follow.ts";
 import { meantInput } from "../misnaming.ts";
-import { type Prepared, prepareRun, refuseKeysIn } from "../starting.ts";
+import { type Prepared, prepareRun, refuseKeysIn, secretsFor } from "../starting.ts";
 import { inert, print, tell, warn } from "../view/terminal.ts";
 import { type Kind, outOf, type Spec, type Supply } from "./kind.ts";
 import { configOf, gistOf } from "./recipe.ts";
@@ -48,10 +48,11 @@ export class EachKind implements Kind {
       labels: labelsOf(names[0]),
       recording,
     });
+    const secrets = secretsFor(prepared);
 
     async function complete({ name }: Item): Promise<Prepared> {
       const own = await task.forItem(name);
-      refuseKeysIn(own, prepared);
+      refuseKeysIn(own, secrets);
       for (const warning of own.warnings) if (!task.sample.warnings.includes(warning)) warn(warning);
       return { ...prepared, task: own, labels: labelsOf(name) };
     }

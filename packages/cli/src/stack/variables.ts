@@ -1,5 +1,5 @@
 import { type Bus, Catalog, Journal } from "@errand/bus";
-import { type Plan, summarize } from "@errand/protocol";
+import { foldSheet, type Plan, summarize } from "@errand/protocol";
 import { type Needs, siteVariable } from "./control.ts";
 
 /** Those that say where a run's effects go: its database's URL, and what its tools read. */
@@ -10,10 +10,23 @@ const valuesIn = ({ databases, sites }: Needs): [string, string][] => [
   ),
 ];
 
-const usedBy = ({ output, configFile = "", variables = [] }: Plan): [key: string, name: string][] => [
-  ...[output?.store?.urlEnv ?? []].flat().map((name): [string, string] => [name, name]),
-  ...variables.map((name): [string, string] => [siteVariable(configFile, name), name]),
-];
+/** The name of one that a plan relies on, among these. */
+function usedAmong(keys: Set<string>, { output, configFile = "", variables = [] }: Plan): string | undefined {
+  const urlEnv = output?.store?.urlEnv;
+  return urlEnv && keys.has(urlEnv) ? urlEnv : variables.find((name) => keys.has(siteVariable(configFile, name)));
+}
+
+/** Most changes are to variables that no run reads, and its first message is enough to see that. */
+async function reliesOn(bus: Bus, id: string, keys: Set<string>): Promise<string | undefined> {
+  const journal = new Journal(bus, id);
+  for await (const { sheet, sequence } of journal.read()) {
+    const name = usedAmong(keys, foldSheet(id, undefined, sheet, sequence).plan);
+    if (!name) return undefined;
+    const { run } = await journal.load();
+    return run && summarize(run, Date.now()).status === "running" ? name : undefined;
+  }
+  return undefined;
+}
 
 /** The stack has one value for each variable. This keeps one command's from serving another's run unasked. */
 export class Variables {
@@ -32,9 +45,8 @@ export class Variables {
     const given = valuesIn(needs);
     const changed = new Set(given.flatMap(([key, value]) => ((this.values.get(key) ?? value) === value ? [] : key)));
     for (const id of changed.size > 0 ? await new Catalog(bus).live() : []) {
-      const { run } = await new Journal(bus, id).load();
-      const [, name] = (run && usedBy(run.plan).find(([key]) => changed.has(key))) ?? [];
-      if (!run || !name || summarize(run, Date.now()).status !== "running") continue;
+      const name = await reliesOn(bus, id, changed);
+      if (!name) continue;
       return (
         `Run ${id} is still using another value of ${name}, and a home has one at a time. ` +
         "Wait for that run, or give this command another ERRAND_HOME."
