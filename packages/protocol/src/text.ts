@@ -29,7 +29,10 @@ export const nestsPast = (value: unknown, depth: number): boolean =>
   (depth === 0 || Object.values(value).some((v) => nestsPast(v, depth - 1)));
 
 /** Node has these from 22 on, and TypeScript does not declare them yet. */
-const { rawJSON, isRawJSON } = JSON as JSON & { rawJSON(text: string): unknown; isRawJSON(value: unknown): boolean };
+export const { rawJSON, isRawJSON } = JSON as JSON & {
+  rawJSON(text: string): unknown;
+  isRawJSON(value: unknown): boolean;
+};
 
 /** As many digits as a double may round. */
 const LONG_NUMBER = /\d[\d.]{15}/;

@@ -1,4 +1,4 @@
-import { clip, messageOf, nestsPast } from "@errand/protocol";
+import { clip, messageOf, nestsPast, rawJSON } from "@errand/protocol";
 import { z } from "zod";
 import { ToolError } from "./tool.ts";
 
@@ -86,7 +86,7 @@ class Numeral {
   }
 
   toJSON(): unknown {
-    return (JSON as JSON & { rawJSON(text: string): unknown }).rawJSON(this.source);
+    return rawJSON(this.source);
   }
 }
 

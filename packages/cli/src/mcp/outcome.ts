@@ -28,11 +28,7 @@ export const Outcome = z.looseObject({
 });
 export type Outcome = z.infer<typeof Outcome>;
 
-export async function outcomeOf(
-  runs: Runs,
-  run: RunHandle,
-  { offset = 0 }: { offset?: number } = {},
-): Promise<Outcome> {
+export async function outcomeOf(runs: Runs, run: RunHandle, offset = 0): Promise<Outcome> {
   const summary = summarize(run.state, Date.now());
   const { id, task, status, reason, usd, unconfirmedUsd, seconds, output } = summary;
   const warnings = summary.warnings.slice(0, NOTES_MAX).map((warning) => clip(warning, NOTE_LENGTH_MAX));

@@ -82,7 +82,7 @@ export class Tools {
       const { id, waitSeconds, offset } = parseArguments(GetArguments, args);
       return this.withRun(id, outlines, async (run) => {
         await waitFor(runs, run, waitSeconds, context);
-        return outcomeOf(runs, run, { offset });
+        return outcomeOf(runs, run, offset);
       });
     }
 
