@@ -1,2 +1,2 @@
-/** Set by `.ci/run`, which has ten minutes: fewer random trials, and none of the slowest variants. */
+/** For a fast local run: fewer random trials, and none of the slowest tests. CI runs them all. */
 export const QUICK = Boolean(process.env.ERRAND_TEST_QUICK);
