@@ -1,16 +1,18 @@
 import { createInterface, type Interface } from "node:readline";
 import type { RunHandle } from "@errand/client";
-import { type InboxItem, inboxOf, messageOf, type Response } from "@errand/protocol";
+import { describeClosedItem, type InboxItem, inboxOf, messageOf, type Response, splitItemId } from "@errand/protocol";
 import { whoAmI } from "./commands/inbox.ts";
 import { renderItem } from "./view/inbox.ts";
 import type { Progress } from "./view/progress.ts";
-import { paint, tell, warn } from "./view/terminal.ts";
+import { oneLine, paint, tell, warn } from "./view/terminal.ts";
 
 const PROMPTS: Record<InboxItem["kind"], string> = {
   approval: "Approve? y, or n and perhaps a reason: ",
   question: "Your answer: ",
   step: "Enter or y runs it; n and perhaps a reason refuses it; = and text stands for its result: ",
 };
+
+const numberOf = ({ id }: InboxItem): number => splitItemId(id)?.item ?? 0;
 
 /** What a typed line means, if anything. An approval takes a yes, and nothing less. */
 function responseTo({ kind }: InboxItem, line: string): Omit<Response, "by"> | undefined {
@@ -52,7 +54,8 @@ export class Asker implements Disposable {
     const isOver = this.hasLeft || (this.run.state.ended && !this.staysOn());
     const item = isOver ? undefined : inboxOf(this.run.state).find(({ id }) => !this.answered.has(id));
     if (item?.id === this.shown?.id) return;
-    if (this.open) tell(isOver ? "" : "\nThat has been settled elsewhere.");
+    if (this.open)
+      tell(this.isAsked(this.open) ? "" : `\nThat has been settled elsewhere. ${this.describeClosed(this.open)}`);
     this.shown = item;
     this.progress.pause(item !== undefined);
     if (!item) return;
@@ -93,12 +96,23 @@ export class Asker implements Disposable {
     if (!response) return this.prompt(item);
     this.answered.add(item.id);
     await this.run.respond(item.id, { ...response, by: whoAmI() }).catch((error: unknown) => {
+      if (this.isAsked(item)) {
+        warn(messageOf(error));
+        return this.leave();
+      }
       // The run may have ended, and this command closed its connection, before the guard's answer is in.
-      if (!inboxOf(this.run.state).some(({ id }) => id === item.id)) return;
-      warn(messageOf(error));
-      this.leave();
+      const stood = this.run.state.outside.responses.get(numberOf(item));
+      if (stood?.verb !== response.verb || stood.text !== response.text) warn(this.describeClosed(item));
     });
     this.update();
+  }
+
+  private isAsked(item: InboxItem): boolean {
+    return inboxOf(this.run.state).some(({ id }) => id === item.id);
+  }
+
+  private describeClosed(item: InboxItem): string {
+    return oneLine(describeClosedItem(this.run.state, numberOf(item)));
   }
 
   private readonly leave = (): void => {

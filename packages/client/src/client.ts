@@ -1,6 +1,8 @@
 import { randomUUID } from "node:crypto";
+import { isDeepStrictEqual } from "node:util";
 import { askGuard, Blobs, type Bus, Catalog } from "@errand/bus";
 import {
+  type Command,
   type Config,
   digest,
   type InboxItem,
@@ -16,6 +18,7 @@ import {
 import pMap from "p-map";
 import { forTheBus } from "./config.ts";
 import { listRuns } from "./listing.ts";
+import { describeLimits } from "./resuming.ts";
 import { RunHandle } from "./run.ts";
 import type { LoadedTask } from "./task.ts";
 
@@ -71,6 +74,22 @@ export class Client {
     const run = byId ?? (await RunHandle.open(this.bus, idOf(idOrKey)));
     if (!run) throw new UsageError(`There is no run ${idOrKey}. \`errand runs\` lists them.`);
     return run;
+  }
+
+  /** @returns which limits stand, if another resume came first and set others */
+  async resume(run: RunHandle, command: Command<"resume">): Promise<string | undefined> {
+    await run.resume(command);
+    const { limits } = (await this.get(run.id)).state;
+    if (isDeepStrictEqual(limits, command.limits)) return undefined;
+    return `Somebody else came first, so run ${run.id} keeps the limits ${describeLimits(limits)}.`;
+  }
+
+  /** @returns how the run ended, if it was over before the cancel came */
+  async cancel(run: RunHandle): Promise<string | undefined> {
+    await run.cancel();
+    await run.settled();
+    const status = run.state.ended?.ending.status;
+    return status === "cancelled" ? undefined : `Run ${run.id} was already over (${status}), so it stays so.`;
   }
 
   /** Newest first. */

@@ -6,6 +6,7 @@ export { explain } from "./explain.ts";
 export * from "./library/index.ts";
 export { shown } from "./paths.ts";
 export { readRecording, recordingOf } from "./recording.ts";
+export { obstacleToResume, type Raise, raiseFor, settingOf } from "./resuming.ts";
 export { readRules } from "./rules.ts";
 export type { RunHandle } from "./run.ts";
 export { applySetting, splitPair } from "./settings.ts";

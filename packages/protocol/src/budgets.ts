@@ -5,8 +5,8 @@ import { Nanos } from "./money.ts";
 export const Membership = z.object({ id: z.string(), nanos: Nanos.optional() });
 export type Membership = z.infer<typeof Membership>;
 
-/** The operator's limits across runs, as a run pins them when it starts or is resumed. */
-export const Budgets = z.object({ dayNanos: Nanos.optional() });
+/** The operator's limits, as a run pins them when it starts or is resumed. */
+export const Budgets = z.object({ dayNanos: Nanos.optional(), runNanos: Nanos.optional() });
 export type Budgets = z.infer<typeof Budgets>;
 
 /** Money set aside for one request, in each purse that has a limit. */

@@ -15,8 +15,8 @@ import { Advised, Answered, Prompted, Replied, Told } from "./transcript.ts";
 export const StopReason = z.enum(["usd", "budget", "steps", "time", "provider", "validator", "policy", "interrupted"]);
 export type StopReason = z.infer<typeof StopReason>;
 
-/** `detail` is a sentence for the user. */
-export const Stop = z.object({ reason: StopReason, detail: z.string() });
+/** `detail` is a sentence for the user. `nextCallNanos` is the reservation that did not fit. */
+export const Stop = z.object({ reason: StopReason, detail: z.string(), nextCallNanos: Nanos.optional() });
 export type Stop = z.infer<typeof Stop>;
 
 export const Ending = z.discriminatedUnion("status", [

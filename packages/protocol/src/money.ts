@@ -4,7 +4,8 @@ import { z } from "zod";
 export const Nanos = z.int().nonnegative();
 export type Nanos = z.infer<typeof Nanos>;
 
-export const toNanos = (usd: number): Nanos => Math.round(usd * 1e9);
+/** An amount too great to count exactly becomes the greatest that can be. */
+export const toNanos = (usd: number): Nanos => Math.min(Math.round(usd * 1e9), Number.MAX_SAFE_INTEGER);
 export const toUsd = (nanos: Nanos): number => nanos / 1e9;
 
 /** "$1.00", "$0.0214". An amount above nothing never shows as nothing. */

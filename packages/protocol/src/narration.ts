@@ -2,9 +2,12 @@ import type { Event } from "./events.ts";
 import { modelName, type Reply } from "./model.ts";
 import { inputTokens, usd } from "./money.ts";
 import type { Verdict } from "./output.ts";
-import type { Asking } from "./outside.ts";
+import { type Asking, itemId } from "./outside.ts";
+import type { Run } from "./state.ts";
 import { describeUnstaffed } from "./summary.ts";
 import { count } from "./text.ts";
+
+const RESPONDED = { approve: "approved", deny: "denied", answer: "answered" };
 
 /** An event in words, whole. Its first line can stand alone. */
 export function describeEvent(event: Event): string {
@@ -96,10 +99,8 @@ export function describeEvent(event: Event): string {
       return event.result.isError ? "the call failed" : "the call finished";
     case "person.asked":
       return describeAsking(event.asking);
-    case "person.responded": {
-      const { by, verb, text } = event.response;
-      return `${by} ${{ approve: "approved", deny: "denied", answer: "answered" }[verb]}${text ? `: ${text}` : ""}`;
-    }
+    case "person.responded":
+      return `${event.response.by} ${RESPONDED[event.response.verb]}${event.response.text ? `: ${event.response.text}` : ""}`;
     case "candidate.queued":
       return `sent ${event.candidate.path} to the validator, to ${event.candidate.mode}`;
     case "candidate.examined":
@@ -128,4 +129,18 @@ export function describeAsking({ kind, question, options, tool, arguments: args 
   return [`asks: ${question}`, options && `(${options.join(" / ")})`, call && `The call was ${call}`]
     .filter(Boolean)
     .join(" ");
+}
+
+/** Why an item is not in its run's inbox, and which decision stands. */
+export function describeClosedItem({ id, outside, ended }: Run, item: number): string {
+  const name = `The item ${itemId(id, item)}`;
+  const response = outside.responses.get(item);
+  if (response) {
+    const { by, verb, text, at } = response;
+    const time = `${new Date(at).toISOString().slice(0, 19).replace("T", " ")} UTC`;
+    return `${name} has had its response, which stands: ${by} ${RESPONDED[verb]} it at ${time}${text ? `, saying ${JSON.stringify(text)}` : ""}.`;
+  }
+  if (item < 1 || item > outside.items) return `${name} does not exist.`;
+  const why = ended?.ending.status === "cancelled" ? "its run was cancelled" : "its agent no longer waits for it";
+  return `${name} is no longer asked, and had no response: ${why}.`;
 }

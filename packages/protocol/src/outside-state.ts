@@ -1,5 +1,12 @@
 import type { Event } from "./events.ts";
-import { type Asking, type InboxItem, itemId, type OutsideRequest, type OutsideResult } from "./outside.ts";
+import {
+  type Asking,
+  type InboxItem,
+  itemId,
+  type OutsideRequest,
+  type OutsideResult,
+  type Response,
+} from "./outside.ts";
 import type { Agent, Run } from "./state.ts";
 
 /** A request of an agent's that the guard or a person must see to. */
@@ -20,9 +27,9 @@ export interface OutsideState {
   open: Set<OutsideCall>;
   /** Each call to a user's tool that has passed review and was not denied. */
   reviewed: OutsideCall[];
-  /** How often a person has been asked, and the ticket of each response. */
+  /** How often a person has been asked, and the response to each item that has had one. */
   items: number;
-  responses: Map<number, string>;
+  responses: Map<number, Response & { ticket: string; at: number }>;
 }
 
 export const newOutsideState = (): OutsideState => ({ open: new Set(), reviewed: [], items: 0, responses: new Map() });
@@ -56,7 +63,7 @@ export function foldOutside({ outside }: Run, agent: Agent, event: OutsideEvent,
       if (call.starts === 0 && event.response.verb !== "approve")
         outside.reviewed = outside.reviewed.filter((other) => other !== call);
       call.asking = undefined;
-      outside.responses.set(event.item, event.ticket);
+      outside.responses.set(event.item, { ...event.response, ticket: event.ticket, at });
       break;
     case "call.started":
       call.phase = "started";

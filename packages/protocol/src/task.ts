@@ -11,7 +11,7 @@ const Input = z.union([...InputPath.options, z.strictObject({ content: z.string(
 
 export const TaskLimits = z
   .strictObject({
-    usd: z.number().nonnegative().max(1e6),
+    usd: z.number().nonnegative(),
     steps: z.int().positive(),
     repairs: z.int().nonnegative(),
     time: Duration,

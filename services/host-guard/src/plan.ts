@@ -14,7 +14,6 @@ import {
   type Plan,
   summaryModels,
   toNanos,
-  toUsd,
   UsageError,
 } from "@errand/protocol";
 
@@ -37,13 +36,16 @@ export function planRun(
   };
 }
 
-export const budgetsIn = ({ budget }: Config): Budgets => ({ dayNanos: budget?.day && toNanos(budget.day) });
+export const budgetsIn = ({ budget }: Config): Budgets => ({
+  dayNanos: budget?.day && toNanos(budget.day),
+  runNanos: toNanos(budget?.run ?? DEFAULT_BUDGET_USD),
+});
 
 export function checkBudget({ nanos }: Limits, config: Config): void {
   const budget = config.budget?.run ?? DEFAULT_BUDGET_USD;
   if (nanos <= toNanos(budget)) return;
   throw new UsageError(
-    `${dollars(toUsd(nanos))} is more than the ${dollars(budget)} that a run may ask for. Lower limits.usd, or raise budget.run in the config.`,
+    `The limit is more than the ${dollars(budget)} that a run may ask for. Lower limits.usd, or raise budget.run in the config.`,
     { at: ["limits", "usd"] },
   );
 }

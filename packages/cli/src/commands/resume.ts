@@ -1,11 +1,10 @@
-import { applySetting, explain, readRules, shown, splitPair } from "@errand/client";
+import { applySetting, explain, obstacleToResume, raiseFor, readRules, shown, splitPair } from "@errand/client";
 import {
   AGENT_ROLES,
   type ContextSettings,
   DEFAULT_LIMITS,
   isFinal,
   Limits,
-  type Run,
   summarize,
   TaskLimits,
   UsageError,
@@ -28,14 +27,17 @@ export async function resume(id: string, flags: FollowFlags & { set?: string[]; 
   const context = (settings.policies ?? []).reduce(applyPolicy, run.state.context);
   checkDestinations(flags, plan.output?.file);
 
-  const obstacle = obstacleTo(run.state, limits, flags.set !== undefined);
+  const status = run.state.ended?.ending.status ?? "running";
+  // Under another policy the next request may be a smaller one, which the same limit can pay for.
+  const isCheaper = settings.policies && raiseFor(run.state)?.limit === "usd";
+  const obstacle = isCheaper ? undefined : obstacleToResume(run.state, limits);
   // After an approval, this is how a run is followed, and it may well have been quicker.
-  const hasSucceeded = ["accepted", "unchecked"].includes(run.state.ended?.ending.status ?? "");
-  if (obstacle && (flags.set || !hasSucceeded)) warn(obstacle);
-  const goesOn = !run.state.ended || !obstacle;
-  const operator = goesOn && (await provideFor(session, plan, flags.config));
+  const isFollowed = !flags.set && ["running", "accepted", "unchecked"].includes(status);
+  if (obstacle && !isFollowed) warn(obstacle);
+  const operator = (status === "running" || !obstacle) && (await provideFor(session, plan, flags.config));
   return await follow(async () => {
-    if (operator) await run.resume({ limits, context, ...operator });
+    const overruled = operator && (await session.client.resume(run, { limits, context, ...operator }));
+    if (overruled && !obstacle) warn(overruled);
     return flags.detach ? session.client.get(run.id) : run;
   }, flags);
 }
@@ -70,13 +72,6 @@ function applyLimit(limits: Limits, setting: string): Limits {
   return withLimits(limits, result.value.limits);
 }
 
-function obstacleTo({ id, ended, failedSubmits }: Run, limits: Limits, hasSettings: boolean): string | undefined {
-  if (!ended)
-    return hasSettings ? `Run ${id} is running, so its limits stay as they are. Stop it with Ctrl-C first.` : undefined;
-  if (isFinal(ended.ending)) return `Run ${id} is over (${ended.ending.status}), so there is nothing to resume.`;
-  return failedSubmits > limits.repairs ? `Run ${id} has no repairs left. Raise limits.repairs.` : undefined;
-}
-
 /** `errand reanchor` */
 export async function reanchor(id: string, { json }: { json?: boolean }): Promise<number> {
   await using opened = await Session.openRun(id);
@@ -100,11 +95,10 @@ export async function reanchor(id: string, { json }: { json?: boolean }): Promis
 /** `errand cancel` */
 export async function cancel(id: string, { json }: { json?: boolean }): Promise<number> {
   await using opened = await Session.openRun(id);
-  const { run } = opened;
-  await run.cancel();
-  await run.settled();
+  const { session, run } = opened;
+  const overruled = await session.client.cancel(run);
+  if (overruled) warn(overruled);
   const summary = summarize(run.state, Date.now());
-  if (summary.status !== "cancelled") warn(`Run ${run.id} was already over (${summary.status}), so it stays so.`);
   if (json) printJson(summary);
   else print(renderReport(run.state, summary));
   return 0;

@@ -1,4 +1,4 @@
-import { explain, type LoadedTask, loadConfig, type RunHandle, type TaskFlags } from "@errand/client";
+import { explain, type LoadedTask, loadConfig, obstacleToResume, type RunHandle, type TaskFlags } from "@errand/client";
 import { isFinal, type Response, TaskLimits, UsageError, withLimits } from "@errand/protocol";
 import { loadSoundTask, openBench } from "../commands/check.ts";
 import type { Session } from "../session.ts";
@@ -47,19 +47,21 @@ export class Runs implements AsyncDisposable {
 
   resume(id: string, written: unknown): Promise<void> {
     return this.withRun(id, async (run, session) => {
-      const { ended, failedSubmits, plan, context } = run.state;
+      const { ended, plan, context } = run.state;
       const parsed = explain(TaskLimits, written ?? {});
       if ("problems" in parsed)
         throw new UsageError(
           parsed.problems.map(({ at, message }) => `${["limits", ...at].join(".")}: ${message}`).join("\n"),
         );
       const limits = withLimits(run.state.limits, parsed.value);
-      if (!ended && written)
-        throw new UsageError(`Run ${id} is running, and its limits change only once it has stopped.`);
-      if (!ended || isFinal(ended.ending)) return;
-      if (failedSubmits > limits.repairs) throw new UsageError(`Run ${id} has no repairs left. Raise limits.repairs.`);
-      await run.resume({ limits, context, ...(await provideFor(session, plan, this.configFlag)) });
+      if (ended && isFinal(ended.ending)) return;
+      const obstacle = obstacleToResume(run.state, limits);
+      if (obstacle && (written || ended?.ending.status === "rejected")) throw new UsageError(obstacle);
+      if (obstacle) return;
+      const operator = await provideFor(session, plan, this.configFlag);
+      const overruled = await session.client.resume(run, { limits, context, ...operator });
       this.follow(id);
+      if (overruled && written) throw new UsageError(overruled);
     });
   }
 

@@ -1,17 +1,12 @@
-import { shown } from "@errand/client";
+import { raiseFor, settingOf, shown } from "@errand/client";
 import {
   type AgentSummary,
-  activeMs,
-  agentOf,
-  committed,
   count,
   dollars,
-  ROOT_AGENT,
   type Run,
   type RunSummary,
   type Store,
   type Tokens,
-  toUsd,
 } from "@errand/protocol";
 import { remoteAddress } from "../session.ts";
 import { Home } from "../stack/home.ts";
@@ -107,7 +102,11 @@ function nextSteps(run: Run, { id, status, reason, detail }: RunSummary, savedAt
   if (status === "accepted") steps.push(["Output", savedAt ? oneLine(shown(savedAt)) : `errand result ${id}`]);
   if (status === "accepted" && store) steps.push(["Stored", `${describeStore(store)}, and read back`]);
   if (status === "running" || status === "waiting") steps.push(["Follow", resume], ["Cancel", `errand cancel ${id}`]);
-  if (status === "stopped" || status === "rejected") steps.push(["Go on", resume + raise(run, reason)]);
+  const raise = raiseFor(run);
+  if (status === "stopped" || status === "rejected")
+    steps.push(["Go on", raise ? `${resume} --set ${settingOf(raise, raise.suggested)}` : resume]);
+  if (raise?.most !== undefined && raise.least > raise.most)
+    steps.push(["", `First raise budget.run in the config, which allows ${dollars(raise.most)}.`]);
   if (reason === "provider" && detail?.includes("context.policy"))
     steps.push(["", `errand resume ${id} --set context.policy=auto changes the policy.`]);
   else if (reason === "provider")
@@ -121,21 +120,4 @@ function nextSteps(run: Run, { id, status, reason, detail }: RunSummary, savedAt
 function describeStore({ table: name, database, urlEnv }: Store): string {
   const place = urlEnv || remoteAddress() ? `the database ${database}` : shown(new Home().file("results.db"));
   return oneLine(`in the table ${name} of ${place}`);
-}
-
-/** The setting that gets a run past the limit that it met. */
-function raise(run: Run, reason: string | null): string {
-  const { limits, failedSubmits } = run;
-  switch (reason) {
-    case "usd":
-      return ` --set limits.usd=${Math.max(2 * toUsd(limits.nanos), Math.ceil(toUsd(committed(agentOf(run, ROOT_AGENT).family)) + 0.5))}`;
-    case "steps":
-      return ` --set limits.steps=${Math.max(2 * limits.steps, 25)}`;
-    case "time":
-      return ` --set limits.time=${Math.max(Math.ceil((limits.timeMs + activeMs(run, 0)) / 60_000), 5)}m`;
-    case "repairs":
-      return ` --set limits.repairs=${failedSubmits + 2}`;
-    default:
-      return "";
-  }
 }

@@ -90,7 +90,7 @@ export function* reserve(
     if (hasCallInFlight(run, payer)) return { waitMs: ASK_AGAIN_MS };
     const owner = payer.parent ? `${payer.id}'s` : "the run's";
     const detail = `${agent.id}'s next call could cost ${usd(nanos)}, and ${usd(Math.max(0, left))} of ${owner} ${usd(limit)} is left.`;
-    yield* halt(run, payer.parent ? agent : payer, { reason: "usd", detail }, now);
+    yield* halt(run, payer.parent ? agent : payer, { reason: "usd", detail, nextCallNanos: nanos }, now);
     return "halt";
   }
   const funding = fund(nanos);

@@ -3,6 +3,7 @@ import {
   type Asking,
   activeMs,
   type Command,
+  describeClosedItem,
   itemId,
   type OutsideCall,
   type OutsideResult,
@@ -104,15 +105,10 @@ export function* loseCall(run: Run, call: OutsideCall, ticket: string, detail: s
 }
 
 export function* respond(run: Run, { item, response, ticket }: Command<"respond">): Decision<"done"> {
-  const earlier = run.outside.responses.get(item);
-  if (earlier === ticket) return "done";
+  if (run.outside.responses.get(item)?.ticket === ticket) return "done";
   const call = run.outside.open.values().find(({ asking }) => asking?.item === item);
-  const id = itemId(run.id, item);
-  if (!call?.asking) {
-    const why = earlier ? "has had its response" : item > run.outside.items ? "does not exist" : "is no longer asked";
-    throw new UsageError(`The item ${id} ${why}. \`errand inbox\` lists those that wait.`);
-  }
-  const result = resultOf(id, call.asking, response);
+  if (!call?.asking) throw new UsageError(`${describeClosedItem(run, item)} \`errand inbox\` lists those that wait.`);
+  const result = resultOf(itemId(run.id, item), call.asking, response);
   yield { type: "person.responded", ...about(call), item, response, ticket };
   if (result) yield* finish(run, call, result);
   const ending = run.ended?.ending;
