@@ -1,9 +1,10 @@
 import { once } from "node:events";
+import { dirname } from "node:path";
 import axe from "axe-core";
 import { chromium } from "playwright-core";
-import { expect, onTestFinished } from "vitest";
+import { afterAll, beforeAll, expect, onTestFinished } from "vitest";
 import { which } from "../../packages/launcher/src/programs.js";
-import { start } from "./project.ts";
+import { KEY, start } from "./project.ts";
 
 const QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"];
 /** It only ends a hang. */
@@ -13,13 +14,14 @@ const PATIENCE_MS = 60_000;
 export const launchBrowser = () => chromium.launch({ executablePath: which("chromium"), args: QUIET });
 
 /** Starts `errand console`. `stop()` gives how it ended. */
-export async function startConsole(options) {
-  const { child, done } = start(["console", "--json"], options);
+export async function startConsole(options, ...flags) {
+  const { child, done } = start(["console", "--json", ...flags], options);
   const printed = await Promise.race([once(child.stdout, "data"), done.then(({ stderr }) => Promise.reject(stderr))]);
   return {
     url: JSON.parse(printed).url,
-    stop() {
-      child.kill("SIGINT");
+    pid: child.pid,
+    stop(signal = "SIGINT") {
+      child.kill(signal);
       return done;
     },
   };
@@ -43,6 +45,38 @@ export async function openPage(browser, url) {
   });
   await page.goto(url);
   return page;
+}
+
+/** A console on a home, and a browser, for the tests of one suite. */
+export function useConsole(home) {
+  const options = { cwd: dirname(home), env: { ERRAND_HOME: home, TEST_KEY: KEY } };
+  let [browser, served] = [];
+  beforeAll(async () => {
+    [browser, served] = await Promise.all([launchBrowser(), startConsole(options)]);
+  });
+  afterAll(() => Promise.all([browser.close(), served.stop()]));
+
+  async function visit(route, url = served.url) {
+    const page = await openPage(browser, `${url}#${route}`);
+    const button = (name, within = page) => within.getByRole("button", { name, exact: true });
+    return {
+      page,
+      button,
+      press: (name, within) => button(name, within).first().click(),
+      see: (text, within = page) => within.getByText(text).filter({ visible: true }).first().waitFor(),
+    };
+  }
+  return { options, visit };
+}
+
+/** Leaves a page's requests of one method unanswered, until the function that this gives is called. */
+export async function holdRequests(page, method, url = "**/api/**") {
+  const { promise, resolve } = Promise.withResolvers();
+  await page.route(url, async (route) => {
+    if (route.request().method() === method) await promise;
+    await route.fallback();
+  });
+  return resolve;
 }
 
 /** What axe finds wrong with the page, wide and light, then narrow and dark; and whether it spills sideways. */

@@ -1,4 +1,4 @@
-import { explain, inboxOf, isFinal, PersonResponse, TaskLimits, UsageError, withLimits } from "@errand/client";
+import { explain, inboxOf, obstacleToResume, PersonResponse, TaskLimits, UsageError, withLimits } from "@errand/client";
 import { type Context, Hono } from "hono";
 import { z } from "zod";
 import type { Host } from "./host.ts";
@@ -12,21 +12,18 @@ export function actions(watch: Watch, host: Host): Hono {
   const app = new Hono();
 
   app.post("/runs/:run/cancel", async (c) => {
-    const run = await (await watch.client()).get(c.req.param("run"));
-    await run.cancel();
+    const client = await watch.client();
+    refuse(await client.cancel(await client.get(c.req.param("run"))));
     return c.body(null, 204);
   });
 
   app.post("/runs/:run/resume", async (c) => {
     const raised = await bodyOf(c, Resumption);
-    const run = await (await watch.client()).get(c.req.param("run"));
-    const { ended, failedSubmits, plan } = run.state;
+    const client = await watch.client();
+    const run = await client.get(c.req.param("run"));
     const limits = withLimits(run.state.limits, raised.limits);
-    if (!ended) throw new UsageError("It is running already.");
-    if (isFinal(ended.ending))
-      throw new UsageError(`It is over (${ended.ending.status}), so there is nothing to resume.`);
-    if (failedSubmits > limits.repairs) throw new UsageError(`It needs at least ${failedSubmits} repairs to go on.`);
-    await run.resume({ limits, ...(await host.provideFor(plan)) });
+    refuse(obstacleToResume(run.state, limits));
+    refuse(await client.resume(run, { limits, ...(await host.provideFor(run.state.plan)) }));
     return c.body(null, 204);
   });
 
@@ -41,6 +38,10 @@ export function actions(watch: Watch, host: Host): Hono {
   });
 
   return app;
+}
+
+function refuse(why: string | undefined): void {
+  if (why) throw new UsageError(why);
 }
 
 async function bodyOf<T>(c: Context, schema: z.ZodType<T>): Promise<T> {

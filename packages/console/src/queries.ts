@@ -6,11 +6,12 @@ import { missing } from "./problems.ts";
 import { eventsView, eventView } from "./views/events.ts";
 import { filesView, fileView } from "./views/files.ts";
 import { headView } from "./views/head.ts";
+import { inboxView, itemView } from "./views/inbox.ts";
 import { outputView } from "./views/output.ts";
 import { overviewView } from "./views/overview.ts";
 import type { Asked } from "./views/paging.ts";
 import { requestView } from "./views/request.ts";
-import { inboxView, pulseView, runsView } from "./views/runs.ts";
+import { pulseView, runsView } from "./views/runs.ts";
 import { spendView } from "./views/spend.ts";
 import { transcriptView } from "./views/transcript.ts";
 import type { Watch } from "./watch.ts";
@@ -22,6 +23,7 @@ export function queries(watch: Watch, host: Host): Hono {
   app.get("/runs", async (c) => c.json(await runsView(await watch.runs(), await watch.batches(), c.req.query())));
   app.get("/spend", async (c) => c.json(spendView(await watch.runs(), c.req.query())));
   app.get("/inbox", async (c) => c.json(inboxView(await watch.runs())));
+  app.get("/inbox/:item", async (c) => c.json(await itemView(watch, c.req.param("item"))));
 
   function ofRun(path: string, view: (trace: Trace, asked: Asked) => object | Promise<object>): void {
     app.get(`/runs/:run${path}`, async (c: Context) => {

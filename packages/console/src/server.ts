@@ -10,7 +10,7 @@ import { gate, strictHeaders } from "./gate.ts";
 import type { Host } from "./host.ts";
 import { answerTo } from "./problems.ts";
 import { queries } from "./queries.ts";
-import { shell } from "./shell.ts";
+import { shell, toPage } from "./shell.ts";
 import { Watch } from "./watch.ts";
 
 const LOOPBACK = "127.0.0.1";
@@ -24,6 +24,7 @@ export async function serveConsole(host: Host): Promise<{ url: string } & AsyncD
     .route("/", shell(host.bundles, token))
     .route("/api", queries(watch, host))
     .route("/api", actions(watch, host))
+    .notFound((c) => toPage(c, token))
     .onError(answerTo);
 
   const server = createServer(getRequestListener(app.fetch, { overrideGlobalObjects: false }));

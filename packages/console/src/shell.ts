@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
-import { Hono } from "hono";
+import { type Context, Hono } from "hono";
 
 const ICON = `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 24 24"><rect width="24" height="24" rx="6" fill="#4f55d8"/>
 <path d="M6 7.5h8M9 12h9M6 16.5h6" stroke="#fff" stroke-width="2.4" stroke-linecap="round"/></svg>`;
@@ -19,6 +19,14 @@ const page = (token: string): string => `<!doctype html>
 </head>
 <body><noscript>The console needs JavaScript. <code>errand runs</code> does not.</noscript></body>
 </html>`;
+
+/** The page's routes follow a `#`. An address such as `/inbox` is led there, and the page says if it knows no such. */
+export function toPage(c: Context, token: string): Response {
+  const { pathname, searchParams } = new URL(c.req.url);
+  if (pathname.startsWith("/api/")) return c.text("The console has nothing at this address.", 404);
+  searchParams.delete("token");
+  return c.redirect(`/?token=${token}#${pathname}${searchParams.size > 0 ? `?${searchParams}` : ""}`);
+}
 
 /** The page and what it loads. */
 export function shell(bundles: string, token: string): Hono {

@@ -8,6 +8,7 @@ const PLACES_AT_A_TIME = 100;
 
 /** A summary without what can be large, so that every run's fits in memory. */
 export interface RunRow extends Omit<RunSummary, "agents" | "answer" | "warnings"> {
+  /** Those that were called. The parent of a cascade or of a reused script may never be. */
   models: { model: string; usd: number; unconfirmedUsd: number }[];
 }
 
@@ -104,8 +105,9 @@ async function rowFrom(reader: Reader): Promise<RunRow | undefined> {
 }
 
 function rowOf({ agents, answer: _answer, warnings: _warnings, ...row }: RunSummary): RunRow {
+  const called = agents.filter(({ steps, usd, unconfirmedUsd }) => steps + usd + unconfirmedUsd > 0);
   const models = Array.from(
-    Map.groupBy(agents, ({ model }) => model),
+    Map.groupBy(called, ({ model }) => model),
     ([model, its]) => ({
       model,
       usd: its.reduce((sum, { usd }) => sum + usd, 0),

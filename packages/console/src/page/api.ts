@@ -4,11 +4,12 @@ import { type Query, withQuery } from "./route.ts";
 export const LIVE_MS = 1000;
 /** For what has stopped changing, but may yet be removed. */
 export const SETTLED_MS = 30_000;
+const SLOW_MS = 3000;
 const PATIENCE_MS = 15_000;
 
 const token = new URLSearchParams(location.search).get("token") ?? "";
 const authorization = `Bearer ${token}`;
-const actions = new EventTarget();
+const news = new EventTarget();
 
 /** `status` is 0 when nothing answered. */
 export interface Problem {
@@ -21,79 +22,121 @@ export interface Reading<T> {
   problem?: Problem;
 }
 
-const UNREACHABLE: Problem = { status: 0, message: "The console does not answer. Is `errand console` still running?" };
+/** The body is empty when there is nothing new. */
+interface Reply {
+  body?: string;
+  tag?: string;
+  problem?: Problem;
+}
 
-const problemWith = async (response: Response): Promise<Problem> => ({
-  status: response.status,
-  message: await response.text(),
-});
+const UNREACHABLE: Problem = { status: 0, message: "The console does not answer. Is `errand console` still running?" };
+const TIMED_OUT: Problem = {
+  status: 0,
+  message: `The console gave no answer in ${PATIENCE_MS / 1000} seconds. See whether \`errand console\` and its bus are running.`,
+};
 
 export const isOutage = ({ status }: Problem): boolean => [0, 401, 503].includes(status);
 
 export const downloadLink = (path: string): string => withQuery(`/api${path}/download`, { token });
 
+/** Gives up after a while, and says before then that the answer is slow to come. */
+async function request(path: string, init: RequestInit, onSlow: () => void): Promise<Reply> {
+  const timer = setTimeout(onSlow, SLOW_MS);
+  const signal = AbortSignal.timeout(PATIENCE_MS);
+  try {
+    const response = await fetch(`/api${path}`, { ...init, headers: { ...init.headers, authorization }, signal });
+    const body = await response.text();
+    if (response.status >= 400) return { problem: { status: response.status, message: body } };
+    return { body, tag: response.headers.get("etag") ?? "" };
+  } catch {
+    return { problem: signal.aborted ? TIMED_OUT : UNREACHABLE };
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
 /**
  * Reads a view, and keeps reading it while the tab is in sight. Each answer is whole, so there is nothing to replay
- * after a lost connection, and the last one stays on show meanwhile.
+ * after a lost connection, and the last one stays on show meanwhile, as it does when `path` becomes undefined.
  */
-export function useView<T>(path: string, query: Query = {}, everyMs = LIVE_MS): Reading<T> {
+export function useView<T>(path: string | undefined, query: Query = {}, everyMs = LIVE_MS): Reading<T> {
   const [reading, setReading] = useState<Reading<T>>({});
-  const url = withQuery(`/api${path}`, query);
-  useLayoutEffect(() => poll(url, everyMs, setReading), [url, everyMs]);
+  const url = path && withQuery(path, query);
+  useLayoutEffect(() => (url ? poll(url, everyMs, setReading) : undefined), [url, everyMs]);
   return reading;
 }
 
 function poll<T>(url: string, everyMs: number, update: (change: (last: Reading<T>) => Reading<T>) => void): () => void {
   let [tag, turn, timer] = ["", 0, 0];
-
-  async function read(): Promise<Reading<T> & { tag?: string }> {
-    const headers = { authorization, ...(tag && { "if-none-match": tag }) };
-    const response = await fetch(url, { headers, signal: AbortSignal.timeout(PATIENCE_MS) });
-    if (response.status === 304) return { tag };
-    if (!response.ok) return { problem: await problemWith(response) };
-    return { view: await response.json(), tag: response.headers.get("etag") ?? "" };
-  }
+  const listening = new AbortController();
 
   async function ask(): Promise<void> {
     clearTimeout(timer);
     const mine = ++turn;
-    const answer = await read().catch((): Awaited<ReturnType<typeof read>> => ({ problem: UNREACHABLE }));
+    const onSlow = (): void => {
+      if (mine === turn && !troubles.has(listening)) report(listening, "slow");
+    };
+    const { body, problem, ...reply } = await request(url, { headers: tag ? { "if-none-match": tag } : {} }, onSlow);
     if (mine !== turn) return;
-    const { view, problem } = answer;
-    tag = answer.tag ?? "";
-    if (view) update(() => ({ view }));
+    tag = reply.tag ?? "";
+    report(listening, problem && isOutage(problem) ? problem : undefined);
+    if (body) update(() => ({ view: JSON.parse(body) }));
     if (problem) update((last) => ({ view: isOutage(problem) ? last.view : undefined, problem }));
     if (!document.hidden) timer = window.setTimeout(ask, problem ? LIVE_MS : everyMs);
   }
 
-  const listening = new AbortController();
   document.addEventListener("visibilitychange", ask, listening);
-  actions.addEventListener("done", ask, listening);
+  news.addEventListener("acted", ask, listening);
   void ask();
   return () => {
     turn++;
     clearTimeout(timer);
     listening.abort();
+    report(listening, undefined);
   };
 }
 
-export interface Action {
-  send(body?: object): Promise<void>;
+type Trouble = Problem | "slow";
+
+/** What keeps each view on the page from being up to date. */
+const troubles = new Map<object, Trouble>();
+
+function report(reader: object, trouble: Trouble | undefined): void {
+  if (trouble) troubles.set(reader, trouble);
+  else troubles.delete(reader);
+  news.dispatchEvent(new Event("read"));
+}
+
+/** The worst trouble that any view on the page has in being read. */
+export function useTrouble(): Trouble | undefined {
+  const [worst, setWorst] = useState<Trouble>();
+  useLayoutEffect(() => {
+    const look = (): void =>
+      setWorst([...troubles.values()].find((one) => one !== "slow") ?? [...troubles.values()][0]);
+    news.addEventListener("read", look);
+    return () => news.removeEventListener("read", look);
+  }, []);
+  return worst;
+}
+
+export interface Action<Body> {
+  send(body: Body): Promise<void>;
+  /** A refused action changed nothing. One that is "unknown" had no answer, and may have taken effect. */
+  phase: "unsent" | "sending" | "slow" | "done" | "refused" | "unknown";
   isBusy: boolean;
-  problem: Problem | undefined;
+  sent?: Body;
+  problem?: Problem;
 }
 
 /** Once it has been answered, every view is read again. */
-export function useAction(path: string): Action {
-  const [state, setState] = useState<Omit<Action, "send">>({ isBusy: false, problem: undefined });
-  async function send(body: object = {}): Promise<void> {
-    setState({ isBusy: true, problem: undefined });
-    const headers = { authorization, "content-type": "application/json" };
-    const problem = await fetch(`/api${path}`, { method: "POST", headers, body: JSON.stringify(body) })
-      .then((response) => (response.ok ? undefined : problemWith(response)))
-      .catch(() => UNREACHABLE);
-    setState({ isBusy: false, problem });
-    actions.dispatchEvent(new Event("done"));
+export function useAction<Body extends object>(path: string): Action<Body> {
+  const [state, setState] = useState<Omit<Action<Body>, "send" | "isBusy">>({ phase: "unsent" });
+  async function send(sent: Body): Promise<void> {
+    setState({ phase: "sending", sent });
+    const init = { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(sent) };
+    const { problem } = await request(path, init, () => setState({ phase: "slow", sent }));
+    setState({ phase: !problem ? "done" : [0, 500].includes(problem.status) ? "unknown" : "refused", sent, problem });
+    news.dispatchEvent(new Event("acted"));
   }
-  return { ...state, send };
+  return { ...state, isBusy: state.phase === "sending" || state.phase === "slow", send };
 }

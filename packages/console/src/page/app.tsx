@@ -1,18 +1,18 @@
 import type { VNode } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import type { PulseView } from "../views/runs.ts";
-import { isOutage, useView } from "./api.ts";
+import { useView } from "./api.ts";
 import { Inbox } from "./home/inbox.tsx";
 import { Runs } from "./home/runs.tsx";
 import { Spend } from "./home/spend.tsx";
-import { Empty, Words } from "./parts/states.tsx";
+import { Connection, NoSuchPage } from "./parts/states.tsx";
 import { ThemeButton } from "./parts/theme.tsx";
 import { link, type Route, useRoute } from "./route.ts";
 import { Run } from "./run/run.tsx";
 
 export function App(): VNode {
   const route = useRoute();
-  const { view: pulse, problem } = useView<PulseView>("/pulse");
+  const { view: pulse } = useView<PulseView>("/pulse");
   const [section] = route.path;
   const place = route.path.join("/");
 
@@ -47,13 +47,8 @@ export function App(): VNode {
         <ThemeButton />
       </header>
       <main ref={main} tabIndex={-1}>
-        {problem && isOutage(problem) && (
-          <p class="outage" role="alert">
-            <strong>Connection lost.</strong> <Words text={problem.message} />
-            {problem.status !== 401 && " Reconnecting: this page catches up by itself."}
-          </p>
-        )}
         <Page key={route.path.slice(0, 2).join("/")} {...route} />
+        <Connection />
       </main>
     </>
   );
@@ -68,9 +63,7 @@ function Page({ path: [section, id, ...rest], query }: Route): VNode {
   return (
     <>
       <h1>Not found</h1>
-      <Empty title="There is no such page">
-        <a href={link("/")}>Go to the list of runs</a>
-      </Empty>
+      <NoSuchPage />
     </>
   );
 }

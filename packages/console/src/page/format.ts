@@ -36,7 +36,7 @@ export const dateTime = (time: string | number): string => DATE_TIME.format(new 
 export const sentence = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 
 /** JSON in which nothing is invisible or reorders its line, so that what is approved is what was read. */
-export const plainJson = (value: unknown): string =>
-  (JSON.stringify(value, null, 2) ?? "").replaceAll(/\p{Cf}/gu, (found) =>
+export const plainJson = (json = ""): string =>
+  json.replaceAll(/\p{Cf}/gu, (found) =>
     found.replaceAll(/./gs, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`),
   );

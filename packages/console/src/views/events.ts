@@ -23,10 +23,19 @@ export function eventsView(trace: Trace, { agent, show, page }: Asked): EventsVi
 export interface EventView {
   note: Note;
   event: Event;
+  /** The event as text, since a browser would round a long number in parsing it. */
+  json: string;
   total: number;
 }
 
 export function eventView({ moments }: Trace, { number }: Asked): EventView {
-  const moment = moments[Number(number) - 1] ?? missing(`This run has no event ${number}. It has ${moments.length}.`);
-  return { note: noteOf(moment), event: moment.event, total: moments.length };
+  const moment =
+    moments[Number(number) - 1] ??
+    missing(`This run has no event ${number}. Its events are numbered from 1 to ${moments.length}.`);
+  return {
+    note: noteOf(moment),
+    event: moment.event,
+    json: JSON.stringify(moment.event, null, 2),
+    total: moments.length,
+  };
 }

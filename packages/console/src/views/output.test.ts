@@ -16,6 +16,13 @@ test.each([
   expect(await viewOf(file, text)).toMatchObject({ columns: ["id", "of"], rows: { items: [[ID, `[-${ID}]`]] } });
 });
 
+test("a CSV keeps every column in its place, whatever its header", async () => {
+  expect(await viewOf("out.csv", "price,2024,price,__proto__\n1,2,3,4\n")).toMatchObject({
+    columns: ["price", "2024", "price", "__proto__"],
+    rows: { items: [["1", "2", "3", "4"]] },
+  });
+});
+
 test("a long number is not a record", async () => {
   expect(await viewOf("out.json", `[${ID}]`)).toMatchObject({ kind: "text" });
 });

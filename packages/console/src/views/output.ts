@@ -25,14 +25,10 @@ export async function outputView(trace: Trace, { page }: Asked): Promise<OutputV
   const text = await trace.read(ended.ending.file);
   if (plan.output.changes) return { kind: "diff", file, lines: pageOf(linesOf(text), LINES_A_PAGE, page) };
 
-  const rows = pageOf(recordsIn(file.path, text), RECORDS_A_PAGE, page);
-  const columns = [...new Set(rows.items.flatMap(Object.keys))];
-  if (columns.length === 0 || columns.length > COLUMNS_MAX) return { kind: "text", file, ...excerptOf(text, page) };
-  const cells = (record: object): string[] => {
-    const values = new Map(Object.entries(record));
-    return columns.map((column) => cellOf(values.get(column)));
-  };
-  return { kind: "table", file, columns, rows: mapPage(rows, cells) };
+  const table = tableIn(file.path, text, page);
+  if (!table?.columns.length || table.columns.length > COLUMNS_MAX)
+    return { kind: "text", file, ...excerptOf(text, page) };
+  return { kind: "table", file, columns: table.columns, rows: mapPage(table.rows, (values) => values.map(cellOf)) };
 }
 
 const linesOf = (text: string): string[] => (text ? text.replace(/\n$/, "").split("\n") : []);
@@ -43,18 +39,31 @@ const cellOf = (value: unknown): string =>
 const isRecord = (value: unknown): value is object =>
   typeof value === "object" && value !== null && !Array.isArray(value) && !isLongNumber(value);
 
-/** None, unless the whole file is a list of records. */
-function recordsIn(path: string, text: string): object[] {
+interface Table {
+  /** A CSV may have two of one name. */
+  columns: string[];
+  rows: Page<unknown[]>;
+}
+
+/** One page of a file that is a list of records, and nothing else. */
+function tableIn(path: string, source: string, page: string | undefined): Table | undefined {
+  const [name, text] = [path.toLowerCase(), source.replace(/^\uFEFF/, "")];
   try {
-    const values = valuesIn(path.toLowerCase(), text.replace(/^\uFEFF/, ""));
-    return Array.isArray(values) && values.every(isRecord) ? values : [];
+    if (name.endsWith(".csv")) {
+      const [columns = [], ...rows] = parseCsv(text, { skip_empty_lines: true });
+      return { columns, rows: pageOf(rows, RECORDS_A_PAGE, page) };
+    }
+    const values = valuesIn(name, text);
+    if (!Array.isArray(values) || !values.every(isRecord)) return undefined;
+    const records = mapPage(pageOf(values, RECORDS_A_PAGE, page), (record) => new Map(Object.entries(record)));
+    const columns = [...new Set(records.items.flatMap((record) => [...record.keys()]))];
+    return { columns, rows: mapPage(records, (record) => columns.map((column) => record.get(column))) };
   } catch {
-    return [];
+    return undefined;
   }
 }
 
-function valuesIn(path: string, text: string): unknown {
-  if (path.endsWith(".csv")) return parseCsv(text, { columns: true, skip_empty_lines: true });
-  if (path.endsWith(".jsonl")) return linesOf(text).flatMap((line) => (line.trim() ? [parseExactly(line)] : []));
-  return path.endsWith(".json") ? parseExactly(text) : undefined;
+function valuesIn(name: string, text: string): unknown {
+  if (name.endsWith(".jsonl")) return linesOf(text).flatMap((line) => (line.trim() ? [parseExactly(line)] : []));
+  return name.endsWith(".json") ? parseExactly(text) : undefined;
 }

@@ -1,6 +1,6 @@
-import type { ModelCall, RebuiltRequest, Trace } from "@errand/client";
+import { isLongNumber, type ModelCall, parseExactly, type RebuiltRequest, type Trace } from "@errand/client";
 import { structuredPatch } from "diff";
-import { stringify } from "yaml";
+import { type ScalarTag, stringify } from "yaml";
 import type { Host } from "../host.ts";
 import { missing } from "../problems.ts";
 import type { Asked } from "./paging.ts";
@@ -33,7 +33,16 @@ export async function requestView(trace: Trace, asked: Asked, host: Host): Promi
   };
 }
 
-const readableOf = ({ body }: RebuiltRequest): string => stringify(JSON.parse(body), { lineWidth: 0 });
+const LONG_NUMBER: ScalarTag = {
+  tag: "tag:yaml.org,2002:float",
+  default: true,
+  identify: isLongNumber,
+  resolve: parseExactly,
+  stringify: ({ value }) => JSON.stringify(value),
+};
+
+const readableOf = ({ body }: RebuiltRequest): string =>
+  stringify(parseExactly(body), { lineWidth: 0, customTags: [LONG_NUMBER] });
 
 function changesBetween(before: string, after: string): string[] | undefined {
   const patch = structuredPatch("", "", before, after, "", "", { context: 2, timeout: DIFF_MS_MAX });

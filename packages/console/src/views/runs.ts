@@ -1,17 +1,20 @@
-import type { BatchBoard, BatchGlance, InboxItem, RunRow } from "@errand/client";
+import type { BatchBoard, BatchGlance, RunRow } from "@errand/client";
+import { missing } from "../problems.ts";
 import { type Asked, type Page, pageOf } from "./paging.ts";
 import { dayOf, type Split, split, type Totals, totalsOf } from "./totals.ts";
 
 const ROWS_A_PAGE = 50;
-const ITEMS_MAX = 100;
 
 export interface Listing {
   rows: RunRow[];
   isWhole: boolean;
 }
 
+/** Its figures are the whole batch's, whatever the filters. */
 export interface BatchRow {
   id: string;
+  /** How many of its runs the filters let through. */
+  matching: number;
   task: string;
   startedAt: string;
   /** From its first run's start to its last one's end. */
@@ -20,7 +23,6 @@ export interface BatchRow {
   labels: RunRow["labels"];
   statuses: [RunRow["status"], number][];
   totals: Split<Totals>;
-  /** Of all its items, whatever the filters. */
   glance: BatchGlance | undefined;
 }
 
@@ -42,14 +44,19 @@ export async function runsView({ rows, isWhole }: Listing, batches: BatchBoard, 
   const today = dayOf(Date.now());
   const byBatch = Map.groupBy(all, ({ batch }) => batch);
   const glance = (id: string): Promise<BatchGlance | undefined> => batches.look(id, byBatch.get(id) ?? [], isWhole);
+  const batch = asked.batch ? await glance(asked.batch) : undefined;
+  if (asked.batch && !batch && all.length === 0 && isWhole)
+    missing(`There is no batch ${asked.batch}. It may have been removed.`);
   const page = pageOf([...groups], ROWS_A_PAGE, asked.page);
   const lines = page.items.map(async ([id, runs]) =>
-    runs[0]?.id === id ? { run: runs[0] } : { batch: batchRow(id, runs, await glance(id)) },
+    runs[0]?.id === id
+      ? { run: runs[0] }
+      : { batch: batchRow(id, byBatch.get(id) ?? [], runs.length, await glance(id)) },
   );
   return {
     lines: { ...page, items: await Promise.all(lines) },
     isWhole,
-    batch: asked.batch ? await glance(asked.batch) : undefined,
+    batch,
     tasks: [...new Set(all.map(({ task }) => task))].sort(),
     running: all.filter(({ status }) => status === "running").length,
     asking: pulseView({ rows: all, isWhole }).asking,
@@ -70,12 +77,13 @@ function filterOf({ status, task, label, search = "" }: Asked): (row: RunRow) =>
     words.every((word) => textOf(row).includes(word));
 }
 
-function batchRow(id: string, runs: RunRow[], glance: BatchGlance | undefined): BatchRow {
+function batchRow(id: string, runs: RunRow[], matching: number, glance: BatchGlance | undefined): BatchRow {
   const { task = "", startedAt = "", labels = {} } = runs.at(-1) ?? {};
   const endedAt = runs.reduce((last, run) => Math.max(last, Date.parse(run.startedAt) + run.seconds * 1000), 0);
   const shared = Object.entries(labels).filter(([key, value]) => runs.every((run) => run.labels[key] === value));
   return {
     id,
+    matching,
     task,
     startedAt,
     seconds: (endedAt - Date.parse(startedAt)) / 1000,
@@ -97,16 +105,3 @@ export interface PulseView {
 export const pulseView = ({ rows }: Listing): PulseView => ({
   asking: rows.reduce((sum, { inbox }) => sum + inbox.length, 0),
 });
-
-export interface InboxView {
-  /** The oldest. */
-  items: (InboxItem & Pick<RunRow, "task" | "labels">)[];
-  total: number;
-  isWhole: boolean;
-}
-
-export function inboxView({ rows, isWhole }: Listing): InboxView {
-  const items = rows.flatMap(({ inbox, task, labels }) => inbox.map((item) => ({ ...item, task, labels })));
-  items.sort((a, b) => a.askedAt.localeCompare(b.askedAt));
-  return { items: items.slice(0, ITEMS_MAX), total: items.length, isWhole };
-}

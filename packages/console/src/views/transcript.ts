@@ -1,15 +1,23 @@
-import { agentOf, type ModelCall, type Moment, summarizeAgent, type ToolCall, type Trace } from "@errand/client";
+import {
+  agentOf,
+  isLongNumber,
+  type ModelCall,
+  type Moment,
+  parseExactly,
+  summarizeAgent,
+  type ToolCall,
+  type Trace,
+} from "@errand/client";
 import { isRoutine, type Note, noteOf } from "./notes.ts";
 import type { AgentFigures } from "./overview.ts";
 import { type Asked, mapPage, type Page, pageOf } from "./paging.ts";
 
 const STEPS_A_PAGE = 50;
 
-/** A note whose text is bare, without the words that introduce it. With `call`, it is a call and its `result`. */
+/** A note whose text is bare, without the words that introduce it. */
 export type Passage = Note & {
   heading?: string;
   call?: { name: string; arguments: [name: string, value: string][] };
-  result?: Note;
 };
 
 export interface Step {
@@ -48,33 +56,42 @@ export function transcriptView(trace: Trace, asked: Asked): TranscriptView {
   };
 }
 
+/** A reply's calls are shown one at a time, each followed by what it led to: an approval, say, and then its result. */
 function passagesOf(moments: Moment[]): Passage[] {
   const passages: Passage[] = [];
+  let laterCalls: Passage[] = [];
   // Once a brief has been told, the telling has all of it.
   const isTold = moments.some(({ event }) => event.type === "agent.told" && event.briefed);
   for (const moment of moments) {
     if (isRoutine(moment.event) || (isTold && moment.event.type === "agent.briefed")) continue;
     const [{ event }, note] = [moment, noteOf(moment)];
-    const unanswered = passages.find(({ call, result }) => call && !result);
     if (event.type === "agent.prompted") passages.push({ ...note, heading: "System", text: event.system });
     else if (event.type === "agent.told")
       passages.push({ ...note, heading: event.briefed ? "Brief" : "Told", text: event.text });
     else if (event.type === "model.replied") {
       const { text, calls } = event.reply;
       if (text || calls.length === 0) passages.push({ ...note, heading: "Reply", text });
-      for (const call of calls)
-        passages.push({ ...note, text: "", call: { name: call.name, arguments: argumentsOf(call) } });
-    } else if (event.type === "tool.answered" && unanswered) unanswered.result = { ...note, text: event.result.text };
-    else passages.push(note);
+      laterCalls = calls.map((call) => ({
+        ...note,
+        heading: "Call",
+        text: "",
+        call: { name: call.name, arguments: argumentsOf(call) },
+      }));
+      passages.push(...laterCalls.splice(0, 1));
+    } else if (event.type === "tool.answered") {
+      const { text, isError } = event.result;
+      passages.push({ ...note, heading: isError ? "Error" : "Result", text }, ...laterCalls.splice(0, 1));
+    } else passages.push(note);
   }
-  return passages;
+  return [...passages, ...laterCalls];
 }
 
 /** Each by its name, with code and prose unescaped. What is not a JSON object stays as the model wrote it. */
 function argumentsOf({ arguments: written }: ToolCall): [string, string][] {
   try {
-    const parsed: unknown = JSON.parse(written);
-    if (typeof parsed !== "object" || parsed === null || Array.isArray(parsed)) return [["arguments", written]];
+    const parsed: unknown = parseExactly(written);
+    if (typeof parsed !== "object" || parsed === null || Array.isArray(parsed) || isLongNumber(parsed))
+      return [["arguments", written]];
     return Object.entries(parsed).map(([name, value]) => [
       name,
       typeof value === "string" ? value : JSON.stringify(value),

@@ -1,8 +1,8 @@
 import type { VNode } from "preact";
-import type { InboxView } from "../../views/runs.ts";
+import type { InboxView } from "../../views/inbox.ts";
 import { useView } from "../api.ts";
 import { whole } from "../format.ts";
-import { Asking } from "../parts/asking.tsx";
+import { Askings } from "../parts/asking.tsx";
 import { Labels } from "../parts/facts.tsx";
 import { Empty, Pending, StillReading } from "../parts/states.tsx";
 import { link, useTitle } from "../route.ts";
@@ -13,28 +13,30 @@ export function Inbox(): VNode {
   return (
     <>
       <h1>Inbox</h1>
-      {view ? <Items {...view} /> : <Pending problem={problem} />}
+      <Askings
+        items={view?.items ?? []}
+        origin={({ run, task, labels }) => (
+          <div class="meta">
+            <a href={link(`/runs/${run}`)}>
+              <bdi>{task}</bdi> <span class="id">{run}</span>
+            </a>
+            <Labels labels={labels} />
+          </div>
+        )}
+      />
+      {view ? <Rest {...view} /> : <Pending problem={problem} />}
     </>
   );
 }
 
-function Items({ items, total, isWhole }: InboxView): VNode {
+/** It stands below the cards, which must not move. */
+function Rest({ items, total, isWhole }: InboxView): VNode {
   return (
     <>
       <StillReading isWhole={isWhole} />
       {total === 0 && isWhole && (
         <Empty title="Nothing needs you">An agent's question, or a call that needs approval, appears here.</Empty>
       )}
-      {items.map((item) => (
-        <Asking key={item.id} item={item}>
-          <div class="meta">
-            <a href={link(`/runs/${item.run}`)}>
-              <bdi>{item.task}</bdi> <span class="id">{item.run}</span>
-            </a>
-            <Labels labels={item.labels} />
-          </div>
-        </Asking>
-      ))}
       {total > items.length && <p class="hint">{whole(total - items.length)} more wait behind these.</p>}
     </>
   );

@@ -60,22 +60,28 @@ function RunLine({ run }: { run: RunRow }): VNode {
   );
 }
 
-/** It opens with the same filters, so it holds the runs that it counts. */
+/** It opens with the same filters, to the runs that match. */
 function BatchLine({ batch, query }: { batch: BatchRow; query: Route["query"] }): VNode {
   const { real, replayed } = batch.totals;
-  const { glance } = batch;
+  const { glance, matching } = batch;
+  const runs = real.runs + replayed.runs;
   return (
     <tr>
       <th scope="row">
         <a href={link(`/batches/${batch.id}`, { ...query, page: undefined })}>
-          <bdi>{batch.task}</bdi> <span class="tag">batch of {whole(glance?.items ?? real.runs + replayed.runs)}</span>{" "}
+          <bdi>{batch.task}</bdi> <span class="tag">batch of {whole(glance?.items ?? runs)}</span>{" "}
           <span class="id">{batch.id}</span>
         </a>
+        {matching < runs && (
+          <p class="hint">
+            {whole(matching)} of {count(runs, "run")} match
+          </p>
+        )}
       </th>
       <td>
         <div class="meta">
-          {batch.statuses.map(([status, runs]) => (
-            <Status key={status} status={status} count={whole(runs)} />
+          {batch.statuses.map(([status, its]) => (
+            <Status key={status} status={status} count={whole(its)} />
           ))}
           {glance && <WithoutRun glance={glance} />}
         </div>

@@ -76,7 +76,7 @@ function Breakdown({ spending, replayed }: { spending: Spending; replayed: boole
       <Card title={title("task")}>
         <Shares by="Task" shares={byTask} replayed={replayed} />
       </Card>
-      <Card title={title("model")} aside={<span class="hint">A run counts under each model that it used</span>}>
+      <Card title={title("model")} aside={<span class="hint">A run counts under each model that it called</span>}>
         <Shares by="Model" shares={byModel} replayed={replayed} />
       </Card>
     </>

@@ -1,5 +1,5 @@
 import type { ComponentChildren, VNode } from "preact";
-import { isOutage, type Problem } from "../api.ts";
+import { type Action, isOutage, type Problem, useTrouble } from "../api.ts";
 import { link } from "../route.ts";
 
 /** One of errand's own messages, in which commands stand between backticks. */
@@ -21,7 +21,7 @@ export function Pending({ problem }: { problem: Problem | undefined }): VNode {
   if (!problem || isOutage(problem)) {
     return (
       <p class="loading" role="status">
-        Loading…
+        {problem ? "This has not come yet. The page keeps asking." : "Loading…"}
       </p>
     );
   }
@@ -32,11 +32,50 @@ export function Pending({ problem }: { problem: Problem | undefined }): VNode {
   );
 }
 
-export function Refusal({ problem }: { problem: Problem | undefined }): VNode | null {
+export const NoSuchPage = (): VNode => (
+  <Empty title="There is no such page">
+    <a href={link("/")}>Go to the list of runs</a>
+  </Empty>
+);
+
+/** Floats over the page, so that no button moves when it comes or goes. */
+export function Connection(): VNode | null {
+  const trouble = useTrouble();
+  if (!trouble) return null;
+  if (trouble === "slow") {
+    return (
+      <p class="outage warn" role="status">
+        <strong>Still waiting.</strong> The console is slow to answer, so this page may be out of date.
+      </p>
+    );
+  }
+  return (
+    <p class="outage bad" role="alert">
+      <strong>Connection lost.</strong> <Words text={trouble.message} />
+      {trouble.status !== 401 && " Reconnecting: this page catches up by itself."}
+    </p>
+  );
+}
+
+/** What has kept an action from being done. It stays until the action is sent again. */
+export function Setback({
+  action: { phase, problem },
+}: {
+  action: Pick<Action<never>, "phase" | "problem">;
+}): VNode | null {
+  if (phase === "slow") {
+    return (
+      <p class="hint" role="status">
+        Sent, and still waiting for an answer…
+      </p>
+    );
+  }
   if (!problem) return null;
   return (
     <p class="refusal" role="alert">
+      <strong>{phase === "unknown" ? "It is not known whether that took effect." : "That changed nothing."}</strong>{" "}
       <Words text={problem.message} />
+      {phase === "unknown" && " Once it is connected, this page shows what stands. It is safe to try again."}
     </p>
   );
 }

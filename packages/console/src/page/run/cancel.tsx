@@ -1,18 +1,15 @@
 import type { VNode } from "preact";
 import { useRef } from "preact/hooks";
-import { useAction } from "../api.ts";
-import { Refusal } from "../parts/states.tsx";
+import type { Action } from "../api.ts";
 
 /** A cancel is final, so it is asked for twice. */
-export function Cancel({ run }: { run: string }): VNode {
-  const { send, isBusy, problem } = useAction(`/runs/${run}/cancel`);
+export function Cancel({ action: { send, isBusy } }: { action: Action<object> }): VNode {
   const dialog = useRef<HTMLDialogElement>(null);
   return (
     <div>
       <button type="button" disabled={isBusy} onClick={() => dialog.current?.showModal()}>
         Cancel run
       </button>
-      <Refusal problem={problem} />
       <dialog ref={dialog} aria-labelledby="cancelling">
         <h2 id="cancelling">Cancel this run?</h2>
         <p>Its agents stop now, and it cannot be resumed. What it has spent stays on the bill.</p>
@@ -25,7 +22,7 @@ export function Cancel({ run }: { run: string }): VNode {
             class="danger"
             onClick={() => {
               dialog.current?.close();
-              void send();
+              void send({});
             }}
           >
             Yes, cancel it

@@ -31,10 +31,10 @@ export function Events({ run, query }: RunProps): VNode {
   );
 }
 
-export function EventPage({ run, number }: RunProps & { number: number }): VNode {
-  const { view, problem } = useRunView<EventView>(run, `/events/${number}`);
+export function EventPage({ run, number: asked }: RunProps & { number: string }): VNode {
+  const { view, problem } = useRunView<EventView>(run, `/events/${asked}`);
   if (!view) return <Pending problem={problem} />;
-  const { type, at, ms, agent, step, text, tone, files } = view.note;
+  const { number, type, at, ms, agent, step, text, tone, files } = view.note;
   const neighbours = (
     <nav class="pager" aria-label="Events">
       {number > 1 && <a href={eventLink(run.id, number - 1)}>Previous</a>}
@@ -59,7 +59,7 @@ export function EventPage({ run, number }: RunProps & { number: number }): VNode
         </div>
       </Card>
       <Card title="As it is in the journal">
-        <pre class="text">{JSON.stringify(view.event, null, 2)}</pre>
+        <pre class="text">{view.json}</pre>
       </Card>
     </>
   );

@@ -1,10 +1,10 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import type { HeadView, Raise } from "../../views/head.ts";
-import { useAction } from "../api.ts";
-import { sentence } from "../format.ts";
+import type { HeadView } from "../../views/head.ts";
+import type { Action } from "../api.ts";
+import { dollars, sentence } from "../format.ts";
+import { When } from "../parts/facts.tsx";
 import { Text } from "../parts/layout.tsx";
-import { Refusal } from "../parts/states.tsx";
 import { link } from "../route.ts";
 
 const REASONS: Record<string, string> = {
@@ -19,6 +19,8 @@ const REASONS: Record<string, string> = {
   repairs: "its repairs ran out",
 };
 
+type Raise = NonNullable<HeadView["raise"]>;
+
 const LIMITS: Record<Raise["limit"], string> = {
   usd: "New limit in USD",
   steps: "New limit of steps",
@@ -27,7 +29,7 @@ const LIMITS: Record<Raise["limit"], string> = {
 };
 
 /** Why a run is not running, and what can be done about it. If it `isBrief`, the rest is left out. */
-export function Notices({ run, isBrief }: { run: HeadView; isBrief: boolean }): VNode {
+export function Notices({ run, resume, isBrief }: { run: HeadView; resume: Action<object>; isBrief: boolean }): VNode {
   const { status, reason, detail, problems, stopping, warnings } = run;
   const canResume = status === "stopped" || status === "rejected";
   const why = reason === status ? undefined : (REASONS[reason ?? ""] ?? reason);
@@ -39,12 +41,17 @@ export function Notices({ run, isBrief }: { run: HeadView; isBrief: boolean }): 
             {sentence(status)}: {why}
           </h2>
           <Text text={[detail, ...problems].join("\n")} />
+          {run.resumedInVainAt && (
+            <p>
+              It went on at <When time={run.resumedInVainAt} />, and stopped again before any model had replied.
+            </p>
+          )}
           {run.needsBatch ? (
             <p class="controls">
               <a href={link(`/batches/${run.batch}`)}>It goes on when its batch is resumed</a>
             </p>
           ) : (
-            canResume && <Resume key={run.raise?.now} run={run.id} raise={run.raise} />
+            canResume && <Resume key={run.raise?.least} action={resume} raise={run.raise} />
           )}
         </section>
       )}
@@ -64,8 +71,7 @@ export function Notices({ run, isBrief }: { run: HeadView; isBrief: boolean }): 
   );
 }
 
-function Resume({ run, raise }: { run: string; raise: Raise | undefined }): VNode {
-  const { send, isBusy, problem } = useAction(`/runs/${run}/resume`);
+function Resume({ action: { send, isBusy }, raise }: { action: Action<object>; raise: Raise | undefined }): VNode {
   const [value, setValue] = useState(`${raise?.suggested}`);
   const limits = raise ? { [raise.limit]: raise.limit === "time" ? `${Number(value)}m` : Number(value) } : {};
   return (
@@ -83,7 +89,7 @@ function Resume({ run, raise }: { run: string; raise: Raise | undefined }): VNod
             <input
               type="number"
               required
-              min={raise.now}
+              aria-describedby="range"
               step={raise.limit === "usd" || raise.limit === "time" ? "any" : 1}
               value={value}
               onInput={(event) => setValue(event.currentTarget.value)}
@@ -94,7 +100,16 @@ function Resume({ run, raise }: { run: string; raise: Raise | undefined }): VNod
           Resume
         </button>
       </form>
-      <Refusal problem={problem} />
+      {raise && (
+        <p id="range" class="hint">
+          {rangeOf(raise)}
+        </p>
+      )}
     </>
   );
+}
+
+function rangeOf({ limit, least, most }: Raise): string {
+  const cap = most === undefined ? "" : ` The config's budget.run allowed ${dollars(most)}.`;
+  return `The least that gets it further is ${limit === "usd" ? dollars(least) : least}.${cap}`;
 }

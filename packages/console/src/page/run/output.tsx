@@ -46,8 +46,8 @@ function Records({ columns, rows }: { columns: string[]; rows: string[][] }): VN
       <table class="records">
         <thead>
           <tr>
-            {columns.map((column) => (
-              <th key={column} scope="col">
+            {columns.map((column, index) => (
+              <th key={index} scope="col">
                 {column}
               </th>
             ))}

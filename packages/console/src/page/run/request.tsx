@@ -7,10 +7,11 @@ import { agentLink, requestLink } from "../route.ts";
 import { CallFigures } from "./call.tsx";
 import { type RunProps, useRunView } from "./reading.ts";
 
-export function RequestPage({ run, query, agent, step }: RunProps & { agent: string; step: number }): VNode {
-  const { view, problem } = useRunView<RequestView>(run, `/agents/${agent}/steps/${step}`, query);
+export function RequestPage({ run, query, agent, step: asked }: RunProps & { agent: string; step: string }): VNode {
+  const { view, problem } = useRunView<RequestView>(run, `/agents/${agent}/steps/${asked}`, query);
   if (!view) return <Pending problem={problem} />;
   const { call, lastStep, changes, readable, body, isExact } = view;
+  const { step } = call;
   return (
     <>
       <div class="heading">

@@ -1,9 +1,9 @@
 import type { VNode } from "preact";
 import type { HeadView } from "../../views/head.ts";
-import { useView } from "../api.ts";
-import { Asking } from "../parts/asking.tsx";
+import { type Action, useAction, useView } from "../api.ts";
+import { Askings } from "../parts/asking.tsx";
 import { Labels, Status, When } from "../parts/facts.tsx";
-import { Pending } from "../parts/states.tsx";
+import { NoSuchPage, Pending, Setback } from "../parts/states.tsx";
 import { link, type Route, useTitle } from "../route.ts";
 import { Cancel } from "./cancel.tsx";
 import { EventPage, Events } from "./events.tsx";
@@ -19,6 +19,9 @@ const TABS = { "": "Overview", agents: "Transcripts", output: "Output", files: "
 
 export function Run({ id, path, query }: Route & { id: string }): VNode {
   const { view: run, problem } = useView<HeadView>(`/runs/${id}`);
+  // They are kept here, since their outcome must outlast the controls that a change of status takes away.
+  const resume = useAction(`/runs/${id}/resume`);
+  const cancel = useAction(`/runs/${id}/cancel`);
   useTitle(run ? `${run.task} ${id}` : id);
   if (!run) {
     return (
@@ -45,12 +48,12 @@ export function Run({ id, path, query }: Route & { id: string }): VNode {
             <Labels labels={run.labels} />
           </div>
         </div>
-        {!run.isOver && <Cancel run={id} />}
+        {!run.isOver && <Cancel action={cancel} />}
       </div>
-      <Notices run={run} isBrief={path.length > 0} />
-      {run.inbox.map((item) => (
-        <Asking key={item.id} item={item} />
-      ))}
+      <Askings items={run.inbox} />
+      <Notices run={run} resume={resume} isBrief={path.length > 0} />
+      {needsWords(resume, run.status === "stopped" || run.status === "rejected") && <Setback action={resume} />}
+      {needsWords(cancel, !run.isOver) && <Setback action={cancel} />}
       <nav class="tabs" aria-label="This run">
         {Object.entries(TABS).map(([tab, name]) => (
           <a key={tab} href={link(`/runs/${id}/${tab}`)} aria-current={tab === (path[0] ?? "") ? "page" : undefined}>
@@ -63,11 +66,15 @@ export function Run({ id, path, query }: Route & { id: string }): VNode {
   );
 }
 
+/** An action that had no answer needs no more words once the run's status has changed. */
+const needsWords = ({ phase }: Action<object>, isStillOffered: boolean): boolean =>
+  phase !== "unknown" || isStillOffered;
+
 function Tab({ path: [tab, name, , step], ...props }: RunProps & { path: string[] }): VNode {
   switch (tab) {
     case "agents":
       return name && step ? (
-        <RequestPage {...props} agent={name} step={Number(step)} />
+        <RequestPage {...props} agent={name} step={step} />
       ) : (
         <Transcript {...props} agent={name ?? "parent"} />
       );
@@ -76,8 +83,10 @@ function Tab({ path: [tab, name, , step], ...props }: RunProps & { path: string[
     case "files":
       return name ? <FilePage {...props} file={name} /> : <Files {...props} />;
     case "events":
-      return name ? <EventPage {...props} number={Number(name)} /> : <Events {...props} />;
-    default:
+      return name ? <EventPage {...props} number={name} /> : <Events {...props} />;
+    case undefined:
       return <Overview {...props} />;
+    default:
+      return <NoSuchPage />;
   }
 }

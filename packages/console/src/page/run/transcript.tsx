@@ -90,28 +90,16 @@ function StepCard({ run, agent, step: { step, calls, passages }, isChosen }: Ste
 }
 
 function PassageRow({ run, passage }: { run: string; passage: Passage }): VNode {
-  const { number, heading, call, result, text, tone, files } = passage;
+  const { number, type, heading = "Event", call, text, tone, files } = passage;
   return (
-    <>
-      <div class="passage">
-        <h4>{call ? "Call" : (heading ?? "Event")}</h4>
-        <div class={`said ${tone ?? ""}`}>
-          {call ? <Call {...call} /> : <Text text={text || "(nothing)"} />}
-          <FileLinks run={run} files={files} />
-        </div>
-        <EventLink run={run} number={number} />
+    <div class="passage">
+      <h4>{heading}</h4>
+      <div class={`said ${tone ?? ""}`}>
+        {call ? <Call {...call} /> : <Text text={text || "(nothing)"} isCode={type === "tool.answered"} />}
+        <FileLinks run={run} files={files} />
       </div>
-      {result && (
-        <div class="passage">
-          <h4>{result.tone === "bad" ? "Error" : "Result"}</h4>
-          <div class={`said ${result.tone ?? ""}`}>
-            <Text text={result.text || "(nothing)"} isCode />
-            <FileLinks run={run} files={result.files} />
-          </div>
-          <EventLink run={run} number={result.number} />
-        </div>
-      )}
-    </>
+      <EventLink run={run} number={number} />
+    </div>
   );
 }
 

@@ -1,0 +1,90 @@
+import { describe, expect, test } from "vitest";
+import { flawsOf, holdRequests, useConsole } from "./support/browser.ts";
+import { lacks } from "./support/deploy/programs.ts";
+import { ANSWER, ANSWER_TASK, call, steps, useHome } from "./support/project.ts";
+import { waitingRefunds } from "./support/refunds.ts";
+
+const { home, project } = useHome();
+
+describe.skipIf(lacks("chromium"))("in Chromium", () => {
+  const { visit } = useConsole(home);
+
+  test("spend by model counts a run only under the models that it called", async () => {
+    const { run } = await project({
+      task: { ...ANSWER_TASK, strategy: "cascade" },
+      script: steps({ cheap: [ANSWER] }),
+    });
+    await run();
+    const { page, see } = await visit("/spend");
+    await see("By model");
+    expect(await page.getByLabel("Spend by model").getByRole("rowheader").allInnerTexts()).toEqual([
+      expect.stringContaining("cheap"),
+    ]);
+  });
+
+  test("a transcript has a call, its approval and its result in that order", async () => {
+    const { id, inbox, errand, paid } = await waitingRefunds(project, 80);
+    await errand("approve", inbox[0].id);
+    await paid();
+    const { page, see } = await visit(`/runs/${id}/agents/w1`);
+    await see("Refunded 80");
+    expect((await page.locator(".step").first().locator(".passage").allInnerTexts()).slice(-4)).toEqual(
+      [/^Call\s+refund/, /needs approval/, /@.* approved/, /^Result\s+Refunded 80/].map((words) =>
+        expect.stringMatching(words),
+      ),
+    );
+  });
+
+  test("a filtered batch keeps its own figures, and says how many of its runs match", async () => {
+    const { errand } = await project({
+      task: { name: "pages", ...ANSWER_TASK, limits: { steps: 1 } },
+      files: { "in/a.txt": "a", "in/b.txt": "b", "in/c.txt": "is too long" },
+      script: steps({ strong: [({ first }) => (first.includes("11 bytes") ? [call("list_files")] : ANSWER)] }),
+    });
+    await errand("run", ".", "--each", "page.txt=in/*.txt");
+    const { page } = await visit("/?status=stopped");
+    expect(await page.getByRole("row", { name: "pages" }).innerText()).toMatch(
+      /batch of 3.*1 of 3 runs match.*2 accepted.*1 stopped.*\$0\.0090/s,
+    );
+    expect(await flawsOf(page)).toEqual([]);
+  });
+
+  test("a number of 20 digits is shown as the model wrote it", async () => {
+    const ID = "12345678901234567891";
+    const { run } = await project({
+      models: { strong: { provider: "anthropic" } },
+      script: steps({ strong: [[call("list_files", `{"order":${ID},"of":[-${ID}]}`)], { text: "Bye." }] }),
+    });
+    const { id } = (await run()).json;
+    const { page, see } = await visit(`/runs/${id}/agents/parent`);
+    await see("Bye.");
+    expect(await page.locator(".arguments dd").allInnerTexts()).toEqual([ID, `[-${ID}]`]);
+  });
+
+  test("an address that names nothing says so", async () => {
+    const { id } = (await (await project({ script: steps({ strong: [{ text: "Bye." }] }) })).run()).json;
+    const { page, see } = await visit("/");
+    const { origin, search } = new URL(page.url());
+    for (const [path, words] of [
+      ["/inbox", /^Inbox$/],
+      ["/nowhere", "There is no such page"],
+      ["/batches/batch-0123456789ab", "There is no batch batch-0123456789ab"],
+      [`/runs/${id}/events/abc`, "This run has no event abc. Its events are numbered from 1 to"],
+      [`/runs/${id}/agents/parent/steps/abc`, "no such request for step abc"],
+      [`/runs/${id}/outptu`, "There is no such page"],
+    ]) {
+      await page.goto(origin + path + search);
+      await see(words, page.getByRole("main"));
+    }
+  });
+
+  test("a list whose request hangs says that it waits, though all else is answered", async () => {
+    const { page, see } = await visit("/spend");
+    const release = await holdRequests(page, "GET", "**/api/runs");
+    await page.getByRole("link", { name: "Runs", exact: true }).click();
+    await see("The console is slow to answer");
+    expect(await flawsOf(page)).toEqual([]);
+    release();
+    await page.locator(".outage").waitFor({ state: "detached" });
+  });
+});
