@@ -1,4 +1,4 @@
-import { isUtf8 } from "node:buffer";
+import { isAscii, isUtf8 } from "node:buffer";
 import { readFile } from "node:fs/promises";
 import { UsageError } from "@errand/protocol";
 import { decodeBuffer } from "encoding-sniffer";
@@ -8,6 +8,8 @@ export interface Decoded {
   text: string;
   /** The first line with bytes that are not of the encoding, if there is one. They read as U+FFFD. */
   garbledLine: number | undefined;
+  /** The file declares another encoding, though its bytes are sound UTF-8, which hardly happens by chance. */
+  isMislabelled: boolean;
 }
 
 const REPLACEMENT = "\uFFFD";
@@ -20,8 +22,36 @@ export function decode(bytes: Buffer, { encoding, markup }: { encoding?: string;
     maxBytes: Math.max(bytes.length, 1024),
   });
   const first = text.indexOf(REPLACEMENT);
-  // Sound UTF-8 may hold that character in its own right.
-  return { text, garbledLine: first < 0 || isUtf8(bytes) ? undefined : text.slice(0, first).split("\n").length };
+  const isSound = isUtf8(bytes);
+  return {
+    text,
+    // Sound UTF-8 may hold that character in its own right.
+    garbledLine: first < 0 || isSound ? undefined : text.slice(0, first).split("\n").length,
+    isMislabelled: !encoding && isSound && !isAscii(bytes) && text !== new TextDecoder().decode(bytes),
+  };
+}
+
+/** A warning for an input that may have been decoded wrongly. errand never guesses another encoding. */
+export function describeDoubt(
+  { text, garbledLine, isMislabelled }: Decoded,
+  path: string,
+  name: string,
+): string | undefined {
+  const fix = (encoding: string): string => `name its encoding in the task, like { path: …, encoding: ${encoding} }`;
+  if (text.includes("\0")) {
+    return (
+      `${path}: the input ${name} is binary, or UTF-16 with no byte order mark. ` +
+      `If it is text, ${fix("utf-16le")}. If not, convert it or leave it out.`
+    );
+  }
+  if (garbledLine) {
+    return `${path}:${garbledLine}: the input ${name} has bytes that do not decode, and they read as U+FFFD. To mend that, ${fix("windows-1252")}.`;
+  }
+  if (!isMislabelled) return undefined;
+  return (
+    `${path}: the input ${name} looks like UTF-8, but it declares another encoding and was read as that, so "é" may read ` +
+    `as "Ã©". To mend that, ${fix("utf-8")}.`
+  );
 }
 
 /** Reads a file that directs a run, where a garbled character would change what is asked for. */
@@ -32,5 +62,6 @@ export async function readText(path: string): Promise<string> {
   });
   const { text, garbledLine } = decode(bytes);
   if (garbledLine) throw new UsageError(`${shown(path)}:${garbledLine}: this is not UTF-8. Save the file as UTF-8.`);
+  if (text.includes("\0")) throw new UsageError(`${shown(path)} is binary, or UTF-16. Save the file as UTF-8.`);
   return text;
 }

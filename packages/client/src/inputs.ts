@@ -1,11 +1,11 @@
 import { existsSync } from "node:fs";
-import { readFile, realpath } from "node:fs/promises";
+import { readFile, realpath, stat } from "node:fs/promises";
 import { basename, posix, relative, resolve } from "node:path";
-import { count, type KeyPath, RESULTS_FOLDER, type Task, UsageError, workspacePath } from "@errand/protocol";
-import { globby, isDynamicPattern } from "globby";
+import { clip, count, type KeyPath, RESULTS_FOLDER, type Task, UsageError, workspacePath } from "@errand/protocol";
+import { globby } from "globby";
 import pMap from "p-map";
-import picomatch from "picomatch";
-import { decode } from "./decode.ts";
+import { decode, describeDoubt } from "./decode.ts";
+import { splitGlob } from "./globs.ts";
 import { confine, isInside, requireEntry, requireFile, shown } from "./paths.ts";
 import { splitPair } from "./settings.ts";
 import type { Source } from "./source.ts";
@@ -136,12 +136,10 @@ async function listEntries(
   return { entries: [...entries, ...flagged], texts };
 }
 
-async function expand(entry: Entry, { folder, hidden, isDefinition }: InputOptions): Promise<Found[]> {
+async function expand(entry: Entry, { folder, hidden, isDefinition, warn }: InputOptions): Promise<Found[]> {
   // A backslash is Windows' separator, unless a file really has it in its name.
   const written = existsSync(resolve(entry.base, entry.path)) ? entry.path : entry.path.replaceAll("\\", "/");
-  const path = resolve(entry.base, written);
-  const isGlob = !existsSync(path) && isDynamicPattern(written);
-  const { base, glob } = isGlob ? picomatch.scan(written) : { base: written, glob: "**" };
+  const { base = written, glob } = splitGlob(entry.base, written) ?? {};
   const root = resolve(entry.base, base);
   const admit = (file: string): Promise<string> => (entry.within ? confine(entry.within, file) : realpath(file));
   const isHidden = ({ real }: Found): boolean => hidden.has(real) || entry.withholds?.(real) === true;
@@ -171,27 +169,30 @@ async function expand(entry: Entry, { folder, hidden, isDefinition }: InputOptio
     return [file];
   }
 
-  const names = await listFolder(root, glob, isGlob);
+  const names = await listFolder(root, glob, warn);
   const files = await pMap(names, (name) => describe(posix.join(rootName, name), resolve(root, name)), {
     concurrency: READS_AT_ONCE,
   });
   const visible = files.filter((file) => !isHidden(file));
   if (visible.length > 0) return visible;
-  throw new UsageError(
-    `${entry.path} ${isGlob ? "matches" : "holds"} no file, once .gitignore has had its say. Correct it, or remove it.`,
-  );
+  const rule = glob ? "matches no file" : "holds no file that its .gitignore, if it has one, lets through";
+  throw new UsageError(`${entry.path} ${files.length > 0 ? "has only hidden files" : rule}. Correct it, or remove it.`);
 }
 
 /** Links to files count as files. Links to folders are not followed, since they may form a loop. */
-async function listFolder(cwd: string, glob: string, isGlob: boolean): Promise<string[]> {
-  const options = { cwd, dot: !isGlob, gitignore: !isGlob, ignore: NEVER_INPUTS, followSymbolicLinks: false };
-  const entries = await globby(glob, { ...options, onlyFiles: false, objectMode: true, expandDirectories: false });
+async function listFolder(cwd: string, glob: string | undefined, warn: InputOptions["warn"]): Promise<string[]> {
+  const options = { cwd, dot: !glob, gitignore: !glob, ignore: NEVER_INPUTS, followSymbolicLinks: false };
+  const listing = { ...options, onlyFiles: false, objectMode: true, expandDirectories: false } as const;
+  const entries = await globby(glob ?? "**", listing);
   if (entries.length > 2 * FILES_MAX) throw new UsageError(tooMuch());
   const names = [];
+  const dangling = [];
   for (const { path, dirent } of entries) {
-    if (dirent.isFile() || (dirent.isSymbolicLink() && (await requireEntry(resolve(cwd, path))).isFile()))
-      names.push(path);
+    const target = dirent.isSymbolicLink() ? await stat(resolve(cwd, path)).catch(() => undefined) : dirent;
+    if (!target) dangling.push(shown(resolve(cwd, path)));
+    else if (target.isFile()) names.push(path);
   }
+  if (dangling.length > 0) warn(`Links that lead nowhere are left out: ${clip(dangling.sort().join(", "), 200)}.`);
   return names.sort();
 }
 
@@ -218,16 +219,11 @@ async function readInput(
   const bytes = await readFile(real).catch((cause: NodeJS.ErrnoException) => {
     throw new UsageError(`Cannot read ${shown(real)} (${cause.code}). Check its permissions.`, { cause });
   });
-  const { text, garbledLine } = decode(bytes, { encoding, markup: MARKUP.test(name) || MARKUP.test(real) });
+  const decoded = decode(bytes, { encoding, markup: MARKUP.test(name) || MARKUP.test(real) });
+  const { text } = decoded;
   read.add(real);
-  if (garbledLine && bytes.includes(0)) {
-    warn(`${shown(real)}: the input ${name} is binary, and no encoding makes text of it. Convert it, or leave it out.`);
-  } else if (garbledLine) {
-    warn(
-      `${shown(real)}:${garbledLine}: the input ${name} has bytes that do not decode, and they read as U+FFFD. ` +
-        "Name its encoding in the task, like { path: …, encoding: windows-1252 }.",
-    );
-  }
+  const doubt = describeDoubt(decoded, shown(real), name);
+  if (doubt) warn(doubt);
   if (!output?.changes) return text;
   // A patch has to fit the file as it is, byte order mark and all.
   const exact = [text, `\uFEFF${text}`].find((candidate) => bytes.equals(Buffer.from(candidate)));

@@ -109,8 +109,8 @@ async function readResources(file: string, { admit, hidden, warn }: SkillOptions
     size += await requireFile(real);
     if (size > BYTES_MAX) throw new UsageError(tooMuch);
     const bytes = await readFile(real);
-    const { text, garbledLine } = decode(bytes);
-    if (garbledLine && bytes.includes(0)) binary.push(name);
+    const { text } = decode(bytes);
+    if (text.includes("\0")) binary.push(name);
     else texts.push([name, text]);
   }
   if (binary.length > 0)

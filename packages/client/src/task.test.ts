@@ -121,6 +121,46 @@ describe("inputs", () => {
     expect(await mistake(LoadedTask.load(folder))).toContain("outside the task's folder");
   });
 
+  test("a link that leads nowhere is left out, with a warning", async () => {
+    const folder = folderOf("goal: x\ninputs: [repo]", { "repo/a": "a" });
+    symlinkSync("gone", join(folder, "repo/link"));
+    symlinkSync("loop", join(folder, "repo/loop"));
+    const task = await LoadedTask.load(folder);
+    expect(inputsOf(task)).toEqual({ "repo/a": "a" });
+    expect(task.warnings).toEqual([expect.stringMatching(/lead nowhere.*repo\/link, .*repo\/loop/)]);
+  });
+
+  test.each([
+    ["data (1)/*.csv", ["data (1)/a (2).csv", "data (1)/b.csv"]],
+    ["*/* (2).csv", ["data (1)/a (2).csv"]],
+    ["data*/b.csv", ["data (1)/b.csv"]],
+    ["[2025] {old}+!/**/*.csv", ["[2025] {old}+!/x/c.csv"]],
+    ["data (1)/@(b|c).csv", ["data (1)/b.csv"]],
+    ["{data (1),none/at}/b.*", ["data (1)/b.csv"]],
+  ])("the glob %s takes names as they are written", async (glob, names) => {
+    const files = { "data (1)/a (2).csv": "", "data (1)/b.csv": "", "[2025] {old}+!/x/c.csv": "" };
+    const task = await load(`goal: x\ninputs: ["${glob}"]`, files);
+    expect(Object.keys(inputsOf(task))).toEqual(names);
+  });
+
+  test("a glob that matches nothing does not blame .gitignore", async () => {
+    expect(await mistake(load("goal: x\ninputs: ['*.csv']"))).toMatch(/\*\.csv matches no file\. Correct/);
+  });
+
+  test.each([
+    ["a.html", Buffer.from('<meta charset="iso-8859-1">Café'), "utf-8"],
+    ["a.xml", Buffer.from('<?xml version="1.0" encoding="windows-1252"?><a>Café'), "utf-8"],
+    ["a.txt", Buffer.from("Café", "utf16le"), "utf-16le"],
+    ["a.csv", Buffer.from("Cafe", "utf16le"), "utf-16le"],
+  ])("%s, which may be garbled, gets a warning that gives the fix", async (name, bytes, encoding) => {
+    const files = { [name]: bytes, "plain.html": '<meta charset="iso-8859-1">Cafe', "bom.txt": "\uFEFFé" };
+    expect((await load(`goal: x\ninputs: [${name}, plain.html, bom.txt]`, files)).warnings).toEqual([
+      expect.stringContaining(`encoding: ${encoding}`),
+    ]);
+    const mended = await load(`goal: x\ninputs: [{ path: ${name}, encoding: ${encoding} }]`, files);
+    expect([inputsOf(mended)[name], mended.warnings]).toEqual([expect.stringMatching(/Caf[eé]$/), []]);
+  });
+
   test("a flag reaches outside, and replaces an input that need not exist", async () => {
     const folder = folderOf("goal: x\ninputs: [page.html]");
     const task = await LoadedTask.load(folder, { input: [`page.html=${join(folder, "../outside.txt")}`] });

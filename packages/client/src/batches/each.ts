@@ -1,8 +1,8 @@
 import { existsSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { count, type Each, UsageError, workspacePath } from "@errand/protocol";
-import { globby, isDynamicPattern } from "globby";
-import picomatch from "picomatch";
+import { globby } from "globby";
+import { splitGlob } from "../globs.ts";
 import { isInside, requireEntry, shown } from "../paths.ts";
 import { splitPair } from "../settings.ts";
 
@@ -43,11 +43,11 @@ export async function listEach(
 }
 
 async function expand(written: string): Promise<{ files: string[]; folders: string[]; base: string }> {
-  const isGlob = !existsSync(written) && isDynamicPattern(written);
-  if (!isGlob && !(await requireEntry(resolve(written))).isDirectory())
+  const pattern = splitGlob(".", written);
+  if (!pattern && !(await requireEntry(resolve(written))).isDirectory())
     return { files: [written], folders: [], base: dirname(written) };
 
-  const { base, glob } = isGlob ? picomatch.scan(written, { unescape: true }) : { base: written, glob: "**" };
+  const { base, glob } = pattern ?? { base: written, glob: "**" };
   if (!isFolder(resolve(base))) return { files: [], folders: [], base };
   const options = { cwd: resolve(base), onlyFiles: false, expandDirectories: false, followSymbolicLinks: false };
   const entries = await globby(glob.replace(/\/$/, ""), { ...options, objectMode: true });
