@@ -45,13 +45,14 @@ describe.each(releases)("%s", async (release) => {
     expect(missingFrom(surface, read("surface.txt"))).toEqual([]);
   });
 
-  test("every figure, output and request reads as it did", async () => {
-    for (const [command, then] of Object.entries(JSON.parse(read("printed.json")))) {
-      const now = await json(...command.split(" "));
-      // A request must be the same to the byte. Other JSON may gain fields.
-      if (command.endsWith("--request")) expect(JSON.stringify(now), command).toBe(JSON.stringify(then));
-      else expect(now, command).toMatchObject(then);
-    }
+  test.each(Object.entries(JSON.parse(read("printed.json"))))("errand %s prints what it did", async (command, then) => {
+    const now = await json(...command.split(" "));
+    // A request must be the same to the byte. Other JSON may gain fields.
+    if (command.endsWith("--request")) expect(JSON.stringify(now)).toBe(JSON.stringify(then));
+    else expect(now).toMatchObject(then);
+  });
+
+  test("the memory and the stored records are whole", async () => {
     expect((await errand("memory", "read", "trees", "notes.md")).stdout).toBe("Names are in bold.\n");
     expect(stored()).toEqual(["Ash", "Elm"]);
     expect(server.requests).toEqual([]);
