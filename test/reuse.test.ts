@@ -99,7 +99,7 @@ json.dump([{"name": b.text} for b in bs4.BeautifulSoup(open("page.html"), "html.
   expect(server.requests).toHaveLength(3);
   expect((await run("--input", "page.html=none.html")).json).toMatchObject({
     reused: false,
-    warnings: [like(/empty output/)],
+    warnings: [like(/empty output/), like(/output is empty/)],
   });
 });
 

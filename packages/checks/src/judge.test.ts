@@ -156,13 +156,8 @@ describe("review", () => {
   });
 });
 
-test("with no schema, an empty text and records with nothing to ground fail", async () => {
+test("with no schema, an empty text fails", async () => {
   expect(await problems(" \n", { file: "report.md" })).toEqual([expect.stringContaining("is empty")]);
-  const padded = [{ title: "Cook", pay: null }, {}, { Title: "Invented" }];
-  expect(await problems(padded, { checks: [grounded("title", "pay")], inputs: { "a.txt": "Cook" } })).toEqual([
-    expect.stringMatching(/^record 2: it has none of title, pay/),
-    expect.stringMatching(/^record 3: it has none of title, pay/),
-  ]);
 });
 
 test("a misspelt keyword is found, and a field's name or a value is not taken for one", () => {

@@ -3,6 +3,7 @@ import type { Sandbox } from "@errand/sandbox";
 import { applyChanges, type Changed, changesFaults, withChanges } from "./changes.ts";
 import { cwdProblem, runCommand, startProblem } from "./checks/command.ts";
 import { loadProblem, runScript } from "./checks/script.ts";
+import type { Author, Examined } from "./examine.ts";
 import { DEADLINE_MS, DEADLINE_MS_PER_MB, FILE_BYTES_MAX, INPUT_BYTES_MAX, MB } from "./limits.ts";
 import { type Fault, Problems } from "./problems.ts";
 import { hasHtmlName, type TextFile } from "./records/format.ts";
@@ -17,11 +18,15 @@ export interface Case {
   inputs: Files;
   /** The text of an `equals` or `script` file, or of a `command`. */
   hidden(ref: FileRef): Promise<string>;
+  /** The default is "model". */
+  author?: Author;
 }
 
 export interface Judgement {
   verdict: Verdict;
   records?: unknown[];
+  /** Describes each part of a person's file that no check saw. */
+  skipped?: string[];
   /** A `script` check broke, and it may have been this output that broke it. */
   byOutput?: boolean;
 }
@@ -42,7 +47,7 @@ export class Judge {
 
   /** `records`, typed as the schema says, come with a pass. Rejects only if `inputs.read` or `hidden` does. */
   async judge(subject: Case): Promise<Judgement> {
-    const { output, candidate } = subject;
+    const { output, candidate, author = "model" } = subject;
     if (Buffer.byteLength(candidate.text) > FILE_BYTES_MAX) return failed([`The output ${TOO_LARGE}`]);
     if (output.checks.some(readsInputs) && tooLarge(subject.inputs)) return broken(INPUTS_TOO_LARGE);
     if (output.changes) return this.#judgeChanges(subject);
@@ -50,16 +55,21 @@ export class Judge {
     const needed = output.checks.some((check) => readsInputs(check) && !isHidden(check));
     const inputs = needed ? await readAll(subject.inputs) : [];
     const deadlineMs = this.#deadline([candidate, ...inputs]);
-    const examined = await this.#threads.run("examine", { output, candidate, inputs }, deadlineMs);
+    const examined = await this.#threads.run("examine", { output, candidate, inputs, author }, deadlineMs);
     if ("error" in examined) return broken(examined.error);
     if ("problems" in examined.value) return failed(examined.value.problems);
 
-    const { value, records } = examined.value;
+    const { value } = examined.value;
     const objection =
       (await this.#runHidden(subject, value, needed ? inputs : undefined)) ??
       (await this.#runCommands(subject, new Map([[output.file, candidate.text]])));
-    if (objection) return objection;
-    return { verdict: { kind: "passed", records: records?.length ?? null }, ...(records && { records }) };
+    return objection ?? passed(examined.value);
+  }
+
+  /** The judgement of an output that has passed before. No check runs again, so later and stricter rules cannot refuse it. */
+  async reread({ output, candidate }: Pick<Case, "output" | "candidate">): Promise<Judgement> {
+    const content = await this.#threads.run("reread", { output, candidate }, this.#deadline([candidate]));
+    return "error" in content ? broken(content.error) : passed(content.value);
   }
 
   /**
@@ -104,7 +114,9 @@ export class Judge {
     if (changed.size === 0 && !output.checks.some(isHidden)) return failed(["Nothing that may change has changed."]);
     const objection =
       (await this.#runHidden(subject, Object.fromEntries(changed))) ?? (await this.#runCommands(subject, changed));
-    return objection ?? { verdict: { kind: "passed", records: null } };
+    return (
+      objection ?? { verdict: { kind: "passed", records: null, ...(changed.size === 0 && { emptyOutput: true }) } }
+    );
   }
 
   /** They come last and end at the first failure, being the slowest checks. Each gets fresh files. */
@@ -146,6 +158,11 @@ export class Judge {
 
 type Check = Output["checks"][number];
 
+const passed = ({ records, skipped, emptiness }: Examined): Judgement => ({
+  verdict: { kind: "passed", records: records?.length ?? null, ...emptiness },
+  ...(records && { records }),
+  ...(skipped.length > 0 && { skipped }),
+});
 const failed = (problems: string[]): { verdict: Verdict } => ({ verdict: { kind: "failed", problems } });
 const broken = (message: string): { verdict: Verdict } => ({ verdict: { kind: "broken", message } });
 

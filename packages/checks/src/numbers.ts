@@ -4,6 +4,8 @@ export interface Readings {
   comma?: number;
 }
 
+export type Mark = keyof Readings;
+
 // Thousands come in threes, or in the Indian manner: 12,34,567.
 const WITH_POINT = /^(?:\d*|[1-9]\d{0,2}(?:[,'’\s]\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3})(?:\.\d+)?(?:e[+-]?\d+)?$/i;
 const WITH_COMMA = /^(?:\d+|[1-9]\d{0,2}(?:[.'’\s]\d{3})+)(?:,\d+)?(?:e[+-]?\d+)?$/i;

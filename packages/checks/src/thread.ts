@@ -1,10 +1,10 @@
 import { parentPort } from "node:worker_threads";
 import { messageOf } from "@errand/protocol";
 import { compare } from "./checks/equals.ts";
-import { examine } from "./examine.ts";
+import { examine, reread } from "./examine.ts";
 import { review } from "./review.ts";
 
-const jobs = { examine, compare, review };
+const jobs = { examine, reread, compare, review };
 export type Jobs = typeof jobs;
 
 // The library behind `format: hostname` logs each name that it refuses, and stdout may be reserved for JSON.

@@ -22,13 +22,14 @@ export const grounded = (...fields) => ({ kind: "grounded", fields });
 export const unique = (...fields) => ({ kind: "unique", fields });
 
 /** `content` is the candidate's text, or a value to write as JSON. */
-export function caseOf(content, { file = "out.json", inputs = {}, checks = [], ...output } = {}) {
+export function caseOf(content, { file = "out.json", inputs = {}, checks = [], author, ...output } = {}) {
   const refs = Object.entries(inputs).map(([path, text]) => [path, keep(text)]);
   return {
     output: { file, checks, ...output },
     candidate: { path: file, text: typeof content === "string" ? content : JSON.stringify(content) },
     inputs: filesOf(refs, fetch),
     hidden: fetch,
+    author,
   };
 }
 

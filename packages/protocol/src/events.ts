@@ -6,7 +6,7 @@ import { Edited } from "./edit.ts";
 import { FileRef } from "./files.ts";
 import { Failure } from "./model.ts";
 import { Nanos, Usage } from "./money.ts";
-import { JsonSchema, Verdict } from "./output.ts";
+import { Emptiness, JsonSchema, Verdict } from "./output.ts";
 import { Asking, OutsideRequest, OutsideResult, Response } from "./outside.ts";
 import { Limits, Plan } from "./plan.ts";
 import { Summarized, SummaryOrder } from "./summarizing.ts";
@@ -20,7 +20,7 @@ export const Stop = z.object({ reason: StopReason, detail: z.string(), nextCallN
 export type Stop = z.infer<typeof Stop>;
 
 export const Ending = z.discriminatedUnion("status", [
-  z.object({
+  Emptiness.extend({
     status: z.literal("accepted"),
     file: FileRef,
     records: z.int().nullable(),

@@ -1,5 +1,8 @@
 import { z } from "zod";
 import { FileRef } from "./files.ts";
+import { clip } from "./text.ts";
+
+const FIELD_LIST_MAX = 300;
 
 export const JsonSchema = z.union([z.boolean(), z.record(z.string(), z.unknown())]);
 export type JsonSchema = z.infer<typeof JsonSchema>;
@@ -46,12 +49,36 @@ export const Output = z.object({
 });
 export type Output = z.infer<typeof Output>;
 
+/** What an output that passed lacks, where the task does not say that it may. */
+export const Emptiness = z.object({
+  emptyOutput: z.boolean().optional(),
+  /** The fields that no record has a value for. */
+  emptyFields: z.array(z.string()).optional(),
+});
+export type Emptiness = z.infer<typeof Emptiness>;
+
 export const Verdict = z.discriminatedUnion("kind", [
   /** `records` is null for text that holds none. */
-  z.object({ kind: z.literal("passed"), records: z.int().nullable() }),
+  Emptiness.extend({ kind: z.literal("passed"), records: z.int().nullable() }),
   /** The output is at fault. Each problem is one short line for the model. */
   z.object({ kind: z.literal("failed"), problems: z.array(z.string()) }),
   /** A check or the store is at fault. The message is for the user. */
   z.object({ kind: z.literal("broken"), message: z.string() }),
 ]);
 export type Verdict = z.infer<typeof Verdict>;
+
+/** Warnings for the user. */
+export function describeEmptiness({ emptyOutput, emptyFields = [] }: Emptiness): string[] {
+  if (emptyOutput) return ["The output is empty. If a list may be, say so with the check `count: { min: 0 }`."];
+  if (emptyFields.length === 0) return [];
+  const fields = clip(emptyFields.join(" or "), FIELD_LIST_MAX);
+  return [`No record has a value for ${fields}. If that is expected, let the schema allow null there.`];
+}
+
+/** What a free `check` tries, by name. */
+export const visibleChecks = ({ schema, checks }: Output): string[] => [
+  ...new Set([
+    ...(schema === undefined ? [] : ["schema"]),
+    ...checks.filter((one) => !isHidden(one)).map(({ kind }) => kind),
+  ]),
+];

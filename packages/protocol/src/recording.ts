@@ -18,4 +18,9 @@ export const Recording = z.object({
 });
 export type Recording = z.infer<typeof Recording>;
 
-export const cueOf = (transcript: Transcript): string => digest(JSON.stringify(transcript.unseen)).slice(0, 12);
+/** Tells a parent how far a worker's file was checked. */
+export const checksRun = (run: string[], others: string): string => ` (Checks run: ${run.join(", ")}; not ${others}.)`;
+
+/** Recordings of version 1 were first made without `checksRun`'s words, so those words are no part of a cue. */
+export const cueOf = (transcript: Transcript): string =>
+  digest(JSON.stringify(transcript.unseen).replaceAll(/ \(Checks run: [^)]*\)/g, "")).slice(0, 12);

@@ -4,6 +4,7 @@ import type { Post } from "./events.ts";
 import { Labels } from "./labels.ts";
 import { modelName } from "./model.ts";
 import { Tokens, toUsd } from "./money.ts";
+import { describeEmptiness } from "./output.ts";
 import { InboxItem } from "./outside.ts";
 import { inboxOf } from "./outside-state.ts";
 import { type Agent, activeMs, agentOf, contextOf, ROOT_AGENT, type Run, roleOf } from "./state.ts";
@@ -74,6 +75,7 @@ export function summarize(run: Run, now: number): RunSummary {
       ...agents.flatMap(warningsOf),
       ...new Set(run.memoryConflicts),
       ...warningsOfReuse(run),
+      ...warningsOfOutput(run),
       ...(ending?.status === "accepted" && ending.note ? [`The model notes: ${ending.note}`] : []),
     ],
     inbox: inboxOf(run),
@@ -115,6 +117,13 @@ function warningsOfReuse({ reuse: { problem, blanks = [] } }: Run): string[] {
     `The saved script found no ${blanks.join(" or ")}, which other inputs have had. ` +
       "If this one has too, the script is stale: add a check that asks for it.",
   ];
+}
+
+/** A field that the warning on reuse names is not named again. */
+function warningsOfOutput({ ended, reuse: { blanks = [] } }: Run): string[] {
+  if (ended?.ending.status !== "accepted") return [];
+  const { emptyOutput, emptyFields } = ended.ending;
+  return describeEmptiness({ emptyOutput, emptyFields: emptyFields?.filter((field) => !blanks.includes(field)) });
 }
 
 function warningsOf({ id, outcome, leftRecordingAt, context }: Agent): string[] {

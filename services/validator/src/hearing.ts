@@ -29,13 +29,14 @@ export class Hearing {
   async judge(path: string, text: string): Promise<Judgement> {
     const { bus, judge, databases } = this.bench;
     const { output, inputs, committing } = this.subject;
-    const judgement = await judge.judge({
-      // What has passed once and may be saved already is only read again, for its records.
-      output: committing ? { ...output, checks: [] } : output,
+    const subject = {
+      output,
       candidate: { path, text: text.replace(/^\uFEFF/, "") },
       inputs: filesOf(inputs, (ref) => this.files.get(ref)),
-      hidden: (ref) => new Blobs(bus, this.run, "hidden").get(ref),
-    });
+      hidden: (ref: FileRef) => new Blobs(bus, this.run, "hidden").get(ref),
+    };
+    // What has passed once and may be saved already is only read again, for its records.
+    const judgement = await (committing ? judge.reread(subject) : judge.judge(subject));
     const { store } = output;
     if (judgement.verdict.kind !== "passed" || !store) return judgement;
     const problems = storeProblems(store, judgement.records ?? [], databases.env[store.urlEnv ?? ""]);
@@ -47,6 +48,7 @@ export class Hearing {
     const { store } = output;
     if (!store) return passed;
     const receipt = `${this.subject.receipt}/${hash}`;
-    return saveRecords({ url: databaseUrl(store, this.bench.databases), store, records, output, receipt });
+    const saved = await saveRecords({ url: databaseUrl(store, this.bench.databases), store, records, output, receipt });
+    return saved.kind === "passed" ? passed : saved;
   }
 }

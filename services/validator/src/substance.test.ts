@@ -29,3 +29,11 @@ test("zero and false are something, and layout is nothing", () => {
   expect([new Substance("0").isEmpty, new Substance("", [{ a: false }]).isEmpty]).toEqual([false, false]);
   expect([saysTheSame('{"a":1,"b":2}', '{ "b": 2, "a": 1 }\n'), saysTheSame("[1,2]", "[2,1]")]).toEqual([true, false]);
 });
+
+test("a nested field counts as the others do", () => {
+  const offers = (seller) => new Substance("", Array(20).fill({ title: "t", seller, sizes: [{ name: "S" }] }));
+  const { sample } = offers({ name: "a", city: "Oslo" });
+  expect(offers({ name: "a", city: null }).lacking(sample)).toEqual(["seller.city"]);
+  expect(offers(null).lacking(sample)).toEqual(["seller"]);
+  expect(offers({ name: "a" }).blanks([sample])).toEqual(["seller.city"]);
+});

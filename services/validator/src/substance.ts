@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import { countFilled, isBlank, outermost } from "@errand/checks";
 import type { SavedScript } from "@errand/protocol";
 
 type Sample = SavedScript["sample"];
@@ -18,18 +19,15 @@ function parsed(text: string): unknown {
 /** Layout and the order of keys aside. */
 export const saysTheSame = (a: string, b: string): boolean => isDeepStrictEqual(parsed(a), parsed(b));
 
-function isBlank(value: unknown): boolean {
-  if (typeof value === "string") return value.trim() === "";
-  return value === undefined || value === null || (typeof value === "object" && Object.values(value).every(isBlank));
-}
-
 /** What an output holds, as far as that shows whether a script still finds what it was written to find. */
 export class Substance {
   private readonly records: unknown[];
+  private readonly filled: Map<string, number>;
 
   /** @param records its records, if it is of a form that has them */
   constructor(text: string, records: unknown[] | undefined) {
     this.records = records ?? [parsed(text)];
+    this.filled = countFilled(this.records);
   }
 
   get isEmpty(): boolean {
@@ -37,10 +35,7 @@ export class Substance {
   }
 
   get sample(): Sample {
-    const fields = new Set(this.records.flatMap((record) => (isFields(record) ? Object.keys(record) : [])));
-    const filled = Array.from(fields)
-      .slice(0, FIELDS_MAX)
-      .map((field): [string, number] => [field, this.filledIn(field)]);
+    const filled = this.filled.entries().take(FIELDS_MAX).toArray();
     return { records: this.records.length, filled };
   }
 
@@ -54,7 +49,7 @@ export class Substance {
     const known = new Set(
       samples.flatMap(({ filled }) => filled.flatMap(([field, count]) => (count > 0 ? [field] : []))),
     );
-    return [...known].filter((field) => this.filledIn(field) === 0);
+    return outermost([...known].filter((field) => this.filledIn(field) === 0));
   }
 
   /** The fields that have a value in no record, where the sample makes that too unlikely to be chance. */
@@ -62,15 +57,13 @@ export class Substance {
     // Laplace's rule of succession, for one blank after another.
     const chance = (blanks: number): number =>
       this.records.reduce<number>((product, _, seen) => (product * (blanks + seen + 1)) / (records + seen + 2), 1);
-    return filled.flatMap(([field, count]) =>
+    const lacking = filled.flatMap(([field, count]) =>
       this.filledIn(field) === 0 && chance(records - count) < FALSE_ALARM_CHANCE ? [field] : [],
     );
+    return outermost(lacking);
   }
 
   private filledIn(field: string): number {
-    return this.records.filter((record) => !isBlank(Object(record)[field])).length;
+    return this.filled.get(field) ?? 0;
   }
 }
-
-const isFields = (value: unknown): value is object =>
-  typeof value === "object" && value !== null && !Array.isArray(value);

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { clip, Report, type Verdict } from "@errand/protocol";
+import { checksRun, clip, isHidden, Report, type Verdict, visibleChecks } from "@errand/protocol";
 import { z } from "zod";
 import type { Agent } from "../agent.ts";
 import { filesOfWork, gatherWork, listPaths } from "../changes/work.ts";
@@ -27,7 +27,7 @@ export const report = tool({
     const facts = missing.map((path) => `${path} is missing: the worker named it, but there is no such file.`);
 
     const verdicts = await checkFiles(agent, key, files);
-    for (const [path, verdict] of verdicts) facts.push(describeCheck(`${agent.id}/${path}`, verdict));
+    for (const [path, verdict] of verdicts) facts.push(describeFile(agent, path, verdict));
     let refuted = missing.length > 0;
     if (agent.assignment.schema !== undefined && !verdicts.some(([, verdict]) => verdict.kind === "passed")) {
       refuted ||= said.data === undefined;
@@ -66,6 +66,19 @@ async function checkFiles(agent: Agent, key: string, files: string[]): Promise<[
     verdicts.push([path, await checkFile(agent, `${key}.${index}`, path, agent.workspace.find(path).ref)]);
   }
   return verdicts;
+}
+
+/** A bare "passes" would read as a promise that `submit` will accept the file. */
+function describeFile({ id, assignment: { schema, plan } }: Agent, path: string, verdict: Verdict): string {
+  const name = `${id}/${path}`;
+  const { output } = plan;
+  if (verdict.kind !== "passed" || !output) return describeCheck(name, verdict);
+  if (schema !== undefined) return describeCheck(name, verdict) + checksRun(["your schema"], "the task's checks");
+  if (!output.checks.some(isHidden)) return describeCheck(name, verdict);
+  const visible = visibleChecks(output);
+  if (visible.length === 0)
+    return `${name} was not checked: the task has only hidden checks, which run when you submit.`;
+  return describeCheck(name, verdict) + checksRun(visible, "the hidden checks");
 }
 
 async function checkData(agent: Agent, key: string, data: unknown, mustFit: boolean): Promise<string> {

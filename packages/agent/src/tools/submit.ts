@@ -51,7 +51,10 @@ export async function checkFile(agent: Agent, key: string, path: string, file: F
 export function describeCheck(path: string, verdict: Verdict): string {
   switch (verdict.kind) {
     case "passed":
-      return `${path} passes${verdict.records === null ? "" : `, with ${count(verdict.records, "record")}`}.`;
+      return [
+        `${path} passes${verdict.records === null ? "" : `, with ${count(verdict.records, "record")}`}.`,
+        ...(verdict.emptyFields ? [`No record has a value for ${verdict.emptyFields.join(" or ")}.`] : []),
+      ].join(" ");
     case "failed":
       return [`${path} fails:`, ...verdict.problems].join("\n");
     case "broken":

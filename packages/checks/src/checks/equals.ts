@@ -72,7 +72,7 @@ function differences(given: unknown[], expected: unknown[]): string[] {
 /** What is left of `items` once each of `others` has taken one equal item away. */
 function without(items: unknown[], others: unknown[]): unknown[] {
   const left = new Map<string, number>();
-  for (const key of others.map(canonical)) left.set(key, (left.get(key) ?? 0) + 1);
+  for (const key of others.map((other) => canonical(other))) left.set(key, (left.get(key) ?? 0) + 1);
   return items.filter((item) => {
     const key = canonical(item);
     const times = left.get(key) ?? 0;

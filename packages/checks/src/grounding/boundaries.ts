@@ -1,7 +1,10 @@
 import { readingsOf } from "../numbers.ts";
+import { isFraction, isInList, NEIGHBOURS, signsOf } from "./notation.ts";
 
 /** How much text beside a match is looked at. */
 const REACH = 40;
+
+const AMOUNT = /^([-−–]?\s*\p{Sc}?\s*)(\d[\d.,'’\v]*)[\d\s]*\S{0,3}$/u;
 
 // Scripts that do not put spaces between words, or that join particles to them.
 const UNSPACED =
@@ -38,15 +41,29 @@ export function isCut(text: string, start: number, end: number): boolean {
   const continues = (at: number): boolean => /[a-z\d]/i.test(text.charAt(at));
   if (continues(start - 1) && isCode(/^[a-z\d]+/i.exec(match)?.[0])) return true;
   if (continues(end) && isCode(/[a-z\d]+$/i.exec(match.slice(-REACH))?.[0])) return true;
-  return splitsNumber(text, start) || splitsNumber(text, end);
+  return splitsNumber(text, start) || splitsNumber(text, end) || misreadsAmount(text, start, end);
+}
+
+/** Whether an amount, such as "$120.50" or "4 °C", leaves behind its minus sign or its point, or takes a hyphen for a sign. */
+function misreadsAmount(text: string, start: number, end: number): boolean {
+  const [, lead, figure] = (end - start <= REACH && AMOUNT.exec(text.slice(start, end))) || [];
+  if (lead === undefined || figure === undefined) return false;
+  const at = start + lead.length;
+  const before = text.slice(Math.max(0, at - NEIGHBOURS), at);
+  const signs = signsOf(before, text.slice(at + figure.length, at + figure.length + NEIGHBOURS));
+  return isFraction(before) || !signs.includes(/[-−–]/.test(lead) ? -1 : 1);
 }
 
 /** "349" cuts "349,95", but "2015" does not cut "20.02.2015", which is not one number. */
 function splitsNumber(text: string, at: number): boolean {
-  if (!/^(?:\d[.,]\d.?|.?\d[.,]\d)$/s.test(text.slice(Math.max(0, at - 2), at + 2))) return false;
-  const before = /\d[\d.,]*$/.exec(text.slice(Math.max(0, at - REACH), at))?.[0];
-  const after = /^[\d.,]*\d/.exec(text.slice(at, at + REACH))?.[0];
+  if (!/\d[.,'’\v]\d/.test(text.slice(Math.max(0, at - 2), at + 2))) return false;
+  const before = /\d[\d.,'’\v]*$/.exec(text.slice(Math.max(0, at - REACH), at))?.[0];
+  const after = /^[\d.,'’\v]*\d/.exec(text.slice(at, at + REACH))?.[0];
   if (before === undefined || after === undefined) return false;
+  const [from, to] = [at - before.length, at + after.length];
+  const isAtComma = before.endsWith(",") || after.startsWith(",");
+  if (isAtComma && isInList(text.slice(Math.max(0, from - NEIGHBOURS), from), text.slice(to, to + NEIGHBOURS)))
+    return false;
   const { point, comma } = readingsOf(before + after);
   return (point ?? comma) !== undefined;
 }

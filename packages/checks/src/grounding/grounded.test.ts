@@ -37,8 +37,63 @@ table("page.html", "value", [
   ["349,<sup>95</sup> <i>12</i><i>.</i><i>40</i><td>7<td>8", [349.95, "349,95", 12.4, 7, 8], [78, 7.8]],
   ["low −4 °C, from 10-20, now -30% (55)", [-4, 10, 20, 30, -30, -55], [4, -20, -10]],
   ["<i>$</i> <i>9</i>/month", ["$9", "$ 9", "/month"], ["/mont"]],
-  ["caf\ufffd true", [null, [], true, { a: ["true"] }], ["caf\ufffd", false, ["true", "no"]]],
+  ["caf\ufffd true", [true, { a: ["true"] }], ["caf\ufffd", false, ["true", "no"]]],
 ]);
+
+// Part of a value, and readings that the input rules out.
+table("page.html", "value", [
+  ["<td>-120.50<td>−$7.25<td>–3 kg", ["-120.50", -120.5, -7.25, -3], ["120.50", "120.5", 120.5, "$7.25", "3 kg", 3]],
+  ["2024-01-05 -80.00 $-9.10", [-80, -9.1, 5, "5"], [80, "80.00", 9.1, "-05", -5]],
+  ["<td>Tea<td>-<td>20<td>$10 -$30<td>5€-6€ -2 cups of flour", [20, "20", 30, "$30", 6, "2 cups of flour"], [-6]],
+  ["Boston 02134, agent 007, .75", ["02134", 2134, ".75"], ["2134", "7", "75"]],
+  ["<p>$50,000 to $61,250.50", [50000, 61250.5, "50000", "$50,000"], [50, "50", "50.0", "$50"]],
+  ["<p>$1,250 or $12.50, and 2,500 in stock", [1250, 2500], [1.25, 2.5]],
+  ['<p data-kg="2.125">1.250 € statt 1.399,00 €, Note 4.5<script>x=[1,234.5]</script>', [1250, 2.125, 4.5], [1.25]],
+  ["<p>$12.50 or €1.250; EUR 30.000", [1250, 1.25, 30000], [30]],
+  ["<p>1.250 at 192.168.100.200, version 2.5", [1250, 1.25], []],
+  ["1&nbsp;299,00 € or 50 000 € or CHF 1'500", [1299, "1 299,00 €", 50000, 1500], [299, "299,00 €", 1, 50, "500"]],
+  ['<script type="application/ld+json">{"price":12.345}</script>', [12.345], [12345]],
+]);
+table("a.json", "value", [
+  ['{"a":12.345,"b":"7.500","c":-4}', [12.345, "12.345", 7500], [12345, "12345", "12,345", "4"]],
+]);
+table("a.jsonl", "value", [['{"a":1.250}\n{"a":1e3}', [1.25, 1000], [1250, 3]]]);
+table("a.csv", "value", [
+  ["Café Zoë;12,50\nTee;3,20\n", [12.5, "Café Zoë", "12,50"], [12, 50]],
+  ["Café Zoë;12,50", [12.5], [50]],
+  ["kg;price\n1.250;1.500\n2.5;7,5\n", [1.25, 1500], [1250, 1.5]],
+]);
+table("a.txt", "value", [
+  ["Müller,4,8\n3,9,Kim\nLee,6,21 Elm Road", [4, 8, "8", 3, 9, "21 Elm Road"], [48]],
+  ["Müller 4,8", [4.8], [8, "8"]],
+]);
+
+test.each([
+  ["<p>The Miller’s Tale", "Miller's", 'is "Miller’s", with ’ (U+2019) for \' (U+0027).'],
+  ["<p>Senior <b>Engineer</b> (Berlin)", "senior engineer", 'is "Senior Engineer".'],
+  [`<p>${"word ".repeat(40)}9–5 daily`, `${"word ".repeat(40)}9-5 daily`, 'word 9–5 daily", with – (U+2013)'],
+  ["<td>-120.50</td>", "120.50", 'is "-120.50".'],
+  ["<td>02134</td>", "2134", 'is "02134".'],
+  ["<td>-120.50</td>", 120.5, 'Read "-120.50" whole'],
+  ["<td>$50,000</td>", 50, 'Read "50,000" whole'],
+  ["<p>Cook", "Chief Zeppelin Officer", "Copy one stretch"],
+])("a refusal shows the nearest text in %j", async (page, value, words) => {
+  const task = { inputs: { "other.txt": "Mill", "a.html": page }, checks: [grounded("value")] };
+  expect(await problems([{ value }], task)).toEqual([expect.stringContaining(words)]);
+});
+
+test.each([
+  ["", ["/b/x", " /b/x", "/b/x\u00a0", ["/b/x"], "https://a.test/b/x"], 4],
+  ['<link rel=canonical href="https://a.test/">', ["https://a.test/b/x", "/b/x", "https://A.test:443/b/./x"], 2],
+  ['<a href="https://b.test/b/x">', ["/b/x", "https://b.test/b/x"], 0],
+  ["<p>Caf\u00e9 7", ["Caf\u00e9", "Cafe\u0301", "Ca\u00adfé", 7, "7"], 3],
+])("unique sees what grounded sees: %#", async (more, values, repeats) => {
+  const inputs = { "a.html": `${more}<a href="https://a.test/"><a href="/b/x">` };
+  const records = values.map((url) => ({ url }));
+  const lines = await problems(records, { inputs, checks: [unique("url")].concat(grounded("url")) });
+  const told = lines.filter((line) => line.includes("repeats"));
+  expect(told.length + Number(/and (\d+) more/.exec(told.at(-1))?.[1] ?? 0)).toBe(repeats);
+});
 
 table("page.html", "url", [
   ['<a href="/files/May 2025.pdf">', ["/files/May 2025.pdf"], ["/files/May"]],

@@ -5,6 +5,7 @@ import { fieldOf } from "../records/fields.ts";
 import type { TextFile } from "../records/format.ts";
 import { FigureSearch } from "./figures.ts";
 import { LinkSearch } from "./links.ts";
+import { describeNearest } from "./nearest.ts";
 import { PhraseSearch } from "./phrases.ts";
 import { Source } from "./source.ts";
 import { plain } from "./text.ts";
@@ -23,22 +24,37 @@ interface Claim {
 const ADDRESS = /^(?:[a-z][a-z\d+.-]{0,20}:\/\/|\/\/\w|(?:mailto|tel):\S|\.{0,2}\/)/i;
 const LINK_FIELD = /(?:^|[\W_])(?:url|uri|href|link|src|URL|URI|Url|Link)s?$|[a-z](?:Url|URL|Uri|Href|Link|Src)s?$/;
 
-export function checkGrounded(records: unknown[], fields: string[], inputs: TextFile[], problems: Problems): void {
-  const claims: { index: number; field: string; path: KeyPath; value: Leaf; claim: Claim }[] = [];
-  for (const [index, record] of records.entries()) {
-    for (const field of fields) {
-      visitLeaves(fieldOf(record, field), [field], (value, path) => {
-        const flaw = typeof value === "string" ? flawOf(value) : undefined;
-        if (flaw) problems.add(`${flaw} ${field}`, () => `${place(index, ...path)}: ${show(value)} ${flaw}`);
-        else claims.push({ index, field, path, value, claim: claimOf(value, path) });
-      });
+/** Looks for the values of some fields in the inputs, which it reads once. */
+export class Grounding {
+  readonly #values: { index: number; field: string; path: KeyPath; value: Leaf; claim: Claim }[] = [];
+  readonly #search: Search;
+
+  constructor(records: unknown[], fields: string[], inputs: TextFile[]) {
+    for (const [index, record] of records.entries()) {
+      for (const field of fields) {
+        visitLeaves(fieldOf(record, field), [field], (value, path) => {
+          this.#values.push({ index, field, path, value, claim: flawOf(value) ? {} : claimOf(value, path) });
+        });
+      }
+    }
+    this.#search = new Search(this.#values.map(({ claim }) => claim));
+    if (this.#values.length > 0) for (const input of inputs) this.#search.scan(new Source(input));
+  }
+
+  report(problems: Problems): void {
+    for (const { index, field, path, value, claim } of this.#values) {
+      if (this.#search.found(claim)) continue;
+      const flaw = flawOf(value);
+      const describe = (): string => `${place(index, ...path)}: ${show(value)} ${flaw ?? this.#search.advice(claim)}`;
+      problems.add(`${flaw ?? "grounded"} ${field}`, describe);
     }
   }
-  const search = new Search(claims.map(({ claim }) => claim));
-  if (claims.length > 0) for (const input of inputs) search.scan(new Source(input));
-  for (const { index, field, path, value, claim } of claims) {
-    if (search.found(claim)) continue;
-    problems.add(`grounded ${field}`, () => `${place(index, ...path)}: ${show(value)} ${search.advice(claim)}`);
+
+  /** Values that rest on the same text of the inputs give the same: 7 and "7", or a link and its resolved form. */
+  identify(value: unknown): string[] {
+    const leaves: string[] = [];
+    visitLeaves(value, [], (leaf) => leaves.push(this.#search.links.identify(`${leaf}`.trim()) ?? `${leaf}`));
+    return leaves;
   }
 }
 
@@ -52,7 +68,8 @@ function visitLeaves(value: unknown, path: KeyPath, visit: (leaf: Leaf, path: Ke
   for (const [key, child] of children) visitLeaves(child, [...path, key], visit);
 }
 
-function flawOf(value: string): string | undefined {
+function flawOf(value: Leaf): string | undefined {
+  if (typeof value !== "string") return undefined;
   if (plain(value).trim() === "") return "is blank. Give the value, or null if there is none.";
   return value.includes("\ufffd") ? "holds U+FFFD, which marks text that was decoded wrongly." : undefined;
 }
@@ -82,39 +99,47 @@ class Search {
   readonly #phrases: PhraseSearch;
   readonly #tokens: PhraseSearch;
   readonly #figures: FigureSearch;
-  readonly #links: LinkSearch;
+  readonly links: LinkSearch;
+  readonly #texts: string[] = [];
 
   constructor(claims: Claim[]) {
     this.#phrases = new PhraseSearch(new Set(claims.flatMap(({ phrases }) => phrases ?? [])));
     this.#tokens = new PhraseSearch(new Set(claims.flatMap(({ token }) => token ?? [])), { asLinks: true });
     this.#figures = new FigureSearch(claims.flatMap(({ number }) => number ?? []));
-    this.#links = new LinkSearch(claims.flatMap(({ link }) => link ?? []));
+    this.links = new LinkSearch(claims.flatMap(({ link }) => link ?? []));
   }
 
-  scan({ text, links }: Source): void {
-    this.#phrases.scan(text);
-    this.#tokens.scan(text);
-    this.#figures.scan(text);
-    this.#links.scan(links);
+  scan({ passages, links }: Source): void {
+    for (const { text } of passages) {
+      this.#phrases.scan(text);
+      this.#tokens.scan(text);
+      this.#texts.push(text);
+    }
+    this.#figures.scan(passages);
+    this.links.scan(links);
   }
 
   found({ phrases, number, link, token }: Claim): boolean {
     return (
       (phrases?.some((phrase) => this.#phrases.found(phrase)) ?? false) ||
-      (number !== undefined && this.#figures.found(number)) ||
-      (link !== undefined && this.#links.found(link)) ||
+      (number !== undefined && this.#figures.found(number, { asText: phrases !== undefined })) ||
+      (link !== undefined && this.links.found(link)) ||
       (token !== undefined && this.#tokens.found(token))
     );
   }
 
-  advice({ phrases, link }: Claim): string {
+  advice({ phrases, number, link }: Claim): string {
     if (link !== undefined) {
-      return this.#links.relativeForm(link)
+      return this.links.relativeForm(link)
         ? "has a host that the inputs do not name. Give the link as it is written there."
         : "is not a whole link in the inputs. Copy it in full.";
     }
-    if (!phrases) return "is not a number in the inputs.";
+    if (!phrases) {
+      const figure = number !== undefined && this.#figures.misread(number);
+      return `is not a number in the inputs.${figure ? ` Read ${show(figure)} whole, with its sign and its thousands.` : ""}`;
+    }
     if (phrases.some((phrase) => /&#?\w+;/.test(phrase))) return "is not in the inputs. Decode its entities.";
-    return "is not in the inputs. Copy one stretch of the text exactly, in whole words.";
+    const nearest = describeNearest(phrases[0] ?? "", this.#texts);
+    return `is not in the inputs. ${nearest ?? "Copy one stretch of the text exactly, in whole words."}`;
   }
 }

@@ -59,16 +59,19 @@ export class Links {
     this.#addAddress(/^\s*saved from url=\(\d+\)(\S+)/.exec(comment)?.[1]);
   }
 
-  /** Every link as an absolute address. */
-  *resolved(): Generator<URL> {
+  /** Every link, with its absolute address. */
+  *resolved(): Generator<[string, URL]> {
     const addresses = this.#addresses.length > 0 ? this.#addresses : [NOWHERE];
     for (const base of new Set(addresses.map((address) => URL.parse(this.#base ?? "", address)?.href ?? address))) {
       for (const link of this.written) {
         const url = URL.parse(link, base);
-        if (url) yield url;
+        if (!url) continue;
+        yield [link, url];
         // Such a link takes the page's scheme, and a canonical address need not have that.
-        if (url && link.startsWith("//"))
-          yield* ["http:", "https:"].flatMap((scheme) => URL.parse(scheme + link) ?? []);
+        if (link.startsWith("//")) {
+          for (const other of ["http:", "https:"].flatMap((scheme) => URL.parse(scheme + link) ?? []))
+            yield [link, other];
+        }
       }
     }
   }
@@ -96,20 +99,27 @@ function withoutPunctuation(link: string): string {
 
 /** Finds which of some values are whole links of the inputs, as written or resolved. */
 export class LinkSearch {
+  readonly #wanted: Set<string>;
   readonly #missing: Set<string>;
+  /** Where each wanted link that is written in the inputs leads. */
+  readonly #targets = new Map<string, URL>();
+  /** The wanted absolute addresses, by what follows their origin. */
+  #byPath: Map<string, string> | undefined;
   readonly #resolved = new Set<string>();
   readonly #origins = new Set<string>();
   /** The links of inputs with no address, less the origin. */
   readonly #unplaced = new Set<string>();
 
   constructor(wanted: Iterable<string>) {
-    this.#missing = new Set(wanted);
+    this.#wanted = new Set(wanted);
+    this.#missing = new Set(this.#wanted);
   }
 
   scan(links: Links): void {
     for (const link of links.written) this.#missing.delete(link);
     if (this.#missing.size === 0) return;
-    for (const url of links.resolved()) {
+    for (const [link, url] of links.resolved()) {
+      if (this.#wanted.has(link) && !this.#targets.has(link)) this.#targets.set(link, url);
       if (url.origin === NOWHERE) this.#unplaced.add(afterOrigin(url));
       else {
         this.#resolved.add(url.href);
@@ -124,6 +134,15 @@ export class LinkSearch {
     const url = URL.parse(value);
     if (!url) return false;
     return this.#resolved.has(url.href) || (this.#origins.has(url.origin) && this.#unplaced.has(afterOrigin(url)));
+  }
+
+  /** One text for a wanted link and for its resolved form. */
+  identify(value: string): string | undefined {
+    const url = this.#wanted.has(value) ? (URL.parse(value) ?? this.#targets.get(value)) : undefined;
+    if (url?.origin !== NOWHERE) return url?.href;
+    const absolute = this.#missing.values().flatMap((link) => [URL.parse(link)].filter((one) => one !== null));
+    this.#byPath ??= new Map(absolute.map((one) => [afterOrigin(one), one.href]));
+    return this.#byPath.get(afterOrigin(url));
   }
 
   /** The link as it is written, where only the host that was put before it is unfounded. */

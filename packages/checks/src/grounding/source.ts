@@ -6,7 +6,7 @@ import { closingQuote } from "../records/json.ts";
 import { parseTable } from "../records/table.ts";
 import { Links } from "./links.ts";
 import { readMarkup } from "./markup.ts";
-import { BREAK, EDGE, plain } from "./text.ts";
+import { BREAK, EDGE, type Passage, searchable } from "./text.ts";
 
 /** How many wrappings are opened, such as HTML in JSON in a script in a page. */
 const LAYERS_MAX = 6;
@@ -17,24 +17,38 @@ const ESCAPES: Record<string, string> = { b: " ", f: " ", n: "\n", r: "\r", t: "
 /** Everything in one input that a value may have been taken from. */
 export class Source {
   readonly links = new Links();
-  readonly text: string;
-  readonly #passages: string[] = [];
+  readonly passages: Passage[] = [];
+  /** The strings of the passage that is being read. */
+  readonly #strings: string[] = [];
+  readonly #jsonNumbers: string[] = [];
 
   constructor(file: TextFile) {
     const format = formatOf(file.path);
     const text = file.text.replace(/^\ufeff/, "");
-    if (isHtml(file)) this.#addMarkup(text, 0);
-    else if (format === "jsonl") for (const line of text.split("\n")) this.#addData(line, 0);
-    else if (format === "json") this.#addData(text, 0);
-    else if (isTable(format)) for (const cell of cellsOf(text, format === "tsv")) this.#add(cell, 0);
-    else this.#add(text, 0);
-    this.text = this.#passages.splice(0).join(BREAK);
+    if (isHtml(file)) {
+      this.passages.push({ kind: "prose", text: this.#readPage(text, 0) });
+      this.#endPassage("code");
+    } else if (isTable(format)) {
+      for (const column of columnsOf(text, format === "tsv")) {
+        for (const cell of column) this.#add(cell, 0);
+        this.#endPassage("column");
+      }
+    } else {
+      if (format === "text") this.#add(text, 0);
+      else for (const value of format === "jsonl" ? text.split("\n") : [text]) this.#addData(value, 0);
+      this.#endPassage("prose");
+    }
+    this.passages.push({ kind: "json", text: this.#jsonNumbers.splice(0).join(BREAK) });
+  }
+
+  #endPassage(kind: Passage["kind"]): void {
+    this.passages.push({ kind, text: this.#strings.splice(0).join(BREAK) });
   }
 
   /** A string as it stands, and whatever is wrapped in it. */
   #add(text: string, layer: number): void {
     if (text === "") return;
-    this.#passages.push(plain(text));
+    this.#strings.push(searchable(text));
     this.links.addText(text);
     this.#unwrap(text, layer + 1);
   }
@@ -49,13 +63,18 @@ export class Source {
   }
 
   #addMarkup(html: string, layer: number): void {
+    this.#strings.push(this.#readPage(html, layer));
+  }
+
+  /** Adds what the tags and scripts hold. @returns the text between the tags */
+  #readPage(html: string, layer: number): string {
     const flow: string[] = [];
     readMarkup(html, {
       text: (text, tag) => {
         if (tag === "script") this.#addData(text, layer + 1);
         else if (tag === "style") this.links.addStyle(text);
         else {
-          flow.push(plain(text));
+          flow.push(searchable(text));
           this.links.addText(text);
           this.#unwrap(text, layer + 1);
         }
@@ -66,7 +85,7 @@ export class Source {
       },
       comment: (text) => this.links.addComment(text),
     });
-    this.#passages.push(flow.join(EDGE).replace(/[ \t]{3,}/g, (gap) => (gap.includes(" ") ? ` ${EDGE}` : EDGE)));
+    return flow.join(EDGE).replace(/[ \t]{3,}/g, (gap) => (gap.includes(" ") ? ` ${EDGE}` : EDGE));
   }
 
   /** JSON if it parses, else a template or a program. */
@@ -82,7 +101,7 @@ export class Source {
     let quoted = false;
     for (const piece of between(text, '"')) {
       if (quoted) this.#add(unescapeCode(piece), layer);
-      else if (/\w/.test(piece)) this.#passages.push(piece.replace(/[\s,:[\]{}]+/g, BREAK));
+      else if (/\w/.test(piece)) this.#jsonNumbers.push(piece.replace(/[\s,:[\]{}]+/g, BREAK));
       quoted = !quoted;
     }
     return true;
@@ -94,7 +113,7 @@ export class Source {
       if (quote !== '"' && !code.includes(quote)) continue;
       for (const piece of between(code, quote)) {
         const text = unescapeCode(piece);
-        this.#passages.push(plain(text));
+        this.#strings.push(searchable(text));
         // A piece that still holds a bare double quote is code, whose strings the first round has read.
         if (quote !== '"' && !/^\s*[[{<]/.test(text) && piece.includes('"')) continue;
         this.links.addText(text);
@@ -133,12 +152,19 @@ function isJson(text: string): boolean {
 }
 
 /** The whole text stands in for the cells of a table that is too malformed to parse. */
-function cellsOf(text: string, tabs: boolean): string[] {
+function columnsOf(text: string, tabs: boolean): string[][] {
   try {
     const { titles, rows } = parseTable(text, tabs, []);
-    return [...titles, ...rows].flatMap(({ cells }) => cells);
+    const columns: string[][] = [];
+    for (const { cells } of [...titles, ...rows]) {
+      for (const [index, cell] of cells.entries()) {
+        columns[index] ??= [];
+        columns[index].push(cell);
+      }
+    }
+    return columns;
   } catch (error) {
     if (!(error instanceof Unreadable)) throw error;
-    return [text];
+    return [[text]];
   }
 }

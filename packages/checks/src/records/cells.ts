@@ -1,4 +1,4 @@
-import { losesDigits, type Readings, readingsOf } from "../numbers.ts";
+import { losesDigits, type Mark, readingsOf } from "../numbers.ts";
 import { show, Unreadable } from "../problems.ts";
 import { typeOf } from "./fields.ts";
 import { parseJson } from "./json.ts";
@@ -11,8 +11,6 @@ export interface Column {
   types: ReadonlySet<string>;
   required: boolean;
 }
-
-type Mark = keyof Readings;
 
 const BOOLEANS = new Map(Object.entries({ true: true, yes: true, 1: true, false: false, no: false, 0: false }));
 

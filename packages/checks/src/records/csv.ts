@@ -7,12 +7,16 @@ import type { Guide } from "./guide.ts";
 import { fold, parseTable, type Row } from "./table.ts";
 
 /** The records of a table, with cells typed as the guide says. Throws `Unreadable`. */
-export function readCsv(text: string, tabs: boolean, guide: Guide): unknown[] {
+export function readCsv(text: string, tabs: boolean, guide: Guide, skipped: string[]): unknown[] {
   const [shape] = guide.recordShapes;
   const known = [...(shape?.names ?? []), ...fieldNames(guide.peers ?? []), ...guide.named];
   const table = parseTable(text, tabs, known, RECORDS_MAX);
   const [header, ...rows] = table.rows;
   if (!header) throw new Unreadable("it is empty. Write the header even if there are no records.");
+
+  for (const { line, cells } of table.titles) {
+    skipped.push(`line ${line}, above the header, holds ${show(cells.filter(Boolean).join(table.delimiter))}`);
+  }
 
   const names = columnNames(header, known);
   for (const row of rows) checkWidth(row, names, table.delimiter);

@@ -35,11 +35,47 @@ export function absenceProblem(records: unknown[], field: string): string | unde
 }
 
 /** The same text for equal JSON values, whatever the order of their keys. */
-export function canonical(value: unknown): string {
-  if (Array.isArray(value)) return `[${value.map(canonical).join(",")}]`;
-  if (!isObject(value)) return JSON.stringify(value) ?? "";
+export function canonical(value: unknown, tidy = (text: string): string => text): string {
+  if (Array.isArray(value)) return `[${value.map((item) => canonical(item, tidy)).join(",")}]`;
+  if (!isObject(value)) return JSON.stringify(typeof value === "string" ? tidy(value) : value) ?? "";
   const keys = Object.keys(value).sort();
-  return `{${keys.map((key) => `${JSON.stringify(key)}:${canonical(value[key])}`).join(",")}}`;
+  return `{${keys.map((key) => `${JSON.stringify(key)}:${canonical(value[key], tidy)}`).join(",")}}`;
+}
+
+/** Null, whitespace, or a list or object that holds nothing else. Zero and false are values. */
+export function isBlank(value: unknown): boolean {
+  if (typeof value === "string") return value.trim() === "";
+  return value === undefined || value === null || (typeof value === "object" && Object.values(value).every(isBlank));
+}
+
+/** For each field, how many records have a value in it. A nested field has a dotted name. */
+export function countFilled(records: unknown[]): Map<string, number> {
+  const counts = new Map<string, number>();
+  const visit = (value: unknown, prefix: string, filled: Set<string>): boolean => {
+    if (Array.isArray(value)) return value.map((item) => visit(item, prefix, filled)).includes(true);
+    if (!isObject(value)) return !isBlank(value);
+    let hasValue = false;
+    for (const [name, inner] of Object.entries(value)) {
+      const field = prefix + name;
+      if (!counts.has(field)) counts.set(field, 0);
+      if (!visit(inner, `${field}.`, filled)) continue;
+      filled.add(field);
+      hasValue = true;
+    }
+    return hasValue;
+  };
+  for (const record of records) {
+    const filled = new Set<string>();
+    visit(record, "", filled);
+    for (const field of filled) counts.set(field, (counts.get(field) ?? 0) + 1);
+  }
+  return counts;
+}
+
+/** Without the fields that lie within another of them. */
+export function outermost(fields: string[]): string[] {
+  const all = new Set(fields);
+  return fields.filter((field) => ![...field.matchAll(/\./g)].some(({ index }) => all.has(field.slice(0, index))));
 }
 
 /** The JSON Schema type of a value. */

@@ -12,6 +12,8 @@ export interface Guide {
   recordShapes: Shape[];
   /** The fields that checks and the store name. */
   named: string[];
+  /** A check or the store sees the records, and nothing else of the file. */
+  checksRecords: boolean;
   /** Values are compared or saved, so a number that loses digits would do harm. */
   exact: boolean;
   /** The records that a table is compared with. They name and type the columns that the schema does not. */
@@ -21,7 +23,9 @@ export interface Guide {
 export async function guideFor({ file, schema: source, checks, store }: Output): Promise<Guide> {
   const named = [...checks.flatMap((check) => ("fields" in check ? check.fields : [])), ...(store?.key ?? [])];
   const exact = store !== undefined || checks.some(({ kind }) => kind !== "count");
-  if (source === undefined) return { eachRecord: false, recordShapes: [], named, exact };
+  const checksRecords = store !== undefined || checks.some(({ kind }) => kind !== "script" && kind !== "command");
+  const uses = { named, exact, checksRecords };
+  if (source === undefined) return { eachRecord: false, recordShapes: [], ...uses };
 
   const { loadSchema } = await import("../schema/schema.ts");
   const schema = await loadSchema(source);
@@ -30,5 +34,5 @@ export async function guideFor({ file, schema: source, checks, store }: Output):
   const eachRecord = format !== "json" && format !== "text" && !shape.isList && source !== false;
   const wrapped = format === "json" ? shape.names.map((name) => shape.property(name)) : [];
   const lists = wrapped.filter((list) => list.isList && list.items.mayBeObject).map((list) => list.items);
-  return { schema, eachRecord, recordShapes: shape.isList ? [shape.items] : [...lists, shape], named, exact };
+  return { schema, eachRecord, recordShapes: shape.isList ? [shape.items] : [...lists, shape], ...uses };
 }

@@ -10,6 +10,8 @@ interface Options {
   exact: boolean;
   /** Where the text stands, if it is one line of a JSONL file. */
   line?: number;
+  /** Gains a description of each value that a later one with the same key hides. */
+  skipped?: string[];
 }
 
 const ADVICE: Record<string, string> = {
@@ -28,14 +30,16 @@ const ADVICE: Record<string, string> = {
 };
 
 /** Throws `Unreadable`, with the line and the column. */
-export function parseJson(text: string, { exact, line }: Options): unknown {
+export function parseJson(text: string, { exact, line, skipped }: Options): unknown {
   const refuse = (offset: number, reason: string): never => {
     const lines = text.slice(0, offset).split(/\r\n?|\n/);
     throw new Unreadable(`line ${line ?? lines.length}, column ${(lines.at(-1)?.length ?? 0) + 1}: ${reason}`);
   };
-  checkCeilings(text, exact, refuse);
+  const keys = checkCeilings(text, exact, refuse);
   try {
-    return JSON.parse(text);
+    const value: unknown = JSON.parse(text);
+    if (skipped && countKeys(value) < keys) skipped.push(describeRepeat(text, line));
+    return value;
   } catch {
     if (text.trim() === "") throw new Unreadable("it is empty. Write [] if there are no records.");
     const invalid = (offset: number, advice: string): never => {
@@ -56,12 +60,36 @@ export function parseJson(text: string, { exact, line }: Options): unknown {
   }
 }
 
-function checkCeilings(text: string, exact: boolean, refuse: (offset: number, reason: string) => never): void {
-  const token = /["[\]{}]|-?\d[\d.eE+-]*/g;
+function countKeys(value: unknown): number {
+  if (typeof value !== "object" || value === null) return 0;
+  const inner = Object.values(value);
+  return inner.reduce<number>((sum, one) => sum + countKeys(one), Array.isArray(value) ? 0 : inner.length);
+}
+
+function describeRepeat(text: string, line: number | undefined): string {
+  const open: Set<string>[] = [];
+  let description = "";
+  visit(text, {
+    onObjectBegin: () => void open.push(new Set()),
+    onObjectEnd: () => void open.pop(),
+    onObjectProperty(key, _offset, _length, startLine) {
+      if (open.at(-1)?.has(key))
+        description ||= `line ${line ?? startLine + 1} repeats the key ${show(key)}, which hides its first value`;
+      open.at(-1)?.add(key);
+    },
+  });
+  return description;
+}
+
+/** @returns how many keys the text has */
+function checkCeilings(text: string, exact: boolean, refuse: (offset: number, reason: string) => never): number {
+  let keys = 0;
+  const token = /[":[\]{}]|-?\d[\d.eE+-]*/g;
   let depth = 0;
   for (let match = token.exec(text); match; match = token.exec(text)) {
     const [found] = match;
     if (found === '"') token.lastIndex = closingQuote(text, match.index + 1, '"') + 1;
+    else if (found === ":") keys++;
     else if (found === "]" || found === "}") depth--;
     else if (found === "[" || found === "{") {
       if (++depth > NESTING_MAX) refuse(match.index, `values may nest at most ${NESTING_MAX} deep.`);
@@ -69,6 +97,7 @@ function checkCeilings(text: string, exact: boolean, refuse: (offset: number, re
       refuse(match.index, `${clip(found, 40)} is too large to keep exactly as a number. Write it as a string.`);
     }
   }
+  return keys;
 }
 
 /** The index of the next `quote` that no backslash escapes, or the text's length. */

@@ -6,7 +6,7 @@ const item = {
   required: ["name", "price"],
   properties: { name: { type: "string" }, price: { type: ["number", "null"] } },
 };
-const table = { file: "out.csv", schema: item };
+const table = { file: "out.csv", schema: item, author: "person" };
 const goods = [
   { name: "Tea, green", price: 1234.5 },
   { name: "007", price: null },
@@ -79,7 +79,7 @@ test.each([
 test("takes an object for the list that it wraps, unless the task names its own fields", async () => {
   const invoice = { number: 7, tags: ["a"], lines: [{ sku: 1 }, { sku: 2 }] };
   expect((await run(invoice)).records).toEqual(invoice.lines);
-  expect((await run(invoice, { checks: [unique("sku")] })).records).toEqual(invoice.lines);
+  expect((await run(invoice, { checks: [unique("sku")], author: "person" })).records).toEqual(invoice.lines);
   expect((await run(invoice, { checks: [unique("number")] })).records).toEqual([invoice]);
   expect((await run({ jobs: [] }, { checks: [unique("url")] })).records).toEqual([]);
   expect((await run({ name: "a" })).records).toEqual([{ name: "a" }]);
@@ -92,4 +92,32 @@ test.each([
   const schema = JSON.parse('{"items":{"properties":{"__proto__":{"type":"number"}},"required":["__proto__"]}}');
   const { records } = await run(text, { file, schema, checks: [unique("__proto__")] });
   expect(JSON.stringify(records)).toBe('[{"__proto__":1,"constructor":"a"}]');
+});
+
+test.each([
+  ["out.csv", "INVENTED,999\nname,price\na,1", 'line 1, above the header, holds "INVENTED,999"'],
+  ["out.csv", "Sure! Here is the CSV\n\nname,price\na,1", 'line 1, above the header, holds "Sure! Here is the CSV"'],
+  ["out.json", '{"goods":[{"name":"a"}],"more":[{"id":"b"}]}', '"more", beside the records in "goods"'],
+  ["out.json", '{"goods":[{"name":"a"}],"more":["b"]}', '"more", beside'],
+  ["out.json", '{"goods":[{"name":"a"}],"page":{"next":[{"name":"b"}]}}', '"page", beside'],
+  ["out.json", '{"goods":[{"name":"a"}],"featured":{"name":"b"}}', '"featured", beside'],
+  ["out.json", '[\n{"name":"b","name":"a"}]', 'line 2 repeats the key "name"'],
+  ["out.jsonl", '\n{"name":"b","name":"a"}', 'line 2 repeats the key "name"'],
+])("in %s %j, what no check sees is refused of a model and named to a person", async (file, text, words) => {
+  const task = { file, checks: [unique("name")] };
+  expect(await problems(text, task)).toEqual([expect.stringContaining(words)]);
+  expect(await run(text, { ...task, author: "person" })).toMatchObject({
+    verdict: { kind: "passed", records: 1 },
+    skipped: [expect.stringContaining(words)],
+  });
+});
+
+test("a total, an empty list and what the schema declares may stand beside the records", async () => {
+  const checks = [unique("name")];
+  expect(await problems({ goods: [{ name: "a" }], total: 1, errors: [], at: { page: 1 } }, { checks })).toEqual([]);
+  const schema = { properties: { goods: { type: "array" }, tags: { type: "array" } } };
+  expect(await problems({ goods: [{ name: "a" }], tags: ["x"] }, { checks, schema })).toEqual([]);
+  expect(await problems({ old: [{ name: "a" }], new: [{ name: "b" }] }, { checks })).toEqual([
+    expect.stringContaining('records in "old" and "new"'),
+  ]);
 });

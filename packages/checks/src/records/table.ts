@@ -15,6 +15,7 @@ export interface Table {
   rows: Row[];
 }
 
+const DELIMITERS = ["\t", ";", "|", ","];
 const SAMPLE_ROWS = 50;
 const SAMPLE_LENGTH = 1024 * 1024;
 const TITLE_ROWS_MAX = 10;
@@ -61,14 +62,17 @@ function parseRows(text: string, options: Options): Row[] {
 /** The one that shows most known fields, then splits the header at all, then gives most rows the header's width. */
 function likeliestDelimiter(text: string, tabs: boolean, names: Set<string>): string {
   const sample = text.slice(0, SAMPLE_LENGTH);
-  const scored = (tabs ? ["\t", ",", ";", "|"] : [",", ";", "\t", "|"]).map((delimiter) => {
+  const scored = DELIMITERS.map((delimiter) => {
     const all = parseRows(sample, { delimiter, to: SAMPLE_ROWS, skip_records_with_error: true });
     const rows = all.slice(headerIndex(all, names));
     const header = rows[0]?.cells ?? [];
     const regular = rows.filter(({ cells }) => cells.length === header.length).length / (rows.length || 1);
-    return { delimiter, known: knownIn(header, names), splits: header.length === 1 ? 0 : 1, regular };
+    const splits = Number(header.length !== 1);
+    // The comma loses a tie, as in `Café;12,50`, since cells hold commas far more often than the others.
+    const rank = splits ? Number(delimiter !== ",") : Number(delimiter === (tabs ? "\t" : ","));
+    return { delimiter, known: knownIn(header, names), splits, regular, rank };
   });
-  scored.sort((a, b) => b.known - a.known || b.splits - a.splits || b.regular - a.regular);
+  scored.sort((a, b) => b.known - a.known || b.splits - a.splits || b.regular - a.regular || b.rank - a.rank);
   return scored[0]?.delimiter ?? ",";
 }
 

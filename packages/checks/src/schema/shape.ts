@@ -48,6 +48,12 @@ export class Shape {
     return types.size === 0 || types.has("object");
   }
 
+  /** Whether the schema says outright that the value may be null or empty. */
+  get allowsEmpty(): boolean {
+    const bounds = ["minItems", "maxItems", "minLength", "minProperties"].flatMap((name) => this.#all(name));
+    return this.types.has("null") || bounds.includes(0);
+  }
+
   get items(): Shape {
     return new Shape(this.#ast, this.#all("items").flat());
   }

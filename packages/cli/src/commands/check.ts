@@ -1,10 +1,11 @@
 import { resolve } from "node:path";
-import { type Case, Judge, unknownKeywords } from "@errand/checks";
+import { type Case, Judge, type Judgement, unknownKeywords } from "@errand/checks";
 import { LoadedTask, loadConfig, readText, type TaskFlags } from "@errand/client";
 import {
   AGENT_ROLES,
   type Check,
   count,
+  describeEmptiness,
   type FileRef,
   filesOf,
   isBuiltInPolicy,
@@ -14,7 +15,6 @@ import {
   type Output,
   Task,
   UsageError,
-  type Verdict,
 } from "@errand/protocol";
 import { Sandbox } from "@errand/sandbox";
 import { storeProblems } from "@errand/validator";
@@ -51,10 +51,17 @@ export async function check(
       { at: ["output"], message: `it is missing, so there is nothing to check ${file} against.` },
     ]);
 
-  const verdict = await judgeFile(bench.judge, caseOf(task, output), file);
+  const { verdict, skipped = [] } = await judgeFile(bench.judge, caseOf(task, output), file);
   if (verdict.kind === "broken") throw new UsageError(verdict.message);
   const [records, problems] = verdict.kind === "passed" ? [verdict.records, []] : [null, verdict.problems];
   const ok = verdict.kind === "passed";
+  const unchecked = skipped
+    .slice(0, WARNINGS_MAX)
+    .map((part) => `${file}: ${part}. That was skipped; a run would refuse it.`);
+  for (const warning of [...unchecked, ...(ok ? describeEmptiness(verdict) : [])]) {
+    task.warnings.push(warning);
+    warn(warning);
+  }
   if (flags.json) printJson({ ok, task: name, warnings: task.warnings, records, problems });
   else if (ok)
     print(
@@ -141,12 +148,10 @@ function caseOf({ job, files, hidden }: LoadedTask, output: Output): Omit<Case, 
   return { output, inputs: filesOf(job.inputs, from(files)), hidden: from(hidden) };
 }
 
-async function judgeFile(judge: Judge, subject: Omit<Case, "candidate">, path: string): Promise<Verdict> {
-  const { verdict, records = [] } = await judge.judge({
-    ...subject,
-    candidate: { path, text: await readText(resolve(path)) },
-  });
-  const problems =
-    verdict.kind === "passed" && subject.output.store ? storeProblems(subject.output.store, records) : [];
-  return problems.length > 0 ? { kind: "failed", problems } : verdict;
+async function judgeFile(judge: Judge, subject: Omit<Case, "candidate">, path: string): Promise<Judgement> {
+  const candidate = { path, text: await readText(resolve(path)) };
+  const judgement = await judge.judge({ ...subject, candidate, author: "person" });
+  const { store } = subject.output;
+  const problems = judgement.verdict.kind === "passed" && store ? storeProblems(store, judgement.records ?? []) : [];
+  return problems.length > 0 ? { verdict: { kind: "failed", problems } } : judgement;
 }

@@ -1,6 +1,5 @@
 import { guideFor, type Judge } from "@errand/checks";
 import type { RunHandle } from "@errand/client";
-import { filesOf } from "@errand/protocol";
 
 export interface Value {
   value: unknown;
@@ -17,12 +16,7 @@ export async function readValue(run: RunHandle, judge: Judge): Promise<Value | u
   if (/\.json$/i.test(output.file)) return { value: JSON.parse(text), eachRecord: false };
   if (!/\.(jsonl|ndjson|[ct]sv)$/i.test(output.file)) return { value: written, eachRecord: false };
 
-  const { verdict, records } = await judge.judge({
-    output: { ...output, checks: [] },
-    candidate: { path: output.file, text },
-    inputs: filesOf([], async () => ""),
-    hidden: async () => "",
-  });
+  const { verdict, records } = await judge.reread({ output, candidate: { path: output.file, text } });
   if (!records) throw new Error(`The output of run ${run.id} cannot be read here: ${JSON.stringify(verdict)}`);
   return { value: records, eachRecord: (await guideFor(output)).eachRecord };
 }

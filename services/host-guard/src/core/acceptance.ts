@@ -96,8 +96,9 @@ export function* rule(run: Run, { verdict, script, ...command }: Command<"rule">
     yield judged;
     if (script) yield { type: "script.judged", ...script };
     const { file, note } = candidate;
+    const { kind: _, ...facts } = verdict;
     const reused = command.key === REUSE_KEY || undefined;
-    yield* end(run, { status: "accepted", file, records: verdict.records, note, reused }, now);
+    yield* end(run, { status: "accepted", file, ...facts, note, reused }, now);
   } else if (verdict.kind === "broken") {
     yield judged;
     yield* stop(run, { reason: "validator", detail: verdict.message }, now);
