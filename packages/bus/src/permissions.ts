@@ -19,10 +19,11 @@ const join = ({ name }: Stream): string[] => [
   `$JS.API.CONSUMER.MSG.NEXT.${name}.*`,
   `$JS.API.CONSUMER.INFO.${name}.*`,
 ];
-const ack = ({ name }: Stream): string => `$JS.ACK.${name}.>`;
+/** The second form, with a domain and an account's hash, is that of a server with `js_ack_fc_v2`. */
+const ack = ({ name }: Stream): string[] => [`$JS.ACK.${name}.>`, `$JS.ACK.*.*.${name}.>`];
 
 const holder = (queue: Stream): Permissions => ({
-  publish: [SUBJECTS.guard("agent", "*", "*"), read(journal), read(files), write(files), ...join(queue), ack(queue)],
+  publish: [SUBJECTS.guard("agent", "*", "*"), read(journal), read(files), write(files), ...join(queue), ...ack(queue)],
   subscribe: [SUBJECTS.holder("*", "*"), "$SRV.>"],
 });
 
@@ -65,7 +66,7 @@ const GRANTS: Record<Role, Permissions> = {
       read(hidden),
       ...keep(scripts),
       ...join(candidates),
-      ack(candidates),
+      ...ack(candidates),
     ],
     subscribe: ["$SRV.>"],
   },
