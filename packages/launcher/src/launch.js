@@ -5,6 +5,7 @@ import { fileURLToPath } from "node:url";
 import { build } from "./build.js";
 import { installDependencies } from "./dependencies.js";
 import { findNode } from "./node.js";
+import { checkPlatform } from "./platform.js";
 import { SetupError } from "./programs.js";
 
 /** The clone or the installed package. */
@@ -15,6 +16,7 @@ export const ROOT = resolve(fileURLToPath(import.meta.url), "../../../..");
  * @returns {Promise<{ node: string, built: string }>} the Node to run, and the folder of bundles
  */
 export async function prepare() {
+  checkPlatform(process);
   const node = await findNode();
   installDependencies(ROOT, node);
   return { node, built: await build(ROOT) };

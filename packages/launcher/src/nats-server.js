@@ -32,12 +32,13 @@ const debian = {
 
 /**
  * @param {string} releases the address under which the release files lie
+ * @param {typeof fetch} [get]
  * @returns {import("./programs.js").Source}
  */
-export function makersRelease(releases) {
+export function makersRelease(releases, get = fetch) {
   const name = `nats-server-${RELEASE}-${process.platform}-${process.arch === "x64" ? "amd64" : process.arch}`;
   const download = async (/** @type {string} */ file) => {
-    const response = await fetch(`${releases}/${RELEASE}/${file}`);
+    const response = await get(`${releases}/${RELEASE}/${file}`);
     if (!response.ok) throw new SetupError(`${response.url} answered ${response.status}`);
     return Buffer.from(await response.arrayBuffer());
   };
@@ -54,14 +55,17 @@ export function makersRelease(releases) {
   };
 }
 
-/** @returns {Promise<string>} ERRAND_NATS_SERVER, else the one on PATH, else a fetched one */
-export async function findNatsServer() {
+/**
+ * @param {typeof fetch} [get] a `fetch` that knows the user's proxy
+ * @returns {Promise<string>} ERRAND_NATS_SERVER, else the one on PATH, else a fetched one
+ */
+export async function findNatsServer(get) {
   const chosen = process.env.ERRAND_NATS_SERVER;
   if (chosen && !existsSync(chosen)) {
     throw new SetupError(`ERRAND_NATS_SERVER names ${chosen}, which does not exist. Correct it, or unset it.`);
   }
   if (chosen) return resolve(chosen);
-  const sources = [...(which("apt-get") ? [debian] : []), makersRelease(RELEASES)];
+  const sources = [...(which("apt-get") ? [debian] : []), makersRelease(RELEASES, get)];
   const fix =
     "Install 2.9 or later from https://nats.io/download and put it on PATH, or name it in ERRAND_NATS_SERVER.";
   return which("nats-server") ?? fetchOnce("nats-server", sources, fix);

@@ -2,7 +2,8 @@ import { realpathSync } from "node:fs";
 import { join } from "node:path";
 import { fetchOnce, proven, run, which } from "./programs.js";
 
-const NPM_NODE = "node@24.16.0";
+/** Each platform has a package of its own, and many versions lack one. This has Linux and macOS, on x64 and arm64. */
+const NPM_NODE = "node@24.18.1";
 
 /** @type {import("./programs.js").Source} */
 const condaForge = {
