@@ -95,6 +95,12 @@ importers:
       htmlparser2:
         specifier: 10.1.0
         version: 10.1.0
+      http-proxy-agent:
+        specifier: 9.1.1
+        version: 9.1.1
+      https-proxy-agent:
+        specifier: 9.1.1
+        version: 9.1.1
       jsonc-parser:
         specifier: 3.3.1
         version: 3.3.1
@@ -143,6 +149,9 @@ importers:
       string-width:
         specifier: 9.0.0
         version: 9.0.0
+      undici:
+        specifier: 7.30.5
+        version: 7.30.5
       util:
         specifier: 0.12.5
         version: 0.12.5
@@ -247,6 +256,9 @@ importers:
       '@errand/models':
         specifier: workspace:*
         version: link:../models
+      '@errand/network':
+        specifier: workspace:*
+        version: link:../network
       '@errand/parent':
         specifier: workspace:*
         version: link:../../services/parent
@@ -282,9 +294,14 @@ importers:
 
   packages/models:
     dependencies:
+      '@errand/network':
+        specifier: workspace:*
+        version: link:../network
       '@errand/protocol':
         specifier: workspace:*
         version: link:../protocol
+
+  packages/network: {}
 
   packages/protocol: {}
 
@@ -302,6 +319,9 @@ importers:
       '@errand/models':
         specifier: workspace:*
         version: link:../../packages/models
+      '@errand/network':
+        specifier: workspace:*
+        version: link:../../packages/network
       '@errand/protocol':
         specifier: workspace:*
         version: link:../../packages/protocol
@@ -326,6 +346,9 @@ importers:
       '@errand/checks':
         specifier: workspace:*
         version: link:../../packages/checks
+      '@errand/network':
+        specifier: workspace:*
+        version: link:../../packages/network
       '@errand/protocol':
         specifier: workspace:*
         version: link:../../packages/protocol
@@ -994,6 +1017,10 @@ packages:
     engines: {node: '>=0.4.0'}
     hasBin: true
 
+  agent-base@9.0.1:
+    resolution: {integrity: sha512-X+DyIGm74CngI4yfZLr3L5Ck5SoH2ItAXirT5iqP92UckAY4pCeTwRDTX+RclaCtO7WkTMP+OcHIHQ4qcDxPeA==}
+    engines: {node: '>= 20'}
+
   ajv-formats@3.0.1:
     resolution: {integrity: sha512-8iUql50EUR+uUcdRQ3HDqa6EVyo3docL8g5WJ3FNcWmu62IbkGUue/pEyLBW8VGKKucTPgqeks4fIU1DA4yowQ==}
     peerDependencies:
@@ -1571,6 +1598,14 @@ packages:
     resolution: {integrity: sha512-4FbRdAX+bSdmo4AUFuS0WNiPz8NgFt+r8ThgNWmlrjQjt1Q7ZR9+zTlce2859x4KSXrwIsaeTqDoKQmtP8pLmQ==}
     engines: {node: '>= 0.8'}
 
+  http-proxy-agent@9.1.1:
+    resolution: {integrity: sha512-8P1y4FT7Tu4IN+4xFiFS1tHsT5sT+jRL/RxFvNLc/Jj3fhLH195UOav5CwdzC9VGgOvjxa88yPbzrkmE+sQaAQ==}
+    engines: {node: '>= 20'}
+
+  https-proxy-agent@9.1.1:
+    resolution: {integrity: sha512-igOoinoVsf0R90H1SLF8wGERwPU316wY84YtLle2F1qJWt+syUowbhM2mEfuum0mrkKjhmv8Z0Nr9QWtXAyh+Q==}
+    engines: {node: '>= 20'}
+
   iconv-lite@0.6.3:
     resolution: {integrity: sha512-4fCk79wshMdzMp2rH06qWrJE4iolqLhCUH+OiuIgU++RB0+94NlDL81atO7GX55uUKueo0txHNtvEyI6D7WdMw==}
     engines: {node: '>=0.10.0'}
@@ -2067,6 +2102,15 @@ packages:
   proxy-addr@2.0.8:
     resolution: {integrity: sha512-5nnx0yGyVUcY6t9RnWcARWtwT9F1D8O9rt08htPvnd49W1IgZtmLkhu9WfMzQj1cFxjHIO6connUNVW5k7AVyQ==}
     engines: {node: '>= 0.10'}
+
+  proxy-agent-negotiate@1.1.1:
+    resolution: {integrity: sha512-fkaDmvPmDRIOfY4K0yL8fa/o+Cs1OtPN6TL9W/vRB69Ez5X4Mi3oqAMAv0ZgMRx/dEU3Jj2du5B40lodq14IKA==}
+    engines: {node: '>= 20'}
+    peerDependencies:
+      kerberos: ^2.0.0
+    peerDependenciesMeta:
+      kerberos:
+        optional: true
 
   punycode@2.3.1:
     resolution: {integrity: sha512-vYt7UD1U9Wg6138shLtLOvdAu+8DsC/ilFtEVHcH+wydcSpNE20AfSOduf6MkRFahL5FY7X1oU7nKVZFtfq8Fg==}
@@ -2885,6 +2929,8 @@ snapshots:
 
   acorn@8.19.2: {}
 
+  agent-base@9.0.1: {}
+
   ajv-formats@3.0.1(ajv@8.20.0):
     optionalDependencies:
       ajv: 8.20.0
@@ -3537,6 +3583,24 @@ snapshots:
       statuses: 2.0.2
       toidentifier: 1.0.1
 
+  http-proxy-agent@9.1.1:
+    dependencies:
+      agent-base: 9.0.1
+      debug: 4.4.3
+      proxy-agent-negotiate: 1.1.1
+    transitivePeerDependencies:
+      - kerberos
+      - supports-color
+
+  https-proxy-agent@9.1.1:
+    dependencies:
+      agent-base: 9.0.1
+      debug: 4.4.3
+      proxy-agent-negotiate: 1.1.1
+    transitivePeerDependencies:
+      - kerberos
+      - supports-color
+
   iconv-lite@0.6.3:
     dependencies:
       safer-buffer: 2.1.2
@@ -3938,6 +4002,8 @@ snapshots:
     dependencies:
       forwarded: 0.2.0
       ipaddr.js: 1.9.1
+
+  proxy-agent-negotiate@1.1.1: {}
 
   punycode@2.3.1: {}
 

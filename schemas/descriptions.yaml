@@ -77,7 +77,12 @@ errand:
   models.*.price.cacheWrite: For input that is written to the cache.
   models.*.contextWindow: "Tokens of input and output together. Default: the listed window, or 128,000."
   models.*.maxOutputTokens: "The output cap, reasoning included. Default: 8,192, or half the window if that is less."
-  models.*.effort: The provider's word for how hard to reason.
+  models.*.effort: The provider's word for how hard to reason. `none` gives the least that the model allows.
+  models.*.headers: More headers for each request. They are journalled, so a key belongs in headersEnv.
+  models.*.headersEnv: More headers, each with the name of the environment variable that holds its value.
+  models.*.query: Parameters for the address of each request, such as api-version.
+  models.*.extra: More fields for the body of each request. One that could pass a limit is refused.
+  models.*.maxTokensField: "For openai-compatible, the field that carries the output cap. Default: by the model and its address."
   parent: The agent that gets the task.
   parent.model: &model A name under `models`, or provider/model.
   pools: Pools of workers, by name. The first is the default.

@@ -4,14 +4,15 @@ import { basename, dirname, join, relative, resolve } from "node:path";
 import { expect, test } from "vitest";
 import { ROOT } from "./support/project.ts";
 
-const SERVICE = ["protocol", "bus", "models", "sandbox", "checks", "agent"];
+const SERVICE = ["protocol", "network", "bus", "models", "sandbox", "checks", "agent"];
 const ANY = "any";
 
 /** The table under "Layout" in docs/architecture.md. */
 const MAY_IMPORT = {
   "packages/protocol": [],
   "packages/bus": ["protocol"],
-  "packages/models": ["protocol"],
+  "packages/network": [],
+  "packages/models": ["protocol", "network"],
   "packages/sandbox": ["protocol"],
   "packages/checks": ["protocol", "sandbox"],
   "packages/agent": ["protocol", "bus", "models", "sandbox"],

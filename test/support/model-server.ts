@@ -17,7 +17,7 @@ const APIS = { "/v1/messages": anthropic, "/v1/responses": responses, "/v1/chat/
  * - `{ status, headers?, body? }`
  * - `{ raw: (response) => void }`
  *
- * A request is `{ api, model, headers, body, system, tools, entries, step, first, last, results, advice }`, and
+ * A request is `{ api, model, headers, search, body, system, tools, entries, step, first, last, results, advice }`, and
  * gains the `usage` that it was answered with. `api` is "anthropic", "responses" or "chat". `advice` is the line on what
  * is left, which `first`, `last` and `results` are without.
  *
@@ -29,7 +29,8 @@ export async function startModelServer(script, host = "127.0.0.1") {
   const problems = [];
 
   async function serve(incoming, response) {
-    const api = incoming.method === "POST" && APIS[incoming.url];
+    const { pathname, search } = new URL(incoming.url, "http://server");
+    const api = incoming.method === "POST" && APIS[pathname];
     if (!api) return fail(response, { status: 404 });
     const body = await json(incoming).catch(() => undefined);
     // The client went away in the middle of its request.
@@ -38,7 +39,14 @@ export async function startModelServer(script, host = "127.0.0.1") {
     const broken = brokenRule(body, conversation) ?? api.brokenRule(body) ?? brokenSignature(conversation);
     if (broken) throw new Error(`The ${api.name} API would refuse this request: ${broken}`);
 
-    const request = { api: api.name, model: body.model, headers: incoming.headers, body, ...summary(conversation) };
+    const request = {
+      api: api.name,
+      model: body.model,
+      headers: incoming.headers,
+      search,
+      body,
+      ...summary(conversation),
+    };
     const number = requests.push(request);
     const answer = await script(request);
     if (answer.raw) return answer.raw(response);

@@ -8,8 +8,10 @@ import {
   type Landing,
   type Model,
   type Outcome,
+  priceAt,
   type Reply,
   type Rules,
+  secretVariables,
 } from "@errand/protocol";
 import { type Agent, Halted } from "./agent.ts";
 import { replayStep, replaySummary } from "./replay.ts";
@@ -86,13 +88,13 @@ export class Caller {
 
   private async call(model: Model, request: Rendered): Promise<Outcome> {
     const { env, revoked } = this.agent.world;
-    const apiKey = model.apiKeyEnv && env[model.apiKeyEnv]?.trim();
-    if (model.apiKeyEnv && !apiKey) {
+    const unset = secretVariables(model).find((name) => !env[name]?.trim());
+    if (unset) {
       const service = this.agent.assignment.pool === undefined ? "parent" : "worker";
-      const message = `${model.apiKeyEnv} is not set where the ${service} service runs. Set it there.`;
+      const message = `${unset} is not set where the ${service} service runs. Set it there.`;
       return { failure: { kind: "fatal", message }, charge: "none" };
     }
-    return send(model, request, { apiKey, signal: revoked });
+    return send(model, request, { apiKey: model.apiKeyEnv && env[model.apiKeyEnv], env, signal: revoked });
   }
 
   private async record(landing: Landing): Promise<void> {
@@ -105,9 +107,10 @@ export class Caller {
 
   /** Reads from memory are over at once, so one trip to the guard can do for two, and the reply is no later for it. */
   private defer(landing: Landing): void {
-    const { maxOutputTokens, price } = this.agent.assignment.model;
+    const { model } = this.agent.assignment;
+    const price = priceAt(model, Date.now());
     const { charge } = landing.outcome;
-    this.cap = maxOutputTokens;
+    this.cap = model.maxOutputTokens;
     if (typeof charge === "object") this.nanosLeft = Math.max(0, this.nanosLeft - costOf(charge, price));
     const flush = setImmediate(() => {
       this.deferred = undefined;

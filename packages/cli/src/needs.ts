@@ -1,4 +1,5 @@
 import type { LoadedConfig } from "@errand/client";
+import { networkOf } from "@errand/network";
 import {
   type Config,
   DEFAULT_CONCURRENCY,
@@ -6,6 +7,7 @@ import {
   type Model,
   modelName,
   type Plan,
+  secretVariables,
   UsageError,
 } from "@errand/protocol";
 import { databaseUrl } from "@errand/validator";
@@ -23,6 +25,10 @@ export function needsOf(plan: Staffing, loaded: LoadedConfig | undefined): Needs
   const { config = {} } = loaded ?? {};
   const { env } = process;
   const store = plan.output?.store;
+  const secrets = modelsOf(plan).flatMap(secretVariables);
+  const network = networkOf(env);
+  // A shell that relies on the stack's keys, as for an approval, relies on its proxy too.
+  const isBare = secrets.some((name) => !env[name]?.trim()) && !("HTTPS_PROXY" in network || "HTTP_PROXY" in network);
   return {
     pools: Object.fromEntries(
       plan.lineup.pools.map(({ name }) => [name, config.pools?.[name]?.concurrency ?? DEFAULT_CONCURRENCY]),
@@ -35,12 +41,11 @@ export function needsOf(plan: Staffing, loaded: LoadedConfig | undefined): Needs
         .slice(1)
         .map(({ provider }) => provider),
     },
-    keys: Object.fromEntries(
-      modelsOf(plan).flatMap(({ apiKeyEnv: name }) => (name && env[name]?.trim() ? [[name, env[name].trim()]] : [])),
-    ),
+    keys: Object.fromEntries(secrets.flatMap((name) => (env[name]?.trim() ? [[name, env[name].trim()]] : []))),
     // A relative path is relative to this command, and not to the validator.
     databases: store?.urlEnv && env[store.urlEnv] ? { [store.urlEnv]: databaseUrl(store, { home: "", env }) } : {},
     sites: plan.sources?.length ? sitesOf(loaded) : {},
+    network: isBare ? undefined : network,
   };
 }
 
@@ -52,7 +57,9 @@ export const sitesOf = (loaded: LoadedConfig | undefined): Needs["sites"] =>
 /** Refuses a run whose secrets are neither in this environment nor with a stack that `errand up` gave them to. */
 export async function requireSecrets(plan: Staffing, needs: Needs, loaded: LoadedConfig | undefined): Promise<void> {
   const store = plan.output?.store;
-  const keyless = modelsOf(plan).filter(({ apiKeyEnv }) => apiKeyEnv && !needs.keys[apiKeyEnv]);
+  const keyless = modelsOf(plan).flatMap((model) =>
+    secretVariables(model).flatMap((name) => (needs.keys[name] ? [] : { model, name })),
+  );
   const urlless = store?.urlEnv && !needs.databases[store.urlEnv] ? store : undefined;
   const unset = plan.variables?.filter((name) => !process.env[name]) ?? [];
   if (keyless.length === 0 && !urlless && unset.length === 0) return;
@@ -60,10 +67,13 @@ export async function requireSecrets(plan: Staffing, needs: Needs, loaded: Loade
   const running = await attach(new Home());
   await running?.bus.close();
   const known = running?.status.variables ?? [];
-  const model = keyless.find(({ apiKeyEnv = "" }) => !known.includes(apiKeyEnv));
-  if (model) {
-    const message = `${model.apiKeyEnv} is not set, and ${modelName(model)} needs it. Set it to that provider's key.`;
-    throw new UsageError(message, { at: loaded && whereIs(model, loaded.config) });
+  const missing = keyless.find(({ name }) => !known.includes(name));
+  if (missing) {
+    const { model, name } = missing;
+    const key = name === model.apiKeyEnv ? "apiKeyEnv" : "headersEnv";
+    const value = key === "apiKeyEnv" ? "that provider's key" : "the header's value";
+    const message = `${name} is not set, and ${modelName(model)} needs it. Set it to ${value}.`;
+    throw new UsageError(message, { at: loaded && whereIs(model, key, loaded.config) });
   }
   if (urlless && !known.includes(urlless.urlEnv ?? "")) databaseUrl(urlless, { home: "", env: process.env });
   const lost = unset.find((name) => !known.includes(siteVariable(plan.configFile ?? "", name)));
@@ -71,11 +81,14 @@ export async function requireSecrets(plan: Staffing, needs: Needs, loaded: Loade
     throw new UsageError(`${lost} is not set, and this run's tools read it. Set it as it was when the run started.`);
 }
 
-function whereIs(model: Model, { models = {}, parent, pools = {} }: Config): KeyPath | undefined {
+function whereIs(
+  model: Model,
+  key: "apiKeyEnv" | "headersEnv",
+  { models = {}, parent, pools = {} }: Config,
+): KeyPath | undefined {
   for (const [name, entry] of Object.entries(models)) {
     if (entry === modelName(model)) return ["models", name];
-    if (typeof entry === "object" && entry.model === model.model)
-      return ["models", name, ...(entry.apiKeyEnv ? ["apiKeyEnv"] : [])];
+    if (typeof entry === "object" && entry.model === model.model) return ["models", name, ...(entry[key] ? [key] : [])];
   }
   if (parent?.model === modelName(model)) return ["parent", "model"];
   const pool = Object.keys(pools).find((name) => pools[name]?.model === modelName(model));

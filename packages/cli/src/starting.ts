@@ -1,6 +1,7 @@
 import type { LoadedConfig, LoadedTask, RunHandle } from "@errand/client";
 import { checkSources, findPolicy, namedSecrets, planRun } from "@errand/host-guard";
 import { withDefaults } from "@errand/models";
+import { proxySecrets } from "@errand/network";
 import {
   type Config,
   type Job,
@@ -128,7 +129,8 @@ export async function blame<T>(task: LoadedTask, loaded: LoadedConfig | undefine
 export function secretsFor({ task, needs, loaded }: Prepared): [string, string][] {
   if (!needs) return [];
   const site = { sources: loaded?.config.tools ?? {}, folder: "", env: process.env };
-  return [...Object.entries(needs.keys), ...(task.job.sources?.length ? namedSecrets(site) : [])];
+  const proxies = proxySecrets(needs.network ?? {}).map((secret): [string, string] => ["the proxy's password", secret]);
+  return [...Object.entries(needs.keys), ...proxies, ...(task.job.sources?.length ? namedSecrets(site) : [])];
 }
 
 /** An input is journalled, and open to models and their code. A folder's `.env` is the usual way for a key to get in. */

@@ -30,7 +30,7 @@ export async function readRecording(path: string): Promise<Recording> {
   }
 }
 
-/** Picks the models' replies out of a run's journal. It keeps their prices, and neither addresses nor keys. */
+/** Picks the models' replies out of a run's journal. It keeps their prices, and neither addresses, headers nor keys. */
 export async function recordingOf({ lineup, replay }: Plan, events: AsyncIterable<Event>): Promise<Recording> {
   const agents = new Map<string, { transcript: Transcript; charge: Charge }>();
   const steps: Recording["steps"] = {};
@@ -53,7 +53,14 @@ export async function recordingOf({ lineup, replay }: Plan, events: AsyncIterabl
     }
     if (isEntry(event)) agent.transcript.add(event);
   }
-  const portable = ({ baseUrl: _address, apiKeyEnv: _variable, ...model }: Model): Model => model;
+  const portable = ({ provider, model, price, contextWindow, maxOutputTokens, effort }: Model): Model => ({
+    provider,
+    model,
+    price,
+    contextWindow,
+    maxOutputTokens,
+    effort,
+  });
   return {
     format: "errand-recording",
     version: 1,

@@ -1,5 +1,6 @@
 import { type ClientRequest, request as httpRequest, type IncomingMessage } from "node:http";
 import { request as httpsRequest } from "node:https";
+import { agentFor, type Network, ProxyError, type ProxyServer, proxyFor, secureContextOf } from "@errand/network";
 
 const BLANK_LINE = Buffer.from("\n\n");
 const CONNECT_MS = 30_000;
@@ -17,18 +18,26 @@ export class Connection {
   reached = false;
   /** Why the connection broke. The SDKs replace or swallow some errors. */
   error: Error | undefined;
-  readonly #apiKey: string | undefined;
+  /** What the request went through. */
+  proxy: ProxyServer | undefined;
+  readonly #ownHeaders: Record<string, string>;
+  readonly #network: Network;
+  readonly #ended = new AbortController();
   readonly #bytesMax: number;
   #request: ClientRequest | undefined;
   #timer: NodeJS.Timeout | undefined;
 
-  constructor(options: { apiKey: string | undefined; bytesMax: number }) {
-    this.#apiKey = options.apiKey;
+  constructor(options: { headers?: Record<string, string>; network?: Network; bytesMax: number }) {
+    this.#ownHeaders = options.headers ?? {};
+    this.#network = options.network ?? {};
     this.#bytesMax = options.bytesMax;
   }
 
   readonly fetch = async (url: string | URL | Request, init: RequestInit = {}): Promise<Response> => {
-    const incoming = await this.#post(new URL(String(url)), init);
+    const incoming = await this.#post(new URL(String(url)), init).catch((error: Error) => {
+      this.error ??= error;
+      throw error;
+    });
     const headers = Object.entries(incoming.headers).map(([name, value]): [string, string] => [name, String(value)]);
     const status = incoming.statusCode ?? 0;
     const body = [204, 205, 304].includes(status) ? null : this.#read(incoming);
@@ -38,17 +47,24 @@ export class Connection {
   close(error: Error): void {
     this.error ??= error;
     this.#request?.destroy(error);
+    this.#ended.abort();
   }
 
   release(): void {
     clearTimeout(this.#timer);
     this.#request?.destroy();
+    this.#ended.abort();
   }
 
-  #post(url: URL, init: RequestInit): Promise<IncomingMessage> {
-    if (this.error) throw this.error;
+  async #post(url: URL, init: RequestInit): Promise<IncomingMessage> {
     const secure = url.protocol === "https:";
-    const request = (secure ? httpsRequest : httpRequest)(url, { method: "POST", headers: this.#headers(init) });
+    const proxy = proxyFor(url, this.#network);
+    this.proxy = proxy;
+    const secureContext = secure || proxy?.origin.startsWith("https:") ? secureContextOf(this.#network) : undefined;
+    const agent = proxy && (await agentFor(url, proxy, { secureContext, signal: this.#ended.signal }));
+    if (this.error) throw this.error;
+    const options = { method: "POST", headers: this.#headers(init), agent, secureContext };
+    const request = (secure ? httpsRequest : httpRequest)(url, options);
     this.#request = request;
     this.#expect(CONNECT_MS, `no connection was made in ${CONNECT_MS / 1000} seconds`);
     const onConnect = (): void => {
@@ -56,23 +72,27 @@ export class Connection {
       this.#expect(IDLE_MS, `the server was silent for ${IDLE_MS / 60_000} minutes`);
     };
     request.on("socket", (socket) => {
-      if (socket.connecting) socket.once(secure ? "secureConnect" : "connect", onConnect);
+      if (secure || socket.connecting) socket.once(secure ? "secureConnect" : "connect", onConnect);
       else if (!socket.destroyed) onConnect();
     });
-    return new Promise((resolve, reject) => {
+    const incoming = await new Promise<IncomingMessage>((resolve, reject) => {
       request.on("response", resolve).on("error", (error) => {
         this.error ??= error;
         reject(error);
       });
       request.end(init.body);
     });
+    // A proxy's refusal to open a tunnel comes as a response too.
+    if (!proxy || (this.reached && incoming.statusCode !== 407)) return incoming;
+    this.reached = false;
+    throw refusalBy(proxy, url, incoming.statusCode ?? 0);
   }
 
   #headers(init: RequestInit): Record<string, string> {
     const given = [...new Headers(init.headers)].filter(([name]) => SDK_HEADERS.includes(name));
     return {
       ...Object.fromEntries(given),
-      ...(this.#apiKey && { authorization: `Bearer ${this.#apiKey}` }),
+      ...this.#ownHeaders,
       "accept-encoding": "identity",
       // A kept connection that the server has just closed cannot be told from a request lost after it was charged.
       connection: "close",
@@ -106,4 +126,12 @@ export class Connection {
       cancel: () => void incoming.removeAllListeners("data").removeAllListeners("end"),
     });
   }
+}
+
+/** Only a `ProxyError` is final: a proxy that could not reach the server may yet do so. */
+function refusalBy({ variable }: ProxyServer, { hostname }: URL, status: number): Error {
+  const answer = `the proxy answered ${status}`;
+  if (status >= 500 || [408, 429].includes(status)) return new Error(answer);
+  const fix = status === 407 ? `Correct the user and password in ${variable}` : `Have it allow ${hostname}`;
+  return new ProxyError(`${answer}. ${fix}, or add ${hostname} to NO_PROXY.`);
 }

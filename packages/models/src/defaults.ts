@@ -37,8 +37,10 @@ function withParts(config: Config, env: NodeJS.ProcessEnv, choice: ModelChoice):
   const [only, ...others] = Object.keys(config.models ?? {});
   // Whoever lists one model, perhaps a local one, does not expect a key in the shell to send the work elsewhere.
   const alone = only !== undefined && others.length === 0 && only !== choice.worker;
+  // An entry under a hosted model's own name only gives the price of what the flag names.
+  const onlyPrices = only === choice.parent && /^(anthropic|openai)\//.test(only ?? "");
   const vendor = Object.values(VENDORS).find(({ keyEnv }) => env[keyEnv]?.trim());
-  const parts = alone ? { parent: only, worker: only } : vendor;
+  const parts = alone && !(onlyPrices && vendor) ? { parent: only, worker: only } : vendor;
   if (!parts) return config;
   return { ...config, parent: { model: parts.parent }, pools: { [DEFAULT_POOL]: { model: parts.worker } } };
 }

@@ -39,3 +39,12 @@ function mend(value: unknown): unknown {
   if (Array.isArray(value)) return value.map(mend);
   return isObject(value) ? wellFormed(value) : value;
 }
+
+/** `added` wins. Where both have an object under one name, the result has the fields of both. */
+export function merged(base: Json, added: Json = {}): Json {
+  const fields = Object.entries(added).map(([name, value]) => {
+    const old = base[name];
+    return [name, isObject(old) && isObject(value) ? merged(old, value) : value];
+  });
+  return { ...base, ...Object.fromEntries(fields) };
+}

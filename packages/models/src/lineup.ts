@@ -10,7 +10,8 @@ import {
   UsageError,
 } from "@errand/protocol";
 import { VENDORS } from "./defaults.ts";
-import { listingOf, nearestListed, priceOf } from "./prices.ts";
+import { optionsOf } from "./options.ts";
+import { listingOf, nearestListed, periodsOf, priceOf } from "./prices.ts";
 import { lookUp, mistake, type Reference } from "./references.ts";
 
 const DEFAULT_OUTPUT_TOKENS = 8192;
@@ -75,14 +76,21 @@ function noModel({ models = {} }: Config): UsageError {
 
 function pin(config: Config, reference: Reference): Model {
   const { entry, source } = lookUp(config.models, reference);
-  const { provider, model, baseUrl, effort } = entry;
+  const { provider, model, baseUrl } = entry;
   if (provider === "openai-compatible" && !baseUrl) {
     const fields = `provider: ${provider}, model: ${model}, baseUrl: http://127.0.0.1:11434/v1`;
     throw mistake(source, `"${model}" needs its server's address. Under \`models\`, write it like { ${fields} }.`);
   }
+  if (entry.maxTokensField && provider !== "openai-compatible") {
+    throw mistake(
+      source,
+      `maxTokensField is for openai-compatible, and ${provider} has one name for the cap. Remove it.`,
+    );
+  }
   const listing = listingOf(entry);
   const price = priceOf(entry, listing.price);
-  if (!price) throw mistake(source, noPrice(entry));
+  if (!price) throw mistake(source, noPrice(entry, source));
+  const periods = periodsOf(entry, listing.periods);
 
   const contextWindow = entry.contextWindow ?? listing.contextWindow ?? DEFAULT_CONTEXT_WINDOW;
   const maxOutputTokens = entry.maxOutputTokens ?? Math.min(DEFAULT_OUTPUT_TOKENS, Math.ceil(contextWindow / 2));
@@ -90,25 +98,44 @@ function pin(config: Config, reference: Reference): Model {
     const sizes = `maxOutputTokens (${maxOutputTokens}) leaves no room for input in contextWindow (${contextWindow})`;
     throw mistake(source, `For "${model}", ${sizes}. Lower the first, or raise the second.`);
   }
-  const apiKeyEnv = entry.apiKeyEnv ?? (provider === "openai-compatible" ? undefined : VENDORS[provider].keyEnv);
+  const apiKeyEnv = entry.apiKeyEnv ?? usualKeyEnv(entry);
   return {
     provider,
     model,
     ...(baseUrl && { baseUrl }),
     ...(apiKeyEnv && { apiKeyEnv }),
     price,
+    ...(periods && { periods }),
     contextWindow,
     maxOutputTokens,
-    ...(effort && { effort }),
+    ...optionsOf(entry),
   };
 }
 
-function noPrice(entry: ModelEntry): string {
-  const listed = nearestListed(entry);
+/** A model whose key goes in a header of its own, as on Azure, is not sent the vendor's key as well. */
+function usualKeyEnv({ provider, headersEnv = {} }: ModelEntry): string | undefined {
+  const hasOwnKey = Object.keys(headersEnv).some((name) => /^(authorization|(x-)?api-key)$/i.test(name));
+  return provider === "openai-compatible" || hasOwnKey ? undefined : VENDORS[provider].keyEnv;
+}
+
+/** The lines have figures only where another version of the model is listed: any other guess could be far too low. */
+function noPrice(entry: ModelEntry, { name, at }: Reference): string {
+  const { provider, model } = entry;
+  const near = nearestListed(entry);
+  const sibling = near?.isSibling ? near : undefined;
+  const { input = "INPUT", output = "OUTPUT", cacheRead = "CACHE_READ" } = sibling?.price ?? {};
+  const note = sibling ? `those of ${sibling.model}, so check them` : "your figures, or 0 for a server of your own";
+  const action = at?.[0] === "models" ? "give its entry the price and window below" : "add these lines to errand.yaml";
   return [
-    `No price is known for ${entry.provider}/${entry.model}, so its spending cannot be limited.`,
-    ...(listed ? [`The nearest model with a price is "${listed}".`] : []),
-    `If the name is right, give it an entry under \`models\` with its provider, its model and this line:`,
-    "price: { input: 0, output: 0 }  # your figures, in USD a million tokens",
+    `No price is known for ${provider}/${model}, so its spending cannot be limited.`,
+    ...(near ? [`The nearest model with a price is "${near.model}".`] : []),
+    `If the name is right, ${action}. Prices are in USD a million tokens.`,
+    "",
+    "models:",
+    `  ${JSON.stringify(name)}:`,
+    `    provider: ${provider}`,
+    `    model: ${JSON.stringify(model)}`,
+    `    price: { input: ${input}, output: ${output}, cacheRead: ${cacheRead} } # ${note}`,
+    `    contextWindow: ${entry.contextWindow ?? sibling?.contextWindow ?? DEFAULT_CONTEXT_WINDOW}`,
   ].join("\n");
 }

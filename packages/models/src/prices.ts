@@ -1,13 +1,29 @@
-import { type Model, type ModelEntry, nearest, type Price, type Provider, type Rates } from "@errand/protocol";
+import {
+  type Model,
+  type ModelEntry,
+  nearest,
+  type Price,
+  type PricePeriod,
+  type Provider,
+  type Rates,
+  REGIONAL_FACTOR,
+} from "@errand/protocol";
 import {
   calcPrice,
   findProvider,
   type MatchLogic,
+  type ModelInfo,
   type ModelPrice,
   type Provider as Seller,
 } from "@pydantic/genai-prices";
 
 type Place = Pick<ModelEntry, "provider" | "model" | "baseUrl">;
+
+interface Listing {
+  price?: Price;
+  periods?: PricePeriod[];
+  contextWindow?: number;
+}
 
 const SNAPSHOT = /[-@](\d{8}|\d{4}-\d\d-\d\d|latest)$/;
 /** As multiples of the input rate, where nothing better is known. Reads count in full, which errs on the dear side. */
@@ -24,8 +40,12 @@ const TIER_FACTORS = new Map([
   ["ultrafast", 2],
 ]);
 
-/** What the price library says of a model today. */
-export function listingOf(place: Place): { price?: Price; contextWindow?: number } {
+/** OpenAI's regional hosts add a tenth to the price of its models from GPT-5.4 on. */
+const REGIONAL_HOST = /^https:\/\/\w+\.api\.openai\.com(\/|$)/;
+const REGIONAL_MODEL = /^gpt-(5[.-][4-9]\b|[6-9])/;
+
+/** What the price library says of a model: its price now and, if that changes with time, its periods. */
+export function listingOf(place: Place): Listing {
   const seller = sellerOf(place);
   const found = seller && calcPrice({}, place.model, { providerId: seller.id });
   if (!found) return {};
@@ -33,14 +53,34 @@ export function listingOf(place: Place): { price?: Price; contextWindow?: number
   const names = [found.model.id, ...namesIn(found.model.match)].map((name) => name.toLowerCase());
   const wanted = place.model.toLowerCase();
   if (!names.includes(wanted) && !names.includes(wanted.replace(SNAPSHOT, ""))) return {};
-  return { price: priceFrom(found.model_price), contextWindow: found.model.context_window };
+  const factor = REGIONAL_HOST.test(place.baseUrl ?? "") && REGIONAL_MODEL.test(wanted) ? REGIONAL_FACTOR : 1;
+  return {
+    price: priceFrom(found.model_price, factor),
+    periods: periodsFrom(found.model, factor),
+    contextWindow: found.model.context_window,
+  };
 }
 
-export function nearestListed(place: Place): string | undefined {
-  const ids = sellerOf(place)?.models.map(({ id }) => id) ?? [];
-  const priced = (model: string): boolean => listingOf({ ...place, model }).price !== undefined;
-  const best = nearest(place.model, ids);
-  return best && priced(best) ? best : undefined;
+/** The listed model whose name is nearest. `isSibling` says that the two differ only in their version. */
+export function nearestListed(
+  place: Place,
+): (Listing & { model: string; price: Price; isSibling: boolean }) | undefined {
+  // Of names that are equally near the first wins, and the list has the newest last.
+  const ids =
+    sellerOf(place)
+      ?.models.map(({ id }) => id)
+      .reverse() ?? [];
+  const familyOf = (id: string): string => id.replace(/[\d.-]/g, "");
+  const siblings = ids.filter((id) => familyOf(id) === familyOf(place.model));
+  const model = nearest(place.model, siblings.length > 0 ? siblings : ids);
+  const { price, contextWindow } = model ? listingOf({ ...place, model }) : {};
+  return model && price ? { model, price, contextWindow, isSibling: siblings.length > 0 } : undefined;
+}
+
+/** The listed periods under the config's own figures. A config that gives the whole price gives it for all times. */
+export function periodsOf(entry: ModelEntry, listed: PricePeriod[] | undefined): PricePeriod[] | undefined {
+  if (priceOf(entry, undefined)) return undefined;
+  return listed?.map((period) => ({ ...period, price: priceOf(entry, period.price) ?? period.price }));
 }
 
 /** The listed price under the config's own figures. Undefined if the two together leave a rate unknown. */
@@ -88,23 +128,43 @@ function namesIn(match: MatchLogic): string[] {
   return "starts_with" in match ? [match.starts_with] : [];
 }
 
-function priceFrom(listed: ModelPrice): Price | undefined {
-  const base = ratesAbove(0, listed);
+function periodsFrom({ prices }: ModelInfo, factor: number): PricePeriod[] | undefined {
+  const timeOfDay = (time: string): number => Date.parse(`1970-01-01T${time}`);
+  const periods = (Array.isArray(prices) ? prices : []).flatMap(({ constraint, prices: listed }): PricePeriod[] => {
+    const price = priceFrom(listed, factor);
+    if (!price) return [];
+    if (constraint?.type === "time_of_date")
+      return [{ daily: [timeOfDay(constraint.start_time), timeOfDay(constraint.end_time)], price }];
+    return [{ ...(constraint && { from: Date.parse(constraint.start_date) }), price }];
+  });
+  // A period that has begun and holds all day leaves no time to those before it.
+  const current = periods.slice(
+    Math.max(
+      0,
+      periods.findLastIndex(({ from = 0, daily }) => !daily && from <= Date.now()),
+    ),
+  );
+  return current.length > 1 ? current : undefined;
+}
+
+function priceFrom(listed: ModelPrice, factor: number): Price | undefined {
+  const base = ratesAbove(0, listed, factor);
   const starts = Object.values(listed).flatMap((rate) => (typeof rate === "object" ? rate.tiers : []));
   const tiers = [...new Set(starts.map(({ start }) => start))]
     .sort((a, b) => a - b)
     .flatMap((above) => {
-      const rates = ratesAbove(above, listed);
+      const rates = ratesAbove(above, listed, factor);
       return rates ? [{ above, ...rates }] : [];
     });
   return base && tiers.length > 0 ? { ...base, tiers } : base;
 }
 
-function ratesAbove(tokens: number, listed: ModelPrice): Rates | undefined {
+function ratesAbove(tokens: number, listed: ModelPrice, factor: number): Rates | undefined {
   const rate = (key: string): number | undefined => {
     const price = listed[`${key}_mtok`];
-    if (typeof price !== "object") return price;
-    return price.tiers.findLast(({ start }) => start <= tokens)?.price ?? price.base;
+    const usual =
+      typeof price === "object" ? (price.tiers.findLast(({ start }) => start <= tokens)?.price ?? price.base) : price;
+    return usual && rounded(usual * factor);
   };
   const [input, output, write] = [rate("input"), rate("output"), rate("cache_write")];
   if (input === undefined || output === undefined) return undefined;

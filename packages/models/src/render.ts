@@ -2,7 +2,7 @@ import type { Model, ModelRequest } from "@errand/protocol";
 import { anthropicRequest } from "./anthropic/request.ts";
 import { chatRequest } from "./chat/request.ts";
 import { legalHistory } from "./history.ts";
-import { wellFormed } from "./json.ts";
+import { merged, wellFormed } from "./json.ts";
 import { responsesRequest } from "./responses/request.ts";
 
 const RENDERERS = { anthropic: anthropicRequest, openai: responsesRequest, "openai-compatible": chatRequest };
@@ -16,7 +16,8 @@ export interface Rendered {
 
 /** The exact JSON body for this model's API. Pure and deterministic; loads no SDK. */
 export function renderRequest(model: Model, request: ModelRequest): Rendered {
-  const body = RENDERERS[model.provider](model, request, legalHistory(model.provider, request.turns));
+  const own = RENDERERS[model.provider](model, request, legalHistory(model.provider, request.turns));
+  const body = merged(own, model.extra);
   const bytes = Buffer.from(JSON.stringify(body));
   // Half of a surrogate pair comes out as an escape. That is rare, and mending it means copying the whole history.
   return {

@@ -23,6 +23,8 @@ function requestOptions(body: Buffer, fetch: Routed["fetch"]): object {
   return { body, headers: { "content-type": "application/json" }, stream: true, fetchOptions: { fetch } };
 }
 
+const queryOf = ({ query }: Model): string => (query ? `?${new URLSearchParams(query)}` : "");
+
 async function loadAnthropic(): Promise<Sdk> {
   const [{ Anthropic }, { Stream }] = await Promise.all([
     import("@anthropic-ai/sdk"),
@@ -32,7 +34,7 @@ async function loadAnthropic(): Promise<Sdk> {
   return {
     post(model, body, fetch) {
       return client
-        .post(`${baseUrlOf(model).replace(/\/v1$/, "")}/v1/messages`, requestOptions(body, fetch))
+        .post(`${baseUrlOf(model).replace(/\/v1$/, "")}/v1/messages${queryOf(model)}`, requestOptions(body, fetch))
         .asResponse();
     },
     events: (response) => Stream.rawEvents(response),
@@ -45,7 +47,7 @@ async function loadOpenai(): Promise<Sdk> {
   return {
     post(model, body, fetch) {
       const path = model.provider === "openai" ? "/responses" : "/chat/completions";
-      return client.post(baseUrlOf(model) + path, requestOptions(body, fetch)).asResponse();
+      return client.post(baseUrlOf(model) + path + queryOf(model), requestOptions(body, fetch)).asResponse();
     },
     events: (response) => _iterSSEMessages(response, new AbortController()),
   };

@@ -1,4 +1,6 @@
+import { distrusts, networkOf, ProxyError, TRUST_ADVICE } from "@errand/network";
 import { type Charge, clip, type Failure, type Model, messageOf, type Outcome, type Reply } from "@errand/protocol";
+import { type Access, accessProblem, headersOf, withoutSecrets } from "./access.ts";
 import { AnthropicReader } from "./anthropic/reader.ts";
 import { ChatReader } from "./chat/reader.ts";
 import { Connection } from "./connection.ts";
@@ -12,8 +14,6 @@ import { baseUrlOf, loadSdk, type Sdk } from "./sdk.ts";
 
 const READERS = { anthropic: AnthropicReader, openai: ResponsesReader, "openai-compatible": ChatReader };
 const MESSAGE_LENGTH_MAX = 500;
-/** Anything shorter is a placeholder, and hiding it would only garble the message. */
-const SECRET_LENGTH_MIN = 4;
 /** A gateway gave up waiting, and the model behind it may have gone on. */
 const GATEWAY_TIMEOUTS = [504, 524];
 const KEEP_ALIVE = /^(ping|keep-?alive|heartbeat)$/;
@@ -22,33 +22,23 @@ const KEEP_ALIVE = /^(ping|keep-?alive|heartbeat)$/;
 export async function send(
   model: Model,
   request: Rendered,
-  options: { apiKey: string | undefined; signal: AbortSignal },
+  options: Access & { signal: AbortSignal },
 ): Promise<Outcome> {
-  const apiKey = options.apiKey?.trim() || undefined;
-  const problem = setupProblem(model, apiKey);
+  const access = { apiKey: options.apiKey?.trim() || undefined, env: options.env };
+  const problem = accessProblem(model, access);
   if (problem) return { failure: { kind: "fatal", message: problem }, charge: "none" };
-  const outcome = await attempt(model, request, apiKey, options.signal);
-  return "failure" in outcome ? { ...outcome, failure: presentable(outcome.failure, apiKey) } : outcome;
+  const outcome = await attempt(model, request, access, options.signal);
+  return "failure" in outcome ? { ...outcome, failure: presentable(outcome.failure, model, access) } : outcome;
 }
 
-function setupProblem({ provider, model, baseUrl, apiKeyEnv }: Model, apiKey: string | undefined): string | undefined {
-  const variable = apiKeyEnv ?? "the key's variable";
-  if (apiKey && /[^ -~]/.test(apiKey)) return `Set ${variable} again: it holds a character that no key has.`;
-  // A server of the user's own may need no key.
-  if (baseUrl) return undefined;
-  if (provider === "openai-compatible") return `Give "${model}" a baseUrl.`;
-  return apiKey ? undefined : `Set ${variable}: "${model}" needs a key.`;
-}
-
-async function attempt(
-  model: Model,
-  { body, cap }: Rendered,
-  apiKey: string | undefined,
-  signal: AbortSignal,
-): Promise<Outcome> {
+async function attempt(model: Model, { body, cap }: Rendered, access: Access, signal: AbortSignal): Promise<Outcome> {
   const ceilings = ceilingsFor(cap);
   const reader = new READERS[model.provider](model);
-  const connection = new Connection({ apiKey, bytesMax: ceilings.bytes });
+  const connection = new Connection({
+    headers: headersOf(model, access),
+    network: networkOf(access.env ?? {}),
+    bytesMax: ceilings.bytes,
+  });
   const abort = (): void => connection.close(new Error("it was cancelled"));
   if (signal.aborted) abort();
   signal.addEventListener("abort", abort);
@@ -113,17 +103,19 @@ function brokenOff(model: Model, thrown: unknown, connection: Connection, reader
   const error = connection.error ?? thrown;
   const code = asText(asObject(error).code);
   const cause = code === "ECONNRESET" ? "the server closed the connection" : messageOf(error) || code;
-  const message = `The call to ${baseUrlOf(model)} ${connection.reached ? "broke off" : "was not made"}: ${cause}.`;
-  if (connection.reached) return { failure: { kind: "transient", message }, charge: reader.charge() };
-  const advice = code && " Check the model's baseUrl, and that the server is up.";
+  const { proxy, reached } = connection;
+  const route = proxy ? ` through ${proxy.origin} (${proxy.variable})` : "";
+  const message = `The call to ${baseUrlOf(model)}${route} ${reached ? "broke off" : "was not made"}: ${cause.replace(/\.$/, "")}.`;
+  if (reached) return { failure: { kind: "transient", message }, charge: reader.charge() };
+  if (error instanceof ProxyError) return { failure: { kind: "fatal", message }, charge: "none" };
+  if (distrusts(code)) return { failure: { kind: "fatal", message: `${message} ${TRUST_ADVICE}` }, charge: "none" };
+  const advice = code && ` Check ${proxy?.variable ?? "the model's baseUrl"}, and that the server is up.`;
   return { failure: { kind: "transient", message: message + advice }, charge: "none" };
 }
 
 /** Servers quote keys, and send whole web pages as errors. */
-function presentable(failure: Failure, apiKey = ""): Failure {
-  const forms =
-    apiKey.length < SECRET_LENGTH_MIN ? [] : [apiKey, JSON.stringify(apiKey).slice(1, -1), encodeURIComponent(apiKey)];
-  const redacted = forms.reduce((text, form) => text.replaceAll(form, "[key]"), failure.message);
+function presentable(failure: Failure, model: Model, access: Access): Failure {
+  const redacted = withoutSecrets(failure.message, model, access);
   const line = redacted.replace(/[\s\p{Cc}]+/gu, " ").trim();
   return { ...failure, message: clip(line, MESSAGE_LENGTH_MAX).toWellFormed() };
 }

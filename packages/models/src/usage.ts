@@ -1,4 +1,4 @@
-import type { Charge, Model, Usage } from "@errand/protocol";
+import { type Charge, type Model, REGIONAL_FACTOR, type Usage } from "@errand/protocol";
 import { asCount, asObject, asObjects, asText, type Json } from "./json.ts";
 import { tierFactor } from "./prices.ts";
 
@@ -16,6 +16,7 @@ export function anthropicCharge(usage: Json): Charge {
     cacheWriteLong: sum((pass) => asObject(pass.cache_creation).ephemeral_1h_input_tokens),
     output: sum((pass) => pass.output_tokens),
     reasoning: sum((pass) => asObject(pass.output_tokens_details).thinking_tokens),
+    priceFactor: usage.inference_geo === "us" ? REGIONAL_FACTOR : 1,
   });
 }
 

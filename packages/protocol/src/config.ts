@@ -1,21 +1,19 @@
 import { z } from "zod";
 import { isBuiltInPolicy } from "./context.ts";
 import { Provider } from "./model.ts";
+import { RequestOptions } from "./request-options.ts";
 import { ToolSource } from "./user-tools.ts";
+import { Variable } from "./variable.ts";
 
 /** Safe in a subject, a consumer's name and a metric's label. */
 export const Name = z.string().regex(/^[A-Za-z0-9][\w-]{0,63}$/, "use up to 64 letters, digits, - and _");
-
-const Variable = z
-  .string()
-  .regex(/^[A-Za-z_]\w{0,63}$/, "give the name of an environment variable, such as MY_KEY, and not its value");
 
 const BaseUrl = z
   .url({ protocol: /^https?$/, error: "give a whole address, such as http://127.0.0.1:11434/v1", abort: true })
   .refine((text) => {
     const { username, password, search } = new URL(text);
     return !(username || password || search);
-  }, "an address is journalled, so it may hold no password or query; name the key's variable in apiKeyEnv");
+  }, "an address is journalled, so it may hold no password or query; name the key's variable in apiKeyEnv, and put other parameters under query");
 
 const rate = z.number().nonnegative();
 
@@ -28,6 +26,7 @@ export const ModelEntry = z.strictObject({
   contextWindow: z.int().positive().optional(),
   maxOutputTokens: z.int().positive().optional(),
   effort: z.string().min(1).optional(),
+  ...RequestOptions.shape,
 });
 export type ModelEntry = z.infer<typeof ModelEntry>;
 

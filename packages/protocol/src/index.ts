@@ -24,6 +24,7 @@ export * from "./outside.ts";
 export * from "./outside-state.ts";
 export * from "./plan.ts";
 export type * from "./policy.ts";
+export * from "./pricing.ts";
 export * from "./recording.ts";
 export * from "./scripts.ts";
 export * from "./state.ts";

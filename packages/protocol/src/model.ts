@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { Price, Usage } from "./money.ts";
+import { Price, PricePeriod, Usage } from "./money.ts";
+import { MaxTokensField } from "./request-options.ts";
 
 export const Provider = z.enum(["anthropic", "openai", "openai-compatible"]);
 export type Provider = z.infer<typeof Provider>;
@@ -10,12 +11,24 @@ export const Model = z.object({
   model: z.string(),
   baseUrl: z.string().optional(),
   apiKeyEnv: z.string().optional(),
+  /** As the run started. */
   price: Price,
+  /** Only for a price that changes with time. The last period that is in force applies. */
+  periods: z.array(PricePeriod).optional(),
   contextWindow: z.int().positive(),
   maxOutputTokens: z.int().positive(),
   effort: z.string().optional(),
+  headers: z.record(z.string(), z.string()).optional(),
+  headersEnv: z.record(z.string(), z.string()).optional(),
+  query: z.record(z.string(), z.string()).optional(),
+  extra: z.record(z.string(), z.unknown()).optional(),
+  maxTokensField: MaxTokensField.optional(),
 });
 export type Model = z.infer<typeof Model>;
+
+/** The variables that must be set wherever the model is called. */
+export const secretVariables = ({ apiKeyEnv, headersEnv = {} }: Model): string[] =>
+  [apiKeyEnv ?? [], Object.values(headersEnv)].flat();
 
 /** As it shows on a bill. */
 export const modelName = ({ provider, model }: Model): string => `${provider}/${model}`;

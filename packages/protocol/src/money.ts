@@ -32,7 +32,7 @@ export type Tokens = z.infer<typeof Tokens>;
 export const Usage = Tokens.extend({
   /** The part of `cacheWrite` that was written for an hour or more. */
   cacheWriteLong: tokens.optional(),
-  /** Multiplies the price where it is not the standard one: a service tier, or 0 for a refusal that is not billed. */
+  /** Multiplies the price where it is not the standard one: a service tier, a region, or 0 for a refusal that is not billed. */
   priceFactor: z.number().nonnegative().optional(),
 });
 export type Usage = z.infer<typeof Usage>;
@@ -48,6 +48,14 @@ export const Price = Rates.extend({
   tiers: z.array(Rates.extend({ above: tokens })).optional(),
 });
 export type Price = z.infer<typeof Price>;
+
+/** A price that holds from a moment on, or between two times of each day. Times are milliseconds, in UTC. */
+export const PricePeriod = z.object({
+  from: z.number().optional(),
+  daily: z.tuple([z.number(), z.number()]).optional(),
+  price: Price,
+});
+export type PricePeriod = z.infer<typeof PricePeriod>;
 
 export const noTokens = (): Tokens => ({ uncachedInput: 0, cacheRead: 0, cacheWrite: 0, output: 0, reasoning: 0 });
 export const inputTokens = (usage: Tokens): number => usage.uncachedInput + usage.cacheRead + usage.cacheWrite;

@@ -3,8 +3,8 @@ import { agentOf, type Beat, digest, type Model, modelOf, type Run, type Sheet }
 /** Spreads the agents that waited, so that they do not all meet the limit again in the same instant. */
 const JITTER_MS = 250;
 
-const accountOf = ({ provider, baseUrl, apiKeyEnv, model }: Model): string =>
-  digest(`${provider} ${baseUrl} ${apiKeyEnv} ${model}`);
+const accountOf = ({ provider, baseUrl, apiKeyEnv, headersEnv = {}, model }: Model): string =>
+  digest([`${provider} ${baseUrl} ${apiKeyEnv} ${model}`, ...Object.values(headersEnv)].join(" "));
 
 /** A rate limit that one agent meets holds back every agent, of any run and guard, on that model and key. */
 export class Cooldowns {

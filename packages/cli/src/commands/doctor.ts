@@ -4,7 +4,8 @@ import { dirname } from "node:path";
 import { loadConfig, shown } from "@errand/client";
 import { findNatsServer } from "@errand/launcher";
 import { resolveLineup, withDefaults } from "@errand/models";
-import { count, messageOf, modelName } from "@errand/protocol";
+import { fetchWith, networkOf } from "@errand/network";
+import { count, messageOf, modelName, secretVariables } from "@errand/protocol";
 import { probeLanguage, probeSandbox } from "@errand/sandbox";
 import { remoteAddress } from "../session.ts";
 import { Home } from "../stack/home.ts";
@@ -49,7 +50,7 @@ export async function doctor({ json, config }: { json?: boolean; config?: string
 
 async function nats(): Promise<Finding> {
   if (remoteAddress()) return { status: "ok", detail: "ERRAND_URL names the bus" };
-  const path = await findNatsServer();
+  const path = await findNatsServer(fetchWith(networkOf(process.env)));
   return { status: "ok", detail: `${execFileSync(path, ["--version"], { encoding: "utf8" }).trim()} at ${path}` };
 }
 
@@ -84,7 +85,7 @@ async function models(flag: string | undefined): Promise<Finding> {
   const { parent, pools } = loaded ? await loaded.source.blame(undefined, resolve) : resolve();
   const parts = [{ name: "parent", model: parent }, ...pools];
   const unset = new Set(
-    parts.flatMap(({ model: { apiKeyEnv } }) => (apiKeyEnv && !process.env[apiKeyEnv]?.trim() ? apiKeyEnv : [])),
+    parts.flatMap(({ model }) => secretVariables(model)).filter((name) => !process.env[name]?.trim()),
   );
   const detail = parts.map(({ name, model }) => `${name}: ${modelName(model)}`).join(", ");
   if (unset.size === 0 || remoteAddress()) return { status: "ok", detail };

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { Bus, discover, type Process } from "@errand/bus";
 import { type LoadedConfig, loadConfig } from "@errand/client";
 import { preload, resolveLineup, withDefaults } from "@errand/models";
+import { networkOf } from "@errand/network";
 import {
   type Config,
   DEFAULT_CONCURRENCY,
@@ -34,7 +35,7 @@ function embeddedHome(command: string): Home {
 export async function up(flags: { workers?: number; config?: string; json?: boolean }): Promise<number> {
   embeddedHome("up");
   const loaded = await loadConfig(flags.config);
-  const needs = { ...(await needsOfConfig(loaded)), sites: sitesOf(loaded) };
+  const needs = { ...(await needsOfConfig(loaded)), sites: sitesOf(loaded), network: networkOf(process.env) };
   await using session = await Session.open({ carryOn: true });
   await session.give({ verb: "up", needs, workers: flags.workers });
   return await ps(flags);

@@ -17,6 +17,8 @@ export const Needs = z.object({
   databases: Variables,
   /** The environment of each config's tools, by its path, for the guard only. */
   sites: Sites,
+  /** The proxies and certificates, for every service. Absent where the command has no say in them. */
+  network: Variables.optional(),
 });
 export type Needs = z.infer<typeof Needs>;
 

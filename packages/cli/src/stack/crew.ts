@@ -2,6 +2,7 @@ import { type ChildProcess, spawn } from "node:child_process";
 import { hostname } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Process, parse } from "@errand/bus";
+import { type Network, withNetwork } from "@errand/network";
 import type { ServiceName } from "@errand/protocol";
 import { bundleArgs } from "../build.ts";
 import { Confirmation, type Needs, noNeeds, type Settings as Versioned } from "./control.ts";
@@ -86,7 +87,7 @@ export class Crew {
   }
 
   /** Adds to what earlier commands asked for, since their runs may still be going. */
-  provide(more: Needs): void {
+  provide(more: Needs, network: Network = {}): void {
     const { pools, providers, keys, databases, sites } = this.needs;
     for (const role of ["parent", "worker"] as const)
       providers[role] = [...new Set([...providers[role], ...more.providers[role]])];
@@ -94,12 +95,13 @@ export class Crew {
     Object.assign(keys, more.keys);
     Object.assign(databases, more.databases);
     for (const [path, env] of Object.entries(more.sites)) sites[path] = { ...sites[path], ...env };
+    for (const [path, env] of Object.entries(sites)) sites[path] = withNetwork(env, network);
     this.guard.update({ env: {}, concurrency: 0, providers: [], sites: structuredClone(sites) });
 
     const spare = new Set(this.others.keys());
     const employ = (service: ServiceName, settings: Settings, pool?: string, index = 0): void => {
       const key = `${service} ${pool} ${index}`;
-      const copy = structuredClone(settings);
+      const copy = structuredClone({ ...settings, env: { ...settings.env, ...network } });
       spare.delete(key);
       if (!this.others.has(key)) this.others.set(key, new Member(this.home, service, pool, copy));
       this.others.get(key)?.update(copy);

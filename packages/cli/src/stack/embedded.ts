@@ -3,6 +3,7 @@ import { closeSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Bus, BusError } from "@errand/bus";
 import { findNatsServer } from "@errand/launcher";
+import { fetchWith, networkOf } from "@errand/network";
 import { bundleArgs } from "../build.ts";
 import { order, type Status } from "./control.ts";
 import type { Home } from "./home.ts";
@@ -12,9 +13,8 @@ const POLL_MS = 25;
 const START_WAIT_MS = 90_000;
 const HOLD_TIMEOUT_MS = 3000;
 
-/** The stack gets these and no more. Keys go only to the services that need them, and not by the environment. */
-const INHERITED =
-  /^(PATH|HOME|TMPDIR|TZ|LANG|NODE_(EXTRA_CA_CERTS|COMPILE_CACHE)|SSL_CERT_(FILE|DIR)|ERRAND_(BUILD|LOG_LEVEL|PYTHON))$/;
+/** The stack gets these and no more. Keys, proxies and certificates come with each command, and not by the environment. */
+const INHERITED = /^(PATH|HOME|TMPDIR|TZ|LANG|NODE_COMPILE_CACHE|SSL_CERT_DIR|ERRAND_(BUILD|LOG_LEVEL|PYTHON))$/;
 
 export interface Attachment {
   bus: Bus;
@@ -55,7 +55,12 @@ export async function ensureStack(home: Home, carryOn: boolean): Promise<Attachm
 }
 
 async function spawnSupervisor(home: Home, carryOn: boolean): Promise<ChildProcess> {
-  const args = bundleArgs("supervisor", home.path, await findNatsServer(), ...(carryOn ? ["carry-on"] : []));
+  const args = bundleArgs(
+    "supervisor",
+    home.path,
+    await findNatsServer(fetchWith(networkOf(process.env))),
+    ...(carryOn ? ["carry-on"] : []),
+  );
   const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => INHERITED.test(name)));
   const log = openLog(home, "stack");
   const child = spawn(process.execPath, args, { cwd: home.path, env, detached: true, stdio: ["ignore", log, log] });

@@ -17,6 +17,7 @@ const confirm = (): unknown => metrics && process.send?.({ version, metrics } sa
 process.on("disconnect", () => process.exit(1));
 process.on("message", (message) => {
   const settings = parse(Settings, message);
+  for (const name of Object.keys(env)) delete env[name];
   Object.assign(env, settings.env);
   ({ concurrency, version, sites } = settings);
   confirm();

@@ -34,11 +34,11 @@ async function supervise(home: Home, bus: Bus, nats: Kept, carryOn: boolean): Pr
       leave();
       home.noteTakenDown(process.pid);
     }
-    const refusal = "needs" in order && (await variables.admit(bus, order.needs));
+    const refusal = "needs" in order && (await variables.admit(bus, order.needs, order.verb === "up"));
     if (refusal) return { refusal };
     if (order.verb === "up") [staying, crew.workersEach] = [true, order.workers ?? crew.workersEach];
     if ("needs" in order) {
-      crew.provide(order.needs);
+      crew.provide(order.needs, variables.network);
       await crew.ready(READY_WAIT_MS);
     }
     const server = { service: "nats", pid: nats.child.pid ?? 0, host: hostname(), pool: null, metrics: null };

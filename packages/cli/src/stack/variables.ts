@@ -1,4 +1,5 @@
 import { type Bus, Catalog, Journal } from "@errand/bus";
+import { CERTIFICATE_VARIABLES, type Network } from "@errand/network";
 import { foldSheet, type Plan, summarize } from "@errand/protocol";
 import { type Needs, siteVariable } from "./control.ts";
 
@@ -28,12 +29,29 @@ async function reliesOn(bus: Bus, id: string, keys: Set<string>): Promise<string
   return undefined;
 }
 
+/** One that may be calling a model or a tool. */
+async function anyRunning(bus: Bus): Promise<string | undefined> {
+  for (const id of await new Catalog(bus).live()) {
+    const { run } = await new Journal(bus, id).load();
+    if (run && summarize(run, Date.now()).status === "running") return id;
+  }
+  return undefined;
+}
+
+const inUse = (run: string, name: string): string =>
+  `Run ${run} is still using another value of ${name}, and a home has one at a time. ` +
+  "Wait for that run, or give this command another ERRAND_HOME.";
+
 /** The stack has one value for each variable. This keeps one command's from serving another's run unasked. */
 export class Variables {
   private readonly values = new Map<string, string>();
   /** Those that have had two values, so that nobody can say which a run was started with. */
   private readonly doubtful = new Set<string>();
   private readonly keys = new Set<string>();
+  /** Undefined until a command has had its say. */
+  network: Network | undefined;
+  /** What `errand up` gave, which serves wherever a command sets nothing. */
+  private standingNetwork: Network = {};
 
   /** Those that a command can do without. */
   get known(): string[] {
@@ -41,20 +59,34 @@ export class Variables {
   }
 
   /** @returns why not, if a running run relies on a value that this would change */
-  async admit(bus: Bus, needs: Needs): Promise<string | undefined> {
+  async admit(bus: Bus, needs: Needs, isStanding = false): Promise<string | undefined> {
     const given = valuesIn(needs);
     const changed = new Set(given.flatMap(([key, value]) => ((this.values.get(key) ?? value) === value ? [] : key)));
     for (const id of changed.size > 0 ? await new Catalog(bus).live() : []) {
       const name = await reliesOn(bus, id, changed);
-      if (!name) continue;
-      return (
-        `Run ${id} is still using another value of ${name}, and a home has one at a time. ` +
-        "Wait for that run, or give this command another ERRAND_HOME."
-      );
+      if (name) return inUse(id, name);
     }
+    const refusal = needs.network && (await this.admitNetwork(bus, needs.network, isStanding));
+    if (refusal) return refusal;
     for (const key of changed) this.doubtful.add(key);
     for (const [key, value] of given) this.values.set(key, value);
     for (const name of Object.keys(needs.keys)) this.keys.add(name);
+    return undefined;
+  }
+
+  /** A running run keeps its proxy and its certificates. With none running, the command's own replace the last. */
+  private async admitNetwork(bus: Bus, given: Network, isStanding: boolean): Promise<string | undefined> {
+    const wanted = { ...(isStanding ? {} : this.standingNetwork), ...given };
+    const current = this.network ?? wanted;
+    const differs = (name: string): boolean => (current[name] ?? "") !== (wanted[name] ?? "");
+    const running = Object.keys({ ...current, ...wanted }).some(differs) && (await anyRunning(bus));
+    // More trust takes nothing away from a run.
+    const clash = Object.keys(given).find(
+      (name) => differs(name) && (current[name] || !CERTIFICATE_VARIABLES.includes(name)),
+    );
+    if (running && clash) return inUse(running, clash);
+    this.network = running ? { ...current, ...given } : wanted;
+    if (isStanding) this.standingNetwork = given;
     return undefined;
   }
 }

@@ -19,7 +19,7 @@ export function chatRequest(model: Model, request: ModelRequest, history: LegalT
     model: model.model,
     stream: true,
     stream_options: { include_usage: true },
-    [capField(model)]: request.maxOutputTokens,
+    [model.maxTokensField ?? capField(model)]: request.maxOutputTokens,
     reasoning_effort: model.effort ?? (noEffort ? "none" : undefined),
     tools: tools.length > 0 ? tools : undefined,
     messages: [...system, ...messagesOf(model, history)],

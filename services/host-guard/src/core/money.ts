@@ -6,7 +6,7 @@ import {
   type Charge,
   type Command,
   committed,
-  costOf,
+  costOfCall,
   count,
   type Hold,
   lineage,
@@ -20,7 +20,7 @@ import {
   stepLimit,
   summarizedBy,
   usd,
-  worstCost,
+  worstCostOfCall,
 } from "@errand/protocol";
 import { keepTime } from "./control.ts";
 import { type Decision, Forbidden } from "./decision.ts";
@@ -82,7 +82,7 @@ export function* reserve(
 
   const { bytes, cap, request, summary, advice } = command;
   if (!summary && agent.context.rules.heard < run.rules.revision) return { restate: run.rules };
-  const nanos = worstCost(inputBound(agent, command), cap, modelOf(run, agent, summary).price);
+  const nanos = worstCostOfCall(modelOf(run, agent, summary), inputBound(agent, command), cap, now);
   for (const payer of lineage(agent)) {
     const limit = limitOf(run, payer);
     const left = limit - committed(payer.family);
@@ -144,7 +144,7 @@ function* settle(run: Run, id: string, attempt: Attempt, charge: Charge, now: nu
     return undefined;
   }
   const usage = charge === "none" ? undefined : charge;
-  const nanos = usage ? costOf(usage, model.price) : 0;
+  const nanos = usage ? costOfCall(model, usage, attempt.at, now) : 0;
   yield {
     type: "attempt.settled",
     agent: agent.id,

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { unescape as percentDecode } from "node:querystring";
+import { networkOf, proxySecrets } from "@errand/network";
 import type { Site } from "./source.ts";
 
 const SECRET_LENGTH_MIN = 8;
@@ -63,6 +64,7 @@ function* secretsOf({ sources, env }: Site): Generator<Secret> {
     if (SECRET_NAME.test(name)) yield* setting(name, value);
     yield* passwords(name, value);
   }
+  for (const secret of proxySecrets(networkOf(env))) yield ["proxy password", secret];
   for (const source of Object.values(sources)) {
     const settings = "command" in source ? source.env : "url" in source ? source.headers : {};
     for (const [name, written] of Object.entries(settings ?? {})) {

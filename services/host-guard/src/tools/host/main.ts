@@ -1,6 +1,7 @@
 // The process that holds a user's module. It takes one request at a time.
 import { AsyncLocalStorage } from "node:async_hooks";
 import { inspect, isDeepStrictEqual } from "node:util";
+import { networkOf, routeGlobalFetch } from "@errand/network";
 import type { ToolResult } from "@errand/protocol";
 import { CHILD_KEPT_BYTES_MAX, RESULT_LENGTH_MAX } from "../limits.ts";
 import type { CallContext, Offer, ReviewContext } from "../source.ts";
@@ -29,6 +30,7 @@ const schemaOf = (tool: Definition): InputSchema => tool.inputSchema ?? NO_ARGUM
 
 const requests = {
   async load({ code, file, source }: { code: string; file: string; source: string }): Promise<Offer[]> {
+    await routeGlobalFetch(networkOf(process.env));
     const text = `${code}\n//# sourceURL=${encodeURI(file)}`;
     tools = toolsOf(await import(`data:text/javascript;base64,${Buffer.from(text).toString("base64")}`), source);
     return Promise.all(

@@ -1,5 +1,6 @@
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
+import { type Network, networkOf, withNetwork } from "@errand/network";
 import type { CommandSource, UrlSource } from "@errand/protocol";
 import { DEFAULT_INHERITED_ENV_VARS } from "@modelcontextprotocol/client/stdio";
 import { basicCredentials, expand, variablesIn } from "../secrets.ts";
@@ -15,22 +16,29 @@ export interface Launch {
 export interface Endpoint {
   url: string;
   headers: Record<string, string>;
+  network: Network;
 }
 
 /** All that it takes to reach a server, secrets included. */
 export type Address = Launch | Endpoint;
 
 export function addressOf(source: CommandSource | UrlSource, { folder, env }: Site): Address {
+  const network = networkOf(env);
   if ("command" in source) {
-    const safe = Object.fromEntries(DEFAULT_INHERITED_ENV_VARS.map((name) => [name, env[name]]));
-    return { command: source.command, args: source.args ?? [], env: { ...safe, ...filled(source.env, env) }, folder };
+    const safe = Object.fromEntries(
+      [...DEFAULT_INHERITED_ENV_VARS, "NODE_USE_ENV_PROXY"].map((name) => [name, env[name]]),
+    );
+    const own = filled(source.env, env);
+    // A proxy that the config gives in one case of letters must not lose to the shell's in the other.
+    const inherited = withNetwork(safe, { ...network, ...networkOf(own) });
+    return { command: source.command, args: source.args ?? [], env: { ...inherited, ...own }, folder };
   }
   const url = new URL(source.url);
   const credentials = basicCredentials(url);
   // fetch refuses an address that holds them.
   [url.username, url.password] = ["", ""];
   const headers = { ...(credentials && { authorization: `Basic ${credentials}` }), ...filled(source.headers, env) };
-  return { url: url.href, headers };
+  return { url: url.href, headers, network };
 }
 
 function filled(settings: Record<string, string> | undefined, env: NodeJS.ProcessEnv): Record<string, string> {

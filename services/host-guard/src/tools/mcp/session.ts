@@ -1,4 +1,5 @@
 import { setTimeout as pause } from "node:timers/promises";
+import { explainFetchFailure } from "@errand/network";
 import { messageOf } from "@errand/protocol";
 import { Client, ProtocolError, SdkError, SdkErrorCode, SdkHttpError } from "@modelcontextprotocol/client";
 import { z } from "zod";
@@ -118,8 +119,7 @@ export class Session {
     if (isTimeout(error)) return `it gave no answer in ${this.#startMs / 1000} s`;
     if (this.#transport instanceof Stdio && this.#transport.ending) return `its command ${this.#transport.ending}`;
     if (error instanceof SdkHttpError) return `it answered HTTP ${error.status} ${error.statusText ?? ""}`.trim();
-    const code = codeOf(error);
-    return code ? `the connection failed (${code})` : messageOf(error);
+    return explainFetchFailure(error) ?? messageOf(error);
   }
 }
 

@@ -1,3 +1,4 @@
+import { fetchWith } from "@errand/network";
 import {
   isJSONRPCRequest,
   type JSONRPCMessage,
@@ -63,8 +64,9 @@ export class Stdio implements Transport {
 }
 
 export class Http extends StreamableHTTPClientTransport {
-  constructor({ url, headers }: Endpoint) {
-    super(new URL(url), { requestInit: { headers }, fetch: boundedFetch });
+  constructor({ url, headers, network }: Endpoint) {
+    const routed = fetchWith(network);
+    super(new URL(url), { requestInit: { headers }, fetch: async (to, init) => bounded(await routed(to, init)) });
   }
 
   /** Left to itself, the SDK waits out the whole timeout for an answer that can no longer come. */
@@ -76,8 +78,7 @@ export class Http extends StreamableHTTPClientTransport {
   }
 }
 
-async function boundedFetch(url: string | URL, init?: RequestInit): Promise<Response> {
-  const response = await fetch(url, init);
+function bounded(response: Response): Response {
   if (!response.body) return response;
   let bytes = 0;
   const meter = new TransformStream<Uint8Array, Uint8Array>({

@@ -1,0 +1,48 @@
+import { networkOf, proxySecrets } from "@errand/network";
+import type { Model } from "@errand/protocol";
+
+/** Anything shorter is a placeholder, and hiding it would only garble the message. */
+const SECRET_LENGTH_MIN = 4;
+
+/** What a call needs besides its model, and which is never stored. */
+export interface Access {
+  apiKey: string | undefined;
+  /** Has the variables of the model's `headersEnv`, and those that name a proxy or certificates. */
+  env?: NodeJS.ProcessEnv;
+}
+
+/** Why no call can be made, with the fix. */
+export function accessProblem(model: Model, { apiKey, env = {} }: Access): string | undefined {
+  const variable = model.apiKeyEnv ?? "the key's variable";
+  if (apiKey && /[^ -~]/.test(apiKey)) return `Set ${variable} again: it holds a character that no key has.`;
+  const unfit = Object.values(model.headersEnv ?? {}).find((name) => !/^[ -~]+$/.test(env[name]?.trim() ?? ""));
+  if (unfit) return `Set ${unfit} again: it is empty, or holds a character that no header can.`;
+  // A server of the user's own may need no key.
+  if (model.baseUrl) return undefined;
+  if (model.provider === "openai-compatible") return `Give "${model.model}" a baseUrl.`;
+  return apiKey || model.headersEnv ? undefined : `Set ${variable}: "${model.model}" needs a key.`;
+}
+
+/** By their names in lower case. */
+export function headersOf(
+  { headers = {}, headersEnv = {} }: Model,
+  { apiKey, env = {} }: Access,
+): Record<string, string> {
+  const fromEnv = Object.entries(headersEnv).map(([name, variable]) => [name, env[variable]?.trim() ?? ""] as const);
+  return {
+    ...(apiKey && { authorization: `Bearer ${apiKey}` }),
+    ...Object.fromEntries([...Object.entries(headers), ...fromEnv].map(([name, value]) => [name.toLowerCase(), value])),
+  };
+}
+
+/** Servers and proxies quote what they were sent. */
+export function withoutSecrets(text: string, { headersEnv = {} }: Model, { apiKey = "", env = {} }: Access): string {
+  const headers = Object.values(headersEnv).map(
+    (name) => env[name]?.trim().replace(/^(bearer|basic|token) +/i, "") ?? "",
+  );
+  return [apiKey, ...headers, ...proxySecrets(networkOf(env))]
+    .filter((secret) => secret.length >= SECRET_LENGTH_MIN)
+    .flatMap((secret) => [secret, JSON.stringify(secret).slice(1, -1), encodeURIComponent(secret)])
+    .sort((a, b) => b.length - a.length)
+    .reduce((hidden, form) => hidden.replaceAll(form, "[key]"), text);
+}

@@ -1,0 +1,45 @@
+import type { Model, ModelEntry } from "@errand/protocol";
+
+type Options = Pick<Model, "effort" | "headers" | "headersEnv" | "query" | "extra" | "maxTokensField">;
+
+/** These refuse to have their reasoning turned off. */
+const ALWAYS_REASONS = /claude-(fable|mythos|(opus|sonnet)-(5[.-][5-9]\b|[6-9]))|^gpt-6[.-]2-sol/;
+/** It has a setting of its own for no thinking ahead of a reply. */
+const THINKS_BETWEEN_TOOLS = /claude-sonnet-5[.-]5\b/;
+/** A deployment's name says nothing of its model, and all of OpenAI's take the newer name of the cap. */
+const AZURE_DEPLOYMENT = /\.azure\.(com|us|cn)\/openai\b|\/openai\/deployments\//;
+const OPENAI_API = /^https:\/\/(\w+\.)?api\.openai\.com(\/|$)/;
+
+/**
+ * What a model's requests carry besides the conversation. A run pins this as it starts, so that its requests can be
+ * rebuilt whatever a later version knows of the model.
+ */
+export function optionsOf(entry: ModelEntry): Options {
+  const { provider, baseUrl = "", headers, headersEnv, query } = entry;
+  const isChat = provider === "openai-compatible";
+  const { effort, thinking } = reasoningOf(entry);
+  const extra = {
+    ...(thinking && { thinking }),
+    // Left out, the account's own setting could pick a tier that costs more than was reserved.
+    ...(isChat && OPENAI_API.test(baseUrl) && { service_tier: "default" }),
+    ...entry.extra,
+  };
+  const maxTokensField =
+    entry.maxTokensField ?? (isChat && AZURE_DEPLOYMENT.test(baseUrl) ? "max_completion_tokens" : undefined);
+  return {
+    ...(effort && { effort }),
+    ...(headers && { headers }),
+    ...(headersEnv && { headersEnv }),
+    ...(query && { query }),
+    ...(Object.keys(extra).length > 0 && { extra }),
+    ...(maxTokensField && { maxTokensField }),
+  };
+}
+
+/** `none` stands for the least reasoning that the model allows. */
+function reasoningOf({ provider, model, effort }: ModelEntry): { effort?: string; thinking?: { type: string } } {
+  if (effort !== "none") return { effort };
+  if (provider === "anthropic" && THINKS_BETWEEN_TOOLS.test(model))
+    return { effort, thinking: { type: "between_tools" } };
+  return { effort: ALWAYS_REASONS.test(model) ? "low" : effort };
+}

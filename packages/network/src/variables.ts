@@ -1,0 +1,27 @@
+import { resolve } from "node:path";
+
+export const PROXY_VARIABLES = ["HTTPS_PROXY", "HTTP_PROXY", "NO_PROXY"];
+export const CERTIFICATE_VARIABLES = ["NODE_EXTRA_CA_CERTS", "SSL_CERT_FILE"];
+
+/** Those of the variables above that are set, by their names in capitals. It means the same in any folder. */
+export type Network = Record<string, string>;
+
+export function networkOf(env: NodeJS.ProcessEnv): Network {
+  const network: Network = {};
+  for (const name of PROXY_VARIABLES) {
+    // The name in lower case comes first, as it does for curl.
+    const value = env[name.toLowerCase()] || (env[name] ?? env[name.toLowerCase()]);
+    if (value !== undefined) network[name] = value.trim();
+  }
+  for (const name of CERTIFICATE_VARIABLES) if (env[name]) network[name] = resolve(env[name]);
+  return network;
+}
+
+/** An environment with this network in place of its own. Programs differ on the case of a proxy's name, so it has both. */
+export function withNetwork<Value>(env: Record<string, Value>, network: Network): Record<string, Value | string> {
+  const others = Object.entries(env).filter(
+    ([name]) => !PROXY_VARIABLES.includes(name.toUpperCase()) && !CERTIFICATE_VARIABLES.includes(name),
+  );
+  const lowerCase = PROXY_VARIABLES.flatMap((name) => (network[name] ? [[name.toLowerCase(), network[name]]] : []));
+  return { ...Object.fromEntries([...others, ...lowerCase]), ...network };
+}
