@@ -1,4 +1,5 @@
 import { join, resolve } from "node:path";
+import { unescape as percentDecode } from "node:querystring";
 import { type Store, UsageError } from "@errand/protocol";
 
 export interface Databases {
@@ -24,13 +25,25 @@ export function databaseUrl({ database, urlEnv }: Named, { home, env }: Database
   const url = env[urlEnv]?.trim() ?? "";
   const path = url.match(/^sqlite:(?:\/\/)?(.+)$/)?.[1];
   if (path && path !== ":memory:") return SQLITE + resolve(path);
-  if (isPostgres(url) && isWhole(url)) return url;
+  if (isPostgres(url) && isWhole(url)) return withWholePaths(url);
   const problem = isPostgres(url)
     ? "is not a valid URL. Write any / ? or # in its password as %2F, %3F or %23."
     : `${url ? "is not the URL of a SQLite file or of PostgreSQL" : "is not set"}. ${FIX}`;
   throw new UsageError(`${urlEnv}, which names the database "${database}", ${problem}`, {
     at: ["databases", database, "urlEnv"],
   });
+}
+
+/** The parameters stay as they were written. */
+export function splitQuery(url: string): { base: string; parameters: string[] } {
+  const [base = "", ...query] = url.split("?");
+  return { base, parameters: query.join("?").split("&").filter(Boolean) };
+}
+
+function withWholePaths(url: string): string {
+  return url.replace(/(?<=[?&]ssl(?:rootcert|cert|key)=)(?!system(?:&|$)|\/|%2F)[^&]+/gi, (path) =>
+    encodeURIComponent(resolve(percentDecode(path))),
+  );
 }
 
 /** A password with a bare slash would be read as a host and a database, which errors do quote. */

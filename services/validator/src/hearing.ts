@@ -48,7 +48,9 @@ export class Hearing {
     const { store } = output;
     if (!store) return passed;
     const receipt = `${this.subject.receipt}/${hash}`;
-    const saved = await saveRecords({ url: databaseUrl(store, this.bench.databases), store, records, output, receipt });
+    const { databases } = this.bench;
+    const url = databaseUrl(store, databases);
+    const saved = await saveRecords({ url, env: databases.env, store, records, output, receipt });
     return saved.kind === "passed" ? passed : saved;
   }
 }

@@ -7,6 +7,8 @@ export const quote = (name: string): string => `"${name.replaceAll('"', '""')}"`
 
 export interface Saving {
   url: string;
+  /** Names more certificates to trust. */
+  env: NodeJS.ProcessEnv;
   store: Store;
   rows: Row[];
   /** Its schema types new columns. */
@@ -36,8 +38,8 @@ export interface Survey {
 export interface Engine {
   /** Gives a message for the user if it could not. */
   save(saving: Saving): Promise<string | undefined>;
-  /** Changes nothing. Rejects if the database cannot be reached. */
-  survey(url: string, store: Store): Promise<Survey>;
+  /** Changes nothing. Rejects if the database is there but too busy to tell. */
+  survey(url: string, store: Store, env: NodeJS.ProcessEnv): Promise<Survey>;
 }
 
 export const misfit = ({ table }: Store, database: string, why: string): string =>

@@ -8,7 +8,10 @@ interface Relation {
   oid: number;
   /** Quoted, with its schema. */
   name: string;
-  owned: boolean;
+  mayAlter: boolean;
+  /** A view's rows have no address by which to find them again, and nor may a foreign table's. */
+  hasRowIds: boolean;
+  takesRows: boolean;
   /** A trigger may fill a column that a record leaves out. */
   hasTriggers: boolean;
 }
@@ -16,7 +19,9 @@ interface Relation {
 /** The first on the search path. Unlike `to_regclass`, this sees a table that was made during a wait for a lock. */
 export async function findTable(client: Client, table: string): Promise<Relation | undefined> {
   const { rows } = await client.query<Relation>(
-    `SELECT c.oid, format('%I.%I', nspname, relname) AS name, pg_has_role(relowner, 'USAGE') AS owned,
+    `SELECT c.oid, format('%I.%I', nspname, relname) AS name, relkind IN ('r', 'p') AS "hasRowIds",
+       pg_has_role(relowner, 'USAGE') AND relkind <> 'v' AS "mayAlter",
+       pg_relation_is_updatable(c.oid, true) & 8 > 0 AS "takesRows",
        EXISTS (SELECT FROM pg_trigger WHERE tgrelid = c.oid AND NOT tgisinternal) AS "hasTriggers"
      FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace
      WHERE relname = $1 AND nspname = ANY (current_schemas(false))
@@ -79,6 +84,11 @@ export async function surveyDatabase(client: Client, store: Store): Promise<Surv
   };
   await check(RECEIPTS, ["INSERT"]);
   const found = await check(store.table, ["SELECT", "INSERT", ...(store.key.length > 0 ? ["UPDATE"] : [])]);
+  if (found && !found.takesRows) {
+    obstacles.push(
+      `No row can be added to ${show(store.table)} in ${database}. Name a table, or a view that takes rows.`,
+    );
+  }
   if (!found || obstacles.length > 0) return { obstacles };
 
   const columns = (await columnsOf(client, found)).map(
@@ -89,5 +99,5 @@ export async function surveyDatabase(client: Client, store: Store): Promise<Surv
     }),
   );
   const hasRows = await holds(`EXISTS (SELECT FROM ${found.name})`);
-  return { obstacles, table: { columns, hasRows, mayAlter: found.owned } };
+  return { obstacles, table: { columns, hasRows, mayAlter: found.mayAlter } };
 }

@@ -36,7 +36,7 @@ const isDefaulted = ({ column }: Slot): boolean => column.notNull && column.fall
 
 /** Writes and reads back, a batch to a statement, inside the caller's transaction and under its lock. */
 export async function saveRows(client: Client, store: Store, rows: Row[], shape?: RecordShape): Promise<void> {
-  const { name, slots } = await prepareTable(client, store, rows, shape);
+  const { name, hasRowIds, slots } = await prepareTable(client, store, rows, shape);
   const keyed = slots.filter(({ field }) => store.key.includes(field));
   const byKey = keyed.map((slot) => `${slot.saved} = ${cast(slot)}`).join(" AND ");
   const names = slots.map(({ column }) => quote(column.name));
@@ -44,6 +44,8 @@ export async function saveRows(client: Client, store: Store, rows: Row[], shape?
     isDefaulted(slot) ? `coalesce(${cast(slot)}, ${slot.column.fallback})` : cast(slot),
   );
   const insert = `INSERT INTO ${name} ${names.length > 0 ? `(${names})` : ""} SELECT ${values} FROM ${BATCH}`;
+
+  if (!byKey && !hasRowIds) return appendCounting(client, name, slots, rows, `${insert} ORDER BY r.n`);
 
   // The planner takes a batch for 100 rows, and would scan a table that has no index once for each record.
   const keyColumns = keyed.map(({ column }) => column);
@@ -85,6 +87,50 @@ export async function saveRows(client: Client, store: Store, rows: Row[], shape?
   }
 }
 
+/** Rows with neither a key nor an address are read back by number: each record must show as many more times as it was sent. */
+async function appendCounting(client: Client, name: string, slots: Slot[], rows: Row[], insert: string): Promise<void> {
+  const kinds = new Map<string, { row: Row; number: number; times: number }>();
+  for (const [index, row] of rows.entries()) {
+    const line = lineOf(row, slots);
+    const kind = kinds.get(line) ?? { row, number: index + 1, times: 0 };
+    kind.times++;
+    kinds.set(line, kind);
+  }
+  const distinct = [...kinds.values()];
+  // Plain equalities let the server join by hashing, where it would otherwise compare every row with every record.
+  const joinable = slots.filter(
+    ({ field, column }) => /^[SN]$/.test(column.category) && rows.every((row) => valueIn(row, field) !== null),
+  );
+  const match = ["true", ...joinable.map((slot) => `${slot.saved} = ${cast(slot)}`), ...slots.map(isKept)].join(
+    " AND ",
+  );
+  const count = async (): Promise<Map<number, number>> => {
+    const counts = new Map<number, number>();
+    for (const { offset, json } of batches(
+      distinct.map(({ row }) => row),
+      slots,
+    )) {
+      const found = await client.query(
+        `SELECT r.n::int, count(*)::int FROM ${BATCH} JOIN ${name} t ON ${match} GROUP BY r.n`,
+        [json],
+      );
+      for (const { n, count } of found.rows) counts.set(offset + n - 1, count);
+    }
+    return counts;
+  };
+
+  await client.query("SET LOCAL enable_nestloop = off");
+  const before = await count();
+  for (const { json } of batches(rows, slots)) await client.query(insert, [json]);
+  await client.query("SET CONSTRAINTS ALL IMMEDIATE");
+  const after = await count();
+  const lost = distinct.find(({ times }, index) => (after.get(index) ?? 0) - (before.get(index) ?? 0) < times);
+  if (lost) throw new Misfit(`record ${lost.number}: its row was changed or gone when it was read back`);
+}
+
+const lineOf = (row: Row, slots: Slot[]): string =>
+  JSON.stringify(slots.map(({ field, column }) => textFor(valueIn(row, field), column)));
+
 function isKept(slot: Slot): string {
   const { column, saved, sent } = slot;
   const ifAbsent = isDefaulted(slot) ? "true" : `${saved} IS NULL`;
@@ -95,7 +141,7 @@ function* batches(rows: Row[], slots: Slot[]): Generator<Batch> {
   let lines: string[] = [];
   let length = 0;
   for (const [index, row] of rows.entries()) {
-    const line = JSON.stringify(slots.map(({ field, column }) => textFor(valueIn(row, field), column)));
+    const line = lineOf(row, slots);
     const size = lines.push(line);
     length += line.length;
     if (size < BATCH_ROWS_MAX && length < BATCH_LENGTH_MAX && index < rows.length - 1) continue;
@@ -109,7 +155,7 @@ async function prepareTable(
   store: Store,
   rows: Row[],
   shape: RecordShape | undefined,
-): Promise<{ name: string; slots: Slot[] }> {
+): Promise<{ name: string; hasRowIds: boolean; slots: Slot[] }> {
   const fields = fieldsOf(store, rows);
   const define = (field: string): string => {
     const values = rows.map((row) => valueIn(row, field));
@@ -136,5 +182,5 @@ async function prepareTable(
     if (!column) throw new Misfit(`it has no column for ${show(field)}`);
     return { field, column, sent: `(r.cells ->> ${index})`, saved: `t.${quote(column.name)}` };
   });
-  return { name: table.name, slots };
+  return { name: table.name, hasRowIds: table.hasRowIds, slots };
 }

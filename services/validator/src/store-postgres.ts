@@ -1,12 +1,13 @@
 import { unescape as percentDecode } from "node:querystring";
+import { distrusts } from "@errand/network";
 import { digest, messageOf, type Store } from "@errand/protocol";
-import { Client, DatabaseError } from "pg";
+import { type Client, DatabaseError } from "pg";
 import { type Engine, misfit, RECEIPTS, type Saving, type Survey } from "./store-engine.ts";
 import { findTable, nameForNew, surveyDatabase } from "./store-postgres-catalog.ts";
+import { CONNECT_MS, connect } from "./store-postgres-connection.ts";
 import { Misfit, saveRows } from "./store-postgres-table.ts";
 import { recordShapeOf } from "./store-shape.ts";
 
-const CONNECT_MS = 5000;
 /** For an answer, beyond any wait for a lock. A connection that dies in silence is noticed no sooner. */
 const ANSWER_MS = 15_000;
 /** After this the server ends the transaction of a frozen validator, whose locks another is waiting for. */
@@ -19,10 +20,10 @@ const SERVER_TROUBLE = /^(08|53|57|58|XX)/;
 
 export const postgres: Engine = {
   async save(saving): Promise<string | undefined> {
-    const { url, store, rows, output, receipt, lockWaitMs } = saving;
+    const { url, env, store, rows, output, receipt, lockWaitMs } = saving;
     const shape = output && (await recordShapeOf(output));
     try {
-      await connected(url, lockWaitMs + ANSWER_MS, async (client) => {
+      await connected(connect(url, env, lockWaitMs + ANSWER_MS), async (client) => {
         await client.query(`BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL jit = off;
           SET LOCAL lock_timeout = ${lockWaitMs}; SET LOCAL idle_in_transaction_session_timeout = ${FROZEN_MS}`);
         if (await isNew(client, receipt)) {
@@ -38,31 +39,27 @@ export const postgres: Engine = {
     }
   },
 
-  async survey(url, store): Promise<Survey> {
+  async survey(url, store, env): Promise<Survey> {
+    let isReached = false;
     try {
-      return await connected(url, CONNECT_MS, (client) => surveyDatabase(client, store));
+      return await connected(connect(url, env, CONNECT_MS), (client) => {
+        isReached = true;
+        return surveyDatabase(client, store);
+      });
     } catch (error) {
-      if (!DENIED.test(stateOf(error))) throw error;
-      return { obstacles: [`${denial(error, url, store)}.`] };
+      if (DENIED.test(stateOf(error))) return { obstacles: [`${denial(error, url, store)}.`] };
+      if (isReached) throw error;
+      return { obstacles: [`${outage(error, url, store)}.`] };
     }
   },
 };
 
 async function connected<Result>(
-  url: string,
-  answerMs: number,
+  connecting: Promise<Client>,
   action: (client: Client) => Promise<Result>,
 ): Promise<Result> {
-  const client = new Client({
-    connectionString: url,
-    connectionTimeoutMillis: CONNECT_MS,
-    query_timeout: answerMs,
-    fallback_application_name: "errand",
-  });
-  // The query in flight, or the next, fails too.
-  client.on("error", () => {});
+  const client = await connecting;
   try {
-    await client.connect();
     return await action(client);
   } finally {
     // Ending rolls back whatever was not committed. A server that is gone would never confirm it.
@@ -98,10 +95,14 @@ function explain(error: unknown, { url, store, lockWaitMs }: Saving): string {
   }
   if (error instanceof Misfit || (state && !SERVER_TROUBLE.test(state)))
     return misfit(store, database, reasonOf(error, url));
-  return (
-    `PostgreSQL could not be reached, or failed, for ${database}: ${reasonOf(error, url)}. ` +
-    `Bring it back or correct ${store.urlEnv}, then resume the run. Nothing is saved twice.`
-  );
+  return `${outage(error, url, store)}, then resume the run. Nothing is saved twice.`;
+}
+
+function outage(error: unknown, url: string, { database, urlEnv }: Store): string {
+  const fix = distrusts(`${(error as NodeJS.ErrnoException).code}`)
+    ? `Name its CA's file as sslrootcert in ${urlEnv}`
+    : `Bring it back or correct ${urlEnv}`;
+  return `PostgreSQL could not be reached, or failed, for the database "${database}": ${reasonOf(error, url)}. ${fix}`;
 }
 
 const denial = (error: unknown, url: string, { database, urlEnv }: Store): string =>

@@ -26,8 +26,8 @@ interface Outline {
 }
 
 /**
- * How the output would not fit its table, as far as the key and the schema show. It changes nothing, and says nothing
- * of a database that it cannot reach. Throws a `UsageError` if the database's URL is missing or not valid.
+ * How the output would not fit its table, as far as the key and the schema show. It changes nothing.
+ * Throws a `UsageError` if the database's URL is missing or not valid.
  */
 export async function reviewStore(output: Output, databases: Databases): Promise<StoreReview> {
   const { store } = output;
@@ -38,7 +38,9 @@ export async function reviewStore(output: Output, databases: Databases): Promise
   const misnamed = [tableProblem(store, url) ?? [], ...nameProblems(names, url)].flat();
   if (misnamed.length > 0) return { problems: misnamed, warnings: [] };
 
-  const { obstacles, table } = await (await engineFor(url)).survey(url, store).catch((): Survey => ({ obstacles: [] }));
+  const { obstacles, table } = await (await engineFor(url))
+    .survey(url, store, databases.env)
+    .catch((): Survey => ({ obstacles: [] }));
   const review: StoreReview = { problems: obstacles, warnings: [] };
   for (const [isCertain, finding] of table ? compare(outline, table, store, url) : []) {
     const where = `In the table ${show(store.table)} of the database "${store.database}"`;
@@ -86,7 +88,10 @@ function* compare(
       unfilled.delete(column);
       yield* clashes(field, column);
     } else if (!mayAlter) {
-      yield [field.required, `there is no column ${show(field.name)}, and only the table's owner may add one. Add it.`];
+      yield [
+        field.required,
+        `there is no column ${show(field.name)}, and errand may add one only to a table that its user owns. Add it.`,
+      ];
     }
   }
   for (const { name, required } of isListed ? unfilled : []) {

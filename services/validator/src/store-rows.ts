@@ -1,4 +1,4 @@
-import { clip, type Store } from "@errand/protocol";
+import { clip, isRawJSON, type Store } from "@errand/protocol";
 import { isPostgres } from "./databases.ts";
 
 export const POSTGRES_NAME_BYTES_MAX = 63;
@@ -44,11 +44,27 @@ export function cellOf(row: Row, field: string): Cell {
   return JSON.stringify(value);
 }
 
+/** No text of PostgreSQL's can hold U+0000, so it is saved as U+FFFD, the mark for a character that was lost. */
+export function storable(records: unknown[], url: string): unknown[] {
+  return isPostgres(url) ? records.map((record) => (isRow(record) ? mapEntries(record, String) : record)) : records;
+}
+
+function withoutNul(value: unknown): unknown {
+  const replace = (text: string): string => text.replaceAll("\0", "\uFFFD");
+  if (typeof value === "string") return replace(value);
+  if (Array.isArray(value)) return value.map(withoutNul);
+  return isRow(value) && !isRawJSON(value) ? mapEntries(value, replace) : value;
+}
+
+const mapEntries = (row: Row, rename: (name: string) => string): Row =>
+  Object.fromEntries(Object.entries(row).map(([name, value]) => [rename(name), withoutNul(value)]));
+
 /** Problems that are the output's fault and are known without asking a database. A `url` adds its engine's. */
 export function storeProblems(store: Store, records: unknown[], url = ""): string[] {
   const problems: string[] = [];
   let total = 0;
-  for (const problem of findProblems(store, records, url)) if (++total <= PROBLEMS_MAX) problems.push(problem);
+  for (const problem of findProblems(store, storable(records, url), url))
+    if (++total <= PROBLEMS_MAX) problems.push(problem);
   return total > PROBLEMS_MAX ? [...problems, `and ${(total - PROBLEMS_MAX).toLocaleString("en-US")} more`] : problems;
 }
 
@@ -81,11 +97,9 @@ function* findProblems(store: Store, records: unknown[], url: string): Generator
 }
 
 function valueProblem(value: unknown, url: string): string | undefined {
-  if (typeof value === "string") {
-    if (!value.isWellFormed()) return "the text holds half of a character. Complete or remove it.";
-    if (value.includes("\0") && isPostgres(url)) return "the text holds U+0000, which PostgreSQL cannot. Remove it.";
-  }
-  // SQLite keeps what is nested as JSON text, in which both are escaped.
+  if (typeof value === "string" && !value.isWellFormed())
+    return "the text holds half of a character. Complete or remove it.";
+  // SQLite keeps what is nested as JSON text, in which it is escaped.
   if (typeof value !== "object" || value === null || !isPostgres(url)) return undefined;
   const parts = Object.entries(value).flat();
   return parts.map((part) => valueProblem(part, url)).find(Boolean);

@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { connect, createServer } from "node:net";
 import { resolve } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { makeCertificates } from "../../../test/support/proxy.ts";
 import { hasPostgres, usePostgres, useSqlite } from "../test/engines.ts";
 import { databaseUrl } from "./databases.ts";
 import { saveRecords } from "./store.ts";
@@ -202,12 +203,39 @@ describe.skipIf(!hasPostgres)("PostgreSQL", () => {
     expect(await save([{ id: "a" }], { store: storeOf([]) })).toEqual(broken('read back as "A"'));
   });
 
+  test("saves a NUL as the mark for a lost character", async () => {
+    expect(await save([{ id: "a\0", deep: [{ "b\0": "\0c" }] }, { id: "\\u0000" }])).toEqual(passed(2));
+    expect(await rows("SELECT * FROM jobs ORDER BY deep")).toEqual([
+      ["a\uFFFD", [{ "b\uFFFD": "\uFFFDc" }]],
+      ["\\u0000", null],
+    ]);
+    expect((await save([{ id: "\0" }, { id: "\uFFFD" }])).problems).toEqual([like("also the key")]);
+  });
+
+  test("appends through a view with no key, and reads back through it", async () => {
+    await exec(`CREATE TABLE base (id int, pay numeric(5, 2), tags json); INSERT INTO base VALUES (1, 2.5, NULL);
+      CREATE VIEW jobs AS SELECT * FROM base WHERE id < 9000; CREATE VIEW totals AS SELECT sum(id) AS id FROM base`);
+    const store = storeOf([]);
+    const many = Array.from({ length: 2500 }, (_, id) => ({ id, tags: [id] }));
+    expect(await review({ id: { type: "integer" } }, { store })).toEqual(sound);
+    expect(await save([{ id: 1, pay: 2.5 }, ...many, { id: 1, pay: 2.5 }], { store })).toEqual(passed(2502));
+    for (const lost of [{ id: 9000 }, { id: 1, pay: 2.501 }])
+      expect(await save([{ id: 2 }, lost], { store })).toEqual(broken("record 2: its row was changed or gone"));
+    expect((await review({ fresh: {} }, { store })).problems).toEqual([like('no column "fresh"')]);
+    expect((await review({}, { store: storeOf([], "totals") })).problems).toEqual([like("No row can be added")]);
+
+    // A row that was there before is no proof.
+    await exec("CREATE RULE discard AS ON INSERT TO jobs DO INSTEAD NOTHING");
+    expect(await save([{ id: 1, pay: 2.5 }], { store })).toEqual(broken("record 1"));
+    expect(await rows("SELECT count(*) FROM base")).toEqual([[2503]]);
+  });
+
   test("refuses what PostgreSQL can never hold", async () => {
     const long = "x".repeat(63);
     const { problems } = await save([
-      { id: "\0", deep: [{ a: "\0" }], xmin: 1, "": 1, [`${long}a`]: 1, [`${long}b`]: 1 },
+      { id: "\ud83d", deep: [{ a: "\ud83d" }], xmin: 1, "": 1, [`${long}a`]: 1, [`${long}b`]: 1 },
     ]);
-    expect(problems).toEqual([/id: .*U\+0000/, /deep: /, /"xmin"/, /""/, /share a column/].map(like));
+    expect(problems).toEqual([/id: .*half of a character/, /deep: /, /"xmin"/, /""/, /share a column/].map(like));
     expect(await save([], { store: storeOf([], `${long}a`) })).toEqual(broken("63 bytes"));
   });
 
@@ -258,16 +286,60 @@ describe.skipIf(!hasPostgres)("PostgreSQL", () => {
     expect(await save([{ n: 1 }], { ...job, url })).toEqual(broken("could not be reached.*resume the run"));
     await once(relay.close(), "close");
     expect(await save([{ n: 1 }], { ...job, url })).toEqual(broken("ECONNREFUSED"));
-    expect(await review({}, { url })).toEqual(sound);
+    expect((await review({}, { url })).problems).toEqual([like("could not be reached.*correct SHOP_URL")]);
     expect(await rows("SELECT n FROM jobs")).toEqual([[1]]);
     expect(await save([{ n: 1 }], job)).toEqual(passed(1));
     expect(await rows("SELECT n FROM jobs")).toEqual([[1]]);
   });
 });
 
+describe.skipIf(!hasPostgres)("PostgreSQL with TLS", () => {
+  const engine = usePostgres();
+
+  test("sslmode and sslrootcert mean what they mean to psql", async () => {
+    const [own, other] = [makeCertificates(), makeCertificates()];
+    await engine.exec(`CREATE FUNCTION is_secure() RETURNS boolean LANGUAGE sql AS
+        'SELECT ssl FROM pg_stat_ssl WHERE pid = pg_backend_pid()';
+      CREATE TABLE jobs (id int, secure boolean DEFAULT is_secure())`);
+    async function outcome(query, { host = "127.0.0.1", env } = {}) {
+      await engine.exec("TRUNCATE jobs");
+      const { message } = await saver(engine)([{ id: 1 }], {
+        url: `${engine.url.replace("127.0.0.1", host)}?${query}`,
+        env,
+      });
+      return message ?? ((await engine.rows("SELECT secure FROM jobs"))[0][0] ? "secure" : "plain");
+    }
+    expect(await outcome("sslmode=prefer")).toBe("plain");
+    expect(await outcome("sslmode=require")).toMatch("does not support SSL");
+
+    await engine.useTls(own);
+    const trusting = { env: { SSL_CERT_FILE: own.ca } };
+    for (const [query, expected, options] of [
+      ["", "secure"],
+      ["sslmode=disable", "plain"],
+      ["sslmode=allow", "plain"],
+      ["sslmode=require", "secure"],
+      [`sslmode=require&sslrootcert=${other.ca}`, "could not be reached"],
+      [`sslmode=verify-ca&sslrootcert=${own.ca}`, "secure", { host: "localhost" }],
+      [`sslmode=verify-full&sslrootcert=${own.ca}`, "does not match", { host: "localhost" }],
+      [`sslmode=verify-full&sslrootcert=${own.ca}`, "secure"],
+      ["sslrootcert=system", "as sslrootcert in SHOP_URL"],
+      ["sslrootcert=system", "secure", trusting],
+      ["sslrootcert=system", "does not match", { ...trusting, host: "localhost" }],
+      ["sslrootcert=system&sslmode=require", "needs sslmode=verify-full"],
+      ["sslmode=requier", "none of disable"],
+    ]) {
+      expect(await outcome(query, options), query).toMatch(expected);
+    }
+  });
+});
+
 test("a URL is made absolute, and a bad one is not quoted", () => {
   const urlOf = (SHOP_URL) => databaseUrl(storeOf(), { home: "", env: { SHOP_URL } });
   expect(urlOf(" sqlite:a b.db\n")).toBe(`sqlite:${resolve("a b.db")}`);
+  expect(urlOf("postgres://db?sslrootcert=ca.pem&a=b")).toBe(
+    `postgres://db?sslrootcert=${encodeURIComponent(resolve("ca.pem"))}&a=b`,
+  );
   for (const url of ["postgresql://me:p@ss@db/shop?user=a@b", "postgres://me@/shop?host=/run"])
     expect(urlOf(url)).toBe(url);
   for (const url of [

@@ -1,7 +1,7 @@
 import type { Output, Store, Verdict } from "@errand/protocol";
 import { isPostgres } from "./databases.ts";
 import { type Engine, RECEIPTS } from "./store-engine.ts";
-import { foldName, POSTGRES_NAME_BYTES_MAX, type Row, show, storeProblems } from "./store-rows.ts";
+import { foldName, POSTGRES_NAME_BYTES_MAX, type Row, show, storable, storeProblems } from "./store-rows.ts";
 import { sqlite } from "./store-sqlite.ts";
 
 export { storeProblems };
@@ -11,6 +11,7 @@ const LOCK_WAIT_MS = 30_000;
 interface Job {
   /** From `databaseUrl`. */
   url: string;
+  env?: NodeJS.ProcessEnv;
   store: Store;
   records: unknown[];
   output?: Output;
@@ -22,13 +23,13 @@ export const engineFor = async (url: string): Promise<Engine> =>
   isPostgres(url) ? (await import("./store-postgres.ts")).postgres : sqlite;
 
 /** Upserts and reads back in one transaction, with a receipt so that the same `receipt` again changes nothing. */
-export async function saveRecords({ records, lockWaitMs = LOCK_WAIT_MS, ...job }: Job): Promise<Verdict> {
+export async function saveRecords({ records, env = {}, lockWaitMs = LOCK_WAIT_MS, ...job }: Job): Promise<Verdict> {
   const { url, store } = job;
   const misnamed = tableProblem(store, url);
   if (misnamed) return { kind: "broken", message: misnamed };
   const problems = storeProblems(store, records, url);
   if (problems.length > 0) return { kind: "failed", problems };
-  const message = await (await engineFor(url)).save({ ...job, rows: records as Row[], lockWaitMs });
+  const message = await (await engineFor(url)).save({ ...job, env, rows: storable(records, url) as Row[], lockWaitMs });
   return message ? { kind: "broken", message } : { kind: "passed", records: records.length };
 }
 

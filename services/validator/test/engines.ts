@@ -1,9 +1,9 @@
-import { mkdtempSync, rmSync } from "node:fs";
+import { chownSync, mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { Client, types } from "pg";
-import { afterAll, beforeAll, beforeEach } from "vitest";
+import { afterAll, beforeAll, beforeEach, expect } from "vitest";
 import { findPostgres, startPostgres } from "../../../bench/contenders/postgres.js";
 
 types.setTypeParser(types.builtins.NUMERIC, Number);
@@ -45,6 +45,17 @@ export function usePostgres() {
     rows: async (text) => (await client.query({ text, rowMode: "array" })).rows,
     layout: () =>
       engine.rows("SELECT table_name, column_name FROM information_schema.columns WHERE table_schema = 'public'"),
+    async useTls({ cert, key }) {
+      const [[data]] = await engine.rows("SHOW data_directory");
+      const { uid, gid } = statSync(data);
+      for (const [name, source] of Object.entries({ "server.crt": cert, "server.key": key })) {
+        writeFileSync(join(data, name), readFileSync(source), { mode: 0o600 });
+        chownSync(join(data, name), uid, gid);
+      }
+      await engine.exec("ALTER SYSTEM SET ssl = on");
+      await engine.exec("SELECT pg_reload_conf()");
+      await expect.poll(() => engine.rows("SHOW ssl"), { timeout: 30_000 }).toEqual([["on"]]);
+    },
   };
   beforeAll(async () => {
     server = await startPostgres("off");
