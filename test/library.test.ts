@@ -204,3 +204,14 @@ test("the published types are those of the source", () => {
   const tsc = (...args) => execFileSync(join(ROOT, "node_modules/.bin/tsc"), args, { cwd: ROOT, encoding: "utf8" });
   expect(tsc("-p", "test/library-types")).toBe("");
 });
+
+test("a number that a double would round reaches an approving program as its digits", async () => {
+  const { errand, folder } = await connected({
+    task: { tools: "shop" },
+    config: { tools: { shop: { module: "shop.js" } } },
+    files: { "shop.js": "export const refund = { inputSchema: {}, execute() {} };" },
+    script: steps({ strong: [[call("refund", '{"order":12345678901234567891,"usd":5}')]] }),
+  });
+  const { inbox } = await (await errand.start(folder)).result();
+  expect(inbox[0].arguments).toEqual({ order: "12345678901234567891", usd: 5 });
+});

@@ -1,6 +1,7 @@
 import { askGuard, Blobs, type Bus } from "@errand/bus";
 import type { Answer, Assignment, Command, Holding, Note, Rules, ToolResult, Transcript } from "@errand/protocol";
 import type { Sandbox } from "@errand/sandbox";
+import { Caller } from "./caller.ts";
 import { readTranscript } from "./transcripts.ts";
 import { Workspace } from "./workspace.ts";
 
@@ -28,6 +29,7 @@ export class Agent {
   readonly assignment: Assignment;
   readonly workspace: Workspace;
   readonly transcript: Transcript;
+  readonly caller: Caller;
   /** The latest that this holder has heard of. */
   rules: Rules;
   /** The transcript's newest entries, which travel with the next command. */
@@ -41,6 +43,7 @@ export class Agent {
     this.id = id;
     this.assignment = assignment;
     this.workspace = new Workspace(new Blobs(world.bus, run), assignment.workspace, assignment.written);
+    this.caller = new Caller(this);
   }
 
   static async restore(world: World, run: string, id: string, assignment: Assignment): Promise<Agent> {
@@ -77,6 +80,8 @@ export class Agent {
     name: Name,
     command: Omit<Command<Name>, keyof Holding>,
   ): Promise<Exclude<Answer<Name>, "halt">> {
+    // Only a reservation can carry a reply that is not recorded yet.
+    if (name !== "reserve") await this.caller.flush();
     const notes = this.unsent;
     const holding: Holding = {
       agent: this.id,

@@ -1,6 +1,7 @@
 import type { Agent } from "./agent.ts";
 import { answerCalls } from "./calls.ts";
 import { briefing, systemPrompt } from "./prompts.ts";
+import { meetRepetition } from "./repetition.ts";
 import { meetSilence } from "./silence.ts";
 import { Thinker } from "./thinker.ts";
 import { definitionsFor } from "./tools/index.ts";
@@ -11,6 +12,7 @@ export async function runAgent(agent: Agent): Promise<never> {
   await takeBrief(agent);
   for (;;) {
     await answerCalls(agent);
+    await meetRepetition(agent);
     await meetSilence(agent);
     await thinker.step();
   }

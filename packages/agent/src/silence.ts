@@ -1,14 +1,10 @@
-import { clip, type Reply } from "@errand/protocol";
+import { clip, holdsCall, type Reply, spokenText } from "@errand/protocol";
 import type { Agent } from "./agent.ts";
 import { failSubmit } from "./tools/submit.ts";
 
 const NUDGES_MAX = 1;
 const MARKUP_NUDGES_MAX = 3;
 const QUOTE_MAX = 1500;
-
-/** A call that a server failed to parse, and passed on as text. */
-const CALL_MARKUP =
-  /<\/?(tool_call|function_calls?)>|<function=|<invoke name=|\[TOOL_CALLS\]|<\|tool_call|<｜tool▁call/;
 
 /** Deals with a reply that called nothing, if that is how the transcript ends. */
 export async function meetSilence(agent: Agent): Promise<void> {
@@ -17,15 +13,18 @@ export async function meetSilence(agent: Agent): Promise<void> {
   if (!reply || unseen.length > 0 || isPaused) return;
   const { tools } = agent.assignment;
   const ending = tools.find((tool) => tool === "submit" || tool === "report");
-  const isMarkup = (other: Reply): boolean => CALL_MARKUP.test(other.text);
+  const offered = agent.transcript.tools.map(({ name }) => name);
+  const answer = spokenText(reply.text);
+  const isMarkup = (other: Reply): boolean => holdsCall(spokenText(other.text) || other.text, offered);
   const alike = silent.filter((other) => isMarkup(other) === isMarkup(reply)).length;
 
-  if (!ending && !isMarkup(reply) && reply.text.trim()) return agent.leave({ kind: "answer", answer: reply.text });
+  if (!ending && !isMarkup(reply) && answer.trim()) return agent.leave({ kind: "answer", answer });
   if (isMarkup(reply) && alike <= MARKUP_NUDGES_MAX) {
     return agent.tell("Nothing ran: your reply held a call as text. Make it as a real tool call, without the markup.");
   }
   if (!isMarkup(reply) && alike <= NUDGES_MAX) {
-    return agent.tell(ending ? `You called no tool. Your work ends only with \`${ending}\`.` : "Your reply was empty.");
+    const lack = reply.text.trim() ? "Your reply held no answer, only reasoning or markup." : "Your reply was empty.";
+    return agent.tell(ending ? `You called no tool. Your work ends only with \`${ending}\`.` : lack);
   }
   if (ending === "submit") {
     return agent.tell(await failSubmit(agent, `${agent.transcript.steps}.0`, "You replied without calling any tool."));

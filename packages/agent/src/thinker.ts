@@ -1,7 +1,6 @@
 import { renderRequest } from "@errand/models";
 import { digest, repliedWith, type Summarized, summarizedBy, withFooter } from "@errand/protocol";
 import type { Agent } from "./agent.ts";
-import { Caller } from "./caller.ts";
 import { advice } from "./context/account.ts";
 import { PolicyError } from "./context/cut.ts";
 import { shapeContext } from "./context/shape.ts";
@@ -11,19 +10,17 @@ import { restatement } from "./prompts.ts";
 /** Gets an agent's next reply. */
 export class Thinker {
   private readonly agent: Agent;
-  private readonly caller: Caller;
   /** The provider has refused the request as it stands. */
   private overflowed: boolean;
 
   constructor(agent: Agent) {
     this.agent = agent;
-    this.caller = new Caller(agent);
     this.overflowed = agent.assignment.overflowed;
   }
 
   async step(): Promise<void> {
-    const { agent, caller } = this;
-    const { transcript } = agent;
+    const { agent } = this;
+    const { transcript, caller } = agent;
     // A request that has gone out is sent again as it was, whoever holds the agent by then.
     const isSettled = (): boolean => transcript.advised || transcript.isPaused;
     for (;;) {
@@ -53,7 +50,6 @@ export class Thinker {
       if ((await shapeContext(agent, overflowed, (request) => this.summarize(request))) || !overflowed) return;
     } catch (error) {
       if (!(error instanceof PolicyError)) throw error;
-      await this.caller.flush();
       await agent.leave({ kind: "policy", detail: `The context policy "${policy}" ${error.message}` });
     }
     await agent.leave({
@@ -66,14 +62,14 @@ export class Thinker {
 
   /** One that a lost holder had paid for is not asked for again. */
   private async summarize({ prompt, bytesMax }: SummaryRequest): Promise<Summarized> {
-    const { transcript, workspace, assignment } = this.agent;
+    const { transcript, workspace, assignment, caller } = this.agent;
     const text = JSON.stringify(prompt);
     const made = transcript.summaries.find(({ of, problem }) => !problem && of === digest(text));
     if (made) return made;
     const summary = { prompt: await workspace.blobs.put(text), bytesMax };
     const request = renderRequest(assignment.summarizer, requestFor(prompt, assignment.summarizer));
     for (;;) {
-      const outcome = await this.caller.attempt(request, { summary });
+      const outcome = await caller.attempt(request, { summary });
       const summarized = "restate" in outcome ? undefined : summarizedBy(outcome, summary);
       if (!summarized) continue;
       transcript.add(summarized);

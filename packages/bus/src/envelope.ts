@@ -1,4 +1,4 @@
-import { FileRef, messageOf, RunId } from "@errand/protocol";
+import { FileRef, messageOf, parseExactly, RunId } from "@errand/protocol";
 import { z } from "zod";
 import { Blobs, MESSAGE_BYTES_MAX } from "./blobs.ts";
 import { type Bus, Refusal } from "./connection.ts";
@@ -29,7 +29,8 @@ export function parse<T>(schema: z.ZodType<T>, message: unknown): T {
 
 function parseJson(text: string): unknown {
   try {
-    return JSON.parse(text);
+    // A call's arguments may hold a number that a double would round.
+    return parseExactly(text);
   } catch (cause) {
     throw new Refusal(`A message on the bus is not JSON: ${messageOf(cause)}`, { cause });
   }

@@ -1,6 +1,6 @@
 import { requestFor } from "@errand/agent";
 import type { RebuiltRequest, RequestAddress, RunRecord } from "@errand/client";
-import { renderRequest } from "@errand/models";
+import { LAYOUTS, renderRequest } from "@errand/models";
 import {
   agentOf,
   digest,
@@ -39,6 +39,7 @@ export async function rebuildRequest(
   const request = summary
     ? requestFor(SummaryPrompt.parse(JSON.parse(await run.read(summary.prompt))), model)
     : last.sent;
-  const body = renderRequest(model, { ...request, maxOutputTokens: cap }).body.toString();
-  return { body, isExact: digest(body) === hash };
+  const bodies = LAYOUTS.map((layout) => renderRequest(model, { ...request, maxOutputTokens: cap }, layout).body);
+  const sent = bodies.find((body) => digest(body) === hash);
+  return { body: `${sent ?? bodies.at(-1)}`, isExact: sent !== undefined };
 }

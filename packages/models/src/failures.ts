@@ -1,6 +1,7 @@
 import { inspect } from "node:util";
 import type { Failure, FailureKind, Model } from "@errand/protocol";
-import { asCount, asObject, asText, type Json } from "./json.ts";
+import { asObject, asObjects, asText, isObject, type Json } from "./json.ts";
+import { MALFORMED, OVERFLOW, QUOTA, REFUSED, THROTTLED } from "./wordings.ts";
 
 export const TRUNCATED: Failure = {
   kind: "truncated",
@@ -19,12 +20,8 @@ export const unfinished = (reason: string): Failure => ({
   message: `The provider left the reply unfinished (${reason || "it gave no reason"}).`,
 });
 
-const QUOTA =
-  /insufficient_quota|credit_balance_exhausted|(usage|spend)_limit_(exceeded|reached)|billing_(error|hard_limit|not_active)|credit balance is too low|reached your specified .{0,30}usage limits/i;
-const OVERFLOW =
-  /context_length_exceeded|exceed_context_size|request_too_large|(prompt|input) is too long|maximum (context|prompt) length|exceeds? .{0,40}context (window|size|length|limit)|context (window|size|length) .{0,20}exceeded|input token count .{0,40}exceeds|longer than the maximum model length|reduce the length of the messages/i;
-const MALFORMED = /tool_use_failed|output_parse_failed|(error parsing|failed to parse) tool call/i;
-const REFUSED = /content_filter|content_policy_violation|(cyber|bio)_policy|invalid_prompt/;
+/** How many gateways deep a cause is looked for. */
+const CAUSES_MAX = 4;
 
 /** An error inside a 200 has no status of its own. This is the one that its name stands for. */
 const IMPLIED_STATUS: [RegExp, number][] = [
@@ -37,11 +34,11 @@ const IMPLIED_STATUS: [RegExp, number][] = [
 
 /** Sorts a provider's error, whether it came with an HTTP status or inside a stream. */
 export function providerFailure(model: Model, body: unknown, http?: { status: number; headers: Headers }): Failure {
-  const error = unwrap(body);
-  const said = asText(error.message) || asText(error.detail) || inspect(error, { depth: 3 });
-  const names = [error.type, error.code, asObject(error.details).error_code].map(asText).join(" ");
-  const status = http?.status ?? impliedStatus(error, names);
-  const retryAfterMs = http && retryAfter(http.headers);
+  const chain = withCauses(unwrap(body), CAUSES_MAX);
+  const said = [...new Set(chain.map(wordsOf))].join(": ");
+  const names = chain.flatMap(namesOf).join(" ");
+  const status = http?.status ?? impliedStatus(chain, names);
+  const retryAfterMs = (http && retryAfter(http.headers)) ?? retryDelay(chain);
   // With a time to come back at, a 402 is a throttle rather than an empty account.
   const throttled = status === 402 && retryAfterMs !== undefined;
   const kind = kindOf(throttled ? 429 : status, names, said, http?.headers.get("x-should-retry"));
@@ -54,21 +51,54 @@ export function providerFailure(model: Model, body: unknown, http?: { status: nu
 function unwrap(body: unknown): Json {
   const outer: unknown = Array.isArray(body) ? body[0] : body;
   const error = asObject(outer).error ?? outer;
-  return typeof error === "string" ? { message: error } : asObject(error);
+  if (typeof error !== "string") return asObject(error);
+  // Web frameworks give the status's name as the error, and the cause beside it.
+  const message = asText(asObject(outer).message);
+  return { ...asObject(outer), message: message && message !== error ? `${error}: ${message}` : error };
 }
 
-function impliedStatus(error: Json, names: string): number {
-  const stated = asCount(error.status_code) ?? asCount(error.code) ?? 0;
-  if (stated >= 400 && stated < 600) return stated;
+/** A gateway's own error, and then that of the server behind it, which OpenRouter quotes as JSON or as plain text. */
+function withCauses(error: Json, depth: number): Json[] {
+  const cause = asObject(error.metadata).raw ?? (isObject(error.error) ? error.error : undefined);
+  if (!cause || depth === 0) return [error];
+  return [error, ...withCauses(unwrap(typeof cause === "string" ? jsonOrText(cause) : cause), depth - 1)];
+}
+
+function jsonOrText(text: string): unknown {
+  try {
+    const value: unknown = JSON.parse(text);
+    return typeof value === "object" && value !== null ? value : text;
+  } catch {
+    return text;
+  }
+}
+
+function wordsOf(error: Json): string {
+  const words = error.message || error.detail || error;
+  const server = asText(asObject(error.metadata).provider_name);
+  return (asText(words) || inspect(words, { depth: 3 })) + (server && ` (${server})`);
+}
+
+function namesOf({ type, code, status, details, metadata }: Json): string[] {
+  return [type, code, status, asObject(details).error_code, asObject(metadata).error_type].map(asText);
+}
+
+function impliedStatus(chain: Json[], names: string): number {
+  const stated = chain
+    .flatMap((error) => [error.status_code, error.code, error.status])
+    .find((code) => (typeof code === "number" || typeof code === "string") && /^[45]\d\d$/.test(`${code}`));
+  if (stated) return Number(stated);
   return IMPLIED_STATUS.find(([pattern]) => pattern.test(names))?.[1] ?? 500;
 }
 
 function kindOf(status: number, names: string, said: string, shouldRetry: string | null | undefined): FailureKind {
   const text = `${names} ${said}`;
-  if (status === 402 || QUOTA.test(text)) return "quota";
-  if (status === 429) return shouldRetry === "false" ? "fatal" : "rate-limit";
-  if (status === 413 || OVERFLOW.test(text)) return "overflow";
+  // Such an error quotes the model's call, which may hold any of the words below.
   if (MALFORMED.test(text)) return "malformed";
+  if (status === 402 || QUOTA.test(text)) return "quota";
+  const isThrottled = status === 429 || ((status === 400 || status >= 500) && THROTTLED.test(text));
+  if (isThrottled) return shouldRetry === "false" ? "fatal" : "rate-limit";
+  if (status === 413 || OVERFLOW.test(text)) return "overflow";
   if (REFUSED.test(names)) return "refusal";
   if (shouldRetry === "true") return "transient";
   if (shouldRetry === "false") return "fatal";
@@ -81,6 +111,14 @@ function retryAfter(headers: Headers): number | undefined {
   const date = /^[a-z]{3}/i.test(after) ? Date.parse(after) : Number.NaN;
   const waits = [number(headers.get("retry-after-ms") ?? ""), number(after) * 1000, Math.max(0, date - Date.now())];
   return waits.find(Number.isFinite);
+}
+
+/** Google gives the wait in the body, as in `"retryDelay": "34s"`. */
+function retryDelay(chain: Json[]): number | undefined {
+  return chain
+    .flatMap(({ details }) => asObjects(details))
+    .map((detail) => Number(/^(\d{1,9}(\.\d+)?)s$/.exec(asText(detail.retryDelay))?.[1]) * 1000)
+    .find(Number.isFinite);
 }
 
 function adviceOn(model: Model, kind: FailureKind, status: number, headers: Headers | undefined): string {

@@ -1,5 +1,7 @@
 export { withDefaults } from "./defaults.ts";
+export { LAYOUTS } from "./layout.ts";
 export { resolveLineup } from "./lineup.ts";
+export { rewritten } from "./native.ts";
 export { type Rendered, renderRequest } from "./render.ts";
 export { preload } from "./sdk.ts";
 export { send } from "./send.ts";

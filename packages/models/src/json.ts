@@ -1,9 +1,11 @@
 // Servers that claim the same API differ in what they leave out or set to null, so replies are read field by field.
 
+import { isLongNumber, parseExactly } from "@errand/protocol";
+
 export type Json = Record<string, unknown>;
 
 export const isObject = (value: unknown): value is Json =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
+  typeof value === "object" && value !== null && !Array.isArray(value) && !isLongNumber(value);
 
 export const asObject = (value: unknown): Json => (isObject(value) ? value : {});
 export const asObjects = (value: unknown): Json[] => (Array.isArray(value) ? value.filter(isObject) : []);
@@ -19,9 +21,14 @@ export function asArguments(value: unknown): string {
   return typeof value === "string" ? value : value == null ? "" : JSON.stringify(value);
 }
 
-export function parseObject(text: string): Json | undefined {
+export const parseObject = (text: string): Json | undefined => objectFrom(text, JSON.parse);
+
+/** For what holds a call's arguments, in which a rounded id would be somebody else's. */
+export const parseExactObject = (text: string): Json | undefined => objectFrom(text, parseExactly);
+
+function objectFrom(text: string, parse: (text: string) => unknown): Json | undefined {
   try {
-    const value: unknown = JSON.parse(text);
+    const value = parse(text);
     return isObject(value) ? value : undefined;
   } catch {
     return undefined;

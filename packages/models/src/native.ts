@@ -76,3 +76,18 @@ export function unsigned(parts: Part[]): Part[] {
     return { ...part, extra: kept.length > 0 ? { ...extra, reasoning_details: kept } : extra };
   });
 }
+
+/**
+ * A reply as a context policy rewrote it, with what a Chat Completions server needs back of the original. Gemini signs
+ * only the first of a reply's calls, so what a call carried stays with its position.
+ */
+export function rewritten(original: Reply | undefined, { text, calls }: Reply): Reply {
+  const provider = "openai-compatible";
+  if (!original || Native.safeParse(original.native).data?.provider !== provider) return { text, calls };
+  const parts = unsigned(partsOf(provider, original));
+  const made = parts.filter((part) => "call" in part);
+  return replyOf(provider, [
+    { ...parts.find((part) => "text" in part), text },
+    ...calls.map((call, index) => ({ ...made[index], call: { ...call, id: made[index]?.call.id ?? call.id } })),
+  ]);
+}

@@ -31,6 +31,17 @@ describe("Anthropic", () => {
     expect(charge).toEqual({ ...TOKENS, uncachedInput: 110, output: 55, cacheWrite: 9, cacheWriteLong: 4 });
   });
 
+  test("a call may open with {} before its arguments", async () => {
+    const delta = (partial_json) => ({ type: "content_block_delta", index: 0, delta: { partial_json } });
+    const stream = streamOf(
+      { type: "content_block_start", index: 0, content_block: { type: "tool_use", id: "x", name: "a", input: {} } },
+      ...["{}", '{"n"', ":1}"].map(delta),
+      { type: "message_delta", delta: { stop_reason: "tool_use" }, usage },
+      { type: "message_stop" },
+    );
+    expect((await outcomeOf("anthropic", stream)).reply.calls[0].arguments).toBe('{"n":1}');
+  });
+
   test("a stream cut after its usage is billed, but is no reply", async () => {
     const stream = streamOf(
       { type: "message_start", message: { usage: { input_tokens: 10, output_tokens: 1 } } },
@@ -61,6 +72,11 @@ describe("Responses", () => {
     ["unlisted", "fast", 2],
   ])("%s on the %s tier", async (model, service_tier, factor) => {
     expect((await answer("completed", { service_tier }, { model })).charge.priceFactor).toBe(factor);
+  });
+
+  test("a call's arguments may come twice", async () => {
+    const output = [{ type: "function_call", call_id: "x", name: "a", arguments: '{"n":1}{"n":1}' }];
+    expect((await answer("completed", { output })).reply.calls[0].arguments).toBe('{"n":1}');
   });
 
   test("counts 12-hour writes", async () => {
@@ -104,6 +120,66 @@ describe("Chat Completions", () => {
   ])("tells calls apart with %s", async (_, chunks) => {
     const { reply } = await answer(...chunks, chunk({}, "stop"), "[DONE]");
     expect(reply.calls.map((call) => call.name + call.arguments)).toEqual(['a{"n":1}', "a{}"]);
+  });
+
+  const WHOLE = '{"a":{"b":"}{"}}';
+  const [HEAD, TAIL] = [WHOLE.slice(0, 8), WHOLE.slice(8)];
+
+  describe.each([
+    ["once", (text, i) => (i === 0 ? piece(0, "x", "a", text) : piece(0, _, _, text))],
+    ["in every fragment", (text) => piece(0, "x", "a", text)],
+    ["in every fragment, with no index", (text) => piece(_, "x", "a", text)],
+    ["in every fragment, with the id only in the first", (text, i) => piece(0, i === 0 ? "x" : _, "a", text)],
+  ])("a call that is named %s is one call", (_, fragmentOf) => {
+    test.each([
+      [["{}", WHOLE]],
+      [["{}", HEAD, TAIL]],
+      [["", "{}", "{}", WHOLE]],
+      [[WHOLE, WHOLE]],
+      [[HEAD, TAIL, WHOLE]],
+      [[HEAD, TAIL, HEAD, TAIL]],
+      [['{ "a": { "b": "}{" } }', WHOLE]],
+      [[WHOLE.slice(0, 2), HEAD, WHOLE]],
+      [[`{}${WHOLE}`]],
+    ])("with %j", async (fragments) => {
+      const { reply } = await answer(...fragments.map(fragmentOf), chunk({}, "tool_calls"));
+      expect(reply.calls.map((call) => [call.id, JSON.parse(call.arguments)])).toEqual([["x", JSON.parse(WHOLE)]]);
+    });
+  });
+
+  test.each([
+    ["equal calls with their own ids", [piece(0, "x", "a", WHOLE), piece(0, "y", "a", WHOLE)], [WHOLE, WHOLE]],
+    ["equal calls with their own indexes", [piece(0, "x", "a", WHOLE), piece(1, "x", "a", WHOLE)], [WHOLE, WHOLE]],
+    ["arguments that disagree", [piece(0, "x", "a", '{"n":1}'), piece(0, _, _, '{"n":2}')], ['{"n":1}{"n":2}']],
+    ["arguments that are cut", [piece(0, "x", "a", "{}"), piece(0, _, _, HEAD)], [`{}${HEAD}`]],
+    [
+      "ids that differ only past a double's digits",
+      [piece(0, "x", "a", '{"n":12345678901234567890}'), piece(0, "x", "a", '{"n":12345678901234567891}')],
+      ['{"n":12345678901234567890}', '{"n":12345678901234567891}'],
+    ],
+  ])("leaves %s as they came", async (_, chunks, written) => {
+    const { reply } = await answer(...chunks, chunk({}, "tool_calls"));
+    expect(reply.calls.map((call) => call.arguments)).toEqual(written);
+  });
+
+  test("arguments that come parsed keep their digits", async () => {
+    const event = JSON.stringify(piece(0, "x", "a", { n: 1 })).replace('"n":1', '"n":12345678901234567891');
+    const { reply } = await answer(event, chunk({}, "tool_calls"));
+    expect(reply.calls[0].arguments).toBe('{"n":12345678901234567891}');
+  });
+
+  test.each([
+    [{ cached_tokens: 8 }, [2, 8, 0]],
+    [{ cached_tokens: 8, prompt_tokens_details: { cached_tokens: 0 } }, [2, 8, 0]],
+    [{ cached_tokens: 8, prompt_tokens_details: { cached_tokens: 8 } }, [2, 8, 0]],
+    [{ num_cached_tokens: 8 }, [2, 8, 0]],
+    [{ prompt_token_details: { cached_tokens: 8 } }, [2, 8, 0]],
+    [{ prompt_tokens_details: { cache_creation_input_tokens: 8 } }, [2, 0, 8]],
+    [{ cache_read_input_tokens: 5, cache_creation_input_tokens: 3 }, [2, 5, 3]],
+    [{ cache_read_input_tokens: 50, cache_creation_input_tokens: 3, total_tokens: 68 }, [10, 50, 3]],
+  ])("counts the cache in %j", async (fields, [uncachedInput, cacheRead, cacheWrite]) => {
+    const { charge } = await answer(chunk({ content: "Hi" }, "stop"), { usage: { ...counted.usage, ...fields } });
+    expect(charge).toEqual({ ...TOKENS, uncachedInput, cacheRead, cacheWrite });
   });
 
   test("reads a legacy function call", async () => {

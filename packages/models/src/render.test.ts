@@ -2,10 +2,10 @@ import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { connect, modelOf, PROVIDERS, requestOf } from "../../../test/support/model-server/client.ts";
 import { renderRequest } from "./index.ts";
-import { replyOf } from "./native.ts";
+import { replyOf, rewritten } from "./native.ts";
 
-const render = (provider, request, fields) =>
-  JSON.parse(renderRequest(modelOf(provider, fields), requestOf(request)).body);
+const render = (provider, request, fields, layout) =>
+  JSON.parse(renderRequest(modelOf(provider, fields), requestOf(request), layout).body);
 const user = (text) => ({ role: "user", text });
 const said = (reply) => ({ role: "assistant", reply, results: reply.calls.map((_, i) => ({ text: `result ${i}` })) });
 const call = (id, text = "{}", name = "read_file") => ({ id, name, arguments: text });
@@ -141,4 +141,52 @@ test("Chat: only DeepSeek gets an empty reasoning_content on a turn that has non
   const turns = [said({ text: "", calls: [call("a")] })];
   expect(render("openai-compatible", { turns }, { model: "deepseek-v4-pro" }).messages[1].reasoning_content).toBe("");
   expect(render("openai-compatible", { turns }).messages[1]).not.toHaveProperty("reasoning_content");
+});
+
+describe("Chat", () => {
+  const messages = (turns, model = "any", layout = undefined) =>
+    render("openai-compatible", { system: "", turns }, { model }, layout).messages;
+  const text = (text) => said({ text, calls: [] });
+  const calling = said({ text: "", calls: [call("a"), call("b")] });
+
+  test("no user's message follows a result, or another user's message", async () => {
+    await fc.assert(
+      fc.property(anyTurns, (turns) => {
+        const roles = messages([user("Go."), ...turns, user("More.")]).map(({ role }) => role);
+        expect(roles.join(" ")).not.toMatch(/(tool|user) user/);
+      }),
+    );
+    const turns = [user("Go."), calling, text(""), user("Your reply was empty.")];
+    expect(messages(turns).at(-1)).toMatchObject({ role: "tool", content: "result 1\n\nYour reply was empty." });
+    expect(messages(turns, "any", 1).at(-1)).toEqual({ role: "user", content: "Your reply was empty." });
+  });
+
+  test("a server that reasons gets reasoning_content on every reply", () => {
+    const reasoning = (...args) =>
+      messages(...args).flatMap((m) => (m.role === "assistant" ? m.reasoning_content : []));
+    const turns = [text("Hi"), user("More."), calling];
+    expect(reasoning(turns, "deepseek-v4-pro")).toEqual(["", ""]);
+    expect(reasoning(turns, "deepseek-v4-pro", 1)).toEqual([undefined, ""]);
+    const thought = said(replyOf("openai-compatible", [{ text: "So", extra: { reasoning_content: "Hm" } }]));
+    expect(reasoning([thought, user("And?"), ...turns], "alias")).toEqual(["Hm", "", ""]);
+  });
+
+  test("Gemini gets a rewritten call's signature, and its stand-in for a call that it never made", () => {
+    const signatures = (...args) =>
+      messages(...args)[0].tool_calls.map((call) => call.extra_content?.google.thought_signature);
+    const extra = { extra_content: { google: { thought_signature: "s" } } };
+    const original = replyOf("openai-compatible", [{ text: "" }, { call: call("a"), extra }, { call: call("b") }]);
+    const shortened = said(rewritten(original, { text: "Less.", calls: [call("", '{"n":1}')] }));
+    expect(signatures([shortened], "gemini-3-pro")).toEqual(["s"]);
+    expect(signatures([calling], "gemini-3-pro")).toEqual(["skip_thought_signature_validator", undefined]);
+    expect(signatures([calling], "gemini-3-pro", 1)).toEqual([undefined, undefined]);
+    expect(signatures([calling], "gemini-2.5-pro")).toEqual([undefined, undefined]);
+  });
+});
+
+test("Anthropic: a call goes back with every digit", () => {
+  const turns = [said({ text: "\ud83d", calls: [call("a", '{"id":12345678901234567891}')] })];
+  const body = (layout) => `${renderRequest(modelOf("anthropic"), requestOf({ turns }), layout).body}`;
+  expect(body()).toContain('{"id":12345678901234567891}');
+  expect(body(1)).toContain('{"id":12345678901234567000}');
 });

@@ -3,6 +3,7 @@ import { anthropicRequest } from "./anthropic/request.ts";
 import { chatRequest } from "./chat/request.ts";
 import { legalHistory } from "./history.ts";
 import { merged, wellFormed } from "./json.ts";
+import { LATEST_LAYOUT, type Layout } from "./layout.ts";
 import { responsesRequest } from "./responses/request.ts";
 
 const RENDERERS = { anthropic: anthropicRequest, openai: responsesRequest, "openai-compatible": chatRequest };
@@ -15,8 +16,8 @@ export interface Rendered {
 }
 
 /** The exact JSON body for this model's API. Pure and deterministic; loads no SDK. */
-export function renderRequest(model: Model, request: ModelRequest): Rendered {
-  const own = RENDERERS[model.provider](model, request, legalHistory(model.provider, request.turns));
+export function renderRequest(model: Model, request: ModelRequest, layout: Layout = LATEST_LAYOUT): Rendered {
+  const own = RENDERERS[model.provider](model, request, legalHistory(model.provider, request.turns), layout);
   const body = merged(own, model.extra);
   const bytes = Buffer.from(JSON.stringify(body));
   // Half of a surrogate pair comes out as an escape. That is rare, and mending it means copying the whole history.

@@ -1,4 +1,5 @@
 import type { Model, Provider } from "@errand/protocol";
+import type { APIError } from "openai";
 
 /** The little that errand needs of an SDK. Their stream helpers hide cut arguments and usage, so events stay raw. */
 export interface Sdk {
@@ -43,7 +44,18 @@ async function loadAnthropic(): Promise<Sdk> {
 
 async function loadOpenai(): Promise<Sdk> {
   const [{ OpenAI }, { _iterSSEMessages }] = await Promise.all([import("openai"), import("openai/core/streaming")]);
-  const client = new OpenAI(OPTIONS);
+  /** Left to itself, the SDK keeps only the `error` field of a body. */
+  class Client extends OpenAI {
+    protected override makeStatusError(
+      status: number,
+      body: object,
+      message: string | undefined,
+      headers: Headers,
+    ): APIError {
+      return super.makeStatusError(status, body && { error: body }, message, headers);
+    }
+  }
+  const client = new Client(OPTIONS);
   return {
     post(model, body, fetch) {
       const path = model.provider === "openai" ? "/responses" : "/chat/completions";

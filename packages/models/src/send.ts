@@ -5,7 +5,7 @@ import { AnthropicReader } from "./anthropic/reader.ts";
 import { ChatReader } from "./chat/reader.ts";
 import { Connection } from "./connection.ts";
 import { providerFailure, TRUNCATED } from "./failures.ts";
-import { asObject, asText, isBlank, parseObject } from "./json.ts";
+import { asObject, asText, isBlank, parseExactObject, parseObject } from "./json.ts";
 import type { Reader } from "./reader.ts";
 import type { Rendered } from "./render.ts";
 import { ResponsesReader } from "./responses/reader.ts";
@@ -64,7 +64,7 @@ async function read(sdk: Sdk, response: Response, reader: Reader, ceilings: Ceil
     return readEvents(sdk, response, reader, ceilings);
   }
   const text = await response.text();
-  const body = parseObject(text);
+  const body = parseExactObject(text);
   if (body) return reader.body(body);
   if (/^data:/m.test(text)) return readEvents(sdk, new Response(text), reader, ceilings);
   throw new Error("the response is neither JSON nor a stream of events, so check the model's baseUrl");
@@ -75,7 +75,7 @@ async function readEvents(sdk: Sdk, response: Response, reader: Reader, ceilings
   for await (const { event: name, data } of sdk.events(response)) {
     if (data.trim() === "[DONE]") return reader.done?.();
     if (isBlank(data) || KEEP_ALIVE.test(name ?? "")) continue;
-    const parsed = parseObject(data);
+    const parsed = parseExactObject(data);
     const event = name === "error" && !parsed?.error ? { error: parsed ?? data } : parsed;
     if (!event) throw new Error("an event of the stream is not JSON");
     if (KEEP_ALIVE.test(asText(event.type))) continue;

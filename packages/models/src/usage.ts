@@ -20,14 +20,31 @@ export function anthropicCharge(usage: Json): Charge {
   });
 }
 
+/** What servers call the cache's counts, which they put among the input's details or beside them. */
+const CACHE_READS = [
+  "cached_tokens",
+  "prompt_cache_hit_tokens",
+  "cache_read_input_tokens",
+  "cache_read_tokens",
+  "num_cached_tokens",
+  "cached_prompt_tokens",
+];
+const CACHE_WRITES = ["cache_write_tokens", "cache_creation_input_tokens", "cache_creation_tokens"];
+
 /** Responses and Chat Completions count alike under different names: the input includes the cache. */
 export function openaiCharge(model: Model, usage: Json, serviceTier: unknown): Charge {
-  const input = asCount(usage.input_tokens) || asCount(usage.prompt_tokens);
+  const prompt = asCount(usage.input_tokens) || asCount(usage.prompt_tokens);
   const stated = asCount(usage.completion_tokens) ?? asCount(usage.output_tokens);
-  if (!input || stated === undefined) return "unknown";
+  if (!prompt || stated === undefined) return "unknown";
   const cache = asObject(usage.input_tokens_details ?? usage.prompt_tokens_details);
-  const cacheRead = Math.min(input, count(cache.cached_tokens) || count(usage.prompt_cache_hit_tokens));
-  const cacheWrite = Math.min(input - cacheRead, count(cache.cache_write_tokens));
+  const places = [cache, asObject(usage.prompt_tokens_details ?? usage.prompt_token_details), usage];
+  const find = (names: string[]): number =>
+    places.flatMap((place) => names.map((name) => count(place[name]))).find(Boolean) ?? 0;
+  // A gateway may pass on Anthropic's counts as they are. Its input is then too small to include them.
+  const passedOn = count(usage.cache_read_input_tokens) + count(usage.cache_creation_input_tokens);
+  const input = passedOn > prompt ? prompt + passedOn : prompt;
+  const cacheRead = Math.min(input, find(CACHE_READS));
+  const cacheWrite = Math.min(input - cacheRead, find(CACHE_WRITES));
   // Gemini's thinking shows only in the total.
   const unstated = Math.max(0, count(usage.total_tokens) - input - stated);
   const details = asObject(usage.completion_tokens_details ?? usage.output_tokens_details);
@@ -37,7 +54,7 @@ export function openaiCharge(model: Model, usage: Json, serviceTier: unknown): C
     cacheWrite,
     cacheWriteLong: count(asObject(cache.cache_write_tokens_details).ttl_12h_tokens),
     output: stated + unstated,
-    reasoning: count(details.reasoning_tokens) || unstated,
+    reasoning: count(details.reasoning_tokens) || count(usage.reasoning_tokens) || unstated,
     priceFactor: tierFactor(model, asText(serviceTier)),
   });
 }

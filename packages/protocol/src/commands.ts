@@ -201,6 +201,7 @@ export const COMMANDS = {
         z.object({ kind: z.literal("report"), report: Report }),
         z.object({ kind: z.literal("answer"), answer: z.string() }),
         z.object({ kind: z.literal("stuck"), detail: z.string() }),
+        z.object({ kind: z.literal("repeating"), detail: z.string() }),
         z.object({ kind: z.literal("policy"), detail: z.string() }),
         z.object({ kind: z.literal("crash"), detail: z.string() }),
         z.object({ kind: z.literal("drain") }),

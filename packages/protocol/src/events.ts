@@ -12,7 +12,17 @@ import { Limits, Plan } from "./plan.ts";
 import { Summarized, SummaryOrder } from "./summarizing.ts";
 import { Advised, Answered, Prompted, Replied, Told } from "./transcript.ts";
 
-export const StopReason = z.enum(["usd", "budget", "steps", "time", "provider", "validator", "policy", "interrupted"]);
+export const StopReason = z.enum([
+  "usd",
+  "budget",
+  "steps",
+  "time",
+  "provider",
+  "validator",
+  "policy",
+  "interrupted",
+  "repeating",
+]);
 export type StopReason = z.infer<typeof StopReason>;
 
 /** `detail` is a sentence for the user. `nextCallNanos` is the reservation that did not fit. */

@@ -26,6 +26,7 @@ export * from "./plan.ts";
 export type * from "./policy.ts";
 export * from "./pricing.ts";
 export * from "./recording.ts";
+export * from "./reply-text.ts";
 export * from "./scripts.ts";
 export * from "./state.ts";
 export * from "./subjects.ts";

@@ -64,6 +64,8 @@ export type Turn = TurnMarks &
     | { role: "assistant"; step?: number; reply: Reply; results: ToolResult[] }
   );
 
+export type ReplyTurn = Extract<Turn, { role: "assistant" }>;
+
 interface TurnMarks {
   /** What the host said at its end. It joins the last text, as many servers take no user's turn after a result. */
   footer?: string;

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { FileRef } from "./files.ts";
 import type { Failure, Outcome } from "./model.ts";
+import { holdsCall, spokenText } from "./reply-text.ts";
 
 /** A request for a summary. `prompt` holds a `SummaryPrompt`, and a summary of more than `bytesMax` is of no use. */
 export const SummaryOrder = z.object({ prompt: FileRef, bytesMax: z.int() });
@@ -29,8 +30,10 @@ export function summarizedBy(outcome: Outcome, { prompt, bytesMax }: SummaryOrde
     const { kind, message } = outcome.failure;
     return isOutage(kind) ? undefined : { ...made, text: "", problem: message };
   }
-  const { text, calls } = outcome.reply;
-  if (calls.length > 0) return { ...made, text, problem: "It was a tool call." };
+  const text = spokenText(outcome.reply.text);
+  // A summary may quote a call in passing, so only its first line can make it one.
+  if (outcome.reply.calls.length > 0 || holdsCall(text.trimStart().split("\n", 1).join(""), []))
+    return { ...made, text, problem: "It was a tool call." };
   if (!text.trim()) return { ...made, text, problem: "It was blank." };
   if (Buffer.byteLength(text) > bytesMax)
     return { ...made, text, problem: "It was hardly shorter than its turns, or longer." };

@@ -36,12 +36,14 @@ export const { rawJSON, isRawJSON } = JSON as JSON & {
 
 /** As many digits as a double may round. */
 const LONG_NUMBER = /\d[\d.]{15}/;
+/** A reviver is slow, and the digits of a hash need none. */
+const MAY_HOLD_LONG_NUMBER = /(^|[\s:,[-])\d[\d.]{15}/;
 
-/** Like `JSON.parse`, for what is only written again: `JSON.stringify` gives back every digit of a long number. */
+/** Like `JSON.parse`, for what is only passed on: `JSON.stringify` gives back every digit of a long number. */
 export function parseExactly(text: string): unknown {
   const keep = (_: string, value: unknown, { source = "" }: { source?: string } = {}): unknown =>
-    typeof value === "number" && LONG_NUMBER.test(source) ? rawJSON(source) : value;
-  return JSON.parse(text, LONG_NUMBER.test(text) ? keep : undefined);
+    typeof value === "number" && LONG_NUMBER.test(source) && source !== `${value}` ? rawJSON(source) : value;
+  return JSON.parse(text, MAY_HOLD_LONG_NUMBER.test(text) ? keep : undefined);
 }
 
 /** Whether `parseExactly` has kept this number as it was written. */

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { applyPieces, displaced, Edited } from "./edit.ts";
 import { FileChanges } from "./files.ts";
-import { type Outcome, Reply, type ToolCall, ToolDefinition, ToolResult, type Turn } from "./model.ts";
+import { type Outcome, Reply, type ReplyTurn, type ToolCall, ToolDefinition, ToolResult, type Turn } from "./model.ts";
 import { inputTokens } from "./money.ts";
 import { Summarized } from "./summarizing.ts";
 
@@ -50,6 +50,8 @@ export function repliedWith({ reply, charge }: Extract<Outcome, { reply: Reply }
   return { type: "model.replied", reply, input: typeof charge === "object" ? inputTokens(charge) : undefined };
 }
 
+const RECENT_MAX = 16;
+
 /** What one agent's model is to be sent, rebuilt verbatim from its entries. A turn is replaced, never changed. */
 export class Transcript {
   system = "";
@@ -66,6 +68,8 @@ export class Transcript {
   unseen: string[] = [];
   /** The unbroken run of replies with no call, newest first. */
   silent: Reply[] = [];
+  /** The last few replies since the brief, with their results, oldest first. */
+  recent: ReplyTurn[] = [];
   /** The last request that the provider counted. */
   counted: { tokens: number; request: Pick<Transcript, "system" | "tools" | "turns"> } | undefined;
   /** Those made for the coming step, how many there have been, and the last in a row that could not be used. */
@@ -87,15 +91,14 @@ export class Transcript {
         this.turns = [...this.turns, { role: "user", text: entry.text, briefed: entry.briefed }];
         this.unseen = [...this.unseen, entry.text];
         this.advised = false;
-        if (entry.briefed) this.silent = [];
+        if (entry.briefed) [this.silent, this.recent] = [[], []];
         break;
       case "model.replied":
         this.reply(entry);
         break;
       case "tool.answered":
-        this.changeLast((last) =>
-          last.role === "assistant" ? { ...last, results: [...last.results, entry.result] } : last,
-        );
+        this.turns = withResult(this.turns, entry.result);
+        this.recent = withResult(this.recent, entry.result);
         this.unseen = [...this.unseen, entry.result.text];
         break;
       case "agent.advised":
@@ -135,18 +138,20 @@ export class Transcript {
   private reply({ reply, input }: Replied): void {
     const { system, tools, turns } = this;
     if (input) this.counted = { tokens: input, request: { system, tools, turns } };
-    this.turns = [...turns, { role: "assistant", step: ++this.steps, reply, results: [] }];
+    const turn: ReplyTurn = { role: "assistant", step: ++this.steps, reply, results: [] };
+    this.turns = [...turns, turn];
+    this.recent = [...this.recent, turn].slice(-RECENT_MAX);
     this.advised = false;
     this.unseen = [];
     this.summaries = [];
     if (reply.calls.length > 0) this.silent = [];
     else if (!reply.paused) this.silent = [reply, ...this.silent];
   }
+}
 
-  private changeLast(change: (last: Turn) => Turn): void {
-    const last = this.turns.at(-1);
-    if (last) this.turns = this.turns.with(-1, change(last));
-  }
+function withResult<T extends Turn>(turns: T[], result: ToolResult): T[] {
+  const last = turns.at(-1);
+  return last?.role === "assistant" ? turns.with(-1, { ...last, results: [...last.results, result] }) : turns;
 }
 
 /** Adds a line to what the host says at the end of the last turn. */

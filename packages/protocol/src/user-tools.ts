@@ -63,5 +63,7 @@ export const UserTool = ToolDefinition.extend({
   /** Its name there, of which `name` may be an alias. */
   original: z.string(),
   idempotent: z.boolean(),
+  /** Its whole schema, where `parameters` has had to merge the choices or references at the root. */
+  schema: ToolDefinition.shape.parameters.optional(),
 });
 export type UserTool = z.infer<typeof UserTool>;

@@ -32,6 +32,7 @@ for await (const line of createInterface(process.stdin)) {
     send({ id, result: params.cursor ? { tools: tools.slice(4) } : { tools: tools.slice(0, 4), nextCursor: "4" } });
   } else if (method === "tools/call" && params.name !== "refuse") {
     appendFileSync("calls", `${params.name}\n`);
+    appendFileSync("lines", `${line}\n`);
     if (params.name === "exit") process.exit(1);
     const structuredContent = { ...params, pid: process.pid, env: process.env };
     if (params.name !== "hang") send({ id, result: { content: [], structuredContent } });

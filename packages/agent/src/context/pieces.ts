@@ -1,3 +1,4 @@
+import { rewritten } from "@errand/models";
 import { type ContextTurn, MASKED_FOLDER, type Piece, type Turn } from "@errand/protocol";
 import { viewOf } from "./view.ts";
 
@@ -52,7 +53,7 @@ export function piecesOf(turns: readonly Turn[], wanted: readonly ContextTurn[])
       else pieces.push({ rewrite: index, results });
       next = index + 1;
     } else {
-      pieces.push(replyPiece(turn));
+      pieces.push(replyPiece(turn, turns[index]));
     }
   }
   restoreBrief(Infinity);
@@ -64,10 +65,11 @@ const isSameReply = (a: Reply, b: Reply): boolean =>
   a.calls.length === b.calls.length &&
   a.calls.every((call, index) => call.name === b.calls[index]?.name && call.arguments === b.calls[index].arguments);
 
-function replyPiece({ step, text, calls }: Reply): Piece {
+function replyPiece({ step, text, calls }: Reply, original: Turn | undefined): Piece {
+  const reply = { text, calls: calls.map((call) => ({ id: "", name: call.name, arguments: call.arguments })) };
   return {
     step,
-    reply: { text, calls: calls.map((call) => ({ id: "", name: call.name, arguments: call.arguments })) },
+    reply: rewritten(original?.role === "assistant" ? original.reply : undefined, reply),
     results: calls.map(({ result, isError }) => ({ text: result, isError })),
   };
 }

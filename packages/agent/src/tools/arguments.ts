@@ -1,18 +1,10 @@
-import { clip, messageOf, nestsPast, rawJSON } from "@errand/protocol";
+import { clip, isRawJSON, messageOf, nestsPast, type UserTool } from "@errand/protocol";
 import { z } from "zod";
+import { forgive } from "./forgive.ts";
+import { isShape, listOf, type Shape } from "./forms.ts";
+import { keepDigits, keepUnrounded, NESTING_MAX, type Reviver, spellingOf } from "./numerals.ts";
 import { ToolError } from "./tool.ts";
 
-/** As much of JSON Schema as the tools' parameters use. */
-interface Shape {
-  type?: string | string[];
-  properties?: Record<string, Shape>;
-  required?: string[];
-  items?: Shape;
-  anyOf?: Shape[];
-  [keyword: string]: unknown;
-}
-
-const NESTING_MAX = 100;
 /** zod states these of every integer and record. A model would pay to read them, and learn nothing. */
 const NOISE = [
   "$schema",
@@ -41,7 +33,7 @@ export function shapeOf(parameters: z.ZodType): Shape {
 }
 
 /**
- * Reads what a model wrote, forgiving what has one meaning: "20" for 20, a list as a string, a blank for an option.
+ * Reads what a model wrote, forgiving what has one meaning.
  * @returns the arguments, and a line to add to the result if some were not the tool's
  */
 export function readArguments<T>(
@@ -50,9 +42,15 @@ export function readArguments<T>(
   written: string,
 ): { value: T; ignored: string } {
   const shape = shapeOf(parameters);
-  const known = Object.keys(shape.properties ?? {});
+  const known = Object.keys(propertiesOf(shape));
   const usage = usageOf(name, shape);
-  const given = read(written, shape, usage);
+  const json = JSON.stringify(forgive(parseArguments(written, usage), shape));
+  const given: unknown = JSON.parse(json);
+  // What may be any JSON is only passed on, so it keeps every digit.
+  for (const [key, property] of Object.entries(propertiesOf(shape))) {
+    const takesAnything = Object.keys(Object(property)).every((keyword) => keyword === "description");
+    if (takesAnything && isShape(given) && key in given) given[key] = JSON.parse(json, keepUnrounded)[key];
+  }
 
   const { success, data, error } = parameters.safeParse(given, {
     error: ({ input }) => (input === undefined ? "it is missing" : undefined),
@@ -68,48 +66,24 @@ export function readArguments<T>(
 }
 
 /** Forgives the same, for one of the user's tools. The guard checks the outcome against the tool's own schema. */
-export function readLoosely(name: string, shape: Shape, written: string): unknown {
-  return read(written, { ...shape, type: "object" }, usageOf(name, shape), refuseRounding);
+export function readLoosely({ name, parameters, schema }: UserTool, written: string): unknown {
+  const given = parseArguments(written, usageOf(name, parameters));
+  return JSON.parse(JSON.stringify(forgive(given, schema ?? parameters)), keepExact);
 }
 
-function usageOf(name: string, { properties = {}, required }: Shape): string {
-  const keys = Object.keys(properties).map((key) => (required?.includes(key) ? key : `${key}?`));
+const propertiesOf = ({ properties }: Shape): Shape => (isShape(properties) ? properties : {});
+
+function usageOf(name: string, shape: Shape): string {
+  const keys = Object.keys(propertiesOf(shape)).map((key) => (listOf(shape.required).includes(key) ? key : `${key}?`));
   return `${name} takes: ${keys.join(", ") || "no arguments"}.`;
 }
 
-/** A number that would lose digits on its way to a string, such as a long id or 1.10. */
-class Numeral {
-  readonly source: string;
-
-  constructor(source: string) {
-    this.source = source;
-  }
-
-  toJSON(): unknown {
-    return rawJSON(this.source);
-  }
-}
-
-type Reviver = (key: string, value: unknown, context?: { source?: string }) => unknown;
-
-const keepDigits: Reviver = (_, value, { source = "" } = {}) =>
-  typeof value === "number" && `${value}` !== source ? new Numeral(source) : value;
-
-/** A rounded id is somebody else's. A number with an exponent is a measure, and is taken as near enough. */
-const refuseRounding: Reviver = (_, value, { source = "" } = {}) => {
-  if (typeof value !== "number" || Math.abs(value) <= Number.MAX_SAFE_INTEGER) return value;
-  const isKept =
-    Number.isFinite(value) && (/e/i.test(source) || (source === `${value}` && source === `${BigInt(value)}`));
-  if (isKept) return value;
-  throw new ToolError(
-    `Nothing ran: ${clip(source, 40)} is too large to keep exactly as a number, so the tool would get another. ` +
-      "It can be passed only as a string, to a parameter that takes one.",
-  );
+/** Every digit travels to the tool, but a number outside a double's range cannot even be checked. */
+const keepExact: Reviver = (key, value, context) => {
+  const kept = keepUnrounded(key, value, context);
+  if (!isRawJSON(kept) || (Number.isFinite(value) && value !== 0)) return kept;
+  throw new ToolError(`Nothing ran: ${clip(spellingOf(kept), 40)} is out of range for a number. Pass it as a string.`);
 };
-
-function read(written: string, shape: Shape, usage: string, reviver?: Reviver): unknown {
-  return JSON.parse(JSON.stringify(coerce(parseArguments(written, usage), shape)), reviver);
-}
 
 function parseArguments(written: string, usage: string): unknown {
   try {
@@ -118,38 +92,5 @@ function parseArguments(written: string, usage: string): unknown {
     return value ?? {};
   } catch (error) {
     throw new ToolError(`Nothing ran: the arguments are not valid JSON (${messageOf(error)}). ${usage}`);
-  }
-}
-
-function coerce(given: unknown, shape: Shape): unknown {
-  const value =
-    typeof given === "string" && typeof shape.type === "string" && shape.type !== "string"
-      ? unquote(given, keepDigits)
-      : given;
-  if (value instanceof Numeral && shape.type !== "array") return shape.type === "string" ? value.source : value;
-  if (shape.type === "string") return typeof value === "string" || value === null ? value : JSON.stringify(value);
-  if (shape.type === "array") return [value].flat().map((item) => coerce(item, shape.items ?? {}));
-  if (!shape.properties || typeof value !== "object" || value === null || Array.isArray(value)) return value;
-
-  const fields = new Map(Object.entries(shape.properties));
-  const isBlank = (field: unknown): boolean => field === null || (typeof field === "string" && !field.trim());
-  const isMeant = (key: string, field: unknown): boolean =>
-    shape.required?.includes(key) || !isBlank(field) || (field === null && isNullable(fields.get(key) ?? {}));
-  return Object.fromEntries(
-    Object.entries(value)
-      .filter(([key, field]) => isMeant(key, field))
-      .map(([key, field]) => [key, coerce(field, fields.get(key) ?? {})]),
-  );
-}
-
-const isNullable = ({ type, anyOf }: Shape): boolean => [type].flat().includes("null") || !!anyOf?.some(isNullable);
-
-/** The value of a string that holds JSON, or else the string. */
-export function unquote(text: string, reviver?: Reviver): unknown {
-  try {
-    const value: unknown = JSON.parse(text, reviver);
-    return nestsPast(value, NESTING_MAX) ? text : value;
-  } catch {
-    return text;
   }
 }

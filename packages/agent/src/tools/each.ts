@@ -10,7 +10,7 @@ import {
   workspacePath,
 } from "@errand/protocol";
 import type { Agent } from "../agent.ts";
-import { unquote } from "./arguments.ts";
+import { unquote } from "./numerals.ts";
 import { ToolError } from "./tool.ts";
 
 const LINE_MAX = 24_000;

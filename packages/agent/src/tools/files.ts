@@ -2,6 +2,7 @@ import { count, RESULTS_FOLDER, workspacePath } from "@errand/protocol";
 import { z } from "zod";
 import type { Agent } from "../agent.ts";
 import { resultRoom } from "../results.ts";
+import { replaceOnce } from "./replace.ts";
 import { ToolError, tool } from "./tool.ts";
 
 const LISTED_MAX = 200;
@@ -86,18 +87,7 @@ export const editFile = tool({
   parameters: z.object({ path: z.string(), old: z.string().min(1), new: z.string() }),
   async run({ path: written, ...edit }, { workspace }) {
     const { path } = workspace.find(written);
-    const text = await workspace.read(path);
-    // A model writes \n whatever the file's line ends are.
-    const inCrlf = !text.includes(edit.old) && text.includes("\r\n");
-    const [old = "", replacement = ""] = [edit.old, edit.new].map((part) =>
-      inCrlf ? part.replaceAll(/\r?\n/g, "\r\n") : part,
-    );
-    const parts = text.split(old);
-    if (parts.length === 1)
-      throw new ToolError(`old does not occur in ${path}. It must match exactly, spaces included.`);
-    if (parts.length > 2)
-      throw new ToolError(`old occurs ${parts.length - 1} times in ${path}. Include more of its surroundings.`);
-    await workspace.write([[path, parts.join(replacement)]]);
+    await workspace.write([[path, replaceOnce(path, await workspace.read(path), edit.old, edit.new)]]);
     return `Edited ${path}.`;
   },
 });

@@ -1,7 +1,8 @@
 import type { OutsideRequest, ToolCall, ToolResult, UserTool } from "@errand/protocol";
 import { z } from "zod";
 import type { Agent } from "../agent.ts";
-import { readLoosely, unquote } from "./arguments.ts";
+import { readLoosely } from "./arguments.ts";
+import { unquote } from "./numerals.ts";
 import { tool } from "./tool.ts";
 
 const QUESTION_MAX = 8000;
@@ -21,10 +22,10 @@ export const ask = tool({
 
 export async function callUserTool(
   agent: Agent,
-  { name, parameters }: UserTool,
+  users: UserTool,
   call: ToolCall & { key: string },
 ): Promise<ToolResult> {
-  const request = { kind: "tool", tool: name, arguments: readLoosely(name, parameters, call.arguments) } as const;
+  const request = { kind: "tool", tool: users.name, arguments: readLoosely(users, call.arguments) } as const;
   return (await reach(agent, call.key, request)) ?? { text: "" };
 }
 

@@ -1,9 +1,9 @@
 import { posix } from "node:path";
-import { checksRun, clip, isHidden, Report, type Verdict, visibleChecks } from "@errand/protocol";
+import { checksRun, clip, isHidden, isRawJSON, Report, type Verdict, visibleChecks } from "@errand/protocol";
 import { z } from "zod";
 import type { Agent } from "../agent.ts";
 import { filesOfWork, gatherWork, listPaths } from "../changes/work.ts";
-import { unquote } from "./arguments.ts";
+import { unquote } from "./numerals.ts";
 import { checkFile, describeCheck } from "./submit.ts";
 import { ToolError, tool } from "./tool.ts";
 
@@ -95,5 +95,5 @@ async function checkData(agent: Agent, key: string, data: unknown, mustFit: bool
 
 function unquoteStructure(text: string): unknown {
   const value = unquote(text);
-  return typeof value === "object" && value !== null ? value : text;
+  return typeof value === "object" && value !== null && !isRawJSON(value) ? value : text;
 }

@@ -1,10 +1,13 @@
 import { once } from "node:events";
 import { readJsonLines, type Wire } from "@errand/client";
 import { SetupError } from "@errand/launcher";
-import { messageOf, UsageError } from "@errand/protocol";
+import { isLongNumber, messageOf, UsageError } from "@errand/protocol";
 import { callsOn } from "../library/calls.ts";
 import { Runs } from "../library/runs.ts";
 import { print } from "../view/terminal.ts";
+
+/** The program's own JSON.parse would round a long number, and it would then approve a call that it had not seen. */
+const spellOut = (_: string, value: unknown): unknown => (isLongNumber(value) ? JSON.stringify(value) : value);
 
 /** `errand library`, which `connect()` starts. It answers calls until stdin ends. */
 export async function library(): Promise<number> {
@@ -20,7 +23,7 @@ export async function library(): Promise<number> {
     }
   }
 
-  readJsonLines(process.stdin, async (call: Wire.Call) => print(JSON.stringify(await answer(call))));
+  readJsonLines(process.stdin, async (call: Wire.Call) => print(JSON.stringify(await answer(call), spellOut)));
   await once(process.stdin, "end");
   return 0;
 }

@@ -1,5 +1,6 @@
 import type { Charge, Failure, Model } from "@errand/protocol";
 import { BAD_CALL, providerFailure, refusal, TRUNCATED, unfinished, WINDOW_FULL } from "../failures.ts";
+import { joinArguments } from "../fragments.ts";
 import { asArguments, asObject, asObjects, asText, type Json, parseObject } from "../json.ts";
 import { type Part, replyOf } from "../native.ts";
 import type { Reader } from "../reader.ts";
@@ -12,7 +13,7 @@ export class AnthropicReader implements Reader {
   ended = false;
   readonly #model: Model;
   /** `input` gathers a call's arguments as the model wrote them. */
-  readonly #blocks = new Map<unknown, { block: Json; input: string }>();
+  readonly #blocks = new Map<unknown, { block: Json; input: string[] }>();
   readonly #usage: Json = {};
   #usageIsFinal = false;
   #stop: Json = {};
@@ -30,7 +31,7 @@ export class AnthropicReader implements Reader {
         this.#addUsage(asObject(event.message).usage);
         return "";
       case "content_block_start":
-        this.#blocks.set(event.index, { block: asObject(event.content_block), input: "" });
+        this.#blocks.set(event.index, { block: asObject(event.content_block), input: [] });
         return "";
       case "content_block_delta":
         return this.#extend(event.index, asObject(event.delta));
@@ -44,7 +45,7 @@ export class AnthropicReader implements Reader {
 
   body(message: Json): void {
     if (message.error) this.#error = message;
-    for (const [index, block] of asObjects(message.content).entries()) this.#blocks.set(index, { block, input: "" });
+    for (const [index, block] of asObjects(message.content).entries()) this.#blocks.set(index, { block, input: [] });
     this.#finish(message, message.usage);
     this.ended = true;
   }
@@ -57,7 +58,7 @@ export class AnthropicReader implements Reader {
     if (!paused && !["end_turn", "stop_sequence", "tool_use"].includes(reason)) {
       return { failure: failureOf(reason, asObject(this.#stop.stop_details)) };
     }
-    const parts = [...this.#blocks.values()].map(({ block, input }) => partOf(block, input));
+    const parts = [...this.#blocks.values()].map(({ block, input }) => partOf(block, joinArguments(input)));
     return { reply: { ...replyOf("anthropic", parts), ...(paused && { paused }) } };
   }
 
@@ -74,7 +75,7 @@ export class AnthropicReader implements Reader {
     const field = ["text", "thinking", "signature", "content"].find((name) => typeof delta[name] === "string");
     const fragment = asText(field ? delta[field] : delta.partial_json);
     if (field) open.block[field] = asText(open.block[field]) + fragment;
-    else open.input += fragment;
+    else open.input.push(fragment);
     if (delta.citation) {
       const { citations } = open.block;
       if (Array.isArray(citations)) citations.push(delta.citation);

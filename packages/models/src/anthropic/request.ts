@@ -1,6 +1,7 @@
-import type { Model, ModelRequest } from "@errand/protocol";
+import { type Model, type ModelRequest, parseExactly } from "@errand/protocol";
 import type { Answer, LegalTurn } from "../history.ts";
 import { isBlank, type Json } from "../json.ts";
+import type { Layout } from "../layout.ts";
 import type { Part } from "../native.ts";
 
 interface Message {
@@ -8,14 +9,14 @@ interface Message {
   content: Json[];
 }
 
-export function anthropicRequest(model: Model, request: ModelRequest, history: LegalTurn[]): Json {
+export function anthropicRequest(model: Model, request: ModelRequest, history: LegalTurn[], layout: Layout): Json {
   const tools = request.tools.map(({ name, description, parameters }) => ({
     name,
     description,
     input_schema: parameters,
   }));
   const system = isBlank(request.system) ? [] : [{ type: "text", text: request.system }];
-  const messages = messagesOf(history);
+  const messages = messagesOf(history, layout);
   if (!request.once) {
     // One marker ends what sibling agents share, and one moves with the conversation. A cut adds a third.
     markForCache(system.at(-1) ?? tools.at(-1));
@@ -45,7 +46,7 @@ function effortFields(effort: string | undefined): Json {
   return { thinking: { type: "adaptive" }, output_config: { effort } };
 }
 
-function messagesOf(history: LegalTurn[]): Message[] {
+function messagesOf(history: LegalTurn[], layout: Layout): Message[] {
   const messages: Message[] = [];
   const add = (role: Message["role"], block: Json): void => {
     const last = messages.at(-1);
@@ -55,7 +56,7 @@ function messagesOf(history: LegalTurn[]): Message[] {
   for (const turn of history) {
     if (turn.role === "user") add("user", { type: "text", text: turn.text });
     else {
-      for (const block of turn.parts.flatMap(blocksOf)) add("assistant", block);
+      for (const block of turn.parts.flatMap((part) => blocksOf(part, layout))) add("assistant", block);
       for (const answer of turn.answers) add("user", resultBlock(answer));
     }
     if (turn.marked) markForCache(lastUserBlock(messages));
@@ -63,11 +64,11 @@ function messagesOf(history: LegalTurn[]): Message[] {
   return messages;
 }
 
-function blocksOf(part: Part): Json[] {
+function blocksOf(part: Part, layout: Layout): Json[] {
   if ("opaque" in part) return [part.opaque];
   if ("text" in part) return isBlank(part.text) ? [] : [{ type: "text", text: part.text, ...part.extra }];
   const { id, name, arguments: input } = part.call;
-  return [{ type: "tool_use", id, name, input: JSON.parse(input) }];
+  return [{ type: "tool_use", id, name, input: layout > 1 ? parseExactly(input) : JSON.parse(input) }];
 }
 
 function resultBlock({ id, text, isError }: Answer): Json {

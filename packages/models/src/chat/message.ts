@@ -1,10 +1,14 @@
 import type { ToolCall } from "@errand/protocol";
+import { joinArguments, restates } from "../fragments.ts";
 import { asArguments, asObject, asObjects, asText, isObject, type Json, parseObject } from "../json.ts";
 import type { Part } from "../native.ts";
 
 interface OpenCall {
   call: ToolCall;
+  fragments: string[];
   extra: Json;
+  /** It opened in the place of the call before it, with the same name and no id of its own. */
+  mayRestate: boolean;
 }
 
 /** An assistant message, gathered from deltas. A whole message is read as a single delta. */
@@ -36,7 +40,26 @@ export class Message {
     // `reasoning` only repeats the text of the details, or of `reasoning_content`.
     if (this.#details.length > 0) extra.reasoning_details = this.#details;
     else if (reasoning && !extra.reasoning_content) extra.reasoning = reasoning;
-    return [{ text: this.#text, extra }, ...this.#calls];
+    return [{ text: this.#text, extra }, ...this.#distinctCalls()];
+  }
+
+  /** A call that was sent again, as `{}` and then in full or twice in full, must run only once. */
+  #distinctCalls(): Part[] {
+    const calls: { call: ToolCall; extra: Json }[] = [];
+    const latest = new Map<string, (typeof calls)[number]>();
+    for (const { call, fragments, extra, mayRestate } of this.#calls) {
+      const written = joinArguments(fragments);
+      const earlier = mayRestate ? latest.get(call.id) : undefined;
+      if (earlier && restates(earlier.call.arguments, written)) {
+        earlier.call.arguments = written;
+        Object.assign(earlier.extra, extra);
+        continue;
+      }
+      const part = { call: { ...call, arguments: written }, extra };
+      calls.push(part);
+      latest.set(call.id, part);
+    }
+    return calls;
   }
 
   #addReasoning(delta: Json): string {
@@ -68,7 +91,8 @@ export class Message {
     let open = index === undefined ? this.#calls.at(-1) : this.#callAt.get(index);
     if (!open || startsAnother(open.call, piece, index !== undefined)) {
       if (!(piece.id || piece.name || piece.arguments)) return "";
-      open = { call: { id: "", name: "", arguments: "" }, extra: {} };
+      const sharedId = open?.call.name === piece.name && [open.call.id, ""].includes(piece.id) ? open.call.id : "";
+      open = { call: { id: sharedId, name: "", arguments: "" }, fragments: [], extra: {}, mayRestate: sharedId !== "" };
       this.#calls.push(open);
       this.#callAt.set(index, open);
     }
@@ -76,6 +100,7 @@ export class Message {
     open.call.id ||= piece.id;
     open.call.name += named;
     open.call.arguments += piece.arguments;
+    open.fragments.push(piece.arguments);
     if (isObject(fragment.extra_content)) open.extra.extra_content = fragment.extra_content;
     return named + piece.arguments;
   }

@@ -32,7 +32,7 @@ export class ChatReader implements Reader {
 
     const usage = chunk.usage ?? choice?.usage ?? asObject(chunk.x_groq).usage;
     if (isObject(usage)) {
-      this.#usage = usage;
+      this.#usage = { ...this.#usage, ...usage };
       // Before the end, usage is only a running count.
       this.#usageIsFinal = Boolean(this.#finish || this.#error);
     }

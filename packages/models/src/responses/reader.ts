@@ -1,5 +1,6 @@
 import type { Charge, Failure, Model } from "@errand/protocol";
 import { providerFailure, refusal, TRUNCATED, unfinished } from "../failures.ts";
+import { joinArguments } from "../fragments.ts";
 import { asArguments, asObject, asObjects, asText, type Json } from "../json.ts";
 import { type Part, replyOf } from "../native.ts";
 import type { Reader } from "../reader.ts";
@@ -68,10 +69,8 @@ function failureOf(response: Json, items: Json[]): Failure | undefined {
 function partOf(item: Json): Part {
   const extra = Object.fromEntries(["id", "phase"].filter((field) => item[field]).map((field) => [field, item[field]]));
   if (item.type === "function_call") {
-    return {
-      call: { id: asText(item.call_id), name: asText(item.name), arguments: asArguments(item.arguments) },
-      extra,
-    };
+    const written = joinArguments([asArguments(item.arguments)]);
+    return { call: { id: asText(item.call_id), name: asText(item.name), arguments: written }, extra };
   }
   if (item.type !== "message") return { opaque: item };
   const texts = asObjects(item.content).map(({ text }) => asText(text));

@@ -128,6 +128,9 @@ export function* leave(run: Run, { exit, ...holding }: Command<"leave">, now: nu
     case "stuck":
       yield* halt(run, agent, { reason: "provider", detail: exit.detail }, now);
       break;
+    case "repeating":
+      yield* halt(run, agent, { reason: "repeating", detail: exit.detail }, now);
+      break;
     case "policy":
       // Every other agent with that policy would meet the same.
       yield* release(run, agent, "ended");

@@ -48,7 +48,9 @@ export function* fail(run: Run, agent: Agent, failure: Failure, summary: true | 
   const outOfService = kind === "quota" || (retryAfterMs ?? 0) > RETRY_AFTER_MAX_MS;
   if (earlier < RETRIES_MAX[kind] && !outOfService && !neverCuts) {
     const backsOff = kind === "transient" || kind === "rate-limit";
-    const waitMs = retryAfterMs ?? (backsOff ? Math.min(BACKOFF_FIRST_MS * 2 ** earlier, BACKOFF_MAX_MS) : 0);
+    const backoffMs = backsOff ? Math.min(BACKOFF_FIRST_MS * 2 ** earlier, BACKOFF_MAX_MS) : 0;
+    // A provider's wait is only the least. Taken as the whole, a short one would use up the tries in seconds.
+    const waitMs = Math.max(retryAfterMs ?? 0, backoffMs);
     return yield { type: "model.failed", agent: agent.id, failure, retryAt: now + waitMs, summary };
   }
   yield { type: "model.failed", agent: agent.id, failure, summary };

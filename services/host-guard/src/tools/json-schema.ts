@@ -1,4 +1,4 @@
-import { type OutputUnit, type SchemaDraft, Validator } from "@cfworker/json-schema";
+import { type OutputUnit, type SchemaDraft, type ValidationResult, Validator } from "@cfworker/json-schema";
 import { isShape, listOf, propertiesOf, type Shape } from "./parameters.ts";
 
 const ISSUES_SHOWN = 5;
@@ -18,8 +18,10 @@ export function refusal(issues: { path: string; message: string }[]): Parsed {
 
 /** Reads arguments as zod would: defaults filled in, and unknown keys gone. Throws if the schema cannot be used. */
 export function parseWith(schema: Shape, args: unknown): Parsed {
-  const validator = new Validator(structuredClone(schema), draftOf(schema), false);
-  const { valid, errors } = validator.validate(args);
+  const validator = new Validator(withNullTypes(schema), draftOf(schema), false);
+  // A long number is checked as the double nearest to it, and passed on as it is.
+  const validate = (value: unknown): ValidationResult => validator.validate(JSON.parse(JSON.stringify(value)));
+  const { valid, errors } = validate(args);
   if (!valid) {
     return refusal(
       causes(errors).map(({ instanceLocation, error }) => ({
@@ -30,7 +32,16 @@ export function parseWith(schema: Shape, args: unknown): Parsed {
   }
   const value = tidied(args, schema);
   // A default need not fit its own schema.
-  return { value: validator.validate(value).valid ? value : args };
+  return { value: validate(value).valid ? value : args };
+}
+
+/** A copy in which OpenAPI's `nullable: true` is said as JSON Schema says it. */
+function withNullTypes(schema: Shape): Shape {
+  return JSON.parse(JSON.stringify(schema), (_, node) =>
+    isShape(node) && node.nullable === true && node.type
+      ? { ...node, type: [node.type, "null"].flat(), ...(Array.isArray(node.enum) && { enum: [...node.enum, null] }) }
+      : node,
+  );
 }
 
 function draftOf({ $schema }: Shape): SchemaDraft {

@@ -1,3 +1,4 @@
+import { parseExactly } from "@errand/protocol";
 import { bundleModule } from "../modules.ts";
 import type { Child, Program } from "./child.ts";
 import type { Children } from "./children.ts";
@@ -40,7 +41,8 @@ export class ModuleTools implements Source {
 
   review(name: string, args: unknown, context: ReviewContext): Promise<Clearance> {
     return this.#prepared(name, args, undefined, async (child, filled) => {
-      const reply = await child.ask("approve", context, { ms: Math.min(ANSWER_MS, this.#deadline.ms) });
+      const calls = context.calls.map((earlier) => JSON.stringify(earlier));
+      const reply = await child.ask("approve", { ...context, calls }, { ms: Math.min(ANSWER_MS, this.#deadline.ms) });
       if ("value" in reply) return { arguments: filled, needsApproval: reply.value };
       const { secrets, log } = this.#setting.voice;
       log(secrets.hide(`needsApproval of ${name} failed: ${"error" in reply ? reply.error : reply.cutOff}`));
@@ -75,10 +77,10 @@ export class ModuleTools implements Source {
     for (let isLastTry = false; ; isLastTry = true) {
       const child = await this.#children.take(program, Math.max(this.#deadline.ms, START_MS), signal);
       try {
-        const reply = await child.ask("prepare", { name, args }, { ms: ANSWER_MS, signal });
+        const reply = await child.ask("prepare", { name, json: JSON.stringify(args) }, { ms: ANSWER_MS, signal });
         if ("value" in reply) {
           if ("problem" in reply.value) throw new Error(reply.value.problem);
-          return await action(child, reply.value.arguments);
+          return await action(child, parseExactly(reply.value.json));
         }
         if (isLastTry) throw new Error("error" in reply ? reply.error : reply.cutOff);
       } finally {

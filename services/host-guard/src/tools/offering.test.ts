@@ -1,6 +1,7 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { parseWith } from "./json-schema.ts";
+import { resultOf } from "./mcp/results.ts";
 import { named } from "./names.ts";
 import { parametersOf } from "./parameters.ts";
 import { Secrets } from "./secrets.ts";
@@ -28,6 +29,17 @@ const form = (kind, rest) => ({
 test.each([
   [{}, { type: "object", properties: {} }],
   [{ anyOf: [{ type: "string" }] }, undefined],
+  [
+    {
+      properties: { any: true, none: false, list: { items: true }, or: { anyOf: [true] } },
+      additionalProperties: false,
+    },
+    {
+      type: "object",
+      properties: { any: {}, none: { not: {} }, list: { items: {} }, or: { anyOf: [{}] } },
+      additionalProperties: false,
+    },
+  ],
   [{ $ref: "#/$defs/a", $defs: { a: { $ref: "#/$defs/a" } } }, undefined],
   [
     { oneOf: [form("a", { n: {} }), form("b", {})] },
@@ -53,6 +65,24 @@ test("a JSON Schema keeps the keys that it allows, and says what it refuses", ()
   expect(parseWith({ properties, additionalProperties: true }, { b: 1 })).toEqual({ value: { b: 1 } });
   expect(parseWith({ properties, additionalProperties: false }, { b: 1 }).problem).toContain('"b"');
   expect(parseWith({ properties }, { no: 1 }).problem).toContain("no");
+});
+
+test("nullable: true lets null through", () => {
+  const properties = { a: { type: "string", enum: ["x"], nullable: true }, b: { type: "string" } };
+  expect(parseWith({ properties }, { a: null })).toEqual({ value: { a: null } });
+  expect(parseWith({ properties }, { b: null })).toHaveProperty("problem");
+});
+
+test.each([
+  [["Found 2."], { ids: [1, 2] }, 'Found 2.\n{"ids":[1,2]}'],
+  [['{"found":2}'], { ids: [1, 2] }, '{"found":2}\n{"ids":[1,2]}'],
+  [[], { ids: [] }, '{"ids":[]}'],
+  [['{ "b": 2, "a": 1 }'], { a: 1, b: 2 }, '{ "b": 2, "a": 1 }'],
+  [["Hello"], { result: "Hello" }, "Hello"],
+  [["1", "2"], { result: [1, 2] }, "1\n2"],
+  [["Done."], null, "Done."],
+])("an MCP result of %j and %j gives its data once", (texts, structuredContent, text) => {
+  expect(resultOf({ content: texts.map((text) => ({ type: "text", text })), structuredContent })).toEqual({ text });
 });
 
 test("secrets are told from settings", () => {

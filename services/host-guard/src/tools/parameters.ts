@@ -23,6 +23,12 @@ export function parametersOf(schema: unknown): Shape | undefined {
   return root && (modern(root, 0) as Shape);
 }
 
+/** The schema with its root as it was, if `parametersOf` changes that. A model's slips are mended by this one. */
+export function unmerged(schema: unknown): Shape | undefined {
+  const isMerged = isShape(schema) && ["$ref", "allOf", "anyOf", "oneOf"].some((keyword) => keyword in schema);
+  return isMerged ? (modern(schema, 0) as Shape) : undefined;
+}
+
 /** Providers refuse a choice or a reference at the root, so the forms' properties are put together. */
 function flattened(node: unknown, document: Shape, within: Set<unknown>): Shape | undefined {
   if (!isShape(node) || within.has(node) || within.size > NESTING_MAX) return undefined;
@@ -61,19 +67,25 @@ function target(reference: string, document: Shape): unknown {
   return keys.slice(1).reduce<unknown>((node, key) => (isShape(node) ? node[key] : undefined), document);
 }
 
+/** Where a schema is commonly a boolean, and every server takes one. */
+const isUsualFlag = (keyword: string, flag: boolean): boolean =>
+  keyword === "additionalProperties" || (keyword === "items" && !flag);
+
 /** Rewrites what older drafts said in other ways, and drops what no draft allows. */
 function modern(node: unknown, depth: number): unknown {
-  if (typeof node === "boolean") return node;
+  // Ollama cannot decode a schema that is `true` or `false`, and these say the same.
+  if (node === false) return { not: {} };
   if (!isShape(node) || depth > NESTING_MAX) return {};
   const { $schema, ...shape } = node;
   const inner = (child: unknown): unknown => modern(child, depth + 1);
   if (Array.isArray(shape.items)) [shape.prefixItems, shape.items] = [shape.items, shape.additionalItems ?? {}];
   if ([shape.type].flat().includes("array")) shape.items ??= {};
   if (![shape.type].flat().every((type) => TYPES.has(type))) delete shape.type;
-  if (!Array.isArray(shape.required)) delete shape.required;
+  for (const key of ["required", "enum"]) if (!Array.isArray(shape[key])) delete shape[key];
+  if (typeof shape.description !== "string") delete shape.description;
   for (const key of ["exclusiveMinimum", "exclusiveMaximum"]) if (typeof shape[key] !== "number") delete shape[key];
   for (const [key, value] of Object.entries(shape)) {
-    if (HOLD_ONE.includes(key)) shape[key] = inner(value);
+    if (HOLD_ONE.includes(key) && !(typeof value === "boolean" && isUsualFlag(key, value))) shape[key] = inner(value);
     if (HOLD_A_LIST.includes(key)) shape[key] = listOf(value).map(inner);
     if (HOLD_A_MAP.includes(key)) {
       shape[key] = Object.fromEntries(Object.entries(value ?? {}).map(([name, child]) => [name, inner(child)]));

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { unescape as percentDecode } from "node:querystring";
 import { networkOf, proxySecrets } from "@errand/network";
+import { parseExactly } from "@errand/protocol";
 import type { Site } from "./source.ts";
 
 const SECRET_LENGTH_MIN = 8;
@@ -52,7 +53,9 @@ export class Secrets {
 
   /** In every string of a JSON value. */
   hideWithin<Value>(value: Value): Value {
-    return JSON.parse(JSON.stringify(value), (_, item) => (typeof item === "string" ? this.hide(item) : item));
+    return parseExactly(
+      JSON.stringify(value, (_, item) => (typeof item === "string" ? this.hide(item) : item)),
+    ) as Value;
   }
 }
 

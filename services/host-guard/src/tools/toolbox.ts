@@ -12,7 +12,7 @@ import {
 } from "./limits.ts";
 import { ModuleTools } from "./module-tools.ts";
 import { named } from "./names.ts";
-import { parametersOf } from "./parameters.ts";
+import { parametersOf, unmerged } from "./parameters.ts";
 import { Secrets } from "./secrets.ts";
 import {
   type CallContext,
@@ -62,6 +62,7 @@ export class Toolbox {
       const tools = offers.map(({ name, description, schema, idempotent }) => ({
         description: clip(secrets.hide(description), DESCRIPTION_LENGTH_MAX),
         parameters: secrets.hideWithin(parametersOf(schema) ?? {}),
+        ...secrets.hideWithin({ schema: unmerged(schema) }),
         source,
         original: name,
         idempotent,

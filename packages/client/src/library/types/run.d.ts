@@ -78,6 +78,7 @@ export interface InboxItem {
   question?: string;
   options?: string[];
   tool?: string;
+  /** A number that a double would round is given as a string of its digits. */
   arguments?: unknown;
   askedAt: string;
 }

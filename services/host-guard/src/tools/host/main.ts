@@ -1,4 +1,5 @@
-// The process that holds a user's module. It takes one request at a time.
+// The process that holds a user's module. It takes one request at a time. Arguments come and go as JSON text, since
+// the channel's own parsing would round a long number.
 import { AsyncLocalStorage } from "node:async_hooks";
 import { inspect, isDeepStrictEqual } from "node:util";
 import { networkOf, routeGlobalFetch } from "@errand/network";
@@ -6,6 +7,7 @@ import type { ToolResult } from "@errand/protocol";
 import { CHILD_KEPT_BYTES_MAX, RESULT_LENGTH_MAX } from "../limits.ts";
 import type { CallContext, Offer, ReviewContext } from "../source.ts";
 import { type Definition, toolsOf } from "./exports.ts";
+import { parseArguments, stringify } from "./numbers.ts";
 import { type InputSchema, jsonSchemaOf, parse } from "./schemas.ts";
 
 export type Requests = typeof requests;
@@ -44,32 +46,26 @@ const requests = {
   },
 
   /** Has no effect. Gives arguments that parse to the same value again, in the fullest form that does. */
-  async prepare({
-    name,
-    args,
-  }: {
-    name: string;
-    args: unknown;
-  }): Promise<{ problem: string } | { arguments: unknown }> {
+  async prepare({ name, json }: { name: string; json: string }): Promise<{ problem: string } | { json: string }> {
     const tool = tools.get(name);
     if (!tool) return { problem: "its module no longer exports it" };
-    const parsed = await parse(schemaOf(tool), args).catch((error: unknown) => ({ problem: describe(error) }));
+    const parsed = await parse(schemaOf(tool), json).catch((error: unknown) => ({ problem: describe(error) }));
     if ("problem" in parsed) return parsed;
     prepared = { tool, value: parsed.value };
     try {
-      const filled: unknown = JSON.parse(JSON.stringify(parsed.value));
-      return { arguments: isDeepStrictEqual(await parse(schemaOf(tool), filled), parsed) ? filled : args };
+      const filled = stringify(parsed.value);
+      return { json: isDeepStrictEqual(await parse(schemaOf(tool), filled), parsed) ? filled : json };
     } catch {
-      return { arguments: args };
+      return { json };
     }
   },
 
-  async approve({ calls, labels }: ReviewContext): Promise<boolean> {
+  async approve({ calls, labels }: Pick<ReviewContext, "labels"> & { calls: string[] }): Promise<boolean> {
     const { tool, value } = prepared;
     if (typeof tool.needsApproval !== "function") return tool.needsApproval !== false;
-    const earlier = calls.map(async (args) => {
-      const parsed = await parse(schemaOf(tool), args);
-      return "value" in parsed ? parsed.value : args;
+    const earlier = calls.map(async (json) => {
+      const parsed = await parse(schemaOf(tool), json);
+      return "value" in parsed ? parsed.value : parseArguments(json).args;
     });
     return (await tool.needsApproval(value, { calls: await Promise.all(earlier), labels })) !== false;
   },
@@ -83,7 +79,7 @@ const requests = {
 function textOf(value: unknown): string {
   if (typeof value === "string") return value;
   try {
-    return JSON.stringify(value, (_, item) => jsonOf(item)) ?? "";
+    return stringify(value, jsonOf) ?? "";
   } catch {
     // The call has had its effect, so an error would mislead.
     return inspect(value, { depth: 4, maxStringLength: null });

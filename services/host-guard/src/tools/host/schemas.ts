@@ -1,6 +1,7 @@
 import type { StandardJSONSchemaV1, StandardSchemaV1 } from "@standard-schema/spec";
 import { type Parsed, parseWith, refusal } from "../json-schema.ts";
 import { isShape, type Shape } from "../parameters.ts";
+import { parseArguments, roundedIn, tooLong } from "./numbers.ts";
 
 export type InputSchema = StandardSchemaV1 | Shape;
 
@@ -30,9 +31,17 @@ export async function jsonSchemaOf(schema: InputSchema): Promise<unknown> {
   throw new Error(`${vendor} gives no JSON Schema for it. Wrap it with that library's Standard JSON Schema adapter`);
 }
 
-export async function parse(schema: InputSchema, args: unknown): Promise<Parsed> {
+export async function parse(schema: InputSchema, json: string): Promise<Parsed> {
+  const { args, long } = parseArguments(json);
+  const parsed = await validate(schema, args);
+  const isTooLong = "problem" in parsed && parsed.problem.includes("received bigint");
+  const lost = "value" in parsed ? roundedIn(parsed.value, long) : isTooLong ? long[0] : undefined;
+  return lost === undefined ? parsed : { problem: tooLong(lost) };
+}
+
+async function validate(schema: InputSchema, args: unknown): Promise<Parsed> {
   if (!isStandard(schema)) return parseWith(schema, args);
-  const result = await schema["~standard"].validate(structuredClone(args));
+  const result = await schema["~standard"].validate(args);
   if (!result.issues) return { value: result.value };
   return refusal(
     result.issues.map(({ path = [], message }) => ({

@@ -1,13 +1,31 @@
+import { isDeepStrictEqual } from "node:util";
 import type { ToolResult } from "@errand/protocol";
 import { isShape, listOf, type Shape } from "../parameters.ts";
 
 /** A server's answer as text, which is all that a model is sent. */
 export function resultOf({ content, structuredContent, isError }: Shape): ToolResult {
   const blocks = listOf(content).filter(isShape);
-  const hasText = blocks.some((block) => textOf(block)?.trim());
+  const texts = blocks.flatMap((block) => textOf(block) ?? []);
   const parts = blocks.map((block) => textOf(block) ?? noteOn(block));
-  if (!hasText && structuredContent !== undefined) parts.unshift(JSON.stringify(structuredContent));
+  if (structuredContent != null && !isSaidIn(texts, structuredContent)) parts.push(JSON.stringify(structuredContent));
   return { text: parts.filter(Boolean).join("\n"), ...(isError === true && { isError }) };
+}
+
+/** Most servers repeat their data as text. Some wrap a plain value as `result`, and give a list as a text an item. */
+function isSaidIn(texts: string[], data: unknown): boolean {
+  const values = texts.map(jsonOrText);
+  const isWrapped = isShape(data) && Object.keys(data).join() === "result";
+  const forms = isWrapped ? [data, data.result] : [data];
+  const sayings = [...texts, ...values, ...(texts.length > 0 ? [texts, values] : [])];
+  return sayings.some((said) => forms.some((form) => isDeepStrictEqual(said, form)));
+}
+
+function jsonOrText(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return text;
+  }
 }
 
 function textOf({ text, resource }: Shape): string | undefined {

@@ -5,8 +5,11 @@ import { createServer } from "node:http";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { json } from "node:stream/consumers";
+import { getRequestListener } from "@hono/node-server";
+import { createMcpHandler } from "@modelcontextprotocol/server";
 import { expect, onTestFinished, test } from "vitest";
 import { freePort } from "../../../../../test/support/ports.ts";
+import { modernServer } from "../../../test/modern-server.js";
 import { bench, eventually } from "../../../test/tools.ts";
 
 const EVERYTHING = createRequire(import.meta.url).resolve("@modelcontextprotocol/server-everything/dist/index.js");
@@ -56,6 +59,28 @@ test("the reference server works over stdio and HTTP, and may drop out and retur
   expect(await call("far_echo", { message: "gap" })).toEqual(failure(/did not run: .*ECONNREFUSED/));
   await serveEverything(port);
   expect(await call("far_echo", { message: "back" })).toEqual({ result: { text: "Echo: back" } });
+});
+
+test("a server that speaks only revision 2026-07-28 works over stdio and HTTP", async () => {
+  const handler = createMcpHandler(modernServer, { legacy: "reject" });
+  const server = createServer(getRequestListener(handler.fetch, { overrideGlobalObjects: false })).listen(
+    0,
+    "127.0.0.1",
+  );
+  await once(server, "listening");
+  onTestFinished(() => server.close().closeAllConnections());
+  const { list, review, call } = bench({
+    near: { command: process.execPath, args: [join(import.meta.dirname, "../../../test/modern-server.js"), "stdio"] },
+    far: { url: `http://127.0.0.1:${server.address().port}/mcp` },
+  });
+  await list();
+  for (const source of ["near", "far"]) {
+    expect(await review(`${source}_stock`, { region: "eu" })).toMatchObject({ needsApproval: false });
+    expect(await call(`${source}_stock`, { region: "eu" })).toEqual({
+      result: { text: 'In stock.\n{"region":"eu","key":"key-1"}' },
+    });
+    expect(await call(`${source}_confirm`)).toEqual(failure(/asks for further input/));
+  }
 });
 
 test("odd entries get an alias or a warning, in an order that the server cannot change", async () => {

@@ -14,7 +14,7 @@ import {
   type Source,
 } from "../source.ts";
 import { type Address, editionOf } from "./address.ts";
-import { Session } from "./session.ts";
+import { Declined, type Era, Session } from "./session.ts";
 
 export { addressOf } from "./address.ts";
 
@@ -33,6 +33,8 @@ export class ServerTools implements Source {
   #current: Session | undefined;
   #finding: Promise<Session> | undefined;
   #edition: string | undefined;
+  /** The one to try first. Some older servers exit or fall silent on anything but `initialize`, so that comes first. */
+  #era: Era = "legacy";
   #entries = new Map<string, Entry>();
   #closed = false;
 
@@ -69,9 +71,7 @@ export class ServerTools implements Source {
   }
 
   async review(name: string, args: unknown): Promise<Clearance> {
-    if (!this.#entries.has(name)) await this.list();
-    const entry = this.#entries.get(name);
-    if (!entry) throw new Error("its server no longer lists it");
+    const entry = await this.#entry(name);
     const parsed = parseBriefly(entry.schema, args);
     if ("problem" in parsed) throw new Error(parsed.problem);
     const rule = this.#approval ?? !entry.readOnly;
@@ -79,12 +79,20 @@ export class ServerTools implements Source {
   }
 
   async call(name: string, args: unknown, context: CallContext): Promise<Outcome> {
-    return (await this.#session()).call(name, args, context);
+    const entry = await this.#entry(name);
+    return (await this.#session()).call(entry, args, context);
   }
 
   async close(): Promise<void> {
     this.#closed = true;
     await Promise.all(Array.from(this.#sessions, (session) => session.close()));
+  }
+
+  async #entry(name: string): Promise<Entry> {
+    if (!this.#entries.has(name)) await this.list();
+    const entry = this.#entries.get(name);
+    if (!entry) throw new Error("its server no longer lists it");
+    return entry;
   }
 
   /** Calls that come together share one ping, or one new connection. */
@@ -99,13 +107,22 @@ export class ServerTools implements Source {
     if (this.#current && (await this.#current.isAlive())) return this.#current;
     this.#current?.retire();
     this.#current = undefined;
-    if (this.#closed) throw new Error(CLOSING);
     this.#edition = editionOf(this.#address);
-    const session = new Session(this.#address, this.#deadline, this.#voice);
+    const session = await this.#open(this.#era).catch((error: unknown) => {
+      if (!(error instanceof Declined)) throw error;
+      return this.#open(this.#era === "legacy" ? "modern" : "legacy").catch(() => Promise.reject(error));
+    });
+    this.#era = session.era;
+    this.#current = session;
+    return session;
+  }
+
+  async #open(era: Era): Promise<Session> {
+    if (this.#closed) throw new Error(CLOSING);
+    const session = new Session(this.#address, this.#deadline, this.#voice, era);
     this.#sessions.add(session);
     void session.closed.then(() => this.#sessions.delete(session));
     await session.ready;
-    this.#current = session;
     return session;
   }
 }

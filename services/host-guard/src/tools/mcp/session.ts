@@ -1,11 +1,12 @@
 import { setTimeout as pause } from "node:timers/promises";
 import { explainFetchFailure } from "@errand/network";
 import { messageOf } from "@errand/protocol";
-import { Client, ProtocolError, SdkError, SdkErrorCode, SdkHttpError } from "@modelcontextprotocol/client";
+import { Client, ProtocolError, SdkError, SdkErrorCode, SdkHttpError, type Tool } from "@modelcontextprotocol/client";
 import { z } from "zod";
 import { ANSWER_MS, GRACE_MS, START_MS } from "../limits.ts";
+import type { Shape } from "../parameters.ts";
 import type { Voice } from "../processes.ts";
-import { CANCELLED, type CallContext, type Deadline, type Outcome, overdue } from "../source.ts";
+import { CANCELLED, type CallContext, type Deadline, type Offer, type Outcome, overdue } from "../source.ts";
 import type { Address } from "./address.ts";
 import { resultOf } from "./results.ts";
 import { Http, STREAM_ENDED, Stdio } from "./transports.ts";
@@ -14,28 +15,41 @@ const PAGES_MAX = 1000;
 /** Looser than the SDK's schemas, by which one odd entry spoils a whole list. */
 const Page = z.object({ tools: z.array(z.unknown()), nextCursor: z.string().nullish() });
 const Anything = z.looseObject({});
+const NO_INPUT = "The call was not completed: its server asks for further input, which errand cannot give.";
 /** Failures that come before a request has left. */
 const UNSENT = new Set(["ECONNREFUSED", "ENOTFOUND", "EAI_AGAIN", "UND_ERR_CONNECT_TIMEOUT"]);
 
+/** Revisions before 2026-07-28 open with `initialize`. That one has no handshake and no session. */
+export type Era = "legacy" | "modern";
+const NEGOTIATION = { legacy: "legacy", modern: { pin: "2026-07-28" } } as const;
+
+/** The server is there, and turned the opening down. It may speak only the other era. */
+export class Declined extends Error {}
+
 /** One connection to a server, from its handshake to its end. */
 export class Session {
-  readonly #client = new Client({ name: "errand", version: "1" }, { inputRequired: { autoFulfill: false } });
+  readonly era: Era;
+  readonly #client: Client;
   readonly #transport: Stdio | Http;
   readonly #deadline: Deadline;
   readonly #startMs: number;
   readonly ready: Promise<void>;
-  readonly closed: Promise<void>;
+  readonly #end = Promise.withResolvers<void>();
+  readonly closed = this.#end.promise;
   #calls = 0;
   #retired = false;
   #closing: Promise<void> | undefined;
 
-  constructor(address: Address, deadline: Deadline, voice: Voice) {
+  constructor(address: Address, deadline: Deadline, voice: Voice, era: Era) {
+    this.era = era;
+    this.#client = new Client(
+      { name: "errand", version: "1" },
+      { inputRequired: { autoFulfill: false }, versionNegotiation: { mode: NEGOTIATION[era] } },
+    );
     this.#transport = "url" in address ? new Http(address) : new Stdio(address, voice);
     this.#deadline = deadline;
     this.#startMs = Math.min(START_MS, deadline.ms);
-    this.closed = new Promise((resolve) => {
-      this.#client.onclose = resolve;
-    });
+    this.#client.onclose = this.#end.resolve;
     this.ready = this.#connect();
   }
 
@@ -45,7 +59,8 @@ export class Session {
     // A process at work on a call may have no time for a ping.
     if (this.#transport instanceof Stdio && this.#calls > 0) return true;
     const timeout = Math.min(ANSWER_MS, this.#deadline.ms);
-    return this.#client.request({ method: "ping" }, Anything, { timeout }).then(() => !this.#retired, isAnswer);
+    const method = this.era === "legacy" ? "ping" : "server/discover";
+    return this.#client.request({ method }, Anything, { timeout }).then(() => !this.#retired, isAnswer);
   }
 
   async list(): Promise<unknown[]> {
@@ -65,16 +80,20 @@ export class Session {
   }
 
   /** Rejects only if the call cannot have begun. */
-  async call(name: string, args: unknown, { idempotencyKey, signal }: CallContext): Promise<Outcome> {
+  async call({ name, schema }: Offer, args: unknown, { idempotencyKey, signal }: CallContext): Promise<Outcome> {
     if (signal.aborted) throw new Error(CANCELLED);
     if (this.#closing || !this.#client.transport) throw new Error("the connection to its server closed");
-    const request = { method: "tools/call", params: { name, arguments: args, _meta: { idempotencyKey } } };
+    const params = { name, arguments: args as Shape, _meta: { idempotencyKey } };
+    const options = { timeout: this.#deadline.ms, signal };
     this.#calls++;
     try {
-      return {
-        result: resultOf(await this.#client.request(request, Anything, { timeout: this.#deadline.ms, signal })),
-      };
+      // Only `callTool` repeats in headers the arguments that a modern server's schema asks for there.
+      const answer = await (this.era === "legacy"
+        ? this.#client.request({ method: "tools/call", params }, Anything, options)
+        : this.#client.callTool(params, { ...options, toolDefinition: { name, inputSchema: schema } as Tool }));
+      return { result: resultOf(answer) };
     } catch (error) {
+      if (wantsInput(error)) return { result: { text: NO_INPUT, isError: true } };
       if (isAnswer(error)) return { result: { text: messageOf(error), isError: true } };
       if (isRefusal(error)) throw new Error(`its server did not take the call: ${this.#explain(error)}`);
       if (signal.aborted) return { halfDone: CANCELLED };
@@ -91,7 +110,9 @@ export class Session {
   }
 
   close(): Promise<void> {
-    this.#closing ??= this.#leave().then(() => this.#transport.close());
+    this.#closing ??= this.#leave()
+      .then(() => this.#transport.close())
+      .then(this.#end.resolve);
     return this.#closing;
   }
 
@@ -111,7 +132,7 @@ export class Session {
       const words = this.#transport instanceof Stdio ? this.#transport.process.lastWords : "";
       const problem = `its server did not finish the MCP handshake: ${this.#explain(error)}${words}`;
       this.retire();
-      throw new Error(problem);
+      throw isAnswer(error) || error instanceof SdkHttpError ? new Declined(problem) : new Error(problem);
     }
   }
 
@@ -126,6 +147,11 @@ export class Session {
 const isAnswer = (error: unknown): boolean => error instanceof ProtocolError && error.code !== STREAM_ENDED;
 
 const isTimeout = (error: unknown): boolean => error instanceof SdkError && error.code === SdkErrorCode.RequestTimeout;
+
+const wantsInput = (error: unknown): boolean =>
+  error instanceof SdkError &&
+  error.code === SdkErrorCode.UnsupportedResultType &&
+  /input_required/.test(error.message);
 
 const isRefusal = (error: unknown): boolean =>
   error instanceof SdkHttpError

@@ -1,0 +1,33 @@
+import { ToolError } from "./tool.ts";
+
+const withLf = (text: string): string => text.replaceAll("\r\n", "\n");
+
+/**
+ * A file's text with its one `old` replaced. A model writes \n whatever the file has, so line ends are ignored in the
+ * search, and the new lines end as the line does in which they start.
+ */
+export function replaceOnce(path: string, text: string, old: string, replacement: string): string {
+  // An edit that changes nothing but line ends, or names half of one, means them as they are written.
+  const isLiteral = withLf(old) === withLf(replacement) || old.endsWith("\r");
+  const [within, wanted] = isLiteral ? [text, old] : [withLf(text), withLf(old)];
+  const parts = within.split(wanted);
+  if (parts.length === 1) throw new ToolError(`old does not occur in ${path}. It must match exactly, spaces included.`);
+  if (parts.length > 2)
+    throw new ToolError(`old occurs ${parts.length - 1} times in ${path}. Include more of its surroundings.`);
+  if (isLiteral) return parts.join(replacement);
+
+  const at = within.indexOf(wanted);
+  const [start, end] = [offsetIn(text, at), offsetIn(text, at + wanted.length)];
+  const next = text.indexOf("\n", start);
+  const lineFeed = next < 0 ? text.lastIndexOf("\n") : next;
+  const lineEnd = text[lineFeed - 1] === "\r" ? "\r\n" : "\n";
+  const lines = lineFeed < 0 ? replacement : withLf(replacement).replaceAll("\n", lineEnd);
+  return text.slice(0, start) + lines + text.slice(end);
+}
+
+/** Where in a text a place of its `withLf` form is. */
+function offsetIn(text: string, place: number): number {
+  let offset = place;
+  for (const { index } of text.matchAll(/\r\n/g)) if (index < offset) offset++;
+  return offset;
+}
