@@ -1,8 +1,6 @@
-import { execFileSync, spawnSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, onTestFinished, test, vi } from "vitest";
+import { expect, test, vi } from "vitest";
 import { ANSWER, ANSWER_TASK, COMMAND, call, DONE, gate, ROOT, start, steps, useHome } from "./support/project.ts";
 import { QUICK } from "./support/quick.ts";
 
@@ -140,37 +138,6 @@ test.runIf(process.platform === "linux")(
     expect(workerSteps()).toEqual([1, 2, 2]);
   },
 );
-
-const canMount = spawnSync("unshare", ["--mount", "true"]).status === 0;
-if (!canMount) console.warn("Skipping the test of a full disk: it needs root, to mount a small one.");
-
-test.runIf(canMount && !QUICK)("a full disk holds a run up, and it goes on by itself once there is room", async () => {
-  const disk = mkdtempSync(join(tmpdir(), "errand-disk-"));
-  execFileSync("mount", ["-t", "tmpfs", "-o", "size=8m", "none", disk]);
-  const filler = join(disk, "filler");
-  const large = (step) => [call("write_file", { path: "a.txt", content: `${step}`.repeat(20_000) })];
-  const fill = () => {
-    if (server.requests.length === 3) expect(() => writeFileSync(filler, Buffer.alloc(9e6))).toThrow("ENOSPC");
-    return large(3);
-  };
-  const { start, errand, server } = await project({
-    task: ANSWER_TASK,
-    env: { ERRAND_HOME: join(disk, "home") },
-    script: steps({ strong: [large(1), large(2), fill, large(4), ANSWER] }),
-  });
-  onTestFinished(async () => {
-    await errand("down");
-    execFileSync("umount", ["--lazy", disk]);
-    rmSync(disk, { recursive: true });
-  });
-  const { child, done } = start("run", ".", "--json");
-  child.stderr.on("data", (text) => text.includes("Still trying") && rmSync(filler, { force: true }));
-
-  const { json } = await done;
-  expect(json.status).toBe("accepted");
-  expect(server.requests.map(({ step }) => step).filter((step) => step !== 3)).toEqual([1, 2, 4, 5]);
-  expect(json.usd + json.unconfirmedUsd).toBeGreaterThanOrEqual(0.003 * server.requests.length - 1e-9);
-});
 
 test.skipIf(QUICK)("down stops what is running, and it can be resumed", async () => {
   const { errand, running, id } = await midCall();

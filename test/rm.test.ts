@@ -2,16 +2,19 @@ import { randomBytes } from "node:crypto";
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
+import pMap from "p-map";
 import { expect, test } from "vitest";
-import { ANSWER, ANSWER_TASK, call, gate, steps, useHome, writeFiles } from "./support/project.ts";
+import { startFleet } from "./support/fleet.ts";
+import { ANSWER, ANSWER_TASK, call, FLAT, gate, steps, useHome, writeFiles } from "./support/project.ts";
 import { QUICK } from "./support/quick.ts";
 
 const { home, project } = useHome();
 const MB = 2 ** 20;
 const noise = (bytes) => randomBytes(bytes / 2).toString("hex");
-const busBytes = () =>
-  readdirSync(join(home, "bus"), { recursive: true })
-    .map((name) => statSync(join(home, "bus", name), { throwIfNoEntry: false }))
+const busBytes = () => bytesIn(join(home, "bus"));
+const bytesIn = (folder) =>
+  readdirSync(folder, { recursive: true })
+    .map((name) => statSync(join(folder, name), { throwIfNoEntry: false }))
     .reduce((sum, entry) => sum + (entry?.isFile() ? entry.size : 0), 0);
 
 test("a run goes with its space, its neighbours and what it stored stay, and its key starts afresh", async () => {
@@ -50,6 +53,33 @@ test("a run goes with its space, its neighbours and what it stored stay, and its
   expect((await run("--id", "key")).json).toMatchObject({ id, status: "accepted", agents: [{ steps: 1 }] });
   using database = new DatabaseSync(join(home, "results.db"));
   expect(database.prepare("SELECT n FROM rows").all()).toEqual([{ n: 1 }, { n: 2 }, { n: 3 }]);
+});
+
+test("removing nine runs in ten frees most of the journal's disk, and the rest survive a crash of NATS", async () => {
+  const fleet = await startFleet({ script: () => ({ text: noise(MB / 4), calls: [call("list_files")], usage: FLAT }) });
+  await fleet.staff("host-guard", "parent");
+  const finish = async (index) => {
+    const { handle, done } = await fleet.run(
+      { limits: { steps: 1 } },
+      {},
+      { labels: { fate: index % 10 ? "goes" : "stays" } },
+    );
+    await done();
+    return handle;
+  };
+  const handles = await pMap(Array(70).keys(), finish, { concurrency: 4 });
+  const before = bytesIn(join(fleet.folder, "n0"));
+
+  const removal = await fleet.command("rm", "--label", "fate=goes").done;
+  expect(removal).toMatchObject({ code: 0, stdout: "Removed 63 runs.\n", stderr: "" });
+  expect(bytesIn(join(fleet.folder, "n0"))).toBeLessThan(before / 2);
+
+  await fleet.nats[0].kill();
+  await fleet.nats[0].start().ready;
+  const client = await fleet.client();
+  const kept = handles.filter((_, index) => index % 10 === 0);
+  for (const { id, state } of kept) expect((await client.get(id)).state).toEqual(state);
+  expect(await Array.fromAsync(client.list())).toHaveLength(kept.length);
 });
 
 test.skipIf(QUICK)("by label, a waiting run goes with its question, and a running one stays", async () => {

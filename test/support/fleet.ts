@@ -99,11 +99,14 @@ export async function startFleet({
   const url = nats.map(({ port }) => `${scheme}://${host}:${port}`).join();
   const access = (role, at = url) => ({ ...env, ERRAND_URL: at, ERRAND_CREDS: join(folder, `${role}.nk`) });
 
-  /** @param prefix a command to run it under */
-  function serve(service, { args = [], via, prefix = [], cwd = folder, more = {} } = {}) {
+  /**
+   * @param prefix a command to run it under
+   * @param command another build's
+   */
+  function serve(service, { args = [], via, prefix = [], command = COMMAND, cwd = folder, more = {} } = {}) {
     const key = service === "parent" || service === "worker" ? { TEST_KEY: KEY } : {};
     const options = { cwd, env: { ...cleanEnv(), ...access(service, via), ...key, ...more } };
-    const kept = keep([...prefix, ...COMMAND, "serve", service, ...args], options, /"msg":"ready"/);
+    const kept = keep([...prefix, ...command, "serve", service, ...args], options, /"msg":"ready"/);
     processes.push(kept);
     return kept;
   }
@@ -147,13 +150,24 @@ export async function startFleet({
   };
 }
 
-/** A TCP relay to a port, whose connections can be cut. */
+/**
+ * A TCP relay to a port, whose connections can be cut.
+ * `link.intercept(text)` sees what the server sends. If it gives a promise, that text is lost with its connection,
+ * and the link stays cut until the promise settles.
+ */
 export async function startLink(port, closers) {
   const sockets = new Set();
   const link = { isCut: false };
   const relay = createServer((near) => {
     if (link.isCut) return near.destroy();
-    const far = connect(port, "127.0.0.1");
+    const far = connect(port, "127.0.0.1").on("data", (data) => {
+      const outage = link.intercept?.(`${data}`);
+      if (!outage) return;
+      link.cut();
+      outage.finally(() => {
+        link.isCut = false;
+      });
+    });
     for (const [from, to] of [
       [near, far],
       [far, near],

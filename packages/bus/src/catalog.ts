@@ -1,9 +1,9 @@
-import { RunId, RunSummary, STREAMS, type Stream } from "@errand/protocol";
+import { RunId, RunSummary, STREAMS } from "@errand/protocol";
 import type { StoredMsg } from "@nats-io/jetstream";
 import { z } from "zod";
 import type { Bus } from "./connection.ts";
 import { parse, seal, unseal } from "./envelope.ts";
-import { getMessage, listSubjects } from "./streams.ts";
+import { getMessage, listSubjects, purge } from "./streams.ts";
 
 const { index, summaries, live, asking } = STREAMS;
 
@@ -40,13 +40,13 @@ export class Catalog {
   /** @param hasAsked whether it has ever had anything in its inbox */
   async markEnded(summary: RunSummary, hasAsked: boolean): Promise<void> {
     if (summary.inbox.length > 0) await this.publish(`${asking.subject}.${summary.id}`, "");
-    else if (hasAsked) await this.purge(asking, summary.id);
+    else if (hasAsked) await purge(this.bus, asking, summary.id);
     await this.publish(`${summaries.subject}.${summary.id}`, await seal(this.bus, summary.id, summary));
     await this.unmark(summary.id);
   }
 
   unmark(run: string): Promise<void> {
-    return this.purge(live, run);
+    return purge(this.bus, live, run);
   }
 
   async isLive(run: string): Promise<boolean> {
@@ -87,11 +87,6 @@ export class Catalog {
 
   private async open(message: StoredMsg): Promise<RunSummary | undefined> {
     return RunSummary.safeParse(await unseal(this.bus, z.unknown(), message)).data;
-  }
-
-  private async purge({ name, subject }: Stream, run: string): Promise<void> {
-    const filter = `${subject}.${run}`;
-    await this.bus.persist("update the list of runs", () => this.bus.manager.streams.purge(name, { filter }));
   }
 
   private async publish(subject: string, payload: Uint8Array | string): Promise<void> {

@@ -40,6 +40,8 @@ export class Bus {
   reconnectedAt = 0;
   /** Hears, at most once in a while, of something that is being tried again and again. */
   onDelay: (message: string) => void = () => {};
+  /** Says why the bus fails, if the caller knows better than the error does. */
+  diagnose: () => string | undefined = () => undefined;
   private delayToldAt = 0;
   /** Services outwait any outage. A person at a command should hear of it. */
   private readonly patienceMs: number;
@@ -97,11 +99,11 @@ export class Bus {
       } catch (cause) {
         if (cause instanceof Refusal || cause instanceof UsageError) throw cause;
         if (this.nats.isClosed() || isForbidden(cause) || Date.now() - began > this.patienceMs) {
-          throw new BusError(`Could not ${what}: ${messageOf(cause)}.`, { cause });
+          throw new BusError(`Could not ${this.describe(what, cause)}`, { cause });
         }
         if (Date.now() - began > SLOW_MS && Date.now() - this.delayToldAt > 5 * SLOW_MS) {
           this.delayToldAt = Date.now();
-          this.onDelay(`Still trying to ${what}: ${messageOf(cause)}.`);
+          this.onDelay(`Still trying to ${this.describe(what, cause)}`);
         }
         await sleep(Math.min(RETRY_MIN_MS * 2 ** tries, RETRY_MAX_MS), undefined, { signal });
       }
@@ -110,6 +112,11 @@ export class Bus {
 
   close(): Promise<void> {
     return this.nats.close();
+  }
+
+  private describe(what: string, cause: unknown): string {
+    const diagnosis = this.diagnose();
+    return diagnosis ? `${what}. ${diagnosis}` : `${what}: ${messageOf(cause)}.`;
   }
 
   private async watchConnection(): Promise<void> {

@@ -3,6 +3,9 @@ import { z } from "zod";
 import { Blobs, MESSAGE_BYTES_MAX } from "./blobs.ts";
 import { type Bus, Refusal } from "./connection.ts";
 
+/** A message does not fit its schema, as one from a newer errand may not. */
+export class Unreadable extends Refusal {}
+
 const Spilled = z.object({ run: RunId, spilled: FileRef });
 
 /** A message as JSON. One that is too large for NATS goes among its run's files, and a reference travels instead. */
@@ -24,7 +27,7 @@ export function parse<T>(schema: z.ZodType<T>, message: unknown): T {
   const { success, data, error } = schema.safeParse(message);
   if (success) return data;
   const problem = z.prettifyError(error).replaceAll(/\s*\n\s*/g, " ");
-  throw new Refusal(`A message on the bus is malformed, or from a newer errand: ${problem}`);
+  throw new Unreadable(`A message on the bus is malformed, or from a newer errand: ${problem}`);
 }
 
 function parseJson(text: string): unknown {

@@ -12,7 +12,7 @@ import {
 import type { Msg } from "@nats-io/transport-node";
 import { LRUCache } from "lru-cache";
 import { z } from "zod";
-import { type Bus, nobodyListens, Refusal } from "./connection.ts";
+import { type Bus, BusError, nobodyListens, Refusal } from "./connection.ts";
 import { parse, seal, unseal } from "./envelope.ts";
 
 const GuardId = z.string().regex(/^[\w-]+$/);
@@ -43,17 +43,21 @@ function endOfTurn(): Promise<void> {
   return turn;
 }
 
-/** Sends a command to the run's guard, again and again if need be, and gives its answer. */
+/**
+ * Sends a command to the run's guard, again and again if need be, and gives its answer.
+ * @param firstTimeoutMs for a command that is known to take long
+ */
 export async function askGuard<Name extends CommandName>(
   bus: Bus,
   run: string,
   name: Name,
   command: Command<Name>,
+  firstTimeoutMs = TIMEOUT_FIRST_MS,
 ): Promise<Answer<Name>> {
   const { sender, command: commandSchema, answer: answerSchema } = COMMANDS[name];
   const sealed = await seal(bus, run, { run, command: parse<unknown>(commandSchema, command) });
   // A lost answer is noticed soon, and a guard that is only slow is not buried in repeats.
-  let timeout = TIMEOUT_FIRST_MS;
+  let timeout = firstTimeoutMs;
 
   async function send(guard: string): Promise<Response> {
     try {
@@ -96,7 +100,7 @@ export interface Guard {
   id: string;
   /** The guard that should have a run. */
   ownerOf(run: string): string;
-  /** Its `UsageError` or `Refusal` goes back to the sender as such. After any other error the sender tries again. */
+  /** After a `BusError` the sender tries again. Any other error would only happen again, so it is a refusal. */
   handle(run: string, request: GuardRequest): Promise<unknown>;
   onError(error: unknown): void;
 }
@@ -141,5 +145,5 @@ export function serveGuard(bus: Bus, { id, ownerOf, handle, onError }: Guard): (
 
 function responseTo(error: unknown): Response {
   if (error instanceof UsageError) return { kind: "usage", message: error.message, at: error.at && [...error.at] };
-  return { kind: error instanceof Refusal ? "refusal" : "unavailable", message: messageOf(error) };
+  return { kind: error instanceof BusError ? "unavailable" : "refusal", message: messageOf(error) };
 }

@@ -31,7 +31,11 @@ export class Journal {
 
   /** Gives undefined if the journal has grown past `after`. What could not be read back is refused. */
   async append(sheet: Sheet, after: number): Promise<number | undefined> {
-    return appendAfter(this.bus, this.subject, after, await seal(this.bus, this.run, parse(Sheet, sheet)));
+    const payload = await seal(this.bus, this.run, parse(Sheet, sheet));
+    return appendAfter(this.bus, this.subject, after, payload, async () => {
+      const next = await this.next(after);
+      return next && Buffer.compare(next.data, payload) === 0 ? next.seq : undefined;
+    });
   }
 
   /** 0 for a run that does not exist. */

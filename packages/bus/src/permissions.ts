@@ -12,6 +12,7 @@ const write = ({ subject }: Stream): string => `${subject}.>`;
 const read = ({ name }: Stream): string => `$JS.API.STREAM.MSG.GET.${name}`;
 const info = ({ name }: Stream): string => `$JS.API.STREAM.INFO.${name}`;
 const purge = ({ name }: Stream): string => `$JS.API.STREAM.PURGE.${name}`;
+const deleteOne = ({ name }: Stream): string => `$JS.API.STREAM.MSG.DELETE.${name}`;
 /** For a stream that holds the latest message of each subject. */
 const keep = (stream: Stream): string[] => [read(stream), write(stream), info(stream)];
 const join = ({ name }: Stream): string[] => [
@@ -49,7 +50,8 @@ const GRANTS: Record<Role, Permissions> = {
       "$JS.API.STREAM.NAMES",
       "$JS.API.STREAM.CREATE.*",
       ...[live, asking, journal, files, hidden, summaries].map(purge),
-      ...[journal, files, live].map(read),
+      ...[journal, files].map(deleteOne),
+      ...[journal, files, live, summaries].map(read),
       ...[journal, files, parents, workers, candidates, index, summaries, live, asking].map(write),
       ...[live, files].map(info),
       ...[memory, scripts, purses].flatMap(keep),

@@ -5,7 +5,7 @@ import { AckPolicy, type Consumer, type JsMsg } from "@nats-io/jetstream";
 import { nanos } from "@nats-io/transport-node";
 import type { Logger } from "pino";
 import type { z } from "zod";
-import { type Bus, Refusal } from "./connection.ts";
+import { type Bus, BusError } from "./connection.ts";
 import { parse, unseal } from "./envelope.ts";
 
 const ACK_WAIT_MS = 3000;
@@ -88,8 +88,8 @@ export async function joinQueue<Item>(
       ack();
     } catch (error) {
       shift.log.error({ err: error, subject: message.subject }, "could not handle a message");
-      // Any other comes back when its acknowledgement is overdue.
-      if (unacknowledged.delete(message) && error instanceof Refusal) message.term();
+      // After an outage the item comes back, when its acknowledgement is overdue. Any other error would happen again.
+      if (unacknowledged.delete(message) && !(error instanceof BusError)) message.term();
     }
   }
 

@@ -8,6 +8,7 @@ import {
   type StoredMsg,
   type StreamConfig,
 } from "@nats-io/jetstream";
+import { errors } from "@nats-io/transport-node";
 import type { Bus } from "./connection.ts";
 
 const QUEUE = { retention: RetentionPolicy.Workqueue };
@@ -55,6 +56,12 @@ export async function listSubjects(bus: Bus, { name }: Stream, prefix: string): 
   return Object.keys(state.subjects ?? {}).map((subject) => subject.slice(prefix.length + 1));
 }
 
+/** Deletes the messages of one subject under the stream's own, which may end in a wildcard. */
+export async function purge(bus: Bus, stream: Stream, name: string, options?: { keep: number }): Promise<void> {
+  const filter = `${stream.subject}.${name}`;
+  await bus.persist(`delete from ${stream.name}`, () => bus.manager.streams.purge(stream.name, { filter, ...options }));
+}
+
 export function getMessage(
   bus: Bus,
   stream: Stream,
@@ -65,20 +72,25 @@ export function getMessage(
 
 /**
  * Appends only if the subject's last message is still `after` (0: none).
- * @returns the new message's sequence, or undefined if another came first. That may be this call's own earlier try.
+ * @param findOwn looks for an earlier try of this call, which may have been stored with only its acknowledgement lost
+ * @returns the new message's sequence, or undefined if another came first. Without `findOwn`, that may be such a try.
  */
 export function appendAfter(
   bus: Bus,
   subject: string,
   after: number,
   payload: Uint8Array | string,
+  findOwn?: () => Promise<number | undefined>,
 ): Promise<number | undefined> {
-  return bus.persist(`write to ${subject}`, async () => {
+  return bus.persist(`write to ${subject}`, async (tries) => {
     try {
       const options = { expect: { lastSubjectSequence: after } };
       return (await bus.streams.publish(subject, payload, options)).seq;
     } catch (error) {
-      if (error instanceof JetStreamApiError && error.code === JetStreamApiCodes.StreamWrongLastSequence) return;
+      if (error instanceof JetStreamApiError && error.code === JetStreamApiCodes.StreamWrongLastSequence)
+        return tries > 0 ? findOwn?.() : undefined;
+      if (error instanceof errors.TimeoutError && bus.isConnected)
+        throw new Error("NATS does not answer, and its disk may be full", { cause: error });
       throw error;
     }
   });

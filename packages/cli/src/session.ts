@@ -1,14 +1,17 @@
-import { type Address, Bus } from "@errand/bus";
+import { type Address, Bus, BusError } from "@errand/bus";
 import { BatchHandle, Client, type RunHandle, shown } from "@errand/client";
 import { messageOf, UsageError } from "@errand/protocol";
 import { BUILD } from "./build.ts";
 import { type Needs, type Order, order } from "./stack/control.ts";
+import { Disk } from "./stack/disk.ts";
 import { ensureStack } from "./stack/embedded.ts";
 import { Home } from "./stack/home.ts";
 import { inert, warn } from "./view/terminal.ts";
 
 const HOLD_EVERY_MS = 1000;
 const ORDER_TIMEOUT_MS = 70_000;
+/** The share of the disk's reserve that lets the stack start and read. The rest is kept for removing runs. */
+const RESERVE_FOR_READING = 1 / 8;
 
 /** The bus that ERRAND_URL names, if it names one. */
 export function remoteAddress(): Address | undefined {
@@ -22,6 +25,8 @@ export class Session implements AsyncDisposable {
   readonly client: Client;
   /** Undefined on a remote bus. */
   private readonly home: Home | undefined;
+  readonly disk: Disk | undefined;
+  private wasDiskFull = false;
   private standingOrder: Order | undefined;
   /** The supervisor that has heard it. */
   private orderedPid: number | undefined;
@@ -32,13 +37,19 @@ export class Session implements AsyncDisposable {
     bus.onDelay = warn;
     this.client = new Client(bus);
     this.home = home;
+    this.disk = home && new Disk(home);
+    bus.diagnose = () => this.disk?.problem;
     if (home) this.holdSoon(home);
   }
 
-  static async open({ carryOn = false } = {}): Promise<Session> {
+  /** @param freesSpace whether the command may use all of a full disk's reserve */
+  static async open({ carryOn = false, freesSpace = false } = {}): Promise<Session> {
     const remote = remoteAddress();
     if (remote) return new Session(await Bus.connect(remote, "client"));
     const home = new Home();
+    const disk = new Disk(home);
+    if (freesSpace && disk.problem) disk.releaseReserve(1);
+    else if (disk.isExhausted) disk.releaseReserve(RESERVE_FOR_READING);
     const { bus, status } = await ensureStack(home, carryOn);
     if (status.build !== BUILD) warn("The running stack is of another build of errand. `errand down` ends it.");
     return new Session(bus, home);
@@ -70,6 +81,8 @@ export class Session implements AsyncDisposable {
 
   /** Has the embedded stack start what a run needs. A remote bus is its operator's to staff. */
   async provide(needs: Needs | undefined): Promise<void> {
+    const problem = this.disk?.problem;
+    if (needs && problem) throw new BusError(problem);
     if (needs) await this.give({ verb: "provide", needs });
   }
 
@@ -86,6 +99,7 @@ export class Session implements AsyncDisposable {
 
   private holdSoon(home: Home): void {
     const hold = async (): Promise<void> => {
+      if (this.standingOrder) this.warnOfFullDisk();
       if (home.wasTakenDown(this.orderedPid)) [this.standingOrder, this.orderedPid] = [undefined, undefined];
       if (!home.isSupervised && this.standingOrder) await this.revive(home);
       const status = await order(this.bus, { verb: "hold" }, HOLD_EVERY_MS).catch(() => undefined);
@@ -104,6 +118,12 @@ export class Session implements AsyncDisposable {
     const { bus } = await ensureStack(home, true);
     await bus.close();
     if (home.natsState()?.port !== port) throw new Error("The stack has started again, on another port.");
+  }
+
+  private warnOfFullDisk(): void {
+    const problem = this.disk?.problem;
+    if (problem && !this.wasDiskFull) warn(problem);
+    this.wasDiskFull = problem !== undefined;
   }
 
   private giveUp(error: unknown): Promise<void> {

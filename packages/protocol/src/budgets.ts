@@ -18,5 +18,7 @@ export const Purse = z.object({
   version: z.literal(1),
   spent: Nanos,
   holds: z.record(z.string(), z.object({ run: z.string(), guard: z.string(), nanos: Nanos, at: z.number() })),
+  /** By guard, the id of the last sum that it added to `spent`. A write that is repeated adds that sum only once. */
+  counted: z.record(z.string(), z.string()).optional(),
 });
 export type Purse = z.infer<typeof Purse>;

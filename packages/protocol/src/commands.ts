@@ -131,8 +131,12 @@ export const COMMANDS = {
     command: z.object({ item: z.int(), response: Response, ticket: z.string() }),
     answer: Done,
   },
-  /** Deletes a run with its files. */
-  remove: { sender: "client", command: z.object({}), answer: z.enum(["done", "running"]) },
+  /** Deletes a run with its files. Unless `compact` is false, the guard then frees the disk of all deleted files. */
+  remove: {
+    sender: "client",
+    command: z.object({ compact: z.boolean().optional() }),
+    answer: z.enum(["done", "running"]),
+  },
 
   /** Unless the holder insists, it may be sent to an agent of a run that deserves its slot more. */
   claim: {

@@ -45,7 +45,8 @@ export const Ending = z.discriminatedUnion("status", [
 ]);
 export type Ending = z.infer<typeof Ending>;
 
-export const isFinal = ({ status }: Ending): boolean => !["stopped", "rejected", "waiting"].includes(status);
+export const isFinal = ({ status }: Pick<Ending, "status">): boolean =>
+  !["stopped", "rejected", "waiting"].includes(status);
 
 /** A file put before the validator: to accept it, or only to say what the visible checks or `schema` make of it. */
 export const Candidate = z.object({

@@ -2,13 +2,14 @@ import { Blobs, type Bus, type GuardRequest, Memory } from "@errand/bus";
 import { agentOf, type Command, type Config, modelOf, type Plan } from "@errand/protocol";
 import { resume } from "./core/control.ts";
 import { decide } from "./core/decide.ts";
+import { Forbidden } from "./core/decision.ts";
 import { reserve } from "./core/money.ts";
 import { start } from "./core/start.ts";
 import { recall, remember } from "./memory.ts";
 import type { Station } from "./patrol.ts";
 import { budgetsIn, checkBudget, planRun } from "./plan.ts";
 import { pinPolicies } from "./policies.ts";
-import { removeRun } from "./removal.ts";
+import { runRemover } from "./removal.ts";
 import type { FindSite } from "./site.ts";
 import { pinTools } from "./sources.ts";
 import type { Toolbox } from "./tools/index.ts";
@@ -69,12 +70,23 @@ export function commandHandler(
     return desks.submit(id, (run) => resume(run, { limits, context: pinned, batch, budgets: budgetsIn(operators) }));
   }
 
+  /** A queue item can outlive its run, whose id a new run may then take. That is no fault of the new run. */
+  async function requireAgent(id: string, agent: string): Promise<void> {
+    // biome-ignore lint/correctness/useYield: this decision only reads
+    await desks.submit(id, function* (run) {
+      if (!run.agents.has(agent)) throw new Forbidden(`Run ${id} has no agent ${agent}.`);
+    });
+  }
+
+  const removeRun = runRemover(bus, desks);
+
   return async (id, { name, command }) => {
     if (name === "start") return startRun(id, command);
     if (name === "resume") return resumeRun(id, command);
-    if (name === "remove") return removeRun(bus, desks, id);
-    if (name === "remember") return remember(bus, desks, id, command);
+    if (name === "remove") return removeRun(id, command);
     const agent = "agent" in command ? desks.peek(id)?.agents.get(command.agent) : undefined;
+    if ("agent" in command && !agent) await requireAgent(id, command.agent);
+    if (name === "remember") return remember(bus, desks, id, command);
     if (name === "claim" && agent?.pool && agent.phase === "queued" && !command.insist) {
       const instead = fairness.instead(id, agent.pool, Date.now());
       if (instead) return { instead };

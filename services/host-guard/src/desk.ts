@@ -1,8 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Bus, Catalog, Journal } from "@errand/bus";
-import { indexSheet, isAtRest, type Run, type Sheet, summarize } from "@errand/protocol";
+import { type Bus, BusError, Catalog, Journal, Unreadable } from "@errand/bus";
+import { indexSheet, isAtRest, messageOf, type Run, type Sheet, summarize, UsageError } from "@errand/protocol";
+import { stopOnFault } from "./core/control.ts";
 import { type Draft, enact } from "./core/decide.ts";
-import type { Decision } from "./core/decision.ts";
+import { type Decision, Forbidden } from "./core/decision.ts";
 import { dispatch, outstanding } from "./dispatch.ts";
 
 /** Keeps one append small enough to be quick, however many commands are waiting. */
@@ -16,6 +17,8 @@ interface Request {
   decide(run: Run | undefined, now: number): Decision<unknown>;
   resolve(answer: unknown): void;
   reject(error: unknown): void;
+  /** An unexpected exception that handling the request has thrown. The request then stops the run instead. */
+  fault?: Error;
 }
 
 export interface DeskHooks {
@@ -66,25 +69,32 @@ export class Desk {
         await sleep(GATHER_MS);
       const requests = this.waiting.splice(0, COMMANDS_PER_APPEND_MAX);
       try {
-        // After a conflict the same commands are decided afresh, on what the journal holds.
+        // After a conflict or a fault the same commands are decided afresh, on what the journal holds.
         while (!(await this.settle(requests))) this.sequence = undefined;
       } catch (error) {
         this.sequence = undefined;
-        for (const request of requests) request.reject(error);
+        if (error instanceof BusError || requests.every(({ fault }) => fault))
+          for (const request of requests) request.reject(error);
+        else this.waiting.unshift(...requests.map((request) => ({ ...request, fault: asFault(error) })));
       }
     }
     this.working = false;
     if (!this.run || isAtRest(this.run) || this.sequence === undefined) this.hooks.onIdle();
   }
 
-  /** @returns false if the journal had moved on */
+  /** @returns false if the journal had moved on, or a fault has spoilt the state */
   private async settle(requests: Request[]): Promise<boolean> {
     const fresh = this.sequence === undefined;
     this.sequence ??= await this.load();
 
     const draft: Draft = { id: this.id, run: this.run, events: [] };
     const now = Date.now();
-    const replies = requests.map((request) => decideOne(draft, request, now));
+    const replies: (() => void)[] = [];
+    for (const request of requests) {
+      const reply = decideOne(draft, request, now);
+      if (!reply) return false;
+      replies.push(reply);
+    }
     this.run = draft.run;
 
     if (draft.run && draft.events.length > 0) {
@@ -104,7 +114,12 @@ export class Desk {
   }
 
   private async load(): Promise<number> {
-    const { run, sequence } = await this.journal.load();
+    const { run, sequence } = await this.journal.load().catch((cause: unknown) => {
+      if (!(cause instanceof Unreadable)) throw cause;
+      // This counts as an outage, so that senders keep their work until a newer guard has the run.
+      const problem = `a newer errand has written to run ${this.id}, and this host-guard cannot read that`;
+      throw new BusError(`${problem}. Upgrade every service`, { cause });
+    });
     this.run = run;
     if (run) await dispatch(this.bus, this.id, outstanding(run));
     return sequence;
@@ -125,12 +140,24 @@ export class Desk {
   }
 }
 
-/** @returns what to tell the sender, once the draft is in the journal */
-function decideOne(draft: Draft, { decide, resolve, reject }: Request, now: number): () => void {
+const asFault = (error: unknown): Error => (error instanceof Error ? error : new Error(messageOf(error)));
+
+/**
+ * A decision that throws unexpectedly may have done half of its work, which spoils the draft.
+ * @returns what to tell the sender once the draft is in the journal, or undefined if the draft is spoilt
+ */
+function decideOne(draft: Draft, request: Request, now: number): (() => void) | undefined {
+  const { decide, resolve, reject, fault } = request;
+  if (fault) {
+    if (draft.run) enact(draft, stopOnFault(draft.run, fault.message, now), now);
+    return () => reject(fault);
+  }
   try {
     const answer = enact(draft, decide(draft.run, now), now);
     return () => resolve(answer);
   } catch (error) {
-    return () => reject(error);
+    if (error instanceof Forbidden || error instanceof UsageError) return () => reject(error);
+    request.fault = asFault(error);
+    return undefined;
   }
 }

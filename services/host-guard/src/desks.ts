@@ -1,7 +1,7 @@
-import { type Bus, Refusal } from "@errand/bus";
+import type { Bus } from "@errand/bus";
 import { type Run, UsageError } from "@errand/protocol";
 import { keepTime } from "./core/control.ts";
-import { type Decision, Forbidden } from "./core/decision.ts";
+import type { Decision } from "./core/decision.ts";
 import { waitIfStalled } from "./core/outside.ts";
 import { Desk, type DeskHooks } from "./desk.ts";
 
@@ -26,17 +26,13 @@ export class Desks {
     for (const { name } of this.peek(id)?.plan.lineup.pools ?? []) this.pools.add(name);
   }
 
-  async submit<T>(id: string, decide: (run: Run, now: number) => Decision<T>): Promise<T> {
-    try {
-      return await this.open(id).submit(function* (run, now) {
-        if (!run) throw new UsageError(`There is no run ${id}.`);
-        const answer = yield* decide(run, now);
-        yield* waitIfStalled(run, now);
-        return answer;
-      });
-    } catch (error) {
-      throw error instanceof Forbidden ? new Refusal(error.message) : error;
-    }
+  submit<T>(id: string, decide: (run: Run, now: number) => Decision<T>): Promise<T> {
+    return this.open(id).submit(function* (run, now) {
+      if (!run) throw new UsageError(`There is no run ${id}.`);
+      const answer = yield* decide(run, now);
+      yield* waitIfStalled(run, now);
+      return answer;
+    });
   }
 
   /** Takes up a run that the catalog marks as live, or makes sure that what is known of it is still the latest. */

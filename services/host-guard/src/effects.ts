@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Blobs, type Bus, BusError } from "@errand/bus";
 import { digest, messageOf, type OutsideCall, type Run, type UserTool } from "@errand/protocol";
+import { stopOnFault } from "./core/control.ts";
 import type { Decision } from "./core/decision.ts";
 import { stop } from "./core/lifecycle.ts";
 import { earlierCalls, findCall, landCall, loseCall, review, startCall } from "./core/outside.ts";
@@ -74,10 +75,13 @@ export class Effects {
         const run = this.around.desks.peek(id);
         if (run) setImmediate(() => this.tend(run));
       },
-      (error: unknown) => {
-        // The patrol comes by again.
+      async (error: unknown) => {
+        const { desks, onError } = this.around;
+        onError(error);
+        // After an outage the patrol comes by again.
+        if (!(error instanceof BusError))
+          await desks.submit(id, (run, now) => stopOnFault(run, messageOf(error), now)).catch(onError);
         this.work.delete(name);
-        this.around.onError(error);
       },
     );
     this.work.set(name, done);

@@ -1,5 +1,5 @@
 import { rmSync } from "node:fs";
-import { askGuard, type Bus, Catalog, Journal } from "@errand/bus";
+import { askGuard, type Bus, Catalog, COMPACTION_ROOM_BYTES, Journal } from "@errand/bus";
 import { BatchHandle, idOf, splitPair } from "@errand/client";
 import { count, RunId, UsageError } from "@errand/protocol";
 import pMap from "p-map";
@@ -7,7 +7,8 @@ import { hasRuns, Session } from "../session.ts";
 import { Home } from "../stack/home.ts";
 import { oneLine, paint, print, printJson, tell } from "../view/terminal.ts";
 
-const AT_ONCE = { concurrency: 8 };
+const AT_ONCE = { concurrency: 16 };
+const COMPACTION_MS_MAX = 30_000;
 
 /** What a name or the labels stand for. */
 interface Selection {
@@ -21,15 +22,14 @@ export async function rm(names: string[], { label = [], json }: { label?: string
   if (byLabel ? names.length > 0 : names.length === 0)
     throw new UsageError("Name the runs to remove, or else give --label KEY=VALUE. `errand runs` lists them.");
   const labels = label.map((pair) => splitPair("--label", "KEY=VALUE", pair));
-  await using session = hasRuns() ? await Session.open() : undefined;
+  await using session = hasRuns() ? await Session.open({ freesSpace: true }) : undefined;
   // Every name is looked up first, so that a mistake in one removes none.
   const selections = byLabel
     ? [await labelled(session, labels)]
     : await pMap(names, (name) => find(session?.bus, name), AT_ONCE);
 
   const ids = [...new Set(selections.flatMap(({ runs }) => runs))];
-  if (session) await noteRemovals(session.bus, ids);
-  const gone = session ? await pMap(ids, (id) => remove(session.bus, id), AT_ONCE) : [];
+  const gone = session ? await removeAll(session, ids) : [];
   const [removed, running] = [ids.filter((_, index) => gone[index]), ids.filter((_, index) => !gone[index])];
   for (const { runs, batch } of selections) if (batch && !runs.some((id) => running.includes(id))) removeOutputs(batch);
 
@@ -75,9 +75,19 @@ async function noteRemovals(bus: Bus, ids: string[]): Promise<void> {
   }
 }
 
-/** @returns false if it is running */
-async function remove(bus: Bus, id: string): Promise<boolean> {
-  if ((await askGuard(bus, id, "remove", {})) === "running") return false;
+/** @returns for each run, false if it is running */
+async function removeAll({ bus, disk }: Session, ids: string[]): Promise<boolean[]> {
+  const last = ids.at(-1);
+  if (last === undefined) return [];
+  await noteRemovals(bus, ids);
+  const others = await pMap(ids.slice(0, -1), (id) => remove(bus, id, false), AT_ONCE);
+  // A compaction copies the files that stay, so it is done once, and only with room for the copies.
+  return [...others, await remove(bus, last, !disk || disk.freeBytes >= COMPACTION_ROOM_BYTES)];
+}
+
+async function remove(bus: Bus, id: string, compact: boolean): Promise<boolean> {
+  const answer = await askGuard(bus, id, "remove", { compact }, compact ? COMPACTION_MS_MAX : undefined);
+  if (answer === "running") return false;
   removeOutputs(id);
   return true;
 }

@@ -6,6 +6,7 @@ import { findNatsServer } from "@errand/launcher";
 import { fetchWith, networkOf } from "@errand/network";
 import { bundleArgs } from "../build.ts";
 import { order, type Status } from "./control.ts";
+import { Disk } from "./disk.ts";
 import type { Home } from "./home.ts";
 import { openLog } from "./kept.ts";
 
@@ -24,7 +25,7 @@ export interface Attachment {
 /** Connects to the home's stack, if it has one that is not on its way out. */
 export async function attach(home: Home): Promise<Attachment | undefined> {
   for (const deadline = Date.now() + START_WAIT_MS; home.isSupervised; await sleep(POLL_MS)) {
-    if (Date.now() > deadline) throw new BusError(`The stack does not answer. See ${home.file("logs")}.`);
+    if (Date.now() > deadline) throw new BusError(`The stack does not answer. ${whyOrWhere(home)}`);
     const address = home.address("client");
     const bus = address && (await Bus.connect(address, "client").catch(() => undefined));
     while (bus && home.isSupervised && Date.now() < deadline && address.url === home.address("client")?.url) {
@@ -47,12 +48,15 @@ export async function ensureStack(home: Home, carryOn: boolean): Promise<Attachm
     const attachment = await attach(home);
     if (attachment) return attachment;
     if (supervisor?.exitCode || supervisor?.signalCode) {
-      throw new BusError(`The stack could not start. See ${home.file("logs", "stack.log")}.`);
+      throw new BusError(`The stack could not start. ${whyOrWhere(home, "stack.log")}`);
     }
     // One that left quietly had found the lock taken, by a stack that has since gone.
     if (supervisor?.exitCode !== null) supervisor = await spawnSupervisor(home, carryOn);
   }
 }
+
+/** On a full disk the logs say nothing. */
+const whyOrWhere = (home: Home, log = ""): string => new Disk(home).problem ?? `See ${home.file("logs", log)}.`;
 
 async function spawnSupervisor(home: Home, carryOn: boolean): Promise<ChildProcess> {
   const args = bundleArgs(

@@ -1,30 +1,47 @@
-import { statfsSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Bus } from "@errand/bus";
 import { STREAMS } from "@errand/protocol";
+import { Disk } from "./disk.ts";
 import type { Home } from "./home.ts";
 import type { Kept } from "./kept.ts";
 
 const LOOK_EVERY_MS = 1000;
 const FAILURES_MAX = 2;
-const ROOM_BYTES_MIN = 2 ** 20;
+const DISK_EVERY_MS = 100;
 
 /**
- * When its disk fills, NATS turns JetStream off and stays up like that. This restarts it once there is room again.
+ * Keeps the disk's reserve, and restarts NATS when a disk that was full has room again. A stream that has failed to
+ * write stays broken until then, and on some versions of NATS only another write would show that.
+ * @returns a function that looks at the disk at once
+ */
+export function watchDisk(home: Home, nats: Kept): () => void {
+  const disk = new Disk(home);
+  let wasExhausted = false;
+  function look(): void {
+    const { isExhausted } = disk;
+    if (wasExhausted && !isExhausted) restart(nats, "the disk was full");
+    wasExhausted = isExhausted;
+    disk.fillReserve();
+  }
+  setInterval(look, DISK_EVERY_MS).unref();
+  return look;
+}
+
+/**
+ * Restarts a NATS whose store has stopped answering for a cause that free space does not show, such as a quota.
  * A server that takes no connection at all is left alone: it is frozen, or starting, and may yet come round.
  */
 export async function nurseNats(home: Home, nats: Kept, bus: Bus): Promise<void> {
   for (let failures = 0; !bus.nats.isClosed() && home.hasBus; await sleep(LOOK_EVERY_MS)) {
     failures = (await storeAnswers(bus)) ? 0 : failures + 1;
-    if (failures < FAILURES_MAX || !hasRoom(home)) continue;
+    if (failures < FAILURES_MAX || new Disk(home).isExhausted) continue;
     const { child } = nats;
     const fresh = await Bus.connect(home.address("supervisor") ?? { url: "" }, "client").catch(() => undefined);
     if (!fresh) continue;
     const isStuck = !(await storeAnswers(fresh));
     await fresh.close();
-    if (!isStuck) continue;
-    console.error(`${new Date().toISOString()} nats no longer stores anything, and is killed`);
-    child.kill("SIGKILL");
+    if (!isStuck || child !== nats.child) continue;
+    restart(nats, "it no longer stores anything");
     failures = 0;
   }
 }
@@ -35,7 +52,7 @@ const storeAnswers = (bus: Bus): Promise<boolean> =>
     () => false,
   );
 
-function hasRoom(home: Home): boolean {
-  const { bavail, bsize } = statfsSync(home.path);
-  return bavail * bsize >= ROOM_BYTES_MIN;
+function restart(nats: Kept, reason: string): void {
+  console.error(`${new Date().toISOString()} nats is killed, because ${reason}`);
+  nats.child.kill("SIGKILL");
 }

@@ -9,7 +9,7 @@ import { Crew } from "./crew.ts";
 import { Home, writeWhole } from "./home.ts";
 import type { Kept } from "./kept.ts";
 import { startNats } from "./nats.ts";
-import { nurseNats } from "./nurse.ts";
+import { nurseNats, watchDisk } from "./nurse.ts";
 import { Variables } from "./variables.ts";
 
 const IDLE_MS = 15_000;
@@ -21,6 +21,7 @@ const INTERRUPT_WAIT_MS = 5000;
 async function supervise(home: Home, bus: Bus, nats: Kept, carryOn: boolean): Promise<void> {
   const crew = new Crew(home, carryOn ? "resume" : "stop");
   const variables = new Variables();
+  const lookAtDisk = watchDisk(home, nats);
   let [lastHeard, staying, leaving] = [Date.now(), false, false];
   const leave = (): void => {
     leaving = true;
@@ -30,6 +31,8 @@ async function supervise(home: Home, bus: Bus, nats: Kept, carryOn: boolean): Pr
   async function obey(order: Order): Promise<Status | { refusal: string }> {
     if (leaving) throw new Error("The stack is shutting down.");
     lastHeard = Date.now();
+    // The command may just have made room. If NATS must restart for that, it does so before the command uses it.
+    lookAtDisk();
     if (order.verb === "down") {
       leave();
       home.noteTakenDown(process.pid);

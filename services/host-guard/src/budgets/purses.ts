@@ -1,5 +1,7 @@
+import { randomUUID } from "node:crypto";
 import { type Bus, Shelf } from "@errand/bus";
 import { type Nanos, Purse, STREAMS } from "@errand/protocol";
+import { closeHold } from "./holds.ts";
 
 /** What is spent with no limit on it is only counted, and that can wait. */
 const COUNT_AFTER_MS = 500;
@@ -13,13 +15,15 @@ interface Change {
 /** Changes purses by compare-and-set, so that any number of guards can share one. Changes that gather share a write. */
 export class Purses {
   private readonly shelf: Shelf<Purse>;
+  private readonly guard: string;
   private readonly onError: (error: unknown) => void;
   /** A purse is listed while a write to it is under way. */
   private readonly waiting = new Map<string, Change[]>();
   private readonly uncounted = new Map<string, Nanos>();
 
-  constructor(bus: Bus, onError: (error: unknown) => void) {
+  constructor(bus: Bus, guard: string, onError: (error: unknown) => void) {
     this.shelf = new Shelf(bus, STREAMS.purses, Purse);
+    this.guard = guard;
     this.onError = onError;
   }
 
@@ -34,10 +38,7 @@ export class Purses {
 
   /** Ends a hold at what its request cost. Doing so again changes nothing. */
   async close(name: string, hold: string, nanos: Nanos): Promise<void> {
-    await this.change(name, (purse) => {
-      if (purse.holds[hold]) purse.spent += nanos;
-      delete purse.holds[hold];
-    });
+    await this.change(name, (purse) => closeHold(purse, hold, nanos));
   }
 
   count(name: string, nanos: Nanos): void {
@@ -69,11 +70,14 @@ export class Purses {
   }
 
   private async write(name: string, uncounted: Nanos, changes: Change[]): Promise<Purse> {
-    for (;;) {
+    for (const sum = randomUUID(); ; ) {
       const { value, revision } = await this.shelf.get([name]);
       const purse: Purse = value ?? { version: 1, spent: 0, holds: {} };
       const before = JSON.stringify(purse);
-      purse.spent += uncounted;
+      if (uncounted > 0 && purse.counted?.[this.guard] !== sum) {
+        purse.spent += uncounted;
+        purse.counted = { ...purse.counted, [this.guard]: sum };
+      }
       for (const { apply } of changes) apply(purse);
       if (JSON.stringify(purse) === before || (await this.shelf.put([name], purse, revision))) return purse;
     }

@@ -1,11 +1,12 @@
 import { randomUUID } from "node:crypto";
 import { type Bus, Journal } from "@errand/bus";
-import { type Answer, type Hold, type Nanos, type Purse, type Run, type Sheet, usd } from "@errand/protocol";
+import type { Answer, Hold, Nanos, Purse, Run, Sheet } from "@errand/protocol";
 import type { Decision } from "../core/decision.ts";
 import type { Funder } from "../core/money.ts";
 import type { Desks } from "../desks.ts";
 import type { Peers } from "../peers.ts";
-import { type Budget, budgetsOf } from "./budgets.ts";
+import { budgetsOf } from "./budgets.ts";
+import { isCharge, type Limited, takeHold, withoutHold } from "./holds.ts";
 import { Purses } from "./purses.ts";
 
 const AUDIT_EVERY_MS = 1000;
@@ -13,7 +14,6 @@ const AUDIT_EVERY_MS = 1000;
 const OTHERS_HOLD_MS = 60_000;
 
 type Funding = ReturnType<Funder>;
-type Limited = Budget & { limit: Nanos };
 type Reserve = (run: Run, now: number, fund: Funder) => Decision<Answer<"reserve">>;
 
 /**
@@ -31,7 +31,7 @@ export class Treasury {
   private readonly auditing = new Set<string>();
 
   constructor(bus: Bus, desks: Desks, peers: Peers, onError: (error: unknown) => void) {
-    this.purses = new Purses(bus, onError);
+    this.purses = new Purses(bus, peers.id, onError);
     this.bus = bus;
     this.desks = desks;
     this.peers = peers;
@@ -78,26 +78,20 @@ export class Treasury {
   /** Puts what has just been settled into the purses. */
   observe(run: Run, { events, at }: Sheet): void {
     for (const event of events) {
-      if (event.type !== "attempt.unconfirmed" && (event.type !== "attempt.settled" || event.late)) continue;
+      if (!isCharge(event)) continue;
       if (event.hold) this.close(event.hold, event.nanos).catch(this.onError);
       for (const { purse, limit } of budgetsOf(run, at)) if (limit === undefined) this.purses.count(purse, event.nanos);
     }
   }
 
   private async take(run: string, hold: Hold, nanos: Nanos, budgets: Limited[]): Promise<Funding> {
-    for (const { purse: name, limit, owner, fix } of budgets) {
-      const purse = await this.purses.change(name, ({ spent, holds }) => {
-        const committed = Object.values(holds).reduce((sum, other) => sum + other.nanos, spent);
-        if (committed + nanos <= limit) holds[hold.id] ??= { run, guard: this.peers.id, nanos, at: Date.now() };
-      });
+    for (const budget of budgets) {
+      const held = { run, guard: this.peers.id, nanos, at: Date.now() };
+      const purse = await this.purses.change(budget.purse, (purse) => takeHold(purse, budget.limit, hold.id, held));
       if (purse.holds[hold.id]) continue;
-      if (purse.spent + nanos <= limit) {
-        this.auditSoon(name, purse);
-        return { later: true };
-      }
-      const left = usd(Math.max(0, limit - purse.spent));
-      const detail = `Its next call could cost ${usd(nanos)}, and ${left} of ${owner} ${usd(limit)} is left. ${fix}`;
-      return { stop: { reason: "budget", detail } };
+      const funding = withoutHold(purse, budget, nanos);
+      if ("later" in funding) this.auditSoon(budget.purse, purse);
+      return funding;
     }
     return { hold };
   }

@@ -36,6 +36,12 @@ export function* interrupt(run: Run, command: Command<"interrupt">, now: number)
   return "done";
 }
 
+/** The guard has met a fault of its own. Trying again would only repeat that, so the user is told. */
+export function* stopOnFault(run: Run, message: string, now: number): Decision {
+  if (!run.ended)
+    yield* stop(run, { reason: "interrupted", detail: `The host-guard could not go on: ${message}` }, now);
+}
+
 /** Nothing has been running since the run's last event. That time does not count, and its holders are gone. */
 export function* recover(run: Run, then: "stop" | "resume"): Decision {
   if (run.ended || run.committing) return;
