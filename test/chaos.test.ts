@@ -30,8 +30,10 @@ test(`${FAULTS} kills, freezes and cuts lose no work and no money (seed ${SEED})
 }, async () => {
   const [roll, latency] = [dice(SEED), dice(SEED + 1)];
   let replies = 0;
+  let onCall = null;
   const fleet = await startFleet({
     async script(request) {
+      onCall?.(request);
       await sleep(latency(400));
       return { text: `reply ${++replies}.`, calls: play(request), usage: FLAT };
     },
@@ -61,8 +63,22 @@ test(`${FAULTS} kills, freezes and cuts lose no work and no money (seed ${SEED})
     },
   };
 
+  /** Random faults can all miss, so this one is aimed: it comes while a model is being called. */
+  async function killHolders(service, model) {
+    const holders = victims.filter(({ name }) => name === service);
+    const killed = Promise.withResolvers();
+    onCall = (request) => {
+      if (request.model !== model) return;
+      onCall = null;
+      killed.resolve(Promise.all(holders.map((holder) => FAULT_KINDS.kill(holder, 0))));
+    };
+    await killed.promise;
+  }
+
   // The pauses here are the faults' own lengths. One in ten outlasts the guard's patience with a silent process.
   async function makeTrouble() {
+    await killHolders("worker", "cheap");
+    await killHolders("parent", "strong");
     const underWay = new Map();
     for (let made = 0; made < FAULTS; made++) {
       const victim = victims[roll(victims.length)];
@@ -94,7 +110,7 @@ test(`${FAULTS} kills, freezes and cuts lose no work and no money (seed ${SEED})
 
   using database = new DatabaseSync(join(fleet.folder, ".errand/results.db"));
   const requestsByJob = Map.groupBy(fleet.server.requests, ({ first }) => Number(first.match(/job (\d+)/)[1]));
-  let takeovers = 0;
+  const takenOver = [];
   for (const { job, handle, summary } of finished) {
     const right = PARTS.map((n) => ({ id: `${job}.${n}`, text: `${n}${n}` }));
     expect(summary, summary.detail).toMatchObject({ status: "accepted", repairs: 0 });
@@ -112,11 +128,13 @@ test(`${FAULTS} kills, freezes and cuts lose no work and no money (seed ${SEED})
     const count = (type) => events.filter((event) => event.type === type).length;
     expect(count("model.replied")).toBe(11);
     expect(requests.length).toBeLessThanOrEqual(11 + count("attempt.unconfirmed"));
-    takeovers += events.filter(({ why }) => why === "lost").length;
+    takenOver.push(...events.filter(({ why }) => why === "lost").map(({ agent }) => agent));
   }
+  // Without a takeover, the runs above would have shown nothing about recovery.
+  expect(takenOver).toEqual(expect.arrayContaining(["parent", expect.stringMatching(/^w\d/)]));
   for (const { name, kept } of victims)
     expect(kept.child.exitCode, `${name}:\n${kept.lines.slice(-20).join("\n")}`).toBeNull();
   console.log(
-    `${FAULTS} faults, ${finished.length} runs, ${replies} calls for ${11 * finished.length} steps, ${takeovers} takeovers`,
+    `${FAULTS} faults, ${finished.length} runs, ${replies} calls for ${11 * finished.length} steps, ${takenOver.length} takeovers`,
   );
 });

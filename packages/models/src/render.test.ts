@@ -40,14 +40,14 @@ describe.each(PROVIDERS)("%s", (provider) => {
     await fc.assert(fc.asyncProperty(anyTurns, text, text, accepts));
   });
 
-  test("each request extends the last byte for byte, but for the cache marker", () => {
+  test("each request extends the last byte for byte, but for the cache marker", async () => {
     const bytes = (turns) =>
       JSON.stringify(render(provider, { turns: [user("Go."), ...turns] })).replaceAll(
         ',"cache_control":{"type":"ephemeral"}',
         "",
       );
     const extend = (turns, more) => bytes([...turns, ...more]).startsWith(bytes(turns).replace(/["}\]]+$/, ""));
-    fc.assert(fc.property(anyTurns, anyTurns, extend));
+    await fc.assert(fc.property(anyTurns, anyTurns, extend));
   });
 
   test("keeps legal ids, replaces the others, and pairs results by position", async () => {

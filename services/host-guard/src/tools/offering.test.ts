@@ -6,10 +6,10 @@ import { named } from "./names.ts";
 import { parametersOf } from "./parameters.ts";
 import { Secrets } from "./secrets.ts";
 
-test("every tool gets a legal name of its own, whatever the order", () => {
+test("every tool gets a legal name of its own, whatever the order", async () => {
   const word = fc.constantFrom("a", "b", "a_b", "a.b", "a_a_b", "search", "é", "x".repeat(64), "x".repeat(90));
   const origins = fc.uniqueArray(fc.record({ source: word, original: word }), { selector: JSON.stringify });
-  fc.assert(
+  await fc.assert(
     fc.property(origins, (tools) => {
       const all = named(tools, ["search"]);
       expect(new Set(["search", ...all.map(({ name }) => name)]).size).toBe(tools.length + 1);

@@ -1,0 +1,258 @@
+// What can happen next. Each move takes two random numbers, and does nothing if the world offers it nothing to do.
+import { activeMs, committed, costOf, lineage, REUSE_KEY, refOf, ToolName } from "@errand/protocol";
+import { expect } from "vitest";
+import { closeHold } from "../../src/budgets/holds.ts";
+import { keepTime } from "../../src/core/control.ts";
+import { takeOver } from "../../src/core/holding.ts";
+import { earlierCalls, findCall, landCall, loseCall, review, startCall } from "../../src/core/outside.ts";
+import { afterMiss } from "../../src/core/start.ts";
+import { choose, FILES, model } from "./world.ts";
+
+const subset = (items, bits) => items.filter((_, index) => (bits >> index) & 1);
+
+export const MOVES = {
+  claim(world, a, b) {
+    const agents = [...world.run.agents.values()];
+    const { id: agent } = choose(b % 4 ? agents.filter(({ phase }) => phase === "queued") : agents, a) ?? agents[0];
+    const ticket = `t${world.sent.length}`;
+    const answer = world.send("claim", { agent, holder: "h", ticket, insist: true });
+    if (answer !== "halt") world.holders.push({ agent, ticket, epoch: answer.epoch, cap: answer.cap, attempt: 1 });
+  },
+  reserve(world, a, b) {
+    const holder = world.holder(a);
+    if (!holder || holder.calling) return;
+    const agent = world.run.agents.get(holder.agent);
+    // A request only grows, and no tokenizer gives more than a token a byte.
+    const summary = b % 11 === 0 ? { prompt: refOf("turns"), bytesMax: 100 } : undefined;
+    const earlier = summary ? undefined : world.requests.findLast((r) => r.agent === agent.id && !r.summary);
+    const grown = b % 400;
+    const [bytes, input] = [(earlier?.bytes ?? 0) + grown, (earlier?.input ?? 0) + grown];
+    const { attempt, cap, epoch } = holder;
+    const answer = world.send("reserve", { ...world.holding(holder), attempt, bytes, cap, request: "r", summary });
+    if (answer?.nanosLeft === undefined) return;
+    holder.attempt++;
+    holder.calling = true;
+    const kind = choose(["uncachedInput", "cacheRead", "cacheWrite"], b);
+    const usage = {
+      uncachedInput: 0,
+      cacheRead: 0,
+      cacheWrite: 0,
+      [kind]: input,
+      output: b % 2 ? cap : b % cap,
+      reasoning: 0,
+    };
+    const turnedAway = b % 7 === 0;
+    const nanos = turnedAway ? 0 : costOf(usage, (summary && agent.parent ? model(3) : agent.model).price);
+    world.requests.push({
+      agent: agent.id,
+      summary,
+      holder,
+      epoch,
+      attempt,
+      bytes,
+      input,
+      nanos,
+      charge: turnedAway ? "none" : usage,
+    });
+
+    for (const payer of lineage(agent)) {
+      expect(committed(payer.family)).toBeLessThanOrEqual(payer.ceiling.nanos ?? Infinity);
+      expect(activeMs(world.run, world.now)).toBeLessThan(
+        Math.min(payer.ceiling.timeMs ?? Infinity, world.run.limits.timeMs),
+      );
+      expect(agent.steps).toBeLessThan(world.run.limits.steps);
+      expect(payer.phase).not.toBe("finished");
+    }
+    expect(world.run.ended).toBeUndefined();
+  },
+  record(world, a, b) {
+    const request = choose(
+      world.requests.filter(({ reported }) => !reported),
+      a,
+    );
+    if (!request) return;
+    const { agent, epoch, attempt, holder } = request;
+    request.wasLate = world.run.attempts.get(`${agent}/${epoch}/${attempt}`)?.phase === "unconfirmed";
+    request.reported = b % 5 === 0 ? "unknown" : request.charge;
+    const kind = choose(["transient", "truncated", "rate-limit", "transient", "fatal", "quota"], b >> 4);
+    const tools = ["write_file", ...(world.run.plan.tools ? ["refund", "refund", "lookup"] : ["read_file"])];
+    const reply = { text: "", calls: [{ id: "c", name: choose(tools, b >> 4), arguments: "{}" }] };
+    const outcome = { charge: request.reported, ...(b % 6 === 0 ? { failure: { kind, message: "no" } } : { reply }) };
+    const answer = world.send("record", { agent, epoch, attempt, outcome, offRecording: false });
+    Object.assign(holder, { calling: false, cap: answer.cap ?? holder.cap });
+  },
+  delegate(world, a, b) {
+    const holder = world.holder(a);
+    if (!holder || holder.calling) return;
+    const agent = world.run.agents.get(holder.agent);
+    const delegation = (bits) => ({
+      brief: { task: "t", files: bits % 3 ? undefined : subset([...FILES, "w1/made.txt"], bits >> 2) },
+      allowance: bits % 2 ? {} : { nanos: (bits % 9) * 1e6, steps: 1 + (bits % 5), timeMs: 1000 * (1 + (bits % 11)) },
+      tools: bits % 5 ? undefined : subset(ToolName.options, bits >> 3),
+      worker: bits % 7 ? undefined : choose([...world.run.agents.keys()], bits),
+    });
+    const delegations = [b, b >> 3, b >> 6]
+      .slice(a % 3)
+      .map((bits, index) => [`${agent.steps}.${index}`, delegation(bits)]);
+    world.send("delegate", { ...world.holding(holder), delegations });
+  },
+  write(world, a) {
+    const holder = world.holder(a);
+    if (!holder || holder.calling) return;
+    const note = { type: "tool.answered", result: { text: "" }, ms: 0, changes: [["made.txt", refOf("made")]] };
+    world.send("leave", { ...world.holding(holder, [note]), exit: { kind: "drain" } });
+  },
+  report(world, a) {
+    const holder = world.holder(a);
+    const report = { status: "done", summary: "", files: ["made.txt"], facts: [] };
+    if (holder && !holder.calling) world.send("leave", { ...world.holding(holder), exit: { kind: "report", report } });
+  },
+  submit(world, a, b) {
+    const holder = world.holder(a);
+    if (!holder || holder.calling) return;
+    const candidate = b % 4 ? { mode: choose(["submit", "check"], b), path: "p", file: refOf("p") } : { problem: "no" };
+    world.send("judge", { ...world.holding(holder), key: `${world.run.agents.get(holder.agent).steps}.9`, candidate });
+  },
+  validate(world, a, b) {
+    const agent = choose(
+      [...world.run.agents.values()].filter(({ candidates }) => candidates.size > 0),
+      a,
+    );
+    if (!agent) return;
+    const call = { agent: agent.id, key: agent.candidates.keys().next().value };
+    const verdicts = [
+      { kind: "passed", records: 1 },
+      { kind: "failed", problems: [] },
+      { kind: "broken", message: "" },
+    ];
+    const { file } = agent.candidates.get(call.key);
+    const verdict = choose(verdicts, b >> 2);
+    if (b % 4 > 0) world.send("rule", { ...call, verdict });
+    else if (world.send("commit", call) === "go") world.saved.add(file.hash);
+  },
+  lose(world, a) {
+    const holder = world.holder(a);
+    if (holder) world.enact(takeOver(world.run, holder.agent, holder.ticket, world.now));
+  },
+  repeat(world, a) {
+    const [name, command] = choose(world.sent, a) ?? [];
+    // A holder repeats a reservation only while it waits for that answer, and the move above is that.
+    if (!name || name === "reserve" || name === "resume") return;
+    // A response that was refused is not sent again.
+    if (name === "respond" && world.run.outside.responses.get(command.item)?.ticket !== command.ticket) return;
+    if (world.send(name, command) !== "go") return;
+    world.saved.add(
+      (command.found?.candidate ?? world.run.agents.get(command.agent).candidates.get(command.key)).file.hash,
+    );
+  },
+  tick(world, a) {
+    world.now += a % 3000;
+    if (a % 2) world.enact(keepTime(world.run, world.now));
+  },
+  user(world, a, b) {
+    const { limits, batch } = world.run;
+    if (a % 40 === 0) world.send("cancel", {});
+    else if (a % 4 === 0) world.send("interrupt", { detail: "" });
+    else
+      world.send("resume", {
+        batch: batch && { ...batch, nanos: batch.nanos + (b % 2) * 8e6 },
+        limits: {
+          ...limits,
+          nanos: limits.nanos + (b % 3) * 4e6,
+          steps: limits.steps + 1,
+          repairs: limits.repairs + 1,
+          timeMs: limits.timeMs + 5000,
+        },
+      });
+  },
+};
+export const WEIGHTS = {
+  claim: 7,
+  reserve: 9,
+  record: 6,
+  delegate: 3,
+  tick: 2,
+  user: 2,
+  validate: 2,
+  reach: 4,
+  review: 3,
+  respond: 3,
+  make: 3,
+  land: 2,
+  tryScript: 2,
+  takeTurn: 2,
+};
+
+/** For a run with tools of the user's, some calls to which need approval. */
+export const TOOL_MOVES = {
+  reach(world, a) {
+    const holder = world.holder(a);
+    if (!holder || holder.calling) return;
+    const { id, steps, openCalls } = world.run.agents.get(holder.agent);
+    const [key, tool] = [`${steps}.0`, openCalls[0] ?? "refund"];
+    if (findCall(world.run, id, key)) return;
+    world.send("reach", { ...world.holding(holder), key, request: { kind: "tool", tool, arguments: { asked: a } } });
+  },
+  review(world, a, b) {
+    const call = choose([...world.run.outside.open], a);
+    if (!call || world.run.ended) return;
+    const found = b % 9 ? { arguments: { reviewed: b }, needsApproval: b % 3 > 0 } : { problem: "no" };
+    const isFirst = call.phase === "requested";
+    world.enact(review(world.run, call, found, earlierCalls(world.run, call.request.tool).length));
+    if (isFirst) world.calls.set(call, { ...found, items: new Map(), made: [] });
+  },
+  /** Often to an item that has had its response, as a second person would. */
+  respond(world, a, b) {
+    for (const [{ asking }, { items }] of world.calls)
+      if (asking && !items.has(asking.item)) items.set(asking.item, { kind: asking.kind, verbs: [] });
+    const item = Math.max(1, world.run.outside.items - (a % 3 ? 0 : a % 4));
+    const verb = choose(["approve", "approve", "deny", "answer"], b);
+    const command = { item, response: { verb, text: "so", by: "me" }, ticket: `t${world.sent.length}` };
+    if (world.send("respond", command) !== "done") return;
+    for (const { items } of world.calls.values()) items.get(item)?.verbs.push(verb);
+  },
+  /** Any guard may try any open call, at any time. */
+  make(world, a) {
+    const call = choose([...world.run.outside.open], a);
+    const started = call && world.enact(startCall(world.run, call, "g", `t${world.journal.length}`));
+    if (!started) return;
+    expect(world.run.ended).toBeUndefined();
+    expect(world.calls.has(call), "a call was made before its review").toBe(true);
+    world.calls.get(call).made.push(started.arguments);
+  },
+  land(world, a, b) {
+    const call = choose(
+      [...world.run.outside.open].filter(({ starts }) => starts > 0),
+      a,
+    );
+    if (!call) return;
+    if (b % 2) world.enact(loseCall(world.run, call, call.claim.ticket, "It was cut off."));
+    else world.enact(landCall(world.run, call, { file: refOf("result") }));
+  },
+};
+
+/** For a run whose batch has a budget. */
+export const BATCH_MOVES = {
+  otherRun(world, a, b) {
+    const [id, hold] = Object.entries(world.purse.holds).find(([, { run }]) => run === "other") ?? [];
+    if (!hold) return void world.fund(a % 5e6, "other");
+    const nanos = b % (hold.nanos + 1);
+    world.othersSpent += nanos;
+    // The second time is after a lost acknowledgement.
+    for (let times = 1 + (a % 2); times > 0; times--) closeHold(world.purse, id, nanos);
+  },
+};
+
+/** For a run that tries saved scripts first. Validators are late and repeat each other, with different scripts. */
+export const REUSE_MOVES = {
+  tryScript(world, a, b) {
+    const [call, script] = [{ agent: "parent", key: REUSE_KEY }, choose(["s1", "s2"], a)];
+    if (b % 16 === 0) return void world.send("rule", { ...call, verdict: { kind: "broken", message: "" } });
+    if (b % 4) return void world.send("miss", { tried: [script], problems: [] });
+    const candidate = { mode: "submit", path: "out.json", file: refOf(script) };
+    if (world.send("commit", { ...call, found: { script, candidate } }) === "go") world.saved.add(candidate.file.hash);
+  },
+  takeTurn(world, a) {
+    world.enact(afterMiss(world.run, a % 3 ? "write" : "try"));
+  },
+};

@@ -1,0 +1,115 @@
+import { isDeepStrictEqual } from "node:util";
+import { committed, inboxOf, isForerunner, isWaiting, lineage } from "@errand/protocol";
+import { expect } from "vitest";
+import { sum } from "./world.ts";
+
+const must = (holds, what) => holds || expect.unreachable(what);
+
+/** What must hold after every move. */
+export function checkPromises(world) {
+  const { plan } = world.run;
+  checkCore(world);
+  if (plan.tools) checkApprovals(world);
+  if (plan.batch) checkSharedBudget(world);
+  if (plan.strategy === "cascade") checkCascade(world);
+  if (plan.reuse) checkReuse(world);
+}
+
+function checkCore({ run, requests, saved }) {
+  const root = run.agents.get("parent");
+
+  must(committed(root.family) <= run.limits.nanos, "the bill passed the limit");
+  must(sum(requests) <= run.limits.nanos, "the provider charged more than the limit");
+  must(!run.ended || root.family.reserved === 0, "a run that has ended still reserves");
+
+  for (const agent of run.agents.values()) {
+    const own = requests.filter((request) => request.agent === agent.id);
+    const confirmed = own.filter(({ reported }) => reported && reported !== "unknown");
+    must(agent.own.spent === sum(confirmed), "an agent's bill is not what the provider reported");
+    must(committed(agent.own) >= sum(own), "a request is missing from an agent's bill");
+    const family = agent.children.reduce((total, child) => total + committed(child.family), committed(agent.own));
+    must(committed(agent.family) === family, "a family's bill is not the sum of its members'");
+
+    const { parent } = agent;
+    if (!parent) continue;
+    must(
+      agent.tools.every(
+        (tool) => tool === "report" || ((tool !== "submit" || isForerunner(agent)) && parent.tools.includes(tool)),
+      ),
+      "a tool was gained",
+    );
+    must(
+      agent.given.every((path) => parent.workspace.has(path)),
+      "a file was gained",
+    );
+    must(!agent.written.has("made.txt") || agent.tools.includes("write_file"), "a file was written with no grant");
+    must(
+      lineage(agent).length - 1 <= run.limits.depth && run.agents.size <= run.limits.agents,
+      "there are too many agents",
+    );
+    must(agent.phase === "finished" || parent.phase !== "finished", "a worker outlived its parent");
+  }
+
+  const canMove = ({ phase, candidates }) => phase === "queued" || phase === "held" || candidates.size > 0;
+  const awaitsScript = run.reuse.phase !== "over";
+  const awaitsTool = run.outside.open.values().some(({ asking }) => !asking);
+  must(
+    run.ended || awaitsScript || awaitsTool || [...run.agents.values()].some(canMove),
+    "a running run has nothing that can move",
+  );
+  must(
+    run.ended || awaitsScript || [...run.agents.values()].every((agent) => agent.phase !== "idle" || isWaiting(agent)),
+    "an agent was forgotten",
+  );
+  must(saved.size <= 1, "two outputs were saved");
+  must(run.ended?.ending.status !== "accepted" || saved.has(run.ended.ending.file.hash), "accepted unsaved");
+}
+
+function checkApprovals({ run, calls }) {
+  for (const [{ request }, call] of calls) {
+    const items = [...call.items.values()];
+    must(
+      items.every(({ verbs }) => verbs.length <= 1),
+      "an item took two responses",
+    );
+    if (call.made.length === 0) continue;
+    const isApproved = items.some(({ kind, verbs }) => kind === "approval" && verbs[0] === "approve");
+    must(isApproved || call.needsApproval === false, "a call was made without its approval");
+    must(
+      call.made.every((made) => isDeepStrictEqual(made, call.arguments)),
+      "a call was made with other arguments than were reviewed",
+    );
+    must(call.made.length === 1 || request.tool === "lookup", "an effect happened twice");
+  }
+  must(run.ended?.ending.status !== "waiting" || inboxOf(run).length > 0, "a run waits, and nobody is asked");
+}
+
+function checkSharedBudget({ run, requests, purse, othersSpent }) {
+  const holds = Object.values(purse.holds);
+  const { spent, unconfirmed, reserved } = run.agents.get("parent").family;
+  must(purse.spent + sum(holds) <= run.batch.nanos, "the purse passed the batch's budget");
+  must(sum(requests) + othersSpent <= run.batch.nanos, "the provider charged more than the batch's budget");
+  must(sum(holds.filter((hold) => hold.run === run.id)) === reserved, "the holds are not the reservations");
+  must(purse.spent >= othersSpent + spent + unconfirmed, "a cost is missing from the purse");
+  // A cost that was unconfirmed stays in the purse at its reservation, even once it is known.
+  const hasLateCosts = requests.some(({ wasLate }) => wasLate);
+  must(hasLateCosts || purse.spent === othersSpent + spent + unconfirmed, "a cost is in the purse twice");
+}
+
+function checkCascade({ run }) {
+  const [root, cheap] = [run.agents.get("parent"), run.agents.get("w1")];
+  // When the store refuses a saved script's output, the parent takes over at once.
+  if (!cheap || !isForerunner(cheap)) return;
+  const { nanos, repairs } = run.plan.limits;
+  must(committed(cheap.family) <= nanos / 2, "the cheap model spent more than its share");
+  must(cheap.children.length === 0, "the cheap model delegated");
+  must(cheap.phase === "finished" || root.epoch === 0, "the strong model worked before the cheap one had ended");
+  if (root.epoch === 0)
+    must(run.failedSubmits <= Math.floor(repairs / 2), "the cheap model used the strong one's repairs");
+}
+
+function checkReuse({ run, requests }) {
+  const isEmployed = run.agents.values().some(({ phase, epoch }) => phase === "queued" || epoch > 0);
+  must(run.reuse.phase === "over" || !isEmployed, "a model was set to work while a script might still serve");
+  must(!run.ended?.ending.reused || requests.length === 0, "a reused run paid a model");
+}

@@ -1,0 +1,110 @@
+import { DEFAULT_LIMITS, refOf, UsageError } from "@errand/protocol";
+import { budgetsOf } from "../../src/budgets/budgets.ts";
+import { closeHold, isCharge, takeHold, withoutHold } from "../../src/budgets/holds.ts";
+import { decide, enact } from "../../src/core/decide.ts";
+import { Forbidden } from "../../src/core/decision.ts";
+import { reserve } from "../../src/core/money.ts";
+import { waitIfStalled } from "../../src/core/outside.ts";
+import { start } from "../../src/core/start.ts";
+
+const CAP = 500;
+export const FILES = ["a.txt", "b.txt", "c.txt"];
+const TOOLS = [
+  { name: "refund", idempotent: false },
+  { name: "lookup", idempotent: true },
+].map((tool) => ({ ...tool, description: "", parameters: {}, source: "shop", original: tool.name }));
+
+export const choose = (items, pick) => items[pick % items.length];
+export const sum = (requests) => requests.reduce((total, { nanos }) => total + nanos, 0);
+
+export const model = (input) => ({
+  provider: "openai",
+  model: `m${input}`,
+  contextWindow: 100_000,
+  maxOutputTokens: CAP,
+  price: {
+    ...{ input, cacheRead: input / 10, cacheWrite: input * 1.25, cacheWriteLong: input * 2, output: input * 5 },
+    tiers: [
+      { above: 1500, input: input * 2, cacheRead: input, cacheWrite: input * 3, cacheWriteLong: 0, output: input * 9 },
+    ],
+  },
+});
+
+/** Holders, validators, people, the batch's other runs and an honest provider, none of which waits for its turn. */
+export class World {
+  draft = { id: "run", run: undefined, events: [] };
+  journal = [];
+  now = 0;
+  holders = [];
+  /** What the provider really did, whether or not the guard has heard. */
+  requests = [];
+  sent = [];
+  /** What has really happened to each call of a user's tool: its review, the responses, and how often it was made. */
+  calls = new Map();
+  /** The batch's purse, and what its other runs have spent. */
+  purse = { version: 1, spent: 0, holds: {} };
+  othersSpent = 0;
+  /** The hashes of the outputs that a validator was told to save, since the last verdict against one. */
+  saved = new Set();
+
+  /** @param features the plan's `strategy`, `reuse` and `batch`, and whether it `hasTools` */
+  constructor(limits, { hasTools, ...features } = {}) {
+    const plan = {
+      name: "task",
+      goal: "goal",
+      inputs: FILES.map((path) => [path, refOf(path)]),
+      output: { file: "out.json", checks: [] },
+      limits: { ...DEFAULT_LIMITS, ...limits },
+      strategy: "delegate",
+      labels: {},
+      lineup: { parent: model(2), pools: [{ name: "general", model: model(0.3) }], summarizers: { worker: model(3) } },
+      ...(hasTools && { tools: TOOLS }),
+      ...features,
+    };
+    this.enact(start(plan));
+  }
+
+  get run() {
+    return this.draft.run;
+  }
+
+  /** Does what the guard does around a decision. */
+  enact(decision) {
+    try {
+      const answer = enact(this.draft, decision, this.now);
+      enact(this.draft, waitIfStalled(this.run, this.now), this.now);
+      return answer;
+    } catch (error) {
+      if (!(error instanceof Forbidden || error instanceof UsageError)) throw error;
+    } finally {
+      const events = this.draft.events.splice(0);
+      for (const { hold, nanos } of events.filter(isCharge)) if (hold) closeHold(this.purse, hold.id, nanos);
+      if (events.some(({ mode, verdict }) => mode === "submit" && verdict?.kind === "failed")) this.saved.clear();
+      this.journal.push(JSON.stringify({ version: 1, at: this.now, events }));
+    }
+  }
+
+  send(name, command) {
+    this.sent.push([name, command]);
+    if (name === "reserve") return this.enact(reserve(this.run, command, this.now, 0, (nanos) => this.fund(nanos)));
+    return this.enact(decide(this.run, name, command, this.now));
+  }
+
+  fund(nanos, run = "run") {
+    const budget = budgetsOf(this.run, this.now).find(({ limit }) => limit !== undefined);
+    if (!budget) return { hold: undefined };
+    const id = `${run} ${this.journal.length} ${Object.keys(this.purse.holds).length}`;
+    takeHold(this.purse, budget.limit, id, { run, guard: "g", nanos, at: this.now });
+    return this.purse.holds[id] ? { hold: { id, purses: [budget.purse] } } : withoutHold(this.purse, budget, nanos);
+  }
+
+  /** Mostly one that still holds its agent, so that runs get somewhere. */
+  holder(pick) {
+    const current = this.holders.filter(({ agent, ticket }) => this.run.agents.get(agent).claim?.ticket === ticket);
+    return choose(pick % 8 === 0 ? this.holders : current, pick >> 3);
+  }
+
+  holding({ agent, epoch }, notes = []) {
+    return { agent, epoch, from: this.run.agents.get(agent).entries, notes };
+  }
+}
