@@ -71,7 +71,7 @@ test.each(QUICK ? ["npm pack"] : Object.keys(SOURCES))(
 
 async function useConsole(options) {
   const { url, stop } = await startConsole(options);
-  onTestFinished(stop);
+  onTestFinished(() => stop());
   const { origin, search } = new URL(url);
   const get = async (path) => (await fetch(origin + path + search)).text();
   expect(await get("/")).toContain("console.js");
