@@ -1,7 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
 import { isBlank, type Json, parseExactObject, parseObject } from "./json.ts";
 
-const STRING_OR_BRACE = /"[^"\\]*(?:\\.[^"\\]*)*"|[{}]/g;
+/** A string may be unclosed. Were that no match, each quote inside it would start another search to the end. */
+const STRING_OR_BRACE = /"[^"\\]*(?:\\.[^"\\]*)*"?|[{}]/g;
 
 /**
  * A call's arguments, from the fragments of a stream. Some servers open with `{}`, some send the whole again at the
