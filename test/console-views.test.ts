@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { flawsOf, holdRequests, useConsole } from "./support/browser.ts";
 import { lacks } from "./support/deploy/programs.ts";
 import { ANSWER, ANSWER_TASK, call, steps, useHome } from "./support/project.ts";
-import { waitingRefunds } from "./support/refunds.ts";
+import { SHOP, waitingRefunds } from "./support/refunds.ts";
 
 const { home, project } = useHome();
 
@@ -49,16 +49,30 @@ describe.skipIf(lacks("chromium"))("in Chromium", () => {
     expect(await flawsOf(page)).toEqual([]);
   });
 
-  test("a number of 20 digits is shown as the model wrote it", async () => {
+  test("a number of 20 digits is shown as the model wrote it, wherever its call is", async () => {
     const ID = "12345678901234567891";
-    const { run } = await project({
+    const { run, events } = await project({
+      task: { tools: ["shop"] },
+      config: { tools: { shop: { module: "./shop.ts" } } },
+      files: { "shop.ts": SHOP },
       models: { strong: { provider: "anthropic" } },
-      script: steps({ strong: [[call("list_files", `{"order":${ID},"of":[-${ID}]}`)], { text: "Bye." }] }),
+      script: steps({ strong: [[call("refund", `{"usd":5,"order":${ID},"of":[-${ID}]}`)], { text: "Bye." }] }),
     });
     const { id } = (await run()).json;
-    const { page, see } = await visit(`/runs/${id}/agents/parent`);
+    const { page, see, press } = await visit("/inbox");
+    const open = (path) => page.goto(page.url().replace(/#.*/, `#/runs/${id}${path}`));
+    await see(`"order": ${ID}`);
+    await open("/agents/parent");
+    await see(`"order": ${ID}`, page.getByRole("article"));
+    await press("Approve");
     await see("Bye.");
-    expect(await page.locator(".arguments dd").allInnerTexts()).toEqual([ID, `[-${ID}]`]);
+    expect(await page.locator(".arguments dd").allInnerTexts()).toEqual(["5", ID, `[-${ID}]`]);
+    await open("/agents/parent/steps/2");
+    await see(`order: ${ID}`);
+    await press("Hide what is decided");
+    await open(`/events/${(await events(id)).findIndex(({ type }) => type === "person.asked") + 1}`);
+    await see(`"order":${ID}`);
+    await see(`"order": ${ID}`);
   });
 
   test("an address that names nothing says so", async () => {

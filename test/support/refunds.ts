@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { call, DONE, steps } from "./project.ts";
 
-const SHOP = `import { appendFileSync } from "node:fs";
+export const SHOP = `import { appendFileSync } from "node:fs";
 import { tool } from "errand";
 export const refund = tool({
   inputSchema: { type: "object" },
