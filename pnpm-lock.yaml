@@ -215,6 +215,63 @@ importers:
         specifier: workspace:*
         version: link:../sandbox
 
+  packages/analysis:
+    dependencies:
+      '@errand/agent':
+        specifier: workspace:*
+        version: link:../agent
+      '@errand/host-guard':
+        specifier: workspace:*
+        version: link:../../services/host-guard
+      '@errand/models':
+        specifier: workspace:*
+        version: link:../models
+      '@errand/protocol':
+        specifier: workspace:*
+        version: link:../protocol
+      '@errand/task':
+        specifier: workspace:*
+        version: link:../task
+
+  packages/app:
+    dependencies:
+      '@errand/agent':
+        specifier: workspace:*
+        version: link:../agent
+      '@errand/analysis':
+        specifier: workspace:*
+        version: link:../analysis
+      '@errand/bus':
+        specifier: workspace:*
+        version: link:../bus
+      '@errand/checks':
+        specifier: workspace:*
+        version: link:../checks
+      '@errand/host-guard':
+        specifier: workspace:*
+        version: link:../../services/host-guard
+      '@errand/models':
+        specifier: workspace:*
+        version: link:../models
+      '@errand/network':
+        specifier: workspace:*
+        version: link:../network
+      '@errand/protocol':
+        specifier: workspace:*
+        version: link:../protocol
+      '@errand/sandbox':
+        specifier: workspace:*
+        version: link:../sandbox
+      '@errand/stack':
+        specifier: workspace:*
+        version: link:../stack
+      '@errand/task':
+        specifier: workspace:*
+        version: link:../task
+      '@errand/validator':
+        specifier: workspace:*
+        version: link:../../services/validator
+
   packages/bus:
     dependencies:
       '@errand/protocol':
@@ -232,21 +289,126 @@ importers:
 
   packages/cli:
     dependencies:
-      '@errand/agent':
+      '@errand/analysis':
         specifier: workspace:*
-        version: link:../agent
+        version: link:../analysis
+      '@errand/app':
+        specifier: workspace:*
+        version: link:../app
+      '@errand/bus':
+        specifier: workspace:*
+        version: link:../bus
+      '@errand/console':
+        specifier: workspace:*
+        version: link:../console
+      '@errand/launcher':
+        specifier: workspace:*
+        version: link:../launcher
+      '@errand/mcp':
+        specifier: workspace:*
+        version: link:../mcp
+      '@errand/models':
+        specifier: workspace:*
+        version: link:../models
+      '@errand/network':
+        specifier: workspace:*
+        version: link:../network
+      '@errand/protocol':
+        specifier: workspace:*
+        version: link:../protocol
+      '@errand/sandbox':
+        specifier: workspace:*
+        version: link:../sandbox
+      '@errand/sdk':
+        specifier: workspace:*
+        version: link:../sdk
+      '@errand/stack':
+        specifier: workspace:*
+        version: link:../stack
+      '@errand/task':
+        specifier: workspace:*
+        version: link:../task
+
+  packages/console:
+    dependencies:
+      '@errand/app':
+        specifier: workspace:*
+        version: link:../app
+      '@errand/bus':
+        specifier: workspace:*
+        version: link:../bus
+      '@errand/protocol':
+        specifier: workspace:*
+        version: link:../protocol
+      '@errand/task':
+        specifier: workspace:*
+        version: link:../task
+
+  packages/launcher: {}
+
+  packages/mcp:
+    dependencies:
+      '@errand/app':
+        specifier: workspace:*
+        version: link:../app
+      '@errand/checks':
+        specifier: workspace:*
+        version: link:../checks
+      '@errand/protocol':
+        specifier: workspace:*
+        version: link:../protocol
+      '@errand/stack':
+        specifier: workspace:*
+        version: link:../stack
+      '@errand/task':
+        specifier: workspace:*
+        version: link:../task
+
+  packages/models:
+    dependencies:
+      '@errand/network':
+        specifier: workspace:*
+        version: link:../network
+      '@errand/protocol':
+        specifier: workspace:*
+        version: link:../protocol
+
+  packages/network: {}
+
+  packages/protocol: {}
+
+  packages/sandbox:
+    dependencies:
+      '@errand/protocol':
+        specifier: workspace:*
+        version: link:../protocol
+
+  packages/sdk:
+    dependencies:
+      '@errand/app':
+        specifier: workspace:*
+        version: link:../app
       '@errand/bus':
         specifier: workspace:*
         version: link:../bus
       '@errand/checks':
         specifier: workspace:*
         version: link:../checks
-      '@errand/client':
+      '@errand/launcher':
         specifier: workspace:*
-        version: link:../client
-      '@errand/console':
+        version: link:../launcher
+      '@errand/protocol':
         specifier: workspace:*
-        version: link:../console
+        version: link:../protocol
+      '@errand/task':
+        specifier: workspace:*
+        version: link:../task
+
+  packages/stack:
+    dependencies:
+      '@errand/bus':
+        specifier: workspace:*
+        version: link:../bus
       '@errand/host-guard':
         specifier: workspace:*
         version: link:../../services/host-guard
@@ -265,9 +427,9 @@ importers:
       '@errand/protocol':
         specifier: workspace:*
         version: link:../protocol
-      '@errand/sandbox':
+      '@errand/task':
         specifier: workspace:*
-        version: link:../sandbox
+        version: link:../task
       '@errand/validator':
         specifier: workspace:*
         version: link:../../services/validator
@@ -275,37 +437,7 @@ importers:
         specifier: workspace:*
         version: link:../../services/worker
 
-  packages/client:
-    dependencies:
-      '@errand/bus':
-        specifier: workspace:*
-        version: link:../bus
-      '@errand/protocol':
-        specifier: workspace:*
-        version: link:../protocol
-
-  packages/console:
-    dependencies:
-      '@errand/client':
-        specifier: workspace:*
-        version: link:../client
-
-  packages/launcher: {}
-
-  packages/models:
-    dependencies:
-      '@errand/network':
-        specifier: workspace:*
-        version: link:../network
-      '@errand/protocol':
-        specifier: workspace:*
-        version: link:../protocol
-
-  packages/network: {}
-
-  packages/protocol: {}
-
-  packages/sandbox:
+  packages/task:
     dependencies:
       '@errand/protocol':
         specifier: workspace:*

@@ -5,7 +5,7 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { z } from "zod";
 import * as mini from "zod/mini";
 import { z as z3 } from "zod/v3";
-import { connect } from "../packages/client/src/library/errand.js";
+import { connect } from "../packages/sdk/src/errand.js";
 import { exampleIn } from "./support/docs.ts";
 import {
   ANSWER,

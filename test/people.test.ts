@@ -5,7 +5,7 @@ import { createServer } from "node:http";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { Bus, Catalog } from "../packages/bus/src/index.ts";
-import { Home } from "../packages/cli/src/stack/home.ts";
+import { Home } from "../packages/stack/src/home.ts";
 import { ANSWER, ANSWER_TASK, call, DONE, gate, ROOT, start, steps, useHome } from "./support/project.ts";
 
 const { home, project } = useHome();

@@ -2,11 +2,11 @@ import { globSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Registry } from "prom-client";
 import { expect, test } from "vitest";
-import { CancelArguments, GetArguments, StartArguments } from "../packages/cli/src/mcp/arguments.ts";
-import { Outcome } from "../packages/cli/src/mcp/outcome.ts";
 import { createProgram } from "../packages/cli/src/program/index.ts";
-import * as library from "../packages/client/src/library/errand.js";
+import { CancelArguments, GetArguments, StartArguments } from "../packages/mcp/src/arguments.ts";
+import { RunReport } from "../packages/mcp/src/report.ts";
 import { Config, InboxItem, RunSummary, StopReason, Task, ToolName } from "../packages/protocol/src/index.ts";
+import * as library from "../packages/sdk/src/errand.js";
 import { journalMetrics, stateMetrics } from "../services/host-guard/src/metrics.ts";
 import { ROOT } from "./support/project.ts";
 import { jsonSchemaOf, keysOf } from "./support/surface/schemas.ts";
@@ -58,7 +58,7 @@ function metrics() {
 }
 
 const declarations = () =>
-  files("packages/client/src/library/types/*.d.ts", "packages/protocol/src/policy.d.ts")
+  files("packages/sdk/src/types/*.d.ts", "packages/protocol/src/policy.d.ts")
     .flatMap((path) =>
       read(path)
         .replaceAll(/\/\*.*?\*\/|^\s*\/\/[^\n]*/gms, "")
@@ -78,7 +78,7 @@ test("the public surface is as listed; after a change that is meant, `npm run re
     "MCP: a task's tool": keys(StartArguments),
     "MCP: get_run": keys(GetArguments),
     "MCP: cancel_run": keys(CancelArguments),
-    "MCP: what each gives": keys(Outcome, "output"),
+    "MCP: what each gives": keys(RunReport, "output"),
     Metrics: metrics(),
     "The package's entries": Object.keys(JSON.parse(read("package.json")).exports),
     "The library's exports": Object.keys(library).sort(),

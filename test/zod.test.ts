@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { z } from "zod";
 import { z as z3 } from "zod/v3";
 import { run } from "../packages/checks/test/support.ts";
-import { jsonSchemaOf } from "../packages/client/src/library/schema.js";
+import { jsonSchemaOf } from "../packages/sdk/src/schema.js";
 
 const matching = (regex) => z.string().regex(regex);
 

@@ -73,7 +73,7 @@ async function visit(browser, { stack, route, ready }) {
  */
 async function multiply({ home }, summary) {
   const { Bus, Catalog, Journal } = await import("../../packages/bus/src/index.ts");
-  const { Home } = await import("../../packages/cli/src/stack/home.ts");
+  const { Home } = await import("../../packages/stack/src/home.ts");
   const bus = await Bus.connect(new Home(home).address("host-guard"), "host-guard");
   const sheets = await Array.fromAsync(new Journal(bus, summary.id).read(), ({ sheet }) => sheet);
   const whole = { ...sheets[0], events: sheets.flatMap(({ events }) => events) };

@@ -6,9 +6,9 @@ import pMap from "p-map";
 import check from "../../examples/jobs/check.js";
 import { examine } from "../../packages/checks/src/examine.ts";
 import { Judge } from "../../packages/checks/src/index.ts";
-import { LoadedTask } from "../../packages/client/src/index.ts";
 import { filesOf, refOf } from "../../packages/protocol/src/index.ts";
 import { Sandbox } from "../../packages/sandbox/src/index.ts";
+import { LoadedTask } from "../../packages/task/src/index.ts";
 import { answer, settingsOfChild } from "../child.js";
 
 const { folder, script, atOnce } = settingsOfChild();

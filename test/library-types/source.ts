@@ -1,7 +1,7 @@
-// An error here means that packages/client/src/library/types is behind the source. It names the keys that differ.
+// An error here means that packages/sdk/src/types is behind the source. It names the keys that differ.
 import type { z } from "zod";
-import type { InboxItem, Summary, Task, Tool } from "../../packages/client/src/library/types/index.d.ts";
 import type * as Source from "../../packages/protocol/src/index.ts";
+import type { InboxItem, Summary, Task, Tool } from "../../packages/sdk/src/types/index.d.ts";
 import type { Definition } from "../../services/host-guard/src/tools/host/exports.ts";
 
 /** Each key's path, and each word that a key may be, as in "output.store.table" and "strategy=solo". */

@@ -6,10 +6,11 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { onTestFinished } from "vitest";
+import { submitRun } from "../../packages/app/src/start.ts";
 import { Bus } from "../../packages/bus/src/index.ts";
-import { Client, LoadedTask } from "../../packages/client/src/index.ts";
 import { findNatsServer } from "../../packages/launcher/src/index.js";
 import { summarize } from "../../packages/protocol/src/index.ts";
+import { LoadedTask } from "../../packages/task/src/index.ts";
 import { startModelServer } from "./model-server.ts";
 import { freePort } from "./ports.ts";
 import { COMMAND, cleanEnv, KEY, PRICES, start, writeFiles } from "./project.ts";
@@ -120,14 +121,14 @@ export async function startFleet({
   let connecting = null;
   async function client() {
     connecting ??= connectAs("client");
-    return new Client(await connecting);
+    return connecting;
   }
 
   /** Starts a run from this process, which is much quicker than the command. `done` gives its summary. */
   async function run(task, files = {}, options = {}) {
     const taskFolder = mkdtempSync(join(folder, "task-"));
     writeFiles(taskFolder, { "task.yaml": { name: "task", goal: "Do it.", ...task }, ...files });
-    const handle = await (await client()).start(await LoadedTask.load(taskFolder), {
+    const handle = await submitRun(await client(), await LoadedTask.load(taskFolder), {
       labels: {},
       config,
       choice: {},

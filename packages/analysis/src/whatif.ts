@@ -1,33 +1,28 @@
-import { existsSync, statSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { type History, historiesOf, historyOfChat, type Pricing, priceUnder } from "@errand/agent";
-import { type LoadedConfig, loadConfig, readText, shown } from "@errand/client";
 import { bundleModule, findPolicy } from "@errand/host-guard";
 import { resolveLineup, withDefaults } from "@errand/models";
 import {
   type ContextSetting,
-  count,
-  dollars,
   type FileRef,
-  inputTokens,
   type Model,
+  type ModelChoice,
   modelName,
+  type Run,
   refOf,
   summarize,
   toUsd,
   UsageError,
 } from "@errand/protocol";
-import { Session } from "../session.ts";
-import { percent } from "../view/context.ts";
-import { oneLine, print, printJson, printTable } from "../view/terminal.ts";
+import { type LoadedConfig, readText, shown } from "@errand/task";
 
-interface WhatifFlags {
-  json?: boolean;
-  config?: string;
-  policy?: string[];
-  model?: string[];
-  parentModel?: string;
-  workerModel?: string;
+export interface WhatifOptions {
+  loaded: LoadedConfig | undefined;
+  policies?: string[];
+  /** Models to price every agent on. */
+  models?: string[];
+  /** Models for one role, which outrank `models`. */
+  choice: ModelChoice;
 }
 
 /** `state` is left out unless it is asked for, since replies that were written without it keep no state. */
@@ -37,7 +32,7 @@ const FALLBACK_MODEL = "openai/gpt-5.6-terra";
 const FIXED =
   "The replies are held fixed, so this shows cost and not quality: a model that is sent less may answer otherwise.";
 
-interface Subject {
+export interface WhatifSubject {
   name: string;
   histories: History[];
   /** Of a run. */
@@ -46,23 +41,23 @@ interface Subject {
   modules: Map<string, string>;
 }
 
-/** `errand whatif`. It calls no model. */
-export async function whatif(source: string, flags: WhatifFlags): Promise<number> {
-  const loaded = await loadConfig(flags.config);
-  const isFile = existsSync(source) ? statSync(source).isFile() : /\.jsonl?$/i.test(source);
-  const subject = isFile ? await readChat(resolve(source), loaded, flags) : await readRun(source);
+/** Prices a transcript under other policies and models. It calls no model. */
+export async function whatif(
+  subject: WhatifSubject,
+  options: WhatifOptions,
+): Promise<{ rows: WhatifRow[]; notes: string[] }> {
+  const { loaded } = options;
   const own = [...new Set(subject.histories.map(({ context }) => context.policy))];
-  const listed = flags.policy?.flatMap((names) => names.split(",")).map((name) => name.trim());
   // Undefined is each agent's own.
-  const policies = listed ?? [
+  const policies = options.policies ?? [
     ...(own.every((name) => POLICIES.includes(name)) && own.length === 1 ? [] : [undefined]),
     ...POLICIES,
   ];
 
   const rows = [];
-  for (const everyone of flags.model?.flatMap((names) => names.split(",")) ?? [undefined]) {
+  for (const everyone of options.models ?? [undefined]) {
     const modelOf = ({ role, model }: History): Model => {
-      const name = (role === "parent" ? flags.parentModel : flags.workerModel) ?? everyone;
+      const name = options.choice[role] ?? everyone;
       return name === undefined ? model : pinModel(name.trim(), loaded);
     };
     for (const policy of new Set(policies)) {
@@ -76,37 +71,34 @@ export async function whatif(source: string, flags: WhatifFlags): Promise<number
     }
   }
 
-  const notes = notesOn(subject, rows);
-  if (flags.json)
-    printJson({
-      source: subject.name,
-      billedUsd: subject.bill?.usd ?? null,
-      replayed: subject.bill?.replayed ?? false,
-      notes,
-      rows,
-    });
-  else printRows(subject, rows, notes);
-  return 0;
+  return { rows, notes: notesOn(subject, rows) };
 }
 
-async function readRun(id: string): Promise<Subject> {
-  await using opened = await Session.openRun(id);
-  const { run } = opened;
+export async function subjectOfRun(run: {
+  state: Run;
+  sheets(): Parameters<typeof historiesOf>[1];
+  read(file: FileRef): Promise<string>;
+}): Promise<WhatifSubject> {
   const { usd, replayed } = summarize(run.state, Date.now());
   const histories = await historiesOf(run.state, run.sheets());
   if (histories.length === 0)
-    throw new UsageError(`Run ${run.id} has had no reply from a model, so there is nothing to price.`);
+    throw new UsageError(`Run ${run.state.id} has had no reply from a model, so there is nothing to price.`);
   const modules = new Map<string, string>();
   for (const {
     context: { module },
   } of histories)
     if (module) modules.set(module.hash, await run.read(module));
-  return { name: run.id, histories, bill: { usd, replayed }, modules };
+  return { name: run.state.id, histories, bill: { usd, replayed }, modules };
 }
 
-async function readChat(path: string, loaded: LoadedConfig | undefined, flags: WhatifFlags): Promise<Subject> {
-  const config = withDefaults(loaded?.config ?? {}, process.env, {});
-  const name = flags.parentModel ?? flags.model?.[0]?.split(",")[0] ?? config.parent?.model ?? FALLBACK_MODEL;
+/** @param path of a file of Chat Completions messages */
+export async function subjectOfChat(
+  path: string,
+  env: NodeJS.ProcessEnv,
+  { loaded, models, choice }: WhatifOptions,
+): Promise<WhatifSubject> {
+  const config = withDefaults(loaded?.config ?? {}, env, {});
+  const name = choice.parent ?? models?.[0] ?? config.parent?.model ?? FALLBACK_MODEL;
   const history = historyOfChat(await readText(path), pinModel(name.trim(), loaded), shown(path));
   return { name: shown(path), histories: [history], modules: new Map() };
 }
@@ -117,7 +109,7 @@ const pinModel = (name: string, loaded: LoadedConfig | undefined): Model =>
 async function settingOf(
   policy: string | undefined,
   { context }: History,
-  { modules }: Subject,
+  { modules }: WhatifSubject,
   loaded: LoadedConfig | undefined,
 ): Promise<ContextSetting> {
   if (policy === undefined) return context;
@@ -132,16 +124,16 @@ async function settingOf(
   return { ...context, policy, module };
 }
 
-type Row = Omit<Pricing, "nanos"> & { policy: string; model: string; usd: number };
+export type WhatifRow = Omit<Pricing, "nanos"> & { policy: string; model: string; usd: number };
 
-const rowOf = (policy: string, model: string, { nanos, ...pricing }: Pricing): Row => ({
+const rowOf = (policy: string, model: string, { nanos, ...pricing }: Pricing): WhatifRow => ({
   policy,
   model,
   usd: toUsd(nanos),
   ...pricing,
 });
 
-function notesOn({ bill }: Subject, rows: Row[]): string[] {
+function notesOn({ bill }: WhatifSubject, rows: WhatifRow[]): string[] {
   return [
     FIXED,
     bill
@@ -155,44 +147,4 @@ function notesOn({ bill }: Subject, rows: Row[]): string[] {
       ? ["Under state, only the patches that the model really made are counted."]
       : []),
   ];
-}
-
-function printRows({ name, histories, bill }: Subject, rows: Row[], notes: string[]): void {
-  const steps = histories.reduce((sum, { steps }) => sum + steps.length, 0);
-  print(
-    `${oneLine(name)}: ${count(steps, "step")}${bill ? `, billed at ${dollars(bill.usd)}${bill.replayed ? " (replayed)" : ""}` : ""}\n`,
-  );
-  const cells = ({ policy, model, usd, cuts, summaries, tokens, largestRequest, overflows }: Row): string[] => {
-    const full = rows.find((row) => row.policy === "full" && row.model === model)?.usd;
-    const figures = [cuts, summaries, largestRequest].map((figure) => figure.toLocaleString("en-US"));
-    const hits = percent(tokens.cacheRead / (inputTokens(tokens) || 1));
-    return [
-      oneLine(policy),
-      oneLine(model),
-      ...figures,
-      hits,
-      dollars(usd),
-      full ? (usd / full).toFixed(2) : "",
-      overflows > 0 ? `${overflows} too long` : "",
-    ];
-  };
-  printTable(
-    [
-      [
-        "policy",
-        "model",
-        "cuts",
-        "summaries",
-        "largest request",
-        "cache hits",
-        "cost",
-        rows.some(({ policy }) => policy === "full") ? "of full" : "",
-        "",
-      ],
-      ...rows.map(cells),
-    ],
-    2,
-    8,
-  );
-  print(`\n${notes.join("\n")}`);
 }

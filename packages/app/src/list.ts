@@ -1,6 +1,9 @@
 import { type Bus, Catalog } from "@errand/bus";
-import { type RunSummary, summarize } from "@errand/protocol";
+import { type InboxItem, inboxOf, type RunSummary } from "@errand/protocol";
+import pMap from "p-map";
 import { RunHandle } from "./run.ts";
+
+const RUNS_AT_ONCE = 16;
 
 /** Newest first. */
 export async function* listRuns(bus: Bus): AsyncGenerator<RunSummary> {
@@ -10,6 +13,15 @@ export async function* listRuns(bus: Bus): AsyncGenerator<RunSummary> {
     const stored = live.has(id) ? undefined : await catalog.summary(id);
     const run = stored ? undefined : await RunHandle.open(bus, id);
     if (stored) yield stored;
-    else if (run) yield summarize(run.state, Date.now());
+    else if (run) yield run.summary();
   }
+}
+
+/** All that waits for a person, oldest first. */
+export async function listInbox(bus: Bus): Promise<InboxItem[]> {
+  const catalog = new Catalog(bus);
+  // In this order, since a run that ends joins the second list before it leaves the first.
+  const ids = new Set([...(await catalog.live()), ...(await catalog.asking())]);
+  const runs = await pMap(ids, (id) => RunHandle.open(bus, id), { concurrency: RUNS_AT_ONCE });
+  return runs.flatMap((run) => (run ? inboxOf(run.state) : [])).sort((a, b) => a.askedAt.localeCompare(b.askedAt));
 }

@@ -1,4 +1,4 @@
-import type { LoadedConfig } from "@errand/client";
+import { existsSync } from "node:fs";
 import { networkOf } from "@errand/network";
 import {
   type Config,
@@ -10,20 +10,23 @@ import {
   secretVariables,
   UsageError,
 } from "@errand/protocol";
+import { type Needs, siteVariable } from "@errand/stack/control";
+import { attach } from "@errand/stack/embedded";
+import type { LoadedConfig } from "@errand/task";
+import { readConfig } from "@errand/task";
 import { databaseUrl } from "@errand/validator";
-import { type Needs, siteVariable } from "./stack/control.ts";
-import { attach } from "./stack/embedded.ts";
-import { Home } from "./stack/home.ts";
+import type { App } from "./app.ts";
+import type { Session } from "./session.ts";
 
-type Staffing = Pick<Plan, "lineup" | "output" | "sources" | "configFile" | "variables"> & { replay?: unknown };
+type PlanParts = Pick<Plan, "lineup" | "output" | "sources" | "configFile" | "variables"> & { replay?: unknown };
 
-const modelsOf = ({ lineup, replay }: Staffing): Model[] =>
+const modelsOf = ({ lineup, replay }: PlanParts): Model[] =>
   replay ? [] : [lineup.parent, ...lineup.pools.map(({ model }) => model), ...Object.values(lineup.summarizers ?? {})];
 
-/** What a run needs of the embedded stack, as far as this command's environment has it. */
-export function needsOf(plan: Staffing, loaded: LoadedConfig | undefined): Needs {
+/** What a run needs of the embedded stack, as far as the caller's environment has it. */
+export function needsOf(app: App, plan: PlanParts, loaded: LoadedConfig | undefined): Needs {
+  const { env, cwd } = app;
   const { config = {} } = loaded ?? {};
-  const { env } = process;
   const store = plan.output?.store;
   const secrets = modelsOf(plan).flatMap(secretVariables);
   const network = networkOf(env);
@@ -43,28 +46,33 @@ export function needsOf(plan: Staffing, loaded: LoadedConfig | undefined): Needs
     },
     keys: Object.fromEntries(secrets.flatMap((name) => (env[name]?.trim() ? [[name, env[name].trim()]] : []))),
     // A relative path is relative to this command, and not to the validator.
-    databases: store?.urlEnv && env[store.urlEnv] ? { [store.urlEnv]: databaseUrl(store, { home: "", env }) } : {},
-    sites: plan.sources?.length ? sitesOf(loaded) : {},
+    databases: store?.urlEnv && env[store.urlEnv] ? { [store.urlEnv]: databaseUrl(store, { home: "", env, cwd }) } : {},
+    sites: plan.sources?.length ? sitesOf(app, loaded) : {},
     network: isBare ? undefined : network,
   };
 }
 
-export const environment = (): Record<string, string> => ({ ...process.env }) as Record<string, string>;
+const variablesOf = ({ env }: App): Record<string, string> => ({ ...env }) as Record<string, string>;
 
-export const sitesOf = (loaded: LoadedConfig | undefined): Needs["sites"] =>
-  loaded?.config.tools ? { [loaded.source.path]: environment() } : {};
+export const sitesOf = (app: App, loaded: LoadedConfig | undefined): Needs["sites"] =>
+  loaded?.config.tools ? { [loaded.source.path]: variablesOf(app) } : {};
 
 /** Refuses a run whose secrets are neither in this environment nor with a stack that `errand up` gave them to. */
-export async function requireSecrets(plan: Staffing, needs: Needs, loaded: LoadedConfig | undefined): Promise<void> {
+export async function requireSecrets(
+  { env, home }: App,
+  plan: PlanParts,
+  needs: Needs,
+  loaded: LoadedConfig | undefined,
+): Promise<void> {
   const store = plan.output?.store;
   const keyless = modelsOf(plan).flatMap((model) =>
     secretVariables(model).flatMap((name) => (needs.keys[name] ? [] : { model, name })),
   );
   const urlless = store?.urlEnv && !needs.databases[store.urlEnv] ? store : undefined;
-  const unset = plan.variables?.filter((name) => !process.env[name]) ?? [];
+  const unset = plan.variables?.filter((name) => !env[name]) ?? [];
   if (keyless.length === 0 && !urlless && unset.length === 0) return;
 
-  const running = await attach(new Home());
+  const running = await attach(home);
   await running?.bus.close();
   const known = running?.status.variables ?? [];
   const missing = keyless.find(({ name }) => !known.includes(name));
@@ -75,7 +83,7 @@ export async function requireSecrets(plan: Staffing, needs: Needs, loaded: Loade
     const message = `${name} is not set, and ${modelName(model)} needs it. Set it to ${value}.`;
     throw new UsageError(message, { at: loaded && whereIs(model, key, loaded.config) });
   }
-  if (urlless && !known.includes(urlless.urlEnv ?? "")) databaseUrl(urlless, { home: "", env: process.env });
+  if (urlless && !known.includes(urlless.urlEnv ?? "")) databaseUrl(urlless, { home: "", env });
   const lost = unset.find((name) => !known.includes(siteVariable(plan.configFile ?? "", name)));
   if (lost)
     throw new UsageError(`${lost} is not set, and this run's tools read it. Set it as it was when the run started.`);
@@ -93,4 +101,23 @@ function whereIs(
   if (parent?.model === modelName(model)) return ["parent", "model"];
   const pool = Object.keys(pools).find((name) => pools[name]?.model === modelName(model));
   return pool ? ["pools", pool, "model"] : undefined;
+}
+
+/**
+ * Has the embedded stack ready for a run to go on, as before a resume or a response.
+ * @returns the config at hand or, from a folder that has none, the config that the run was started with
+ */
+export async function provideFor(session: Session, plan: Plan): Promise<{ config: Config; configFile?: string }> {
+  const { app } = session;
+  const { configFile } = plan;
+  const isStillThere = configFile !== undefined && !app.remote && existsSync(configFile);
+  const loaded = (await app.loadConfig()) ?? (isStillThere ? await readConfig(configFile) : undefined);
+  if (!app.remote) {
+    const needs = needsOf(app, plan, loaded);
+    // A run's tools stay those of the config that it was started with.
+    if (plan.sources?.length && configFile) needs.sites = { [configFile]: variablesOf(app) };
+    await requireSecrets(app, plan, needs, undefined);
+    await session.provide(needs);
+  }
+  return { config: loaded?.config ?? {}, configFile: loaded?.source.path };
 }

@@ -1,4 +1,3 @@
-import type { LoadedConfig, LoadedTask, RunHandle } from "@errand/client";
 import { checkSources, findPolicy, namedSecrets, planRun } from "@errand/host-guard";
 import { withDefaults } from "@errand/models";
 import { proxySecrets } from "@errand/network";
@@ -8,25 +7,22 @@ import {
   type Labels,
   type Membership,
   type ModelChoice,
-  type Plan,
   type Recording,
   summaryModels,
   UsageError,
 } from "@errand/protocol";
+import type { Needs } from "@errand/stack/control";
+import type { LoadedConfig, LoadedTask } from "@errand/task";
 import { reviewStore } from "@errand/validator";
-import { environment, needsOf, requireSecrets } from "./needs.ts";
-import { remoteAddress, type Session } from "./session.ts";
-import { configOfRun } from "./site.ts";
-import type { Needs } from "./stack/control.ts";
-import { Home } from "./stack/home.ts";
-import { warn } from "./view/terminal.ts";
+import type { App } from "./app.ts";
+import { needsOf, requireSecrets } from "./needs.ts";
 
 /** Shorter than any real key, and long enough not to turn up by chance. */
 const KEY_LENGTH_MIN = 16;
 const TASK_KEYS = ["limits", "output", "context", "memory", "reuse", "sources"];
 
 /** All that a run is started with, besides its task. */
-export interface Setup {
+export interface RunSetup {
   loaded: LoadedConfig | undefined;
   choice: ModelChoice;
   labels: Labels;
@@ -36,75 +32,44 @@ export interface Setup {
 }
 
 /** A run that nothing is known to be wrong with. `needs` is undefined on a remote bus. */
-export interface Prepared extends Setup {
+export interface PreparedRun extends RunSetup {
   task: LoadedTask;
   config: Config;
   needs: Needs | undefined;
 }
 
 /** Finds all that can be wrong with a task, the config and the keys, before the stack is touched. */
-export async function prepareRun(task: LoadedTask, setup: Setup): Promise<Prepared> {
+export async function prepareRun(app: App, task: LoadedTask, setup: RunSetup): Promise<PreparedRun> {
   const { loaded, choice, labels, recording } = setup;
   if (recording && (choice.parent || choice.worker)) {
     throw new UsageError(
       "A replay uses the models and prices of its recording. Leave out --replay or the model's flag.",
     );
   }
-  const config = withDefaults(
-    loaded?.config ?? {},
-    process.env,
-    choice,
-    Object.values(summaryModels(task.job.context)),
-  );
-  if (remoteAddress()) return { ...setup, task, config, needs: undefined };
+  const config = withDefaults(loaded?.config ?? {}, app.env, choice, Object.values(summaryModels(task.job.context)));
+  if (app.remote) return { ...setup, task, config, needs: undefined };
 
   const needs = await blame(task, loaded, async () => {
     checkHostCode(task.job, loaded?.config);
     // As the embedded guard will plan it.
     const plan = { ...planRun({ job: task.job, labels, choice }, config, recording?.lineup), replay: recording };
-    const needs = needsOf(plan, loaded);
-    await requireSecrets(plan, needs, loaded);
+    const needs = needsOf(app, plan, loaded);
+    await requireSecrets(app, plan, needs, loaded);
     const urlEnv = plan.output?.store?.urlEnv;
     if (plan.output?.store && (!urlEnv || needs.databases[urlEnv])) {
-      const { problems, warnings } = await reviewStore(plan.output, { home: new Home().path, env: process.env });
-      for (const warning of warnings) warn(warning);
+      const { problems, warnings } = await reviewStore(plan.output, {
+        home: app.home.path,
+        env: app.env,
+        cwd: app.cwd,
+      });
+      for (const warning of warnings) app.warn(warning);
       if (problems.length > 0) throw new UsageError(problems.join("\n"), { at: ["output", "store"] });
     }
     return needs;
   });
   const prepared = { ...setup, task, config, needs };
-  refuseKeysIn(task, secretsFor(prepared));
+  refuseKeysIn(task, secretsFor(app, prepared));
   return prepared;
-}
-
-/** The session must have been given the run's `needs`. The same `key` gives the same run. */
-export function startRun(
-  { client }: Session,
-  { task, loaded, needs: _, ...options }: Prepared,
-  key?: string,
-): Promise<RunHandle> {
-  return blame(task, loaded, () => client.start(task, { ...options, key, configFile: loaded?.source.path }));
-}
-
-/**
- * Has the embedded stack ready for a run to go on, as before a resume or a response.
- * @param configFlag what `--config` names
- * @returns what a resume must name
- */
-export async function provideFor(
-  session: Session,
-  plan: Plan,
-  configFlag: string | undefined,
-): Promise<{ config: Config; configFile: string | undefined }> {
-  const loaded = await configOfRun(plan, configFlag);
-  if (!remoteAddress()) {
-    const needs = needsOf(plan, loaded);
-    // Its tools stay those of the config that it was started with.
-    if (plan.sources?.length && plan.configFile) needs.sites = { [plan.configFile]: environment() };
-    await requireSecrets(plan, needs, undefined);
-    await session.provide(needs);
-  }
-  return { config: loaded?.config ?? {}, configFile: loaded?.source.path };
 }
 
 /** Refuses a policy or tools that the config does not have. */
@@ -126,9 +91,9 @@ export async function blame<T>(task: LoadedTask, loaded: LoadedConfig | undefine
 }
 
 /** By name: its providers' keys, and its tools' secrets. */
-export function secretsFor({ task, needs, loaded }: Prepared): [string, string][] {
+export function secretsFor(app: App, { task, needs, loaded }: PreparedRun): [string, string][] {
   if (!needs) return [];
-  const site = { sources: loaded?.config.tools ?? {}, folder: "", env: process.env };
+  const site = { sources: loaded?.config.tools ?? {}, folder: "", env: app.env };
   const proxies = proxySecrets(needs.network ?? {}).map((secret): [string, string] => ["the proxy's password", secret]);
   return [...Object.entries(needs.keys), ...proxies, ...(task.job.sources?.length ? namedSecrets(site) : [])];
 }

@@ -1,14 +1,18 @@
-import { guideFor, type Judge } from "@errand/checks";
-import type { RunHandle } from "@errand/client";
+import { mkdirSync, writeFileSync } from "node:fs";
+import { dirname, resolve } from "node:path";
+import type { Judge } from "@errand/checks";
+import { messageOf } from "@errand/protocol";
+import { recordingOf, shown } from "@errand/task";
+import type { RunHandle } from "./run.ts";
 
-export interface Value {
+export interface OutputValue {
   value: unknown;
   /** The schema describes the items of `value`, and not the whole. */
   eachRecord: boolean;
 }
 
 /** The accepted output as the validator read it: JSON parsed, lines and rows as typed records, and all else as text. */
-export async function readValue(run: RunHandle, judge: Judge): Promise<Value | undefined> {
+export async function readValue(run: RunHandle, judge: Judge): Promise<OutputValue | undefined> {
   const { output } = run.state.plan;
   const written = await run.output();
   if (!output || written === undefined) return undefined;
@@ -18,5 +22,29 @@ export async function readValue(run: RunHandle, judge: Judge): Promise<Value | u
 
   const { verdict, records } = await judge.reread({ output, candidate: { path: output.file, text } });
   if (!records) throw new Error(`The output of run ${run.id} cannot be read here: ${JSON.stringify(verdict)}`);
+  const { guideFor } = await import("@errand/checks");
   return { value: records, eachRecord: (await guideFor(output)).eachRecord };
+}
+
+/** @returns the file's path, if there is an accepted output */
+export async function saveOutput(run: RunHandle, folder: string): Promise<string | undefined> {
+  const name = run.state.plan.output?.file;
+  const text = await run.output();
+  if (name === undefined || text === undefined) return undefined;
+  const path = resolve(folder, name);
+  try {
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, text);
+  } catch (cause) {
+    throw new Error(
+      `Cannot write ${shown(path)} (${messageOf(cause)}). The output is safe: \`errand result ${run.id}\` prints it.`,
+      { cause },
+    );
+  }
+  return path;
+}
+
+export async function saveRecording(run: RunHandle, path: string): Promise<void> {
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, `${JSON.stringify(await recordingOf(run.state.plan, run.events()), null, 2)}\n`);
 }

@@ -1,6 +1,6 @@
 import { DEFAULT_LIMITS } from "@errand/protocol";
 import { expect, test } from "vitest";
-import { obstacleToResume } from "./resuming.ts";
+import { obstacleToResume } from "./resume.ts";
 
 const stopped = (detail, budgets = {}) => ({
   id: "r1",

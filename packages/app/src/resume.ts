@@ -1,95 +1,62 @@
-import {
-  activeMs,
-  agentOf,
-  committed,
-  count,
-  dollars,
-  isFinal,
-  type Limits,
-  ROOT_AGENT,
-  type Run,
-  type Stop,
-  toNanos,
-  toUsd,
-  usd,
-} from "@errand/protocol";
+// The rules of resume. The command, the library, the console and a group's driver all come here.
+import { isDeepStrictEqual } from "node:util";
+import { askGuard } from "@errand/bus";
+import { type Command, type ContextSettings, dollars, isFinal, type Limits, type Run } from "@errand/protocol";
+import { describeLimits, raiseFor } from "./limits.ts";
+import { provideFor } from "./needs.ts";
+import { forTheBus, getRun, type RunHandle } from "./run.ts";
+import type { Session } from "./session.ts";
 
-const MINUTE_MS = 60_000;
-/** A request states the money that is left, so a new limit changes the request's size a little. */
-const NEXT_CALL_MARGIN = 1.01;
-
-/** The limit that a run has met. Money is in USD, and time in minutes. */
-export interface Raise {
-  limit: "usd" | "steps" | "time" | "repairs";
-  /** Whether the run gets any further under these limits. */
-  isMetBy(limits: Limits): boolean;
-  /** The lowest round value that gets the run further. */
-  least: number;
-  /** `budget.run`, when the run last started or was resumed. */
-  most?: number;
-  suggested: number;
+export interface ResumeOptions {
+  /** The default is the limits that the run has. */
+  limits?: Limits;
+  /** Other context policies than the run has. */
+  context?: ContextSettings;
+  /** From a group's driver, which has readied the stack already and knows the group's budget and config. */
+  group?: Pick<Command<"resume">, "batch" | "config" | "configFile">;
+  /** Called once the stack is ready. From then on, the run may be running. */
+  onSubmit?(): void;
 }
 
-export function raiseFor(run: Run): Raise | undefined {
-  const { limits, failedSubmits, budgets } = run;
-  const ending = run.ended?.ending;
-  const root = agentOf(run, ROOT_AGENT);
-  if (ending?.status === "rejected") {
-    const isMetBy = ({ repairs }: Limits): boolean => repairs >= failedSubmits;
-    return { limit: "repairs", isMetBy, least: failedSubmits, suggested: failedSubmits + 2 };
-  }
-  if (ending?.status !== "stopped") return undefined;
-  switch (ending.reason) {
-    case "usd": {
-      const used = committed(root.family);
-      const next = nextCallOf(ending);
-      const least = roundUp(toUsd(used + next * NEXT_CALL_MARGIN), 4);
-      const most = budgets.runNanos && toUsd(budgets.runNanos);
-      const ample = Math.max(2 * toUsd(limits.nanos), Math.ceil(least + 0.5));
-      const suggested = Math.max(least, Math.min(ample, most ?? Infinity));
-      return { limit: "usd", isMetBy: ({ nanos }) => nanos >= used + next, least, most, suggested };
-    }
-    case "steps": {
-      const suggested = Math.max(2 * root.steps, 25);
-      return { limit: "steps", isMetBy: ({ steps }) => steps > root.steps, least: root.steps + 1, suggested };
-    }
-    case "time": {
-      const used = activeMs(run, 0);
-      const suggested = Math.max(Math.ceil((limits.timeMs + used) / MINUTE_MS), 5);
-      const least = roundUp((used + 1000) / MINUTE_MS, 1);
-      return { limit: "time", isMetBy: ({ timeMs }) => timeMs > used, least, suggested };
-    }
-    default:
-      return undefined;
-  }
+/** Why a run did not go on as asked. Each adapter decides which of these its user takes for an error. */
+export interface Obstacle {
+  /** "overruled" means that the run goes on, but under the limits of another resume that came first. */
+  reason: "running" | "over" | "limit" | "overruled";
+  message: string;
 }
 
-/** A journal of version 0.1.0 has the figure only in its sentence. A stop for an overrun has none. */
-const nextCallOf = ({ nextCallNanos, detail }: Stop): number =>
-  nextCallNanos ?? toNanos(Number(detail.match(/next call could cost \$([\d.]*\d)/)?.[1] ?? 0));
+/** Sets a stopped or rejected run going again, unless that would change nothing. */
+export async function resumeRun(
+  session: Session,
+  run: RunHandle,
+  { limits = run.state.limits, context, group, onSubmit }: ResumeOptions = {},
+): Promise<Obstacle | undefined> {
+  const { ended } = run.state;
+  const obstacle = obstacleToResume(run.state, limits, context !== undefined);
+  if (obstacle) return { reason: !ended ? "running" : isFinal(ended.ending) ? "over" : "limit", message: obstacle };
+  const terms = group ?? (await provideFor(session, run.state.plan));
+  onSubmit?.();
+  await askGuard(session.bus, run.id, "resume", { ...terms, config: forTheBus(terms.config), limits, context });
 
-const roundUp = (value: number, decimals: number): number => Math.ceil(value * 10 ** decimals) / 10 ** decimals;
-
-/** As `--set` takes it. */
-export const settingOf = ({ limit }: Raise, value: number): string =>
-  `limits.${limit}=${value}${limit === "time" ? "m" : ""}`;
+  const standing = (await getRun(session.bus, run.id)).state.limits;
+  if (isDeepStrictEqual(standing, limits)) return undefined;
+  const message = `Somebody else came first, so run ${run.id} keeps the limits ${describeLimits(standing)}.`;
+  return { reason: "overruled", message };
+}
 
 /** Why a resume with these limits would change nothing. */
-export function obstacleToResume(run: Run, limits: Limits): string | undefined {
+export function obstacleToResume(run: Run, limits: Limits, changesPolicy = false): string | undefined {
   const { id, ended } = run;
   if (!ended)
     return `Run ${id} is running already, with ${describeLimits(run.limits)}. Those limits stand until it stops.`;
   if (isFinal(ended.ending)) return `Run ${id} is over (${ended.ending.status}), so there is nothing to resume.`;
+
   const raise = raiseFor(run);
-  if (!raise || raise.isMetBy(limits)) return undefined;
+  // Under another policy the next request may be a smaller one, which the same limit can pay for.
+  if (!raise || raise.isMetBy(limits) || (changesPolicy && raise.limit === "usd")) return undefined;
   const { limit, least, most = Infinity } = raise;
   const value = limit === "usd" ? dollars(least) : limit === "time" ? `${least}m` : least;
   const cause = limit === "repairs" ? "has no repairs left" : "would stop again at once";
   const cap = least > most ? `, and budget.run in the config from ${dollars(most)}` : "";
   return `Run ${id} ${cause}. Raise limits.${limit} to at least ${value}${cap}.`;
-}
-
-export function describeLimits({ nanos, steps, repairs, timeMs }: Limits): string {
-  const time = timeMs % MINUTE_MS === 0 ? `${timeMs / MINUTE_MS}m` : `${timeMs / 1000}s`;
-  return `${usd(nanos)}, ${count(steps, "step")}, ${count(repairs, "repair")} and ${time}`;
 }

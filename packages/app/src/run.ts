@@ -2,16 +2,20 @@ import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Appended, askGuard, Blobs, type Bus, BusError, Journal } from "@errand/bus";
 import {
-  type Command,
+  type Config,
+  digest,
   type Event,
   type FileRef,
   foldSheet,
   type Response,
   type Run,
+  RunId,
+  type RunSummary,
   type Sheet,
   splitItemId,
+  summarize,
+  UsageError,
 } from "@errand/protocol";
-import { forTheBus } from "./config.ts";
 
 const COMMIT_POLL_MS = 50;
 
@@ -37,6 +41,10 @@ export class RunHandle {
 
   get id(): string {
     return this.state.id;
+  }
+
+  summary(): RunSummary {
+    return summarize(this.state, Date.now());
   }
 
   /**
@@ -85,14 +93,6 @@ export class RunHandle {
     return new Blobs(this.bus, this.id).get(file);
   }
 
-  async resume(command: Command<"resume">): Promise<void> {
-    await askGuard(this.bus, this.id, "resume", { ...command, config: forTheBus(command.config) });
-  }
-
-  async reanchor(rules: string | undefined): Promise<void> {
-    await askGuard(this.bus, this.id, "reanchor", { rules });
-  }
-
   /** @param id of an item in this run's inbox */
   async respond(id: string, response: Response): Promise<void> {
     const item = splitItemId(id)?.item ?? 0;
@@ -111,4 +111,22 @@ export class RunHandle {
 /** Output that is being saved cannot be called back. If saving it fails, the command still takes effect. */
 async function afterAnyCommit(ask: () => Promise<"done" | "committing">): Promise<void> {
   while ((await ask()) === "committing") await sleep(COMMIT_POLL_MS);
+}
+
+/** Host code is never taken from the bus: a guard reads those parts from a file of its own. */
+export const forTheBus = ({ policies: _policies, tools: _tools, ...config }: Config): Config => config;
+
+/** The id of the run that a key gives. */
+export const idOf = (key: string): string => digest(key).slice(0, 12);
+
+/** Finds a run by its id, or by the key that it was started with. */
+export async function findRun(bus: Bus, idOrKey: string): Promise<RunHandle | undefined> {
+  const byId = RunId.safeParse(idOrKey).success ? await RunHandle.open(bus, idOrKey) : undefined;
+  return byId ?? RunHandle.open(bus, idOf(idOrKey));
+}
+
+export async function getRun(bus: Bus, idOrKey: string): Promise<RunHandle> {
+  const run = await findRun(bus, idOrKey);
+  if (!run) throw new UsageError(`There is no run ${idOrKey}. \`errand runs\` lists them.`);
+  return run;
 }

@@ -1,10 +1,17 @@
 import { createInterface, type Interface } from "node:readline";
-import type { RunHandle } from "@errand/client";
-import { describeClosedItem, type InboxItem, inboxOf, messageOf, type Response, splitItemId } from "@errand/protocol";
-import { whoAmI } from "./commands/inbox.ts";
+import type { RunHandle } from "@errand/app/run";
+import {
+  describeClosedItem,
+  type InboxItem,
+  inboxOf,
+  messageOf,
+  oneLine,
+  type Response,
+  splitItemId,
+} from "@errand/protocol";
 import { renderItem } from "./view/inbox.ts";
 import type { Progress } from "./view/progress.ts";
-import { oneLine, paint, tell, warn } from "./view/terminal.ts";
+import { paint, tell, warn } from "./view/terminal.ts";
 
 const PROMPTS: Record<InboxItem["kind"], string> = {
   approval: "Approve? y, or n and perhaps a reason: ",
@@ -28,6 +35,7 @@ function responseTo({ kind }: InboxItem, line: string): Omit<Response, "by"> | u
 export class Asker implements Disposable {
   private readonly run: RunHandle;
   private readonly progress: Progress;
+  private readonly person: string;
   private readonly leaving = Promise.withResolvers<void>();
   private hasLeft = false;
   private input: Interface | undefined;
@@ -36,7 +44,8 @@ export class Asker implements Disposable {
   private shown: InboxItem | undefined;
   private readonly answered = new Set<string>();
 
-  constructor(run: RunHandle, progress: Progress) {
+  constructor(run: RunHandle, progress: Progress, person: string) {
+    this.person = person;
     this.run = run;
     this.progress = progress;
     process.once("SIGINT", this.leave).once("SIGTERM", this.leave).once("SIGHUP", this.leave);
@@ -95,7 +104,7 @@ export class Asker implements Disposable {
     const response = responseTo(item, line);
     if (!response) return this.prompt(item);
     this.answered.add(item.id);
-    await this.run.respond(item.id, { ...response, by: whoAmI() }).catch((error: unknown) => {
+    await this.run.respond(item.id, { ...response, by: this.person }).catch((error: unknown) => {
       if (this.isAsked(item)) {
         warn(messageOf(error));
         return this.leave();

@@ -1,8 +1,8 @@
 import { SetupError } from "@errand/launcher";
-import { messageOf, UsageError } from "@errand/protocol";
+import { inert, messageOf, UsageError } from "@errand/protocol";
 import { CommanderError } from "commander";
 import { createProgram } from "./program/index.ts";
-import { inert, paint, tell } from "./view/terminal.ts";
+import { paint, tell } from "./view/terminal.ts";
 
 const EXIT_FAILED = 1;
 const EXIT_BAD_USAGE = 2;

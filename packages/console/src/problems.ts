@@ -1,4 +1,4 @@
-import { messageOf, UsageError } from "@errand/client";
+import { messageOf, UsageError } from "@errand/protocol";
 import type { Context } from "hono";
 import { HTTPException } from "hono/http-exception";
 

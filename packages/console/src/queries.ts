@@ -1,7 +1,7 @@
-import { FileRef, type Trace } from "@errand/client";
+import type { Trace } from "@errand/app/watch/trace";
+import { FileRef } from "@errand/protocol";
 import { type Context, Hono } from "hono";
 import { etag } from "hono/etag";
-import type { Host } from "./host.ts";
 import { missing } from "./problems.ts";
 import { eventsView, eventView } from "./views/events.ts";
 import { filesView, fileView } from "./views/files.ts";
@@ -17,7 +17,7 @@ import { transcriptView } from "./views/transcript.ts";
 import type { Watch } from "./watch.ts";
 
 /** All that the page reads. It asks again and again, so an answer that has not changed is not sent. */
-export function queries(watch: Watch, host: Host): Hono {
+export function queries(watch: Watch): Hono {
   const app = new Hono().use(etag());
   app.get("/pulse", async (c) => c.json(pulseView(await watch.runs())));
   app.get("/runs", async (c) => c.json(await runsView(await watch.runs(), await watch.batches(), c.req.query())));
@@ -41,7 +41,7 @@ export function queries(watch: Watch, host: Host): Hono {
   ofRun("/files", filesView);
   ofRun("/files/:file", (trace, asked) => fileView(trace, refFrom(asked.file), asked));
   ofRun("/agents/:agent", transcriptView);
-  ofRun("/agents/:agent/steps/:step", (trace, asked) => requestView(trace, asked, host));
+  ofRun("/agents/:agent/steps/:step", requestView);
 
   app.get("/runs/:run/files/:file/download", async (c) => {
     const trace = await watch.trace(c.req.param("run"));

@@ -2,12 +2,13 @@ import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
-import { messageOf, UsageError } from "@errand/client";
+import { type App, Session } from "@errand/app";
+import { messageOf, UsageError } from "@errand/protocol";
 import { getRequestListener } from "@hono/node-server";
 import { Hono } from "hono";
 import { actions } from "./actions.ts";
+import { Connection } from "./connection.ts";
 import { gate, strictHeaders } from "./gate.ts";
-import type { Host } from "./host.ts";
 import { answerTo } from "./problems.ts";
 import { queries } from "./queries.ts";
 import { shell, toPage } from "./shell.ts";
@@ -15,20 +16,32 @@ import { Watch } from "./watch.ts";
 
 const LOOPBACK = "127.0.0.1";
 
+export interface ConsoleOptions {
+  /** 0 for any port that is free. */
+  port: number;
+  /** The folder that holds the page's script and styles. */
+  bundles: string;
+}
+
 /** Serves the console on loopback. Its `url` holds a token that lasts as long as it does. */
-export async function serveConsole(host: Host): Promise<{ url: string } & AsyncDisposable> {
+export async function serveConsole(
+  app: App,
+  { port, bundles }: ConsoleOptions,
+): Promise<{ url: string } & AsyncDisposable> {
   const token = randomBytes(24).toString("hex");
-  const watch = new Watch(host);
-  const app = new Hono()
+  const connection = new Connection(await Session.open(app));
+  const watch = new Watch(connection);
+  const routes = new Hono()
     .use(strictHeaders, gate(token))
-    .route("/", shell(host.bundles, token))
-    .route("/api", queries(watch, host))
-    .route("/api", actions(watch, host))
+    .route("/", shell(bundles, token))
+    .route("/api", queries(watch))
+    .route("/api", actions(app, watch))
     .notFound((c) => toPage(c, token))
     .onError(answerTo);
 
-  const server = createServer(getRequestListener(app.fetch, { overrideGlobalObjects: false }));
-  await once(server.listen(host.port, LOOPBACK), "listening").catch((cause: unknown) => {
+  const server = createServer(getRequestListener(routes.fetch, { overrideGlobalObjects: false }));
+  await once(server.listen(port, LOOPBACK), "listening").catch(async (cause: unknown) => {
+    await connection[Symbol.asyncDispose]();
     throw new UsageError(`Cannot serve the console: ${messageOf(cause)}. Choose another --port.`, { cause });
   });
   // The list is read while the person is still reaching for the link.
@@ -38,6 +51,7 @@ export async function serveConsole(host: Host): Promise<{ url: string } & AsyncD
     async [Symbol.asyncDispose]() {
       server.close().closeAllConnections();
       await once(server, "close");
+      await connection[Symbol.asyncDispose]();
     },
   };
 }

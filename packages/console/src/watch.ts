@@ -1,13 +1,17 @@
-import { BatchBoard, type Client, RunBoard, RunId, type RunRow, Trace } from "@errand/client";
+import { RunBoard, type RunRow } from "@errand/app/watch/board";
+import { BatchBoard } from "@errand/app/watch/groups";
+import { Trace } from "@errand/app/watch/trace";
+import type { Bus } from "@errand/bus";
+import { RunId } from "@errand/protocol";
 import { HTTPException } from "hono/http-exception";
 import { LRUCache } from "lru-cache";
-import type { Host } from "./host.ts";
+import type { Connection } from "./connection.ts";
 import { missing } from "./problems.ts";
 
 const TRACES_MAX = 8;
 
 interface Known {
-  client: Client;
+  bus: Bus;
   board: RunBoard;
   batches: BatchBoard;
   traces: LRUCache<string, Trace>;
@@ -15,15 +19,15 @@ interface Known {
 
 /** What has been read from the bus. It is brought up to date when a page asks, so an unwatched console is idle. */
 export class Watch {
-  private readonly host: Host;
+  private readonly connection: Connection;
   private known: Known | undefined;
 
-  constructor(host: Host) {
-    this.host = host;
+  constructor(connection: Connection) {
+    this.connection = connection;
   }
 
-  async client(): Promise<Client> {
-    return (await this.connected()).client;
+  async bus(): Promise<Bus> {
+    return (await this.connected()).bus;
   }
 
   async runs(): Promise<{ rows: RunRow[]; isWhole: boolean }> {
@@ -35,9 +39,9 @@ export class Watch {
   }
 
   async trace(id: string): Promise<Trace> {
-    const { client, traces } = await this.connected();
+    const { bus, traces } = await this.connected();
     if (RunId.safeParse(id).success) {
-      const trace = traces.get(id) ?? new Trace(client.bus, id);
+      const trace = traces.get(id) ?? new Trace(bus, id);
       traces.set(id, trace);
       if (await trace.catchUp()) return trace;
       traces.delete(id);
@@ -46,17 +50,17 @@ export class Watch {
   }
 
   private async connected(): Promise<Known> {
-    const client = await this.host.client();
-    if (!client.bus.isConnected) {
+    const bus = await this.connection.bus();
+    if (!bus.isConnected) {
       throw new HTTPException(503, {
         message: "The bus cannot be reached. If it is the embedded one, `errand up` starts it.",
       });
     }
-    if (this.known?.client !== client) {
+    if (this.known?.bus !== bus) {
       this.known = {
-        client,
-        board: new RunBoard(client.bus),
-        batches: new BatchBoard(client.bus),
+        bus,
+        board: new RunBoard(bus),
+        batches: new BatchBoard(bus),
         traces: new LRUCache({ max: TRACES_MAX }),
       };
     }

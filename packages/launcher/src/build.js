@@ -17,8 +17,8 @@ import { cacheFolder } from "./programs.js";
 /** Programs that Node starts, by the name of their bundle. They share chunks. */
 const PROGRAMS = {
   cli: "packages/cli/src/main.ts",
-  supervisor: "packages/cli/src/stack/supervisor.ts",
-  service: "packages/cli/src/stack/service.ts",
+  supervisor: "packages/stack/src/supervisor.ts",
+  service: "packages/stack/src/service.ts",
   judge: "packages/checks/src/thread.ts",
   "tool-host": "services/host-guard/src/tools/host/main.ts",
   policy: "packages/agent/src/context/thread.ts",

@@ -1,5 +1,3 @@
-import { explain } from "@errand/client";
-import { UsageError } from "@errand/protocol";
 import { z } from "zod";
 
 /** Many clients give up on a call after a minute, and would then never learn the run's id. */
@@ -36,9 +34,3 @@ export const GetArguments = z.strictObject({
 });
 
 export const CancelArguments = z.strictObject({ id: run });
-
-export function parseArguments<T>(schema: z.ZodType<T>, args: unknown): T {
-  const parsed = explain(schema, args ?? {});
-  if ("value" in parsed) return parsed.value;
-  throw new UsageError(parsed.problems.map(({ at, message }) => `${at.join(".")}: ${message}`).join("\n"));
-}

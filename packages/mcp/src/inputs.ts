@@ -1,8 +1,7 @@
 import { realpath } from "node:fs/promises";
 import { relative, resolve, sep } from "node:path";
-import { isInside, type TaskFlags, type TaskOutline } from "@errand/client";
 import { UsageError } from "@errand/protocol";
-import { Home } from "../stack/home.ts";
+import { isInside, type TaskFlags, type TaskOutline } from "@errand/task";
 
 type Given = NonNullable<TaskFlags["given"]>;
 
@@ -17,6 +16,7 @@ export async function confined(
   folder: string,
   tasks: Iterable<TaskOutline>,
   configFile: string | undefined,
+  homePath: string,
 ): Promise<Given> {
   for (const [name, path] of Object.entries(inputs)) {
     if (typeof path === "string" && !isInside(folder, await real(resolve(folder, path)))) {
@@ -25,7 +25,7 @@ export async function confined(
   }
   const named = [...tasks].flatMap(({ hidden }) => hidden).concat(configFile ?? []);
   const secrets = new Set(await Promise.all(named.map(real)));
-  const home = await real(new Home().path);
+  const home = await real(homePath);
   const isDotted = (path: string): boolean =>
     relative(folder, path)
       .split(sep)

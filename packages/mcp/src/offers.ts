@@ -1,9 +1,8 @@
 import { realpath } from "node:fs/promises";
 import { basename, dirname, relative } from "node:path";
-import { isInside, outlineTask, type TaskOutline } from "@errand/client";
 import { clip, digest, messageOf, usd } from "@errand/protocol";
+import { isInside, outlineTask, type TaskOutline } from "@errand/task";
 import { globby } from "globby";
-import { warn } from "../view/terminal.ts";
 
 /** Clients put the server's name before it, and models take 64 characters in all. */
 const NAME_LENGTH_MAX = 40;
@@ -14,10 +13,12 @@ const INPUTS_SHOWN = 20;
 export class Offers {
   readonly folder: string;
   private readonly reserved: string[];
+  private readonly warn: (warning: string) => void;
   private readonly told = new Set<string>();
 
   /** @param reserved names that no task's tool may have */
-  constructor(folder: string, reserved: string[]) {
+  constructor(folder: string, reserved: string[], warn: (warning: string) => void) {
+    this.warn = warn;
     this.folder = folder;
     this.reserved = reserved;
   }
@@ -42,7 +43,7 @@ export class Offers {
     }
     for (const problem of problems.filter((one) => !this.told.has(one))) {
       this.told.add(problem);
-      warn(`A task is left out. ${problem}`);
+      this.warn(`A task is left out. ${problem}`);
     }
     const taken = [...this.reserved, ...outlines.map(plainName)];
     const nameOf = (outline: TaskOutline): string => {

@@ -1,13 +1,19 @@
-import { loadConfig, type RunHandle, type TaskOutline } from "@errand/client";
+import type { App } from "@errand/app";
+import { cancelRun } from "@errand/app/cancel";
+import { loadTask } from "@errand/app/load";
+import { prepareRun } from "@errand/app/prepare";
+import type { RunHandle } from "@errand/app/run";
+import { SharedSession } from "@errand/app/shared-session";
+import { startRun } from "@errand/app/start";
+import type { Judge } from "@errand/checks";
 import { messageOf, nearest, UsageError } from "@errand/protocol";
+import { parseOrExplain, type TaskOutline } from "@errand/task";
 import type { CallToolResult, ServerContext, Tool } from "@modelcontextprotocol/server";
 import { z } from "zod";
-import type { Runs } from "../library/runs.ts";
-import { hasRuns } from "../session.ts";
-import { CancelArguments, GetArguments, parseArguments, StartArguments } from "./arguments.ts";
+import { CancelArguments, GetArguments, StartArguments } from "./arguments.ts";
 import { confined } from "./inputs.ts";
 import { describeTask, Offers } from "./offers.ts";
-import { Outcome, outcomeOf } from "./outcome.ts";
+import { RunReport, reportOf } from "./report.ts";
 import { waitFor } from "./waiting.ts";
 
 const FAILURES = ["rejected", "stopped", "failed", "cancelled"];
@@ -21,7 +27,7 @@ const toolOf = (name: string, description: string, args: z.ZodObject, more?: Par
   name,
   description,
   inputSchema: jsonSchema(args),
-  outputSchema: jsonSchema(Outcome),
+  outputSchema: jsonSchema(RunReport),
   ...more,
 });
 
@@ -34,17 +40,18 @@ const OWN_TOOLS = [
 
 /** A tool for each task under a folder, and two for their runs. */
 export class Tools {
-  private readonly runs: Runs;
+  private readonly shared: SharedSession;
+  private readonly judge: Judge;
   private readonly offers: Offers;
-  private readonly configFlag: string | undefined;
 
-  constructor(runs: Runs, folder: string, configFlag: string | undefined) {
-    this.runs = runs;
+  constructor(app: App, judge: Judge, folder: string) {
+    this.shared = new SharedSession(app);
+    this.judge = judge;
     this.offers = new Offers(
       folder,
       OWN_TOOLS.map(({ name }) => name),
+      app.warn,
     );
-    this.configFlag = configFlag;
   }
 
   async tasks(): Promise<Tool[]> {
@@ -59,30 +66,30 @@ export class Tools {
   /** A mistake is a result too, so that the client's model can read it and try again. */
   async call(name: string, args: unknown, context: ServerContext): Promise<CallToolResult> {
     try {
-      const outcome = await this.act(name, args, context);
-      const isError = name !== "cancel_run" && FAILURES.includes(outcome.status);
-      return { content: [{ type: "text", text: JSON.stringify(outcome) }], structuredContent: outcome, isError };
+      const result = await this.act(name, args ?? {}, context);
+      const isError = name !== "cancel_run" && FAILURES.includes(result.status);
+      return { content: [{ type: "text", text: JSON.stringify(result) }], structuredContent: result, isError };
     } catch (error) {
       return { content: [{ type: "text", text: messageOf(error) }], isError: true };
     }
   }
 
-  private async act(name: string, args: unknown, context: ServerContext): Promise<Outcome> {
-    const { runs } = this;
+  private async act(name: string, args: unknown, context: ServerContext): Promise<RunReport> {
+    const { shared, judge } = this;
+    const { app } = shared;
     const { tasks, problems } = await this.offers.read();
     const outlines = [...tasks.values()];
     if (name === "cancel_run") {
-      return this.withRun(parseArguments(CancelArguments, args).id, outlines, async (run) => {
-        await run.cancel();
-        await run.settled();
-        return outcomeOf(runs, run);
+      return this.withRun(parseOrExplain(CancelArguments, args).id, outlines, async (run) => {
+        await cancelRun(run);
+        return reportOf(judge, run);
       });
     }
     if (name === "get_run") {
-      const { id, waitSeconds, offset } = parseArguments(GetArguments, args);
+      const { id, waitSeconds, offset } = parseOrExplain(GetArguments, args);
       return this.withRun(id, outlines, async (run) => {
-        await waitFor(runs, run, waitSeconds, context);
-        return outcomeOf(runs, run, offset);
+        await waitFor(shared, run, waitSeconds, context);
+        return reportOf(judge, run, offset);
       });
     }
 
@@ -93,23 +100,23 @@ export class Tools {
         [`There is no tool ${name}.${fix}`, ...problems.map((one) => `Left out: ${one}`)].join("\n"),
       );
     }
-    const { details, inputs = {}, labels, id, waitSeconds } = parseArguments(StartArguments, args);
-    const configFile = (await loadConfig(this.configFlag))?.source.path;
-    const task = await runs.load(outline.path, {
-      given: await confined(inputs, this.offers.folder, outlines, configFile),
-    });
+    const { details, inputs = {}, labels, id, waitSeconds } = parseOrExplain(StartArguments, args);
+    const loaded = await app.loadConfig();
+    const given = await confined(inputs, this.offers.folder, outlines, loaded?.source.path, app.home.path);
+    const task = await loadTask(app, outline.path, { given }, judge);
     if (details?.trim()) task.job.goal += `\n\n${details}`;
-    const started = await runs.start(task, { choice: {}, labels }, id);
+    const prepared = await prepareRun(app, task, { loaded, choice: {}, labels });
+    const started = await shared.launch((session) => startRun(session, prepared, { key: id }));
     return this.withRun(started, [outline], async (run) => {
-      await waitFor(runs, run, waitSeconds, context);
-      return outcomeOf(runs, run);
+      await waitFor(shared, run, waitSeconds, context);
+      return reportOf(judge, run);
     });
   }
 
   /** The home may hold other runs, which are not a client's to see or to end. */
-  private withRun(id: string, tasks: TaskOutline[], work: (run: RunHandle) => Promise<Outcome>): Promise<Outcome> {
-    if (!hasRuns()) throw new UsageError(`There is no run ${id}. Call a task's tool to start one.`);
-    return this.runs.withRun(id, (run) => {
+  private withRun(id: string, tasks: TaskOutline[], work: (run: RunHandle) => Promise<RunReport>): Promise<RunReport> {
+    if (!this.shared.app.hasRuns) throw new UsageError(`There is no run ${id}. Call a task's tool to start one.`);
+    return this.shared.withRun(id, (run) => {
       if (tasks.some(({ name }) => name === run.state.plan.name)) return work(run);
       throw new UsageError(`The id ${id} belongs to a run of another task. Give another.`);
     });

@@ -1,16 +1,21 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { RunHandle } from "@errand/client";
+import type { RunHandle } from "@errand/app/run";
+import type { SharedSession } from "@errand/app/shared-session";
+import { progressLine } from "@errand/app/watch/lines";
 import { dollars, type Sheet, summarize } from "@errand/protocol";
 import type { ServerContext } from "@modelcontextprotocol/server";
-import type { Runs } from "../library/runs.ts";
-import { progressLine } from "../view/events.ts";
 
 const LOOK_EVERY_MS = 500;
 /** A client may take silence for a hang, and one call to a model can last minutes. */
 const SILENCE_MS_MAX = 5000;
 
 /** Brings a run up to date until it ends, the time is up or the client gives up. None of those but the first ends it. */
-export async function waitFor(runs: Runs, run: RunHandle, seconds: number, { mcpReq }: ServerContext): Promise<void> {
+export async function waitFor(
+  shared: SharedSession,
+  run: RunHandle,
+  seconds: number,
+  { mcpReq }: ServerContext,
+): Promise<void> {
   if (run.state.ended || seconds === 0) return;
   const progressToken = mcpReq._meta?.progressToken;
   let [progress, latest, toldAt] = [0, "started", 0];
@@ -27,7 +32,7 @@ export async function waitFor(runs: Runs, run: RunHandle, seconds: number, { mcp
     await mcpReq.notify({ method: "notifications/progress", params: { progressToken, progress: ++progress, message } });
   }
 
-  const settled = runs.whenSettled(run.id, async () => {});
+  const settled = shared.whenSettled(run.id, async () => {});
   // If it fails once nobody waits, the next call finds that out for itself.
   settled.catch(() => {});
   const deadline = Date.now() + seconds * 1000;

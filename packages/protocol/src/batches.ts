@@ -99,3 +99,22 @@ export interface BatchSummary {
   replayed: boolean;
   runs: ItemResult[];
 }
+
+export type ItemStatus = Pick<ItemResult, "status" | "reason">;
+
+export const hasPassed = ({ status }: ItemStatus): boolean => status === "accepted" || status === "unchecked";
+
+export const isRemoved = ({ reason }: ItemStatus): boolean => reason === "removed";
+
+/** The items that a batch is judged by: those that were not removed, if there are any. */
+export const judged = <T extends ItemStatus>(runs: T[]): T[] =>
+  runs.every(isRemoved) ? runs : runs.filter((run) => !isRemoved(run));
+
+/** The item has neither passed nor failed: it was not begun, or was cut short through no fault of its own. */
+export const isUnfinished = ({ id, status, reason }: Pick<ItemResult, "id" | "status" | "reason">): boolean =>
+  ["queued", "running", "waiting"].includes(status) ||
+  (status === "stopped" && (id === null || reason === "budget" || reason === "interrupted"));
+
+/** The item was stopped by something that all the items share. */
+export const hasBrokenDown = ({ status, reason }: ItemStatus): boolean =>
+  status === "stopped" && (reason === "provider" || reason === "validator");

@@ -7,6 +7,7 @@ export * from "./config.ts";
 export * from "./context.ts";
 export * from "./context-state.ts";
 export * from "./delegation.ts";
+export * from "./display.ts";
 export * from "./duration.ts";
 export * from "./edit.ts";
 export * from "./errors.ts";

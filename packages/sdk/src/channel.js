@@ -5,7 +5,7 @@ import { readJsonLines } from "./lines.js";
 
 /** @import { Call, Calls, Reply } from "./calls.ts" */
 
-const COMMAND = "../../../../bin/errand.js";
+const COMMAND = "../../../bin/errand.js";
 const STDERR_KEPT = 2000;
 
 /**

@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 
-/** The folder of bundles, which the launcher made. */
-export const BUILD = process.env.ERRAND_BUILD ?? "";
+/** The folder of bundles, which the launcher made. Bundled code lies in that folder. */
+export const BUILD = process.env.ERRAND_BUILD ?? import.meta.dirname;
 
 /** Node's arguments for running one of them. */
 export const bundleArgs = (name: string, ...args: string[]): string[] => [
@@ -16,3 +16,5 @@ export function packageFile(...names: string[]): string {
   const { root }: { root: string } = JSON.parse(readFileSync(join(BUILD, "origin.json"), "utf8"));
   return join(root, ...names);
 }
+
+export const packageVersion = (): string => JSON.parse(readFileSync(packageFile("package.json"), "utf8")).version;

@@ -75,3 +75,18 @@ export async function order(bus: Bus, what: Order, timeout: number): Promise<Sta
   if ("refusal" in response) throw new UsageError(response.refusal);
   return response;
 }
+
+/** Where both give a value, the second's stands. */
+export const mergeNeeds = (a: Needs, b: Needs): Needs => ({
+  pools: { ...a.pools, ...b.pools },
+  providers: {
+    parent: [...new Set([...a.providers.parent, ...b.providers.parent])],
+    worker: [...new Set([...a.providers.worker, ...b.providers.worker])],
+  },
+  keys: { ...a.keys, ...b.keys },
+  databases: { ...a.databases, ...b.databases },
+  sites: Object.fromEntries(
+    Object.keys({ ...a.sites, ...b.sites }).map((path) => [path, { ...a.sites[path], ...b.sites[path] }]),
+  ),
+  network: b.network ?? a.network,
+});

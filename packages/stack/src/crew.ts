@@ -4,8 +4,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { type Process, parse } from "@errand/bus";
 import { type Network, withNetwork } from "@errand/network";
 import type { ServiceName } from "@errand/protocol";
-import { bundleArgs } from "../build.ts";
-import { Confirmation, type Needs, noNeeds, type Settings as Versioned } from "./control.ts";
+import { bundleArgs } from "./build.ts";
+import { Confirmation, mergeNeeds, type Needs, noNeeds, type Settings as Versioned } from "./control.ts";
 import type { Home } from "./home.ts";
 import { Kept, openLog } from "./kept.ts";
 
@@ -74,7 +74,7 @@ export class Crew {
   private readonly home: Home;
   private readonly guard: Member;
   private readonly others = new Map<string, Member>();
-  private readonly needs = noNeeds();
+  private needs = noNeeds();
 
   /** @param recovery what the guard is to do with the runs that the last stack left running */
   constructor(home: Home, recovery: "stop" | "resume") {
@@ -88,13 +88,8 @@ export class Crew {
 
   /** Adds to what earlier commands asked for, since their runs may still be going. */
   provide(more: Needs, network: Network = {}): void {
+    this.needs = mergeNeeds(this.needs, more);
     const { pools, providers, keys, databases, sites } = this.needs;
-    for (const role of ["parent", "worker"] as const)
-      providers[role] = [...new Set([...providers[role], ...more.providers[role]])];
-    Object.assign(pools, more.pools);
-    Object.assign(keys, more.keys);
-    Object.assign(databases, more.databases);
-    for (const [path, env] of Object.entries(more.sites)) sites[path] = { ...sites[path], ...env };
     for (const [path, env] of Object.entries(sites)) sites[path] = withNetwork(env, network);
     this.guard.update({ env: {}, concurrency: 0, providers: [], sites: structuredClone(sites) });
 

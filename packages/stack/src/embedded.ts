@@ -4,15 +4,17 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { Bus, BusError } from "@errand/bus";
 import { findNatsServer } from "@errand/launcher";
 import { fetchWith, networkOf } from "@errand/network";
-import { bundleArgs } from "../build.ts";
+import { BUILD, bundleArgs } from "./build.ts";
 import { order, type Status } from "./control.ts";
 import { Disk } from "./disk.ts";
 import type { Home } from "./home.ts";
 import { openLog } from "./kept.ts";
+import { stopOrphanedNats } from "./nats.ts";
 
 const POLL_MS = 25;
 const START_WAIT_MS = 90_000;
 const HOLD_TIMEOUT_MS = 3000;
+const DOWN_TIMEOUT_MS = 5000;
 
 /** The stack gets these and no more. Keys, proxies and certificates come with each command, and not by the environment. */
 const INHERITED = /^(PATH|HOME|TMPDIR|TZ|LANG|NODE_COMPILE_CACHE|SSL_CERT_DIR|ERRAND_(BUILD|LOG_LEVEL|PYTHON))$/;
@@ -41,7 +43,7 @@ export async function attach(home: Home): Promise<Attachment | undefined> {
  * Connects to the home's stack, starting it if need be.
  * @param carryOn whether a new stack goes on with the runs that the last one left running, or stops them
  */
-export async function ensureStack(home: Home, carryOn: boolean): Promise<Attachment> {
+export async function ensureStack(home: Home, env: NodeJS.ProcessEnv, carryOn: boolean): Promise<Attachment> {
   home.create("stack", "bus", "logs");
   let supervisor: ChildProcess | undefined;
   for (; ; await sleep(POLL_MS)) {
@@ -51,24 +53,40 @@ export async function ensureStack(home: Home, carryOn: boolean): Promise<Attachm
       throw new BusError(`The stack could not start. ${whyOrWhere(home, "stack.log")}`);
     }
     // One that left quietly had found the lock taken, by a stack that has since gone.
-    if (supervisor?.exitCode !== null) supervisor = await spawnSupervisor(home, carryOn);
+    if (supervisor?.exitCode !== null) supervisor = await spawnSupervisor(home, env, carryOn);
   }
 }
 
 /** On a full disk the logs say nothing. */
 const whyOrWhere = (home: Home, log = ""): string => new Disk(home).problem ?? `See ${home.file("logs", log)}.`;
 
-async function spawnSupervisor(home: Home, carryOn: boolean): Promise<ChildProcess> {
+async function spawnSupervisor(home: Home, callers: NodeJS.ProcessEnv, carryOn: boolean): Promise<ChildProcess> {
   const args = bundleArgs(
     "supervisor",
     home.path,
-    await findNatsServer(fetchWith(networkOf(process.env))),
+    await findNatsServer(fetchWith(networkOf(callers))),
     ...(carryOn ? ["carry-on"] : []),
   );
-  const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => INHERITED.test(name)));
+  const env = Object.fromEntries(
+    Object.entries({ ...callers, ERRAND_BUILD: BUILD }).filter(([name]) => INHERITED.test(name)),
+  );
   const log = openLog(home, "stack");
   const child = spawn(process.execPath, args, { cwd: home.path, env, detached: true, stdio: ["ignore", log, log] });
   closeSync(log);
   child.unref();
   return child;
+}
+
+/**
+ * Stops the home's stack. Runs under way are stopped, and can be resumed.
+ * @returns whether a stack was running
+ */
+export async function stopStack(home: Home): Promise<boolean> {
+  const running = await attach(home);
+  if (running) await order(running.bus, { verb: "down" }, DOWN_TIMEOUT_MS).finally(() => running.bus.close());
+  // A command that comes meanwhile may start a new stack, which is then none of this one's business.
+  while (home.isSupervised && home.natsState()?.pid === running?.status.processes[0]?.pid) await sleep(POLL_MS);
+  const lock = home.hasBus && home.lock(0);
+  if (lock) await stopOrphanedNats(home).finally(() => lock.close());
+  return running !== undefined;
 }

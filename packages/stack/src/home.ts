@@ -23,7 +23,7 @@ export function writeWhole(path: string, content: string | Uint8Array, mode = 0o
 export class Home {
   readonly path: string;
 
-  constructor(path: string = process.env.ERRAND_HOME || ".errand") {
+  constructor(path: string) {
     this.path = resolve(path);
   }
 

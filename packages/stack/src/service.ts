@@ -2,11 +2,11 @@
 import { once } from "node:events";
 import { parse } from "@errand/bus";
 import { z } from "zod";
-import { SERVICES, serve } from "../services.ts";
 import { type Confirmation, Settings } from "./control.ts";
 import { Home } from "./home.ts";
+import { SERVICES, serveInProcess } from "./services.ts";
 
-const [path, service, pool, recovery] = process.argv.slice(2);
+const [path = "", service, pool, recovery] = process.argv.slice(2);
 const home = new Home(path);
 const name = z.enum(SERVICES).parse(service);
 const env: NodeJS.ProcessEnv = {};
@@ -25,7 +25,7 @@ process.on("message", (message) => {
 });
 await once(process, "message");
 
-await serve(name, {
+await serveInProcess(name, {
   address: home.address(name) ?? { url: "" },
   home,
   pool: pool || undefined,
@@ -36,7 +36,7 @@ await serve(name, {
   concurrency: () => concurrency,
   // Whoever can reach this bus owns the home, so each command brings its own config.
   loadConfig: async () => undefined,
-  findSite: async (file) => (file === undefined ? undefined : (await import("../site.ts")).siteAt(file, sites?.[file])),
+  findSite: async (file) => (file === undefined ? undefined : (await import("./site.ts")).siteAt(file, sites?.[file])),
   onReady(url) {
     metrics = url;
     confirm();

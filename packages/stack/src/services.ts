@@ -2,7 +2,7 @@ import { setFlagsFromString } from "node:v8";
 import { type Address, runService, type Service } from "@errand/bus";
 import type { Operator } from "@errand/host-guard";
 import { DEFAULT_POOL, type ServiceName, UsageError } from "@errand/protocol";
-import type { Home } from "./stack/home.ts";
+import type { Home } from "./home.ts";
 
 export const SERVICES = ["host-guard", "parent", "worker", "validator"] as const satisfies ServiceName[];
 
@@ -19,7 +19,7 @@ interface Wiring extends Operator {
 }
 
 /** Runs one service in this process until SIGTERM or SIGINT has drained it. */
-export async function serve(name: ServiceName, wiring: Wiring): Promise<void> {
+export async function serveInProcess(name: ServiceName, wiring: Wiring): Promise<void> {
   const drain = new AbortController();
   process.on("SIGTERM", () => drain.abort()).on("SIGINT", () => drain.abort());
   try {

@@ -3,7 +3,7 @@ import { hostname } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import { askGuard, type Bus, Catalog, type Process, parse } from "@errand/bus";
 import { messageOf } from "@errand/protocol";
-import { BUILD } from "../build.ts";
+import { BUILD } from "./build.ts";
 import { noNeeds, ORDERS, Order, type Status } from "./control.ts";
 import { Crew } from "./crew.ts";
 import { Home, writeWhole } from "./home.ts";
@@ -108,7 +108,7 @@ async function interruptAll(bus: Bus): Promise<void> {
 // A log that cannot be written is no reason to stop.
 process.stderr.on("error", () => {});
 
-const [path, natsServer = "nats-server", mode] = process.argv.slice(2);
+const [path = "", natsServer = "nats-server", mode] = process.argv.slice(2);
 const home = new Home(path);
 const lock = home.lock(LOCK_WAIT_MS);
 if (lock) {

@@ -1,10 +1,10 @@
 import { readFile, realpath } from "node:fs/promises";
 import { dirname, resolve } from "node:path";
 import { type Each, isUnder, type Job, messageOf, refOf, Task, UsageError } from "@errand/protocol";
-import { decode } from "../decode.ts";
-import { readInputs } from "../inputs.ts";
-import { requireEntry, requireFile, resolveIn } from "../paths.ts";
-import { LoadedTask, type TaskFlags } from "../task.ts";
+import { decode } from "./decode.ts";
+import { readInputs } from "./inputs.ts";
+import { requireEntry, requireFile, resolveIn } from "./paths.ts";
+import { LoadedTask, type TaskFlags } from "./task.ts";
 
 type Load = (path: string, flags: TaskFlags) => Promise<LoadedTask>;
 

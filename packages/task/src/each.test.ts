@@ -2,9 +2,9 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, relative } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { LoadedTask } from "../task.ts";
 import { listEach } from "./each.ts";
 import { EachTask } from "./each-task.ts";
+import { LoadedTask } from "./task.ts";
 
 function folderWith(...names) {
   const folder = mkdtempSync(join(tmpdir(), "errand-each-"));

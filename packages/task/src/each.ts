@@ -2,9 +2,9 @@ import { existsSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { count, type Each, UsageError, workspacePath } from "@errand/protocol";
 import { globby } from "globby";
-import { splitGlob } from "../globs.ts";
-import { isInside, requireEntry, shown } from "../paths.ts";
-import { splitPair } from "../settings.ts";
+import { splitGlob } from "./globs.ts";
+import { isInside, requireEntry, shown } from "./paths.ts";
+import { splitPair } from "./settings.ts";
 
 const inOrder = new Intl.Collator("en", { numeric: true }).compare;
 
@@ -17,15 +17,16 @@ export async function listEach(
   flag: string,
   own: string[],
   warn: (text: string) => void,
+  cwd = resolve(),
 ): Promise<{ work: Each; names: string[] }> {
   const [written, glob] = splitPair("--each", "NAME=GLOB", flag);
   const input = workspacePath(written);
   if (!input || !glob) throw new UsageError(`--each ${flag}: write it like --each 'page.html=pages/*.html'.`);
 
-  const { base, ...found } = await expand(glob);
+  const { base, ...found } = await expand(cwd, glob);
   let { files, folders } = found;
-  for (const folder of own.filter((one) => !isInside(one, resolve(base)))) {
-    const isOutside = (path: string): boolean => !isInside(folder, resolve(path));
+  for (const folder of own.filter((one) => !isInside(one, resolve(cwd, base)))) {
+    const isOutside = (path: string): boolean => !isInside(folder, resolve(cwd, path));
     const before = files.length + folders.length;
     [files, folders] = [files.filter(isOutside), folders.filter(isOutside)];
     if (files.length + folders.length < before) warn(`--each leaves out ${shown(folder)}, since errand writes there.`);
@@ -37,23 +38,23 @@ export async function listEach(
     warn(`--each takes files, so it leaves out ${count(folders.length, "folder")}, such as ${folders[0]}.`);
 
   // Braces can lead out of the glob's own base.
-  let common = resolve(base);
-  for (const name of names) while (!isInside(common, dirname(resolve(name)))) common = dirname(common);
-  return { work: { kind: "each", input, glob, folder: process.cwd(), base: common }, names };
+  let common = resolve(cwd, base);
+  for (const name of names) while (!isInside(common, dirname(resolve(cwd, name)))) common = dirname(common);
+  return { work: { kind: "each", input, glob, folder: cwd, base: common }, names };
 }
 
-async function expand(written: string): Promise<{ files: string[]; folders: string[]; base: string }> {
-  const pattern = splitGlob(".", written);
-  if (!pattern && !(await requireEntry(resolve(written))).isDirectory())
+async function expand(cwd: string, written: string): Promise<{ files: string[]; folders: string[]; base: string }> {
+  const pattern = splitGlob(cwd, written);
+  if (!pattern && !(await requireEntry(resolve(cwd, written))).isDirectory())
     return { files: [written], folders: [], base: dirname(written) };
 
   const { base, glob } = pattern ?? { base: written, glob: "**" };
-  if (!isFolder(resolve(base))) return { files: [], folders: [], base };
-  const options = { cwd: resolve(base), onlyFiles: false, expandDirectories: false, followSymbolicLinks: false };
+  if (!isFolder(resolve(cwd, base))) return { files: [], folders: [], base };
+  const options = { cwd: resolve(cwd, base), onlyFiles: false, expandDirectories: false, followSymbolicLinks: false };
   const entries = await globby(glob.replace(/\/$/, ""), { ...options, objectMode: true });
   // A link that leads nowhere is kept, so that it is reported as a failure and not passed over.
   const { files = [], folders = [] } = Object.groupBy(entries, ({ path, dirent }) =>
-    dirent.isDirectory() || (dirent.isSymbolicLink() && isFolder(resolve(base, path))) ? "folders" : "files",
+    dirent.isDirectory() || (dirent.isSymbolicLink() && isFolder(resolve(cwd, base, path))) ? "folders" : "files",
   );
   const named = ({ path }: { path: string }): string => (path.startsWith("/") ? path : join(base, path));
   return { files: glob.endsWith("/") ? [] : files.map(named), folders: folders.map(named), base };

@@ -1,4 +1,4 @@
-import { clip, type KeyPath, nearest } from "@errand/protocol";
+import { clip, type KeyPath, nearest, UsageError } from "@errand/protocol";
 import type { z } from "zod";
 
 export interface Problem {
@@ -90,4 +90,12 @@ function mismatch(expected: string[], input: unknown): string {
 function quote(input: unknown): string {
   if (typeof input === "object" && input !== null) return Array.isArray(input) ? "a list" : "keys with values";
   return typeof input === "string" ? JSON.stringify(clip(input, 40)) : String(input);
+}
+
+/** Parses what a program or a request gave, and throws a `UsageError` with a line for each problem. */
+export function parseOrExplain<T>(schema: z.ZodType<T>, value: unknown, ...prefix: string[]): T {
+  const parsed = explain(schema, value);
+  if ("value" in parsed) return parsed.value;
+  const lines = parsed.problems.map(({ at, message }) => [...prefix, at.join("."), message].filter(Boolean).join(": "));
+  throw new UsageError(lines.join("\n"));
 }

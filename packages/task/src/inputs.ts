@@ -68,6 +68,8 @@ export interface InputOptions {
   folder: string;
   /** `--input NAME=PATH` */
   flags: string[];
+  /** Where the paths in `flags` start. */
+  cwd?: string;
   given: GivenInputs | undefined;
   /** The task is a program's own, so its paths may lead out of the folder. */
   isDefinition?: boolean;
@@ -108,12 +110,12 @@ const tooMuch = (): string =>
 async function listEntries(
   { inputs = [] }: Task,
   source: Source,
-  { folder, flags, given: more }: InputOptions,
+  { folder, flags, cwd = ".", given: more }: InputOptions,
 ): Promise<{ entries: Entry[]; texts: [string, string][] }> {
   const flagged = flags.map((flag): Entry => {
     const [name, path] = splitPair("--input", "NAME=PATH", flag);
     source.attribute(["inputs", name], `--input ${flag}`);
-    return { at: ["inputs", name], name, path, base: process.cwd(), within: undefined };
+    return { at: ["inputs", name], name, path, base: resolve(cwd), within: undefined };
   });
   const texts: [string, string][] = [];
   for (const [name, input] of Object.entries(more?.inputs ?? {})) {

@@ -1,7 +1,7 @@
 import { basename, dirname } from "node:path";
 import { DEFAULT_LIMITS, type Limits, Task, withLimits } from "@errand/protocol";
-import { resolveIn } from "../paths.ts";
-import { Source } from "../source.ts";
+import { resolveIn } from "./paths.ts";
+import { Source } from "./source.ts";
 
 /** What a task's file says by itself. Its inputs are not read, so they need not be there yet. */
 export interface TaskOutline {

@@ -1,4 +1,3 @@
-import { resolve } from "node:path";
 import {
   type Charge,
   cueOf,
@@ -16,7 +15,7 @@ import { explain } from "./explain.ts";
 import { shown } from "./paths.ts";
 
 export async function readRecording(path: string): Promise<Recording> {
-  const text = await readText(resolve(path));
+  const text = await readText(path);
   try {
     const result = explain(Recording, JSON.parse(text));
     if ("value" in result) return result.value;
@@ -24,7 +23,7 @@ export async function readRecording(path: string): Promise<Recording> {
       result.problems.slice(0, 1).map(({ at, message }) => `${at.join(".")}: ${message.split(". ")[0]}`)[0],
     );
   } catch (cause) {
-    throw new UsageError(`${shown(resolve(path))} is not a recording (${messageOf(cause)}). Make one with --record.`, {
+    throw new UsageError(`${shown(path)} is not a recording (${messageOf(cause)}). Make one with --record.`, {
       cause,
     });
   }

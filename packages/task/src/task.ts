@@ -34,6 +34,8 @@ export interface TaskFlags {
   set?: string[];
   /** `NAME=PATH` */
   input?: string[];
+  /** Where the task's path and the paths in `input` start. The default is the process's working folder. */
+  cwd?: string;
   given?: GivenInputs;
   /** The task itself, from a program. The path is then the folder where its own paths start. */
   definition?: object;
@@ -65,9 +67,10 @@ export class LoadedTask {
 
   /** @param path a task file, or the folder that holds `task.yaml` */
   static async load(path: string, flags: TaskFlags = {}): Promise<LoadedTask> {
+    const place = resolve(flags.cwd ?? "", path);
     const source = flags.definition
-      ? Source.of(flags.definition, resolve(path), "task")
-      : await Source.read(await findTaskFile(resolve(path)));
+      ? Source.of(flags.definition, place, "task")
+      : await Source.read(await findTaskFile(place));
     source.value ??= {};
     for (const setting of typeof source.value === "object" ? (flags.set ?? []) : []) {
       source.attribute(applySetting(source.value as Record<string, unknown>, setting), `--set ${setting}`);
@@ -87,12 +90,13 @@ export class LoadedTask {
     return new UsageError(problems.map((problem) => this.describeOutput(problem)).join("\n"));
   }
 
-  private async read(task: Task, { input = [], given, definition }: TaskFlags): Promise<Job> {
+  private async read(task: Task, { input = [], cwd, given, definition }: TaskFlags): Promise<Job> {
     const output = task.output && (await this.outputReader.read(task.output));
     const warn = (warning: string): void => void this.warnings.push(warning);
     const inputs = await readInputs(task, this.source, {
       folder: this.folder,
       flags: input,
+      cwd,
       given,
       isDefinition: definition !== undefined,
       hidden: this.outputReader.hiddenPaths,

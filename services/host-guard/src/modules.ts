@@ -8,7 +8,7 @@ import type { BuildFailure, Message, Plugin } from "esbuild";
 
 const ERRORS_SHOWN = 5;
 /** What a module gets for `import … from "errand"`, whether or not it is installed there. */
-const LIBRARY = "packages/client/src/library/tool.js";
+const LIBRARY = "packages/sdk/src/tool.js";
 const PLACE = "__errand_place";
 
 /** A file in the folder of bundles, which the launcher made. */

@@ -7,6 +7,8 @@ export interface Databases {
   home: string;
   /** Where the other databases' URLs are. */
   env: NodeJS.ProcessEnv;
+  /** Where a relative path in such a URL starts. */
+  cwd?: string;
 }
 
 type Named = Pick<Store, "database" | "urlEnv">;
@@ -20,11 +22,11 @@ export const isPostgres = (url: string): boolean => /^\s*postgres(ql)?:/i.test(u
 export const pathOf = (url: string): string => url.slice(SQLITE.length);
 
 /** A store's URL, which means the same in any folder. An error never quotes it, as it may hold a password. */
-export function databaseUrl({ database, urlEnv }: Named, { home, env }: Databases): string {
+export function databaseUrl({ database, urlEnv }: Named, { home, env, cwd = "" }: Databases): string {
   if (!urlEnv) return SQLITE + resolve(join(home, "results.db"));
   const url = env[urlEnv]?.trim() ?? "";
   const path = url.match(/^sqlite:(?:\/\/)?(.+)$/)?.[1];
-  if (path && path !== ":memory:") return SQLITE + resolve(path);
+  if (path && path !== ":memory:") return SQLITE + resolve(cwd, path);
   if (isPostgres(url) && isWhole(url)) return withWholePaths(url);
   const problem = isPostgres(url)
     ? "is not a valid URL. Write any / ? or # in its password as %2F, %3F or %23."

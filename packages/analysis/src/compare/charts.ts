@@ -1,11 +1,10 @@
-import { type AgentSummary, clip, count, dollars, inputTokens } from "@errand/protocol";
+import { type AgentSummary, amountOf, clip, count, dollars, duration, inputTokens, oneLine } from "@errand/protocol";
 import * as Plot from "@observablehq/plot";
-import { amountOf } from "../batch/report.ts";
-import { duration, oneLine } from "../view/terminal.ts";
 import type { Call } from "./calls.ts";
-import { type Attempt, type ComparisonSummary, isAccepted, isFinished, type VariantSummary } from "./figures.ts";
+import { isAccepted, isFinished } from "./figures.ts";
 import { type Chart, type Key, widthOf } from "./frame.ts";
 import { sum } from "./statistics.ts";
+import type { Attempt, ComparisonSummary, VariantSummary } from "./summary.ts";
 import { perAccepted } from "./verdict.ts";
 
 /** Mid-tones, which show on light and on dark. */

@@ -1,9 +1,9 @@
-import { inputTokens, type Tokens } from "@errand/protocol";
+import { inert, inputTokens, type Tokens } from "@errand/protocol";
 import { stringify } from "csv-stringify/sync";
-import { inert } from "../view/terminal.ts";
 import type { Call } from "./calls.ts";
-import { type Attempt, type ComparisonSummary, totalTokens } from "./figures.ts";
+import { totalTokens } from "./figures.ts";
 import { sum } from "./statistics.ts";
+import type { Attempt, ComparisonSummary } from "./summary.ts";
 
 type Columns<Row> = Record<string, (row: Row) => string | number | boolean | null | undefined>;
 

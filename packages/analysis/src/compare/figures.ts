@@ -1,4 +1,3 @@
-import { isRemoved, isUnfinished, judged } from "@errand/client";
 import {
   type AgentSummary,
   type BatchSummary,
@@ -6,6 +5,9 @@ import {
   count,
   type ItemResult,
   inputTokens,
+  isRemoved,
+  isUnfinished,
+  judged,
   noTokens,
   Tokens,
   toNanos,
@@ -13,49 +15,9 @@ import {
   type Variant,
 } from "@errand/protocol";
 import { interval, median, sum } from "./statistics.ts";
+import type { AgentTotal, Attempt, ComparisonSummary, VariantSummary } from "./summary.ts";
 import { nameOf, placeOf } from "./variants.ts";
 import { judge } from "./verdict.ts";
-
-export interface Attempt extends ItemResult {
-  id: string;
-  variant: string;
-  attempt: number;
-}
-
-export type AgentTotal = Pick<AgentSummary, "id" | "role" | "model" | "steps" | "usd" | "unconfirmedUsd" | "tokens">;
-
-export interface VariantSummary {
-  name: string;
-  settings: Record<string, string>;
-  /** Those that passed or failed. One that was cut short is `unfinished`, and only its cost counts. */
-  attempts: number;
-  accepted: number;
-  unfinished: number;
-  usdPerAccepted: number | null;
-  passRate: number | null;
-  passRateInterval: [number, number] | null;
-  medianUsd: number | null;
-  medianSeconds: number | null;
-  repairs: number;
-  /** The share of input tokens that were read from the provider's cache. */
-  cacheHitRate: number | null;
-  reused: number;
-  usd: number;
-  unconfirmedUsd: number;
-  agents: AgentTotal[];
-}
-
-/** A comparison as users and their programs see it. Its fields are public. */
-export interface ComparisonSummary extends Omit<BatchSummary, "status" | "runs" | "items" | "counts"> {
-  status: BatchSummary["status"] | "finished";
-  repeat: number;
-  /** Whether the cheapest variant has been told apart from every other. */
-  conclusive: boolean;
-  verdict: string;
-  notes: string[];
-  variants: VariantSummary[];
-  runs: Attempt[];
-}
 
 export const isAccepted = ({ status }: ItemResult): boolean => status === "accepted";
 

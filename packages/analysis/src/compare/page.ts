@@ -1,11 +1,9 @@
-import { count } from "@errand/protocol";
+import { amountOf, count, inert, oneLine } from "@errand/protocol";
 import { html, raw } from "hono/html";
-import { amountOf } from "../batch/report.ts";
-import { inert, oneLine } from "../view/terminal.ts";
 import type { Call } from "./calls.ts";
 import { Charts } from "./charts.ts";
-import type { ComparisonSummary } from "./figures.ts";
 import { draw, type Markup } from "./frame.ts";
+import type { ComparisonSummary } from "./summary.ts";
 import { agentRows, attemptRows, variantRows } from "./tables.ts";
 
 const STYLE = `

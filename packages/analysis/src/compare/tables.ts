@@ -1,8 +1,7 @@
-import { clip } from "@errand/protocol";
-import { amountOf, stateOf } from "../batch/report.ts";
-import { duration, oneLine } from "../view/terminal.ts";
-import { type ComparisonSummary, isFinished, type VariantSummary } from "./figures.ts";
+import { amountOf, clip, duration, oneLine, stateOf } from "@errand/protocol";
+import { isFinished } from "./figures.ts";
 import { median } from "./statistics.ts";
+import type { ComparisonSummary, VariantSummary } from "./summary.ts";
 import { atMost, perAccepted } from "./verdict.ts";
 
 const NONE = "-";

@@ -1,5 +1,5 @@
-import { splitPair } from "@errand/client";
 import { type Comparison, count, type ModelChoice, type Recipe, UsageError, type Variant } from "@errand/protocol";
+import { splitPair } from "@errand/task";
 
 const VARIANTS_MAX = 64;
 const MODEL_KEY = /^(?:--)?(?:(parent|worker)s?(?:[-_.]?model)?|models?[-_.](parent|worker))$/i;

@@ -1,8 +1,6 @@
-import { hasBrokenDown } from "@errand/client";
-import { type Comparison, count, dollars } from "@errand/protocol";
-import { amountOf, type Bill } from "../batch/report.ts";
-import type { Attempt, ComparisonSummary, VariantSummary } from "./figures.ts";
+import { amountOf, type Comparison, count, dollars, hasBrokenDown, type ItemCost } from "@errand/protocol";
 import { differ, sum } from "./statistics.ts";
+import type { Attempt, ComparisonSummary, VariantSummary } from "./summary.ts";
 
 /** A variant, and those of its attempts that are independent samples of it. */
 interface Group {
@@ -16,12 +14,12 @@ const passes = (runs: Attempt[]): number => runs.filter(({ status }) => status =
 const priceOf = ({ summary }: Group): number => summary.usdPerAccepted ?? Infinity;
 
 /** Of a variant that has an accepted result. */
-export const perAccepted = ({ usdPerAccepted, unconfirmedUsd, accepted }: VariantSummary): Bill => ({
+export const perAccepted = ({ usdPerAccepted, unconfirmedUsd, accepted }: VariantSummary): ItemCost => ({
   usd: usdPerAccepted ?? 0,
   unconfirmedUsd: unconfirmedUsd / accepted,
 });
 
-export const atMost = ({ usd, unconfirmedUsd }: Bill): number => usd + unconfirmedUsd;
+export const atMost = ({ usd, unconfirmedUsd }: ItemCost): number => usd + unconfirmedUsd;
 
 const passGap = (a: Attempt[], b: Attempt[]): number => Math.abs(passes(a) / a.length - passes(b) / b.length);
 

@@ -1,94 +1,75 @@
 import { extname, join, relative, resolve } from "node:path";
-import { EachTask, hasPassed, type Item, judged, type RunHandle, readRecording, withJob } from "@errand/client";
-import {
-  type Batch,
-  type BatchSummary,
-  type Each,
-  type ItemResult,
-  type Job,
-  messageOf,
-  UsageError,
-} from "@errand/protocol";
-import { loadSoundTask, openBench } from "../commands/check.ts";
-import { checkDestinations, saveOutput } from "../commands/follow.ts";
-import { meantInput } from "../misnaming.ts";
-import { type Prepared, prepareRun, refuseKeysIn, secretsFor } from "../starting.ts";
-import { inert, print, tell, warn } from "../view/terminal.ts";
-import { type Kind, outOf, type Spec, type Supply } from "./kind.ts";
-import { configOf, gistOf } from "./recipe.ts";
-import { renderBatch, renderItem } from "./report.ts";
+import type { ItemResult } from "@errand/protocol";
+import { type Each, type Job, type Labels, messageOf, UsageError } from "@errand/protocol";
+import { EachTask, meantInput, readRecording, withJob } from "@errand/task";
+import type { App } from "../app.ts";
+import { checkOutFolder } from "../destinations.ts";
+import { loadTask, openJudge } from "../load.ts";
+import { prepareRun, refuseKeysIn, secretsFor } from "../prepare.ts";
+import { saveOutput } from "../result.ts";
+import type { RunHandle } from "../run.ts";
+import type { GroupItem } from "./group.ts";
+import type { GroupFiles, GroupKind, GroupPlan, GroupSpec } from "./kind.ts";
+import { configOf, outFolderOf, taskHashOf } from "./kind.ts";
 
-const EXIT_WAITING = 3;
-
-/** `run --each`: the same task for each file, with a line and an output folder for each. */
-export class EachKind implements Kind {
+/** A batch runs the same task for each file, and gives each an output folder. */
+export class BatchKind implements GroupKind {
+  private readonly app: App;
   private readonly work: Each;
-  private readonly isJson: boolean;
   private hasLostOutput = false;
 
-  constructor(work: Each, isJson: boolean) {
+  constructor(app: App, work: Each) {
+    this.app = app;
     this.work = work;
-    this.isJson = isJson;
   }
 
-  async supply({ recipe, limits }: Spec, names: string[]): Promise<Supply> {
-    const loaded = await configOf(recipe);
-    await using bench = openBench();
+  async plan(spec: GroupSpec, names: string[]): Promise<GroupPlan> {
+    const { app } = this;
+    const { recipe, limits, out } = spec;
+    const [first = ""] = names;
+    const loaded = await configOf(app, spec);
+    await using judge = openJudge();
     const flags = { set: [...recipe.set, ...limits], input: recipe.input };
     const task = await EachTask.load(recipe.task, flags, this.work, names, (path, withItem) =>
-      loadSoundTask(path, withItem, bench.judge),
+      loadTask(app, path, withItem, judge),
     );
     this.checkNaming(task.common);
     const recording = recipe.replay === undefined ? undefined : await readRecording(recipe.replay);
-    if (recording?.note) tell(inert(recording.note));
-    const labelsOf = (item = ""): Prepared["labels"] => ({ item, ...recipe.labels });
-    const prepared = await prepareRun(withJob(task.sample, task.common), {
-      loaded,
-      choice: recipe.choice,
-      labels: labelsOf(names[0]),
-      recording,
+    const labelsOf = (item: string): Labels => ({ item, ...recipe.labels });
+    const setup = { loaded, choice: recipe.choice, labels: labelsOf(first), recording };
+    const template = await prepareRun(app, withJob(task.sample, task.common), setup);
+    const secrets = secretsFor(app, template);
+    const file = task.common.output?.file;
+    checkOutFolder(app, out, file && join(this.folderOf(first), file), task.sample.paths);
+
+    return {
+      templates: [template],
+      taskHash: taskHashOf([task.common]),
+      notes: recording?.note ? [recording.note] : [],
+      templateFor: () => template,
+      async runFor({ name }) {
+        const own = await task.forItem(name);
+        refuseKeysIn(own, secrets);
+        for (const warning of own.warnings) if (!task.sample.warnings.includes(warning)) app.warn(warning);
+        return { ...template, task: own, labels: labelsOf(name) };
+      },
+    };
+  }
+
+  onTaskEdited(): void {
+    this.app.warn("The task has changed since this batch began. Items that have not started get it as it is now.");
+  }
+
+  saveItem(spec: GroupSpec, { name }: GroupItem, _: ItemResult, run: RunHandle): Promise<string | undefined> {
+    return saveOutput(run, join(outFolderOf(this.app, spec), this.folderOf(name))).catch((error: unknown) => {
+      this.hasLostOutput = true;
+      this.app.warn(messageOf(error));
+      return undefined;
     });
-    const secrets = secretsFor(prepared);
-
-    async function complete({ name }: Item): Promise<Prepared> {
-      const own = await task.forItem(name);
-      refuseKeysIn(own, secrets);
-      for (const warning of own.warnings) if (!task.sample.warnings.includes(warning)) warn(warning);
-      return { ...prepared, task: own, labels: labelsOf(name) };
-    }
-    return { prepared: [prepared], gist: gistOf([task.common]), of: () => prepared, complete };
   }
 
-  checkDestinations({ out }: Spec, { prepared }: Supply, [first = ""]: string[]): void {
-    for (const { task } of prepared) {
-      const file = task.job.output?.file;
-      checkDestinations({ out }, file && join(this.folderOf(first), file), task.paths);
-    }
-  }
-
-  async deliver(
-    record: Batch,
-    item: Item,
-    result: ItemResult,
-    run: RunHandle | undefined,
-  ): Promise<string | undefined> {
-    const folder = join(outOf(record), this.folderOf(item.name));
-    const path = run && (await saveOutput(run, folder).catch((error: unknown) => this.lose(error)));
-    if (this.isJson) return inert(JSON.stringify({ ...result, path: path ?? null }));
-    return result.id || result.status === "failed" ? renderItem(result) : undefined;
-  }
-
-  async conclude(record: Batch, summary: BatchSummary): Promise<number> {
-    const report = renderBatch(record, summary, outOf(record));
-    if (this.isJson) tell(report);
-    else print(`\n${report}`);
-    const others = judged(summary.runs).filter((run) => !hasPassed(run));
-    if (this.hasLostOutput || others.some(({ status }) => status !== "waiting")) return 1;
-    return others.length > 0 ? EXIT_WAITING : 0;
-  }
-
-  show(record: Batch, summary: BatchSummary): void {
-    print(this.isJson ? inert(JSON.stringify(summary)) : renderBatch(record, summary, outOf(record)));
+  async finish(): Promise<GroupFiles> {
+    return { hasLostOutput: this.hasLostOutput };
   }
 
   /** Under a wrong name, every run would be paid to read the task's own file. */
@@ -98,15 +79,10 @@ export class EachKind implements Kind {
     if (!meant) return;
     const fault = `--each gives every run its file as ${input}, but the goal speaks of ${meant}, which is the same for all.`;
     if (!extname(input)) throw new UsageError(`${fault} Write --each ${meant}=GLOB.`);
-    warn(fault);
+    this.app.warn(fault);
   }
 
   private folderOf(name: string): string {
     return relative(this.work.base, resolve(this.work.folder, name));
-  }
-
-  private lose(error: unknown): undefined {
-    this.hasLostOutput = true;
-    warn(messageOf(error));
   }
 }

@@ -1,29 +1,30 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { ItemResult } from "@errand/protocol";
+import type { BatchSummary, ItemResult } from "@errand/protocol";
+import { hasPassed, isUnfinished, judged } from "@errand/protocol";
 import pMap from "p-map";
 import { RunHandle } from "../run.ts";
-import type { BatchHandle } from "./batch.ts";
-import { SILENCE_MS } from "./pulse.ts";
-import { hasPassed, isUnfinished, judged, survey } from "./results.ts";
+import type { Group } from "./group.ts";
+import { SILENCE_MS } from "./heartbeat.ts";
+import { summarizeGroup, survey } from "./result.ts";
 
 const CANCELS_AT_ONCE = 32;
 const POLL_MS = 50;
 
-/** Ends a batch for good, whoever is driving it. Items that have passed or failed stay as they are. */
-export async function cancelBatch(batch: BatchHandle): Promise<ItemResult[]> {
-  const before = await survey(batch);
-  if (judged(before).every(hasPassed)) return before;
-  await batch.halt({ reason: "cancelled", detail: "It was cancelled." });
-  await cancelUnfinished(batch, before);
+/** Ends a group for good, whoever is driving it. Items that have passed or failed stay as they are. */
+export async function cancelGroup(group: Group): Promise<BatchSummary> {
+  const before = await survey(group);
+  if (judged(before).every(hasPassed)) return summarizeGroup(group.record, before);
+  await group.halt({ reason: "cancelled", detail: "It was cancelled." });
+  await cancelUnfinished(group, before);
   // A driver may start one more run before it hears. It cancels that itself, unless it dies first.
   const deadline = Date.now() + SILENCE_MS;
-  while (Date.now() < deadline && (await batch.pulse.isAlive())) await sleep(POLL_MS);
-  const after = await survey(batch);
-  return (await cancelUnfinished(batch, after)) ? survey(batch) : after;
+  while (Date.now() < deadline && (await group.heartbeat.isAlive())) await sleep(POLL_MS);
+  const after = await survey(group);
+  return summarizeGroup(group.record, (await cancelUnfinished(group, after)) ? await survey(group) : after);
 }
 
 /** @returns whether there were any */
-async function cancelUnfinished({ bus }: BatchHandle, results: ItemResult[]): Promise<boolean> {
+async function cancelUnfinished({ bus }: Group, results: ItemResult[]): Promise<boolean> {
   const ids = results.filter(isUnfinished).flatMap(({ id }) => id ?? []);
   await pMap(ids, async (id) => (await RunHandle.open(bus, id))?.cancel(), { concurrency: CANCELS_AT_ONCE });
   return ids.length > 0;

@@ -1,61 +1,98 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Command, type Halt, type ItemResult, Limits, type Membership, summarize } from "@errand/protocol";
+import type { BatchSummary } from "@errand/protocol";
+import {
+  type Batch,
+  type Halt,
+  hasBrokenDown,
+  type ItemResult,
+  Limits,
+  type Membership,
+  messageOf,
+  UsageError,
+} from "@errand/protocol";
+import { mergeNeeds } from "@errand/stack/control";
 import pMap from "p-map";
+import { resumeRun } from "../resume.ts";
 import { RunHandle } from "../run.ts";
-import { type BatchHandle, firmer, type Item } from "./batch.ts";
-import { faulty, goesOn, hasBrokenDown, heldBack, isAtOwnLimit, resultOf, withoutRun } from "./results.ts";
+import type { Session } from "../session.ts";
+import { startRun } from "../start.ts";
+import { firmer, type Group, type GroupItem } from "./group.ts";
+import type { GroupFiles, GroupKind, GroupPlan } from "./kind.ts";
+import { faulty, goesOn, heldBack, isAtOwnLimit, resultOf, summarizeGroup, withoutRun } from "./result.ts";
 
 const POLL_MS = 250;
 const DELIVERIES_AT_ONCE = 32;
 /** So many new runs in a row, stopped by what they all share, say that the rest would be too. */
 const OUTAGE_RUNS = 20;
 
-/** Knows what a batch's runs are made of. */
-export interface Starter {
-  /** Gives a `fault` where that item alone cannot be started. What it throws ends the drive. */
-  start(item: Item, batch: Membership): Promise<RunHandle | { fault: string }>;
-  /** What an item's run would be given now. */
-  terms(item: Item): Pick<Command<"resume">, "limits" | "config" | "configFile">;
+/** Hears of each item once, when the driver has no more to do for it. `path` is where its output was written. */
+export type OnItem = (result: ItemResult, path: string | undefined) => void;
+
+export interface DriveResult extends GroupFiles {
+  /** With the halt that this driver ended under. */
+  record: Batch;
+  summary: BatchSummary;
 }
 
-/** Hears of each item once, when this drive has no more to do for it. */
-export type Deliver = (item: Item, result: ItemResult, run: RunHandle | undefined) => Promise<void>;
-
 /**
- * Takes a batch's items to their end, a few at a time. It keeps nothing that a kill could lose: an item's run has an id
- * that follows from the batch's, so the next driver finds it wherever it has got to.
+ * Takes a group's items to their end, a few at a time. It keeps nothing that a kill could lose: an item's run has an id
+ * that follows from the group's, so the next driver finds it wherever it has got to.
  */
 export class Driver {
   /** The latest that is known of each item. For one in `active`, its run knows better. */
   readonly results: ItemResult[];
-  readonly active = new Map<Item, RunHandle>();
+  readonly active = new Map<GroupItem, RunHandle>();
   halt: Halt | undefined;
-  private readonly batch: BatchHandle;
+  readonly session: Session;
+  readonly group: Group;
+  /** Undefined if no item goes on. */
+  readonly plan: GroupPlan | undefined;
+  private readonly kind: GroupKind;
   private readonly chores = new Set<Promise<unknown>>();
   private readonly broken = Promise.withResolvers<never>();
   private outages = 0;
 
   /** @param known from a survey */
-  constructor(batch: BatchHandle, known: ItemResult[]) {
-    this.batch = batch;
+  constructor(session: Session, group: Group, kind: GroupKind, known: ItemResult[], plan: GroupPlan | undefined) {
+    this.session = session;
+    this.group = group;
+    this.kind = kind;
+    this.plan = plan;
     this.results = [...known];
-    this.halt = batch.record.halt?.reason === "cancelled" ? batch.record.halt : undefined;
+    this.halt = group.record.halt?.reason === "cancelled" ? group.record.halt : undefined;
   }
 
-  /** @param starter may be left out if no item goes on */
-  async drive(starter: Starter | undefined, deliver: Deliver): Promise<void> {
-    const { bus, items, record, pulse } = this.batch;
+  /** Drives the group in this process, until no item can get further, and saves the results. */
+  async run(onItem?: OnItem): Promise<DriveResult> {
+    const { session, group, kind, plan } = this;
+    const needs = plan?.templates.flatMap((template) => template.needs ?? []) ?? [];
+    // As one request, since a session repeats only its last to a stack that has started again.
+    if (needs.length > 0) await session.provide(needs.reduce(mergeNeeds));
+    await this.drive(onItem).catch((cause: unknown) => {
+      const Failure = cause instanceof UsageError ? UsageError : Error;
+      throw new Failure(`${messageOf(cause)}\nWhat is done is kept: \`errand resume ${group.id}\` goes on.`, { cause });
+    });
+    const record = { ...group.record, halt: this.halt };
+    const summary = summarizeGroup(record, this.results);
+    return { record, summary, ...(await kind.finish(record, summary)) };
+  }
+
+  private async drive(onItem: OnItem | undefined): Promise<void> {
+    const { group, kind, plan } = this;
+    const { bus, items, record, heartbeat } = group;
     const { done = [], pending = [] } = Object.groupBy(items, (item) =>
       goesOn(record, this.resultAt(item)) ? "pending" : "done",
     );
-    const redeliver = async (item: Item): Promise<void> =>
-      deliver(item, this.resultAt(item), this.resultAt(item).id ? await RunHandle.open(bus, item.run) : undefined);
-    const advance = async (item: Item): Promise<void> => {
-      const run = starter && (await this.advance(item, starter));
-      await deliver(item, this.resultAt(item), run);
+    const deliver = async (item: GroupItem, run: RunHandle | undefined): Promise<void> => {
+      const result = this.resultAt(item);
+      const path = run && (await kind.saveItem(group.record, item, result, run));
+      onItem?.(result, path);
     };
+    const redeliver = async (item: GroupItem): Promise<void> =>
+      deliver(item, this.resultAt(item).id ? await RunHandle.open(bus, item.run) : undefined);
+    const advance = async (item: GroupItem): Promise<void> => deliver(item, plan && (await this.advance(item, plan)));
     // Runs that an earlier driver left running come first, so that they count against the concurrency.
-    const isRunning = (item: Item): number => Number(this.resultAt(item).status === "running");
+    const isRunning = (item: GroupItem): number => Number(this.resultAt(item).status === "running");
     pending.sort((a, b) => isRunning(b) - isRunning(a));
 
     const over = new AbortController();
@@ -67,55 +104,62 @@ export class Driver {
     ]);
     await Promise.race([work, this.broken.promise]).finally(() => over.abort());
     while (this.chores.size > 0) await Promise.race([Promise.all(this.chores), this.broken.promise]);
-    if (pending.length > 0) await pulse.end();
+    if (pending.length > 0) await heartbeat.end();
   }
 
   /** No more items start, here or under any other driver. An interruption or a cancel also ends those in flight. */
   stop(halt: Halt): void {
-    if (this.adopt(halt)) this.attend(this.batch.halt(halt));
+    if (this.adopt(halt)) this.attend(this.group.halt(halt));
   }
 
-  private async advance(item: Item, starter: Starter): Promise<RunHandle | undefined> {
+  private async advance(item: GroupItem, plan: GroupPlan): Promise<RunHandle | undefined> {
     if (!this.halt) await this.refresh();
-    const run = this.resultAt(item).id ? await RunHandle.open(this.batch.bus, item.run) : undefined;
-    if (!run) return this.start(item, starter);
-    if (run.state.ended && !this.halt) await this.resume(item, run, starter);
-    await this.follow(item, run, starter);
+    const run = this.resultAt(item).id ? await RunHandle.open(this.group.bus, item.run) : undefined;
+    if (!run) return this.start(item, plan);
+    if (run.state.ended && !this.halt) await this.resume(item, run, plan);
+    await this.follow(item, run, plan);
     return run;
   }
 
-  private async start(item: Item, starter: Starter): Promise<RunHandle | undefined> {
-    const { record } = this.batch;
+  private async start(item: GroupItem, plan: GroupPlan): Promise<RunHandle | undefined> {
+    const { record } = this.group;
     if (this.halt) {
       if (this.resultAt(item).status !== "failed")
         this.results[item.index] = withoutRun(record, item, heldBack(this.halt));
       return undefined;
     }
-    const run = await starter.start(item, this.membership);
-    if ("fault" in run) {
-      await this.batch.noteFault(item, run.fault);
-      this.results[item.index] = withoutRun(record, item, faulty(run.fault));
+    const prepared = await plan.runFor(item).catch((error: unknown) => ({ fault: messageOf(error) }));
+    if ("fault" in prepared) {
+      await this.group.noteFault(item, prepared.fault);
+      this.results[item.index] = withoutRun(record, item, faulty(prepared.fault));
       return undefined;
     }
-    await this.follow(item, run, starter);
+    // The stack was given every item's needs when the drive began.
+    const run = await startRun(
+      this.session,
+      { ...prepared, needs: undefined, batch: this.membership },
+      { key: item.key },
+    );
+    await this.follow(item, run, plan);
     this.watchForOutage(this.resultAt(item));
     return run;
   }
 
-  /** One at a limit of its own goes on only if some limit has risen. */
-  private async resume(item: Item, run: RunHandle, starter: Starter): Promise<void> {
-    const terms = starter.terms(item);
-    const risen = Limits.keyof().options.filter((key) => terms.limits[key] > run.state.limits[key]);
+  /** An item keeps the higher of each limit. An item that stopped at a limit goes on only if some limit has risen. */
+  private async resume(item: GroupItem, run: RunHandle, plan: GroupPlan): Promise<void> {
+    const { task, config, loaded } = plan.templateFor(item);
+    const risen = Limits.keyof().options.filter((key) => task.job.limits[key] > run.state.limits[key]);
     if (risen.length === 0 && isAtOwnLimit(this.resultAt(item))) return;
-    const limits = { ...run.state.limits, ...Object.fromEntries(risen.map((key) => [key, terms.limits[key]])) };
-    await run.resume({ ...terms, limits, batch: this.membership });
+    const limits = { ...run.state.limits, ...Object.fromEntries(risen.map((key) => [key, task.job.limits[key]])) };
+    const group = { batch: this.membership, config, configFile: loaded?.source.path };
+    await resumeRun(this.session, run, { limits, group });
   }
 
-  private async follow(item: Item, run: RunHandle, starter: Starter): Promise<void> {
+  private async follow(item: GroupItem, run: RunHandle, plan: GroupPlan): Promise<void> {
     this.active.set(item, run);
     this.enforce(run);
     await run.settled();
-    const result = resultOf(item, summarize(run.state, Date.now()));
+    const result = resultOf(item, run.summary());
     const reason = result.status === "stopped" ? result.reason : undefined;
     if (reason === "budget") await this.refresh();
     this.results[item.index] = result;
@@ -127,9 +171,9 @@ export class Driver {
     const { nanos } = this.membership;
     if (nanos === undefined || nanos === run.state.batch?.nanos)
       return this.stop({ reason, detail: result.detail ?? "" });
-    // It was still under the budget that the batch had before a resume changed it.
-    await this.resume(item, run, starter);
-    return this.follow(item, run, starter);
+    // It was still under the budget that the group had before a resume changed it.
+    await this.resume(item, run, plan);
+    return this.follow(item, run, plan);
   }
 
   private watchForOutage(result: ItemResult): void {
@@ -141,13 +185,13 @@ export class Driver {
 
   private async listen(over: AbortSignal): Promise<void> {
     while (!over.aborted) {
-      await Promise.all([this.batch.pulse.beat(), this.refresh()]);
+      await Promise.all([this.group.heartbeat.beat(), this.refresh()]);
       await sleep(POLL_MS, undefined, { signal: over }).catch(() => {});
     }
   }
 
   private async refresh(): Promise<void> {
-    const { halt } = await this.batch.refresh();
+    const { halt } = await this.group.refresh();
     if (halt) this.adopt(halt);
   }
 
@@ -171,13 +215,13 @@ export class Driver {
   }
 
   private get membership(): Membership {
-    const { id, nanos } = this.batch.record;
+    const { id, nanos } = this.group.record;
     return { id, nanos };
   }
 
-  private resultAt({ index, name }: Item): ItemResult {
+  private resultAt({ index, name }: GroupItem): ItemResult {
     const result = this.results[index];
-    if (!result) throw new Error(`The survey of ${this.batch.id} left out ${name}.`);
+    if (!result) throw new Error(`The survey of ${this.group.id} left out ${name}.`);
     return result;
   }
 }

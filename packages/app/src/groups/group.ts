@@ -2,8 +2,8 @@ import { type Bus, Shelf } from "@errand/bus";
 import { BATCH_PREFIX, Batch, BatchId, digest, type Halt, STREAMS } from "@errand/protocol";
 import pMap from "p-map";
 import { z } from "zod";
-import { idOf } from "../client.ts";
-import { Pulse } from "./pulse.ts";
+import { idOf } from "../run.ts";
+import { Heartbeat } from "./heartbeat.ts";
 
 /** Leaves room in a message for JSON's escapes, and for characters of several bytes. */
 const PAGE_CHARACTERS = 64 * 1024;
@@ -16,39 +16,39 @@ const Fault = z.object({ version: z.literal(1), index: z.int(), detail: z.string
 const Removals = z.object({ version: z.literal(1), indices: z.array(z.int()) });
 
 /** `key` starts its run, and `run` is the id that this gives. */
-export interface Item {
+export interface GroupItem {
   index: number;
   name: string;
   key: string;
   run: string;
 }
 
-export type Draft = Omit<Batch, "pages">;
+export type GroupDraft = Omit<Batch, "pages">;
 
-/** The id of the batch that a key gives. */
-export const batchIdOf = (key: string): string => BATCH_PREFIX + idOf(key);
+/** The id of the group that a key gives. */
+export const groupIdOf = (key: string): string => BATCH_PREFIX + idOf(key);
 
 const records = (bus: Bus): Shelf<Batch> => new Shelf(bus, STREAMS.batches, Batch);
 const pages = (bus: Bus): Shelf<z.infer<typeof Page>> => new Shelf(bus, STREAMS.batches, Page);
 const faults = (bus: Bus): Shelf<z.infer<typeof Fault>> => new Shelf(bus, STREAMS.batches, Fault);
 const removals = (bus: Bus): Shelf<z.infer<typeof Removals>> => new Shelf(bus, STREAMS.batches, Removals);
 
-/** One batch's record, as last read, and its items. */
-export class BatchHandle {
+/** One group's record, as last read, and its items. */
+export class Group {
   record: Batch;
-  readonly items: Item[];
+  readonly items: GroupItem[];
   readonly bus: Bus;
-  readonly pulse: Pulse;
+  readonly heartbeat: Heartbeat;
 
   private constructor(bus: Bus, record: Batch, names: string[]) {
     this.bus = bus;
     this.record = record;
     this.items = names.map((name, index) => itemOf(record.id, name, index));
-    this.pulse = new Pulse(bus, record.id);
+    this.heartbeat = new Heartbeat(bus, record.id);
   }
 
-  /** Gives the batch that already has this id, if there is one. The record goes last, so that it is never partial. */
-  static async create(bus: Bus, draft: Draft, names: string[]): Promise<BatchHandle> {
+  /** Gives the group that already has this id, if there is one. The record goes last, so that it is never partial. */
+  static async create(bus: Bus, draft: GroupDraft, names: string[]): Promise<Group> {
     async function store(page: string[]): Promise<string> {
       const hash = digest(JSON.stringify(page));
       await pages(bus).put([draft.id, "page", hash], { version: 1, names: page }, 0);
@@ -56,16 +56,16 @@ export class BatchHandle {
     }
     const record = { ...draft, pages: await pMap(paginate(names), store, { concurrency: PAGES_AT_ONCE }) };
     const isNew = await records(bus).put([draft.id, "record"], record, 0);
-    return (!isNew && (await BatchHandle.open(bus, draft.id))) || new BatchHandle(bus, record, names);
+    return (!isNew && (await Group.open(bus, draft.id))) || new Group(bus, record, names);
   }
 
   /** By its id, or by the key that it was started with. */
-  static async find(bus: Bus, idOrKey: string): Promise<BatchHandle | undefined> {
-    const byId = BatchId.safeParse(idOrKey).success ? await BatchHandle.open(bus, idOrKey) : undefined;
-    return byId ?? BatchHandle.open(bus, batchIdOf(idOrKey));
+  static async find(bus: Bus, idOrKey: string): Promise<Group | undefined> {
+    const byId = BatchId.safeParse(idOrKey).success ? await Group.open(bus, idOrKey) : undefined;
+    return byId ?? Group.open(bus, groupIdOf(idOrKey));
   }
 
-  static async open(bus: Bus, id: string): Promise<BatchHandle | undefined> {
+  static async open(bus: Bus, id: string): Promise<Group | undefined> {
     const { value: record } = await records(bus).get([id, "record"]);
     if (!record) return undefined;
     async function fetch(hash: string): Promise<string[]> {
@@ -73,7 +73,7 @@ export class BatchHandle {
       if (!value) throw new Error(`Part of the list of items of ${id} is gone from the bus.`);
       return value.names;
     }
-    return new BatchHandle(bus, record, (await pMap(record.pages, fetch, { concurrency: PAGES_AT_ONCE })).flat());
+    return new Group(bus, record, (await pMap(record.pages, fetch, { concurrency: PAGES_AT_ONCE })).flat());
   }
 
   get id(): string {
@@ -85,7 +85,7 @@ export class BatchHandle {
     return this.record;
   }
 
-  /** A cancelled batch stays as it is. */
+  /** A cancelled group stays as it is. */
   async amend(change: (record: Batch) => Partial<Batch>): Promise<void> {
     this.record = await records(this.bus).change([this.id, "record"], this.record, (record) =>
       record.halt?.reason === "cancelled" ? undefined : { ...record, ...change(record) },
@@ -97,7 +97,7 @@ export class BatchHandle {
   }
 
   /** Notes why an item could not be started, since no journal will say. */
-  async noteFault({ index }: Item, detail: string): Promise<void> {
+  async noteFault({ index }: GroupItem, detail: string): Promise<void> {
     const [shelf, key] = [faults(this.bus), [this.id, "fault", `${index}`]];
     await shelf.put(key, { version: 1, index, detail }, (await shelf.get(key)).revision);
   }
@@ -126,9 +126,9 @@ export function firmer(first: Halt | undefined, second: Halt): Halt {
   return first && rank(first) >= rank(second) ? first : second;
 }
 
-/** Stored batches depend on this giving the same key for ever. */
-function itemOf(batch: string, name: string, index: number): Item {
-  for (let key = `${batch}/${index}`; ; key += "+") {
+/** Stored groups depend on this giving the same key for ever. */
+function itemOf(group: string, name: string, index: number): GroupItem {
+  for (let key = `${group}/${index}`; ; key += "+") {
     const run = idOf(key);
     if (!NUMBER_LIKE.test(run)) return { index, name, key, run };
   }

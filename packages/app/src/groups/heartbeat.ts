@@ -9,14 +9,14 @@ export const SILENCE_MS = 5000;
 const Beat = z.object({ version: z.literal(1), host: z.string(), pid: z.int(), at: z.number() });
 type Beat = z.infer<typeof Beat>;
 
-/** Says whether any process is driving a batch. It is no lock: two drivers start the same runs, each once. */
-export class Pulse {
+/** Says whether any process is driving a group. It is no lock: two drivers start the same runs, each once. */
+export class Heartbeat {
   private readonly shelf: Shelf<Beat>;
   private readonly key: string[];
 
-  constructor(bus: Bus, batch: string) {
+  constructor(bus: Bus, group: string) {
     this.shelf = new Shelf(bus, STREAMS.batches, Beat);
-    this.key = [batch, "pulse"];
+    this.key = [group, "pulse"];
   }
 
   beat(pid: number = process.pid): Promise<void> {

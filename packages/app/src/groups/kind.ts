@@ -1,38 +1,56 @@
-import type { Draft, Item, RunHandle } from "@errand/client";
-import type { Batch, BatchSummary, ItemResult } from "@errand/protocol";
-import { Home } from "../stack/home.ts";
-import type { Prepared } from "../starting.ts";
+import { existsSync } from "node:fs";
+import type { BatchSummary, ItemResult } from "@errand/protocol";
+import { type Batch, digest, type Job } from "@errand/protocol";
+import type { LoadedConfig } from "@errand/task";
+import { readConfig } from "@errand/task";
+import type { App } from "../app.ts";
+import type { PreparedRun } from "../prepare.ts";
+import type { RunHandle } from "../run.ts";
+import type { GroupItem } from "./group.ts";
 
-/** All that says what a batch's runs are. */
-export type Spec = Pick<Draft, "id" | "recipe" | "limits" | "out">;
+/** All that says what a group's runs are. */
+export type GroupSpec = Pick<Batch, "id" | "recipe" | "limits" | "out">;
 
-/** A batch's task, read and found sound. */
-export interface Supply {
-  /** One for each different thing that its runs are started with. */
-  prepared: Prepared[];
+/** A group's task, read and found sound. */
+export interface GroupPlan {
+  /** One for each different way in which the group's runs are started. */
+  templates: PreparedRun[];
   /** Changes when the task is edited. */
-  gist: string;
-  of(item: Item): Prepared;
-  /** Adds what is the item's own. It throws a `UsageError` where that cannot be had. */
-  complete(item: Item): Promise<Prepared>;
+  taskHash: string;
+  /** What the person who starts the group should be told. */
+  notes: string[];
+  templateFor(item: GroupItem): PreparedRun;
+  /** Adds what is the item's own, such as its input. An error here fails that item alone. */
+  runFor(item: GroupItem): Promise<PreparedRun>;
 }
 
-/** What differs between `run --each` and `compare`. */
-export interface Kind {
-  supply(spec: Spec, names: string[]): Promise<Supply>;
-  /** Finds out before anything is spent whether the results can be written. */
-  checkDestinations(spec: Spec, supply: Supply, names: string[]): void;
-  /** Keeps what is wanted of an item. @returns its line on stdout, if it has one */
-  deliver(record: Batch, item: Item, result: ItemResult, run: RunHandle | undefined): Promise<string | undefined>;
-  /** Reports the end of a drive. @returns the exit code */
-  conclude(record: Batch, summary: BatchSummary): Promise<number>;
-  /** Reports a batch as it stands, and writes no file. */
-  show(record: Batch, summary: BatchSummary): void;
+/** What a drive has written, besides each item's output. */
+export interface GroupFiles {
+  report?: string;
+  hasLostOutput?: boolean;
 }
 
-export async function kindOf(work: Batch["work"], isJson: boolean): Promise<Kind> {
-  if (work.kind === "each") return new (await import("./each.ts")).EachKind(work, isJson);
-  return new (await import("../compare/kind.ts")).CompareKind(work, isJson);
+/**
+ * A group is a list of runs under one budget. Its kind says how each run is made and what is kept of the results.
+ * Starting, driving, resuming and cancelling are the same for every kind. To add a kind, add its shape to `Batch.work`
+ * and a case to `kindOf` in kinds.ts.
+ */
+export interface GroupKind {
+  /** Reads the task, and finds out before anything is spent whether the runs can start and the results be written. */
+  plan(spec: GroupSpec, names: string[]): Promise<GroupPlan>;
+  /** Called when the task has been edited and some items have not started. It warns, or throws to refuse the resume. */
+  onTaskEdited(): void;
+  /** @returns the path of the item's output, if one was written */
+  saveItem(spec: GroupSpec, item: GroupItem, result: ItemResult, run: RunHandle): Promise<string | undefined>;
+  /** Called at the end of each drive, once every item has been saved. */
+  finish(spec: GroupSpec, summary: BatchSummary): Promise<GroupFiles>;
 }
 
-export const outOf = ({ id, out }: Pick<Batch, "id" | "out">): string => out ?? new Home().file("outputs", id);
+export const outFolderOf = (app: App, { id, out }: GroupSpec): string => out ?? app.outputsOf(id);
+
+/** The config that the group was started with or, where that is gone, the config at hand. */
+export const configOf = (app: App, { recipe: { config } }: GroupSpec): Promise<LoadedConfig | undefined> =>
+  config && existsSync(config) ? readConfig(config) : app.loadConfig();
+
+/** Stored groups depend on this giving the same hash for ever. */
+export const taskHashOf = (jobs: Job[]): string => digest(JSON.stringify(jobs.map(({ limits: _, ...job }) => job)));

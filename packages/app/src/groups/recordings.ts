@@ -1,8 +1,8 @@
-import { existsSync, mkdirSync, readdirSync, statSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
-import { type RunHandle, readRecording, recordingOf, shown } from "@errand/client";
+import { existsSync, readdirSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { nameOf } from "@errand/analysis/compare/variants";
 import { digest, type Recording, UsageError, type Variant } from "@errand/protocol";
-import { nameOf } from "./variants.ts";
+import { readRecording, shown } from "@errand/task";
 
 const NAME_LENGTH_MAX = 120;
 
@@ -40,9 +40,4 @@ export async function readRecordings(root: string, variant: Variant): Promise<Re
     `--replay: there is no recording for ${nameOf(variant)}, such as ${shown(recordingPath(root, variant, 1))}. ` +
       "Give a folder that `errand compare --record` wrote, with the same --vary.",
   );
-}
-
-export async function saveRecording(path: string, run: RunHandle): Promise<void> {
-  mkdirSync(dirname(path), { recursive: true });
-  writeFileSync(path, `${JSON.stringify(await recordingOf(run.state.plan, run.events()), null, 2)}\n`);
 }

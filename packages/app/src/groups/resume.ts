@@ -1,38 +1,46 @@
-import { resolve } from "node:path";
-import { type BatchHandle, goesOn, isRemoved, survey } from "@errand/client";
-import { type Batch, count, toNanos, UsageError } from "@errand/protocol";
+import { type Batch, count, isRemoved, toNanos, UsageError } from "@errand/protocol";
+import type { App } from "../app.ts";
 import type { Session } from "../session.ts";
-import { warn } from "../view/terminal.ts";
-import { detach, drive } from "./drive.ts";
-import { kindOf } from "./kind.ts";
-import type { BatchFlags } from "./recipe.ts";
+import { Driver } from "./driver.ts";
+import type { Group } from "./group.ts";
+import { kindOf } from "./kinds.ts";
+import { goesOn, survey } from "./result.ts";
 
-/** `errand resume BATCH`. It also joins one that another process is driving, and reports one that is over. */
-export async function resumeBatch(session: Session, batch: BatchHandle, flags: BatchFlags): Promise<number> {
-  const isCancelled = batch.record.halt?.reason === "cancelled";
-  const changes = changesOf(batch.record, flags);
-  const record = { ...batch.record, ...changes };
-  const kind = await kindOf(record.work, flags.json ?? false);
-  const known = await survey(batch);
-  const names = batch.items.map(({ name }) => name);
-  const hasWork = known.some((result) => goesOn(record, result));
-  if (isCancelled) warn(`${batch.id} was cancelled, so there is nothing to resume.`);
-  const removed = known.filter(isRemoved).length;
-  if (removed > 0) warn(`This leaves out ${count(removed, "run")} that \`errand rm\` removed.`);
-
-  const supply = hasWork ? await kind.supply(record, names) : undefined;
-  if (supply) kind.checkDestinations(record, supply, names);
-  if (supply && supply.gist !== record.gist && known.some(({ id }) => id === null)) {
-    if (record.work.kind === "compare")
-      throw new UsageError("The task has changed since this comparison began. Change it back, or start a new one.");
-    warn("The task has changed since this batch began. Items that have not started get it as it is now.");
-  }
-  await batch.amend(() => (hasWork ? { ...changes, halt: undefined } : changes));
-  return (flags.detach && hasWork ? detach : drive)({ session, batch, kind, known, supply });
+export interface GroupChanges {
+  /** `limits.KEY=VALUE`, for every item that is not finished. */
+  set?: string[];
+  /** In USD, counting what has been spent. */
+  budget?: number;
+  concurrency?: number;
+  out?: string;
+  /** A folder for a comparison's recordings. */
+  record?: string;
 }
 
-function changesOf({ work, recipe, limits }: Batch, flags: BatchFlags): Partial<Batch> {
-  const { set = [], budget, concurrency, out, config, record } = flags;
+/**
+ * Readies a group to go on. The group may be over, or have a driver already.
+ * @returns a driver, which the caller either runs or detaches. If the group is over, the driver only saves the results
+ */
+export async function resumeGroup(session: Session, group: Group, asked: GroupChanges = {}): Promise<Driver> {
+  const { app } = session;
+  const changes = changesOf(app, group.record, asked);
+  const record = { ...group.record, ...changes };
+  const kind = kindOf(app, record.work);
+  const known = await survey(group);
+  if (record.halt?.reason === "cancelled") app.warn(`${group.id} was cancelled, so there is nothing to resume.`);
+  const removed = known.filter(isRemoved).length;
+  if (removed > 0) app.warn(`This leaves out ${count(removed, "run")} that \`errand rm\` removed.`);
+
+  const names = group.items.map(({ name }) => name);
+  const plan = known.some((result) => goesOn(record, result)) ? await kind.plan(record, names) : undefined;
+  if (plan && plan.taskHash !== record.gist && known.some(({ id }) => id === null)) kind.onTaskEdited();
+  await group.amend(() => (plan ? { ...changes, halt: undefined } : changes));
+  return new Driver(session, group, kind, known, plan);
+}
+
+function changesOf(app: App, { work, recipe, limits }: Batch, asked: GroupChanges): Partial<Batch> {
+  const { set = [], budget, concurrency, out, record } = asked;
+  const { config } = app;
   if (work.kind === "compare" && set.length > 0)
     throw new UsageError("--set would change what is being compared. Leave it out, or start a new comparison.");
   const other = set.find((setting) => !setting.startsWith("limits."));
@@ -44,8 +52,8 @@ function changesOf({ work, recipe, limits }: Batch, flags: BatchFlags): Partial<
     ...(set.length > 0 && { limits: [...limits, ...set] }),
     ...(budget !== undefined && { nanos: toNanos(budget) }),
     ...(concurrency !== undefined && { concurrency }),
-    ...(out && { out: resolve(out) }),
-    ...(config && { recipe: { ...recipe, config: resolve(config) } }),
-    ...(record && work.kind === "compare" && { work: { ...work, record: resolve(record) } }),
+    ...(out && { out: app.resolve(out) }),
+    ...(config && { recipe: { ...recipe, config: app.resolve(config) } }),
+    ...(record && work.kind === "compare" && { work: { ...work, record: app.resolve(record) } }),
   };
 }

@@ -1,75 +1,118 @@
 import { randomUUID } from "node:crypto";
-import { resolve } from "node:path";
-import { BatchHandle, batchIdOf, isRemoved, listEach, survey, unstarted } from "@errand/client";
-import { type Batch, count, dollars, type Recipe, toNanos, toUsd, UsageError } from "@errand/protocol";
-import { Session } from "../session.ts";
-import { Home } from "../stack/home.ts";
-import { oneLine, tell, warn } from "../view/terminal.ts";
-import { detach, drive } from "./drive.ts";
-import { kindOf } from "./kind.ts";
-import { absolute, type BatchFlags, recipeOf } from "./recipe.ts";
-import { resumeBatch } from "./resume.ts";
+import { type Batch, count, isRemoved, type Labels, type ModelChoice, toNanos } from "@errand/protocol";
+import { listEach, splitPair } from "@errand/task";
+import type { App } from "../app.ts";
+import type { Session } from "../session.ts";
+import type { ComparisonRequest } from "./comparison.ts";
+import { listAttempts } from "./comparison.ts";
+import { Driver } from "./driver.ts";
+import type { GroupDraft } from "./group.ts";
+import { Group, groupIdOf } from "./group.ts";
+import type { GroupKind, GroupPlan } from "./kind.ts";
+import { kindOf } from "./kinds.ts";
+import { survey, unstarted } from "./result.ts";
+import { resumeGroup } from "./resume.ts";
 
-const DEFAULT_CONCURRENCY = 8;
+const DEFAULT_CONCURRENCY: Record<Batch["work"]["kind"], number> = {
+  each: 8,
+  // One at a time, so that no attempt slows another.
+  compare: 1,
+};
 
-/** `errand run --each` */
-export async function runEach(path: string, flags: BatchFlags & { each: string[] }): Promise<number> {
-  const [each = "", second] = flags.each;
-  if (second) throw new UsageError("A batch has one --each. For an input that all its runs share, use --input.");
-  const recipe = await recipeOf(path, flags);
-  const own = [new Home().path, ...(flags.out ? [resolve(flags.out)] : [])];
-  const { work, names } = await listEach(each, own, warn);
-  return startBatch(recipe, work, names, { concurrency: DEFAULT_CONCURRENCY }, flags);
+/** Its paths start at the app's working folder. */
+export interface GroupRequest {
+  task: string;
+  /** `each` is `NAME=GLOB`. */
+  work: { each: string } | ComparisonRequest;
+  /** `KEY=VALUE` */
+  set?: string[];
+  /** `NAME=PATH` */
+  input?: string[];
+  labels?: Labels;
+  choice?: ModelChoice;
+  replay?: string;
+  /** The same key gives the same group. */
+  key?: string;
+  out?: string;
+  /** In USD, for all the runs together. */
+  budget?: number;
+  concurrency?: number;
 }
 
-/** Nothing is stored, and the stack is not touched, until all that can be known is known to be sound. */
-export async function startBatch(
-  recipe: Recipe,
-  work: Batch["work"],
-  names: string[],
-  defaults: { concurrency: number },
-  flags: BatchFlags,
-): Promise<number> {
-  const spec = { id: batchIdOf(flags.id ?? randomUUID()), recipe, limits: [], out: absolute(flags.out) };
-  const kind = await kindOf(work, flags.json ?? false);
-  const supply = await kind.supply(spec, names);
-  kind.checkDestinations(spec, supply, names);
-  const jobs = supply.prepared.map(({ task }) => task.job);
-  const draft = {
-    version: 1 as const,
+/** A group that nothing is known to be wrong with. Nothing of it is stored yet. */
+export interface PreparedGroup {
+  request: GroupRequest;
+  draft: GroupDraft;
+  names: string[];
+  kind: GroupKind;
+  plan: GroupPlan;
+}
+
+/** Finds all that can be wrong with a group, before the stack is touched. */
+export async function prepareGroup(app: App, request: GroupRequest): Promise<PreparedGroup> {
+  const { set = [], input = [], labels = {}, choice = {}, key = randomUUID(), budget } = request;
+  const absolute = (path: string | undefined): string | undefined => path && app.resolve(path);
+  const out = absolute(request.out);
+  const recipe = {
+    task: app.resolve(request.task),
+    set,
+    input: input
+      .map((pair) => splitPair("--input", "NAME=PATH", pair))
+      .map(([name, path]) => `${name}=${app.resolve(path)}`),
+    labels,
+    choice,
+    config: (await app.loadConfig())?.source.path,
+    replay: absolute(request.replay),
+  };
+  const { work, names } = await ("each" in request.work
+    ? listEach(request.work.each, [app.home.path, ...(out ? [out] : [])], app.warn, app.cwd)
+    : listAttempts({ ...request.work, record: absolute(request.work.record) }, recipe));
+
+  const spec = { id: groupIdOf(key), recipe, limits: [], out };
+  const kind = kindOf(app, work);
+  const plan = await kind.plan(spec, names);
+  const draft: GroupDraft = {
+    version: 1,
     ...spec,
-    task: jobs[0]?.name ?? "",
+    task: plan.templates[0]?.task.job.name ?? "",
     startedAt: Date.now(),
     work,
-    gist: supply.gist,
-    concurrency: flags.concurrency ?? defaults.concurrency,
-    nanos: flags.budget === undefined ? undefined : toNanos(flags.budget),
+    gist: plan.taskHash,
+    concurrency: request.concurrency ?? DEFAULT_CONCURRENCY[work.kind],
+    nanos: budget === undefined ? undefined : toNanos(budget),
   };
+  return { request, draft, names, kind, plan };
+}
 
-  await using session = await Session.open();
-  const batch = await BatchHandle.create(session.bus, draft, names);
-  if (batch.record.startedAt !== draft.startedAt) {
-    const stored = batch.items.map(({ name }) => name);
-    if (JSON.stringify([stored, batch.record.gist]) !== JSON.stringify([names, draft.gist]))
-      warn(`--id ${flags.id} already names this batch, which has other items or another task. It keeps its own.`);
-    await restoreRemoved(batch);
-    return await resumeBatch(session, batch, { ...flags, set: undefined, record: undefined });
-  }
+/**
+ * Stores a group or, if its key names a stored group, resumes that.
+ * @returns a driver, which the caller either runs or detaches
+ */
+export async function startGroup(
+  session: Session,
+  prepared: PreparedGroup,
+): Promise<{ driver: Driver; isNew: boolean }> {
+  const { request, draft, names, kind, plan } = prepared;
+  const { app } = session;
+  const group = await Group.create(session.bus, draft, names);
+  if (group.record.startedAt === draft.startedAt)
+    return { driver: new Driver(session, group, kind, unstarted(group), plan), isNew: true };
 
-  const most = draft.nanos ?? batch.items.reduce((sum, item) => sum + supply.of(item).task.job.limits.nanos, 0);
-  const cost = recipe.replay ? "replayed" : `at most ${dollars(toUsd(most))}`;
-  const noun = work.kind === "each" ? "Batch" : "Comparison";
-  tell(`${noun} ${batch.id}: ${oneLine(draft.task)}, ${count(names.length, "run")}, ${cost}`);
-  return await (flags.detach ? detach : drive)({ session, batch, kind, supply, known: unstarted(batch) });
+  const stored = group.items.map(({ name }) => name);
+  if (JSON.stringify([stored, group.record.gist]) !== JSON.stringify([names, draft.gist]))
+    app.warn(`--id ${request.key} already names this batch, which has other items or another task. It keeps its own.`);
+  await restoreRemoved(app, group);
+  const { budget, concurrency, out } = request;
+  return { driver: await resumeGroup(session, group, { budget, concurrency, out }), isNew: false };
 }
 
 /** As with a single run, a key starts afresh what was removed. A resume does not. */
-async function restoreRemoved(batch: BatchHandle): Promise<void> {
-  if (batch.record.halt?.reason === "cancelled" || (await batch.removals()).size === 0) return;
-  const removed = (await survey(batch)).filter(isRemoved).length;
+async function restoreRemoved(app: App, group: Group): Promise<void> {
+  if (group.record.halt?.reason === "cancelled" || (await group.removals()).size === 0) return;
+  const removed = (await survey(group)).filter(isRemoved).length;
   if (removed > 0)
-    warn(
-      `This pays again for ${count(removed, "run")} that \`errand rm\` removed. \`errand resume ${batch.id}\` would not.`,
+    app.warn(
+      `This pays again for ${count(removed, "run")} that \`errand rm\` removed. \`errand resume ${group.id}\` would not.`,
     );
-  await batch.amendRemovals(() => []);
+  await group.amendRemovals(() => []);
 }

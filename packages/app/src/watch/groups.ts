@@ -1,15 +1,7 @@
 import type { Bus } from "@errand/bus";
-import { BatchId } from "@errand/protocol";
-import { BatchHandle } from "../batches/batch.ts";
-import {
-  hasPassed,
-  type ItemStanding,
-  judged,
-  resumeCommand,
-  standingOf,
-  standingsWithoutRun,
-  tallyOf,
-} from "../batches/results.ts";
+import { BatchId, hasPassed, judged } from "@errand/protocol";
+import { Group } from "../groups/group.ts";
+import { type ItemStanding, resumeCommand, standingOf, standingsWithoutRun, tallyOf } from "../groups/result.ts";
 import type { RunRow } from "./board.ts";
 
 /** What a batch's runs do not show of it. */
@@ -24,7 +16,7 @@ export interface BatchGlance {
 /** Batches as they stand, in a few reads each, however many items they have. */
 export class BatchBoard {
   private readonly bus: Bus;
-  private readonly opened = new Map<string, BatchHandle>();
+  private readonly opened = new Map<string, Group>();
 
   constructor(bus: Bus) {
     this.bus = bus;
@@ -33,7 +25,7 @@ export class BatchBoard {
   /** @param isWhole whether `rows` are all its runs. Until then, an item with no row may yet have a run */
   async look(id: string, rows: RunRow[], isWhole: boolean): Promise<BatchGlance | undefined> {
     if (!BatchId.safeParse(id).success) return undefined;
-    const batch = this.opened.get(id) ?? (await BatchHandle.open(this.bus, id));
+    const batch = this.opened.get(id) ?? (await Group.open(this.bus, id));
     if (!batch) return undefined;
     this.opened.set(id, batch);
     const items = batch.items.length;

@@ -1,5 +1,4 @@
-import { clip, describeEvent, type Event, type ToolCall } from "@errand/protocol";
-import { oneLine } from "./terminal.ts";
+import { clip, describeEvent, type Event, oneLine, type ToolCall } from "@errand/protocol";
 
 const GIST_MAX = 70;
 const PROGRESS_LINE_MAX = 160;

@@ -1,16 +1,37 @@
 import { requestFor } from "@errand/agent";
-import type { RebuiltRequest, RequestAddress, RunRecord } from "@errand/client";
 import { LAYOUTS, renderRequest } from "@errand/models";
 import {
   agentOf,
   digest,
+  type Event,
   type EventOf,
+  type FileRef,
   isEntry,
   modelOf,
+  type Run,
   SummaryPrompt,
   Transcript,
   UsageError,
 } from "@errand/protocol";
+
+/** What a request is rebuilt from. */
+export interface RunRecord {
+  state: Run;
+  events(): Iterable<Event> | AsyncIterable<Event>;
+  read(file: FileRef): Promise<string>;
+}
+
+export interface RequestAddress {
+  agent: string;
+  step: number;
+  ofSummary: boolean;
+}
+
+export interface RebuiltRequest {
+  body: string;
+  /** Whether the body has the hash that the journal recorded. */
+  isExact: boolean;
+}
 
 /** Rebuilds the last request of a step, or for a summary before it, and checks it against the hash that was recorded. */
 export async function rebuildRequest(

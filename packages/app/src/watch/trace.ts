@@ -3,7 +3,6 @@ import { activeMs, type Event, type FileRef, ROOT_AGENT, type Run, type Sheet, t
 import { Lane } from "./lane.ts";
 import { ModelCalls } from "./model-calls.ts";
 import { Reader } from "./reader.ts";
-import type { RunRecord } from "./requests.ts";
 import { StepCounter } from "./steps.ts";
 
 /** An event in its place. `number` counts from 1 and never changes; `ms` is on the run's clock. */
@@ -33,7 +32,7 @@ export interface Balance {
 }
 
 /** A run with all its events, sorted for looking at. */
-export class Trace implements RunRecord {
+export class Trace {
   moments: Moment[] = [];
   balances: Balance[] = [];
   private tracks = new Map<string, Track>();

@@ -1,8 +1,8 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
-import { messageOf, ROLES, UsageError } from "@errand/protocol";
-import { writeUsers } from "../stack/users.ts";
-import { oneLine, print, printJson } from "../view/terminal.ts";
+import { messageOf, oneLine, ROLES, UsageError } from "@errand/protocol";
+import { writeUsers } from "@errand/stack/users";
+import { print, printJson } from "../view/terminal.ts";
 
 /** `errand credentials`: a NATS user for each service, for a bus of your own. */
 export async function credentials(folder: string, { json }: { json?: boolean }): Promise<number> {

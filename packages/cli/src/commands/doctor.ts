@@ -1,16 +1,16 @@
 import { execFileSync } from "node:child_process";
 import { accessSync, constants, existsSync } from "node:fs";
 import { dirname } from "node:path";
-import { loadConfig, shown } from "@errand/client";
+import type { App } from "@errand/app";
+import { listProcesses } from "@errand/app/operate";
 import { findNatsServer } from "@errand/launcher";
 import { resolveLineup, withDefaults } from "@errand/models";
 import { fetchWith, networkOf } from "@errand/network";
-import { count, messageOf, modelName, secretVariables } from "@errand/protocol";
+import { count, messageOf, modelName, oneLine, secretVariables } from "@errand/protocol";
 import { probeLanguage, probeSandbox } from "@errand/sandbox";
-import { remoteAddress } from "../session.ts";
-import { Home } from "../stack/home.ts";
-import { oneLine, paint, print, printJson, table } from "../view/terminal.ts";
-import { listProcesses } from "./stack.ts";
+import { shown } from "@errand/task";
+import type { JsonFlag } from "../view/terminal.ts";
+import { paint, print, printJson, table } from "../view/terminal.ts";
 
 interface Finding {
   status: "ok" | "note" | "problem";
@@ -20,21 +20,21 @@ interface Finding {
 const COLOURS = { ok: "green", note: "yellow", problem: "red" } as const;
 
 /** `errand doctor`: tries each thing that a run needs, short of calling a model. */
-export async function doctor({ json, config }: { json?: boolean; config?: string }): Promise<number> {
-  const examinations: Record<string, () => Promise<Finding>> = {
+export async function doctor(app: App, { json }: JsonFlag): Promise<number> {
+  const examinations: Record<string, (app: App) => Promise<Finding>> = {
     node: async () => ({ status: "ok", detail: `${process.version} at ${process.execPath}` }),
     nats,
     sandbox,
     python: () => language("python"),
     bash: () => language("bash"),
     home,
-    models: () => models(config),
+    models,
     stack,
   };
   const checks = await Promise.all(
     Object.entries(examinations).map(async ([name, examine]) => ({
       name,
-      ...(await examine().catch((error: unknown): Finding => ({ status: "problem", detail: messageOf(error) }))),
+      ...(await examine(app).catch((error: unknown): Finding => ({ status: "problem", detail: messageOf(error) }))),
     })),
   );
   const ok = checks.every(({ status }) => status !== "problem");
@@ -48,9 +48,9 @@ export async function doctor({ json, config }: { json?: boolean; config?: string
   return ok ? 0 : 1;
 }
 
-async function nats(): Promise<Finding> {
-  if (remoteAddress()) return { status: "ok", detail: "ERRAND_URL names the bus" };
-  const path = await findNatsServer(fetchWith(networkOf(process.env)));
+async function nats(app: App): Promise<Finding> {
+  if (app.remote) return { status: "ok", detail: "ERRAND_URL names the bus" };
+  const path = await findNatsServer(fetchWith(networkOf(app.env)));
   return { status: "ok", detail: `${execFileSync(path, ["--version"], { encoding: "utf8" }).trim()} at ${path}` };
 }
 
@@ -64,17 +64,17 @@ async function language(name: "python" | "bash"): Promise<Finding> {
   return { status: works ? "ok" : "note", detail };
 }
 
-async function home(): Promise<Finding> {
-  const { path } = new Home();
+async function home(app: App): Promise<Finding> {
+  const { path } = app.home;
   let existing = path;
   while (!existsSync(existing)) existing = dirname(existing);
   accessSync(existing, constants.W_OK);
   return { status: "ok", detail: `${shown(path)}${existing === path ? "" : ", to be created by the first run"}` };
 }
 
-async function models(flag: string | undefined): Promise<Finding> {
-  const loaded = await loadConfig(flag);
-  const config = withDefaults(loaded?.config ?? {}, process.env, {});
+async function models(app: App): Promise<Finding> {
+  const loaded = await app.loadConfig();
+  const config = withDefaults(loaded?.config ?? {}, app.env, {});
   if (!config.parent && !config.pools && !config.models) {
     return {
       status: "note",
@@ -84,18 +84,15 @@ async function models(flag: string | undefined): Promise<Finding> {
   const resolve = (): ReturnType<typeof resolveLineup> => resolveLineup(config, {}, { workers: true });
   const { parent, pools } = loaded ? await loaded.source.blame(undefined, resolve) : resolve();
   const parts = [{ name: "parent", model: parent }, ...pools];
-  const unset = new Set(
-    parts.flatMap(({ model }) => secretVariables(model)).filter((name) => !process.env[name]?.trim()),
-  );
+  const unset = new Set(parts.flatMap(({ model }) => secretVariables(model)).filter((name) => !app.env[name]?.trim()));
   const detail = parts.map(({ name, model }) => `${name}: ${modelName(model)}`).join(", ");
-  if (unset.size === 0 || remoteAddress()) return { status: "ok", detail };
+  if (unset.size === 0 || app.remote) return { status: "ok", detail };
   return { status: "problem", detail: `${detail}. Set ${[...unset].join(" and ")}.` };
 }
 
-async function stack(): Promise<Finding> {
-  const { length } = await listProcesses();
+async function stack(app: App): Promise<Finding> {
+  const { length } = await listProcesses(app);
   if (length > 0) return { status: "ok", detail: `${count(length, "process", "processes")} running` };
-  if (remoteAddress())
-    return { status: "problem", detail: "no service is on the bus. Start them with `errand serve`." };
+  if (app.remote) return { status: "problem", detail: "no service is on the bus. Start them with `errand serve`." };
   return { status: "ok", detail: "not running; it starts when a command needs it" };
 }

@@ -1,26 +1,100 @@
-import { BatchHandle, cancelBatch, summarizeBatch, survey } from "@errand/client";
-import { BatchId, UsageError } from "@errand/protocol";
-import { hasRuns, Session } from "../session.ts";
-import { warn } from "../view/terminal.ts";
-import { kindOf } from "./kind.ts";
-import type { BatchFlags } from "./recipe.ts";
+import { type App, Session } from "@errand/app";
+import { cancelGroup } from "@errand/app/groups/cancel";
+import { detachGroup } from "@errand/app/groups/detach";
+import type { DriveResult, Driver } from "@errand/app/groups/driver";
+import type { Group } from "@errand/app/groups/group";
+import { groupResult } from "@errand/app/groups/result";
+import { resumeGroup } from "@errand/app/groups/resume";
+import type { GroupRequest } from "@errand/app/groups/start";
+import { prepareGroup, startGroup } from "@errand/app/groups/start";
+import { type Batch, count, dollars, inert, oneLine, toUsd, UsageError } from "@errand/protocol";
+import { onInterruption } from "../signals.ts";
+import type { GroupView } from "../view/batch.ts";
+import { batchView } from "../view/batch.ts";
+import { comparisonView } from "../view/comparison.ts";
+import { GroupProgress } from "../view/group-progress.ts";
+import type { JsonFlag } from "../view/terminal.ts";
+import { tell, warn } from "../view/terminal.ts";
+import type { RunFlags } from "./run.ts";
+import { identityOf } from "./run.ts";
 
-type Verb = "show" | "resume" | "cancel";
+interface GroupFlags extends RunFlags {
+  budget?: number;
+  concurrency?: number;
+}
 
-/** Does a command to the batch that an id or a key names. Gives undefined where it names none, and so may name a run. */
-export async function toBatch(verb: Verb, id: string, flags: BatchFlags): Promise<number | undefined> {
-  if (!hasRuns()) return undefined;
-  await using session = await Session.open();
-  const batch = await BatchHandle.find(session.bus, id);
-  if (!batch) return undefined;
-  const run = BatchId.safeParse(id).success ? undefined : await session.client.get(id).catch(() => undefined);
-  if (run) throw new UsageError(`The key ${id} names both the run ${run.id} and ${batch.id}. Give one of those ids.`);
-  if (verb === "resume") return await (await import("./resume.ts")).resumeBatch(session, batch, flags);
+const viewOf = (app: App, { work }: Batch, { json = false }: JsonFlag): GroupView =>
+  work.kind === "each" ? batchView(app, json) : comparisonView(work, json);
 
-  const results = await (verb === "cancel" ? cancelBatch : survey)(batch);
-  const summary = summarizeBatch(batch.record, results);
-  if (verb === "cancel" && summary.status !== "cancelled")
-    warn(`${batch.id} was already over (${summary.status}), so it stays so.`);
-  (await kindOf(batch.record.work, flags.json ?? false)).show(batch.record, summary);
+/** `errand run --each` */
+export function runEach(app: App, task: string, flags: GroupFlags & { each: string[] }): Promise<number> {
+  const [each = "", second] = flags.each;
+  if (second) throw new UsageError("A batch has one --each. For an input that all its runs share, use --input.");
+  return start(app, task, { each }, flags);
+}
+
+/** `errand compare` */
+export function compare(
+  app: App,
+  task: string,
+  flags: GroupFlags & { vary?: string[]; repeat?: number },
+): Promise<number> {
+  const { vary = [], repeat, record } = flags;
+  return start(app, task, { vary, repeat, record }, flags);
+}
+
+async function start(app: App, task: string, work: GroupRequest["work"], flags: GroupFlags): Promise<number> {
+  const { set, input, replay, out, budget, concurrency } = flags;
+  const request = { task, work, set, input, replay, out, budget, concurrency, ...identityOf(flags) };
+  const prepared = await prepareGroup(app, request);
+  await using session = await Session.open(app);
+  const { driver, isNew } = await startGroup(session, prepared);
+  const { id, items, record } = driver.group;
+  if (isNew) {
+    const most =
+      record.nanos ?? items.reduce((sum, item) => sum + prepared.plan.templateFor(item).task.job.limits.nanos, 0);
+    const cost = replay ? "replayed" : `at most ${dollars(toUsd(most))}`;
+    tell(`${viewOf(app, record, flags).noun} ${id}: ${oneLine(record.task)}, ${count(items.length, "run")}, ${cost}`);
+  }
+  return await drive(driver, flags);
+}
+
+/** `errand resume`, for a group. It also joins a group that another process drives, and reports one that is over. */
+export async function resume(session: Session, group: Group, flags: GroupFlags): Promise<number> {
+  return drive(await resumeGroup(session, group, flags), flags);
+}
+
+/** `errand show`, for a group. */
+export async function show({ app }: Session, group: Group, flags: JsonFlag): Promise<number> {
+  viewOf(app, group.record, flags).show(group.record, await groupResult(group));
   return 0;
+}
+
+/** `errand cancel`, for a group. */
+export async function cancel({ app }: Session, group: Group, flags: JsonFlag): Promise<number> {
+  const summary = await cancelGroup(group);
+  if (summary.status !== "cancelled") warn(`${group.id} was already over (${summary.status}), so it stays so.`);
+  viewOf(app, group.record, flags).show(group.record, summary);
+  return 0;
+}
+
+/** Sees a group to its end, unless it is to be detached. Ctrl-C stops the group's runs, and no others. */
+async function drive(driver: Driver, flags: GroupFlags): Promise<number> {
+  const { session, group, plan } = driver;
+  for (const note of plan?.notes ?? []) tell(inert(note));
+  if (plan && flags.detach) {
+    await detachGroup(driver);
+    return show(session, group, flags);
+  }
+  if (plan) onInterruption((detail) => driver.stop({ reason: "interrupted", detail }));
+  const view = viewOf(session.app, group.record, flags);
+  return view.conclude(await runWithProgress(driver, view));
+}
+
+async function runWithProgress(driver: Driver, view: GroupView): Promise<DriveResult> {
+  using progress = new GroupProgress(driver);
+  return await driver.run((result, path) => {
+    const line = view.itemLine(result, path);
+    if (line) progress.print(line);
+  });
 }

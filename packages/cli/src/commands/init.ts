@@ -1,9 +1,9 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
-import { isInside } from "@errand/client";
-import { messageOf, UsageError } from "@errand/protocol";
-import { packageFile } from "../build.ts";
-import { oneLine, print, printJson } from "../view/terminal.ts";
+import { messageOf, oneLine, UsageError } from "@errand/protocol";
+import { packageFile } from "@errand/stack/build";
+import { isInside } from "@errand/task";
+import { print, printJson } from "../view/terminal.ts";
 
 /** `errand init`: a small task that works as it is, and a config to uncomment. It overwrites nothing. */
 export async function init(folder: string, { json }: { json?: boolean }): Promise<number> {

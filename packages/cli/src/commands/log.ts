@@ -1,8 +1,10 @@
-import { type RunHandle, StepCounter } from "@errand/client";
-import { clip, describeEvent, type Event, UsageError } from "@errand/protocol";
-import { rebuildRequest } from "../requests.ts";
-import { Session } from "../session.ts";
-import { inert, oneLine, paint, print, printJson, tell } from "../view/terminal.ts";
+import type { App } from "@errand/app";
+import type { RunHandle } from "@errand/app/run";
+import { rebuildRequest } from "@errand/app/watch/requests";
+import { StepCounter } from "@errand/app/watch/steps";
+import { clip, describeEvent, type Event, inert, oneLine, UsageError } from "@errand/protocol";
+import { withSubject } from "../subject.ts";
+import { paint, print, printJson, tell } from "../view/terminal.ts";
 
 const LINE_MAX = 200;
 
@@ -26,14 +28,17 @@ interface LogFlags {
 }
 
 /** `errand log`: the journal, a line an event; or one agent's, in full; or one request, exactly. */
-export async function log(id: string, flags: LogFlags): Promise<number> {
-  const { agent, step, json } = flags;
-  const wantsRequest = flags.request || flags.summary;
-  if ((wantsRequest && step === undefined) || (step !== undefined && agent === undefined)) {
+export async function log(app: App, id: string, flags: LogFlags): Promise<number> {
+  const { agent, step } = flags;
+  if (((flags.request || flags.summary) && step === undefined) || (step !== undefined && agent === undefined)) {
     throw new UsageError("Name the agent and the step, as in --agent w1 --step 2.");
   }
-  await using opened = await Session.openRun(id);
-  const { run } = opened;
+  return withSubject(app, id, (_, run) => printLog(run, flags));
+}
+
+async function printLog(run: RunHandle, flags: LogFlags): Promise<number> {
+  const { agent, step, json } = flags;
+  const wantsRequest = flags.request || flags.summary;
   if (agent !== undefined && !run.state.agents.has(agent)) {
     throw new UsageError(
       `Run ${run.id} has no agent ${agent}. Its agents are: ${[...run.state.agents.keys()].join(", ")}.`,

@@ -3,14 +3,15 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join, resolve } from "node:path";
 import { text as readStream } from "node:stream/consumers";
+import { type App, Session } from "@errand/app";
 import { Memory } from "@errand/bus";
-import { readText } from "@errand/client";
-import { count, nearest, UsageError, workspacePath } from "@errand/protocol";
-import { hasRuns, Session } from "../session.ts";
-import { inert, localTime, oneLine, print, printJson, printTable } from "../view/terminal.ts";
+import { count, inert, nearest, oneLine, UsageError, workspacePath } from "@errand/protocol";
+import { readText } from "@errand/task";
+import { localTime, print, printJson, printTable } from "../view/terminal.ts";
 
 /** `errand memory` */
 export async function memory(
+  app: App,
   verb: string,
   [name, written, file]: string[],
   { json }: { json?: boolean },
@@ -19,8 +20,8 @@ export async function memory(
   if (written !== undefined && !path)
     throw new UsageError(`"${written}" is not a path inside a memory. Give one like notes.md.`);
   if (name?.trim() === "") throw new UsageError("The memory's name is blank. `errand memory` lists the names.");
-  if (name === undefined && !hasRuns()) return listNames([], json);
-  await using session = await Session.open();
+  if (name === undefined && !app.hasRuns) return listNames([], json);
+  await using session = await Session.open(app);
   if (name === undefined) return listNames(await Memory.all(session.bus), json);
 
   const folder = new Memory(session.bus, name.trim().normalize());

@@ -1,37 +1,37 @@
-import { shown } from "@errand/client";
-import { dollars, type RunSummary, summarize, UsageError } from "@errand/protocol";
-import { hasRuns, Session, whereNoRunsAre } from "../session.ts";
+import { type App, Session } from "@errand/app";
+import { listRuns } from "@errand/app/list";
+import { saveOutput } from "@errand/app/result";
+import type { RunHandle } from "@errand/app/run";
+import { dollars, duration, inert, oneLine, type RunSummary, stateOf, UsageError } from "@errand/protocol";
+import { shown } from "@errand/task";
+import { whereNoRunsAre, withSubject } from "../subject.ts";
 import { renderReport } from "../view/report.ts";
-import { duration, inert, oneLine, paint, print, printJson, table, tell } from "../view/terminal.ts";
-import { saveOutput } from "./follow.ts";
+import type { JsonFlag } from "../view/terminal.ts";
+import { localTime, print, printJson, printTable, tell } from "../view/terminal.ts";
 
 const RUNS_SHOWN = 30;
 
 /** `errand runs` */
-export async function runs({
-  json,
-  limit = json ? Infinity : RUNS_SHOWN,
-}: {
-  json?: boolean;
-  limit?: number;
-}): Promise<number> {
+export async function runs(
+  app: App,
+  {
+    json,
+    limit = json ? Infinity : RUNS_SHOWN,
+  }: {
+    json?: boolean;
+    limit?: number;
+  },
+): Promise<number> {
   const summaries: RunSummary[] = [];
-  if (hasRuns()) {
-    await using session = await Session.open();
-    for await (const summary of session.client.list()) if (summaries.push(summary) > limit) break;
+  if (app.hasRuns) {
+    await using session = await Session.open(app);
+    for await (const summary of listRuns(session.bus)) if (summaries.push(summary) > limit) break;
   }
   const listed = summaries.slice(0, limit);
   if (json) printJson(listed);
   else if (listed.length === 0)
-    print(`No runs yet${whereNoRunsAre()}. Try \`errand demo\`, or \`errand init\` for a task of your own.`);
-  else {
-    const [head = "", ...lines] = table(
-      [["run", "task", "status", "started", "time", "cost", ""], ...listed.map(row)],
-      4,
-      6,
-    );
-    print([paint("dim", head), ...lines].join("\n"));
-  }
+    print(`No runs yet${whereNoRunsAre(app)}. Try \`errand demo\`, or \`errand init\` for a task of your own.`);
+  else printTable([["run", "task", "status", "started", "time", "cost", ""], ...listed.map(row)], 4, 6);
   if (summaries.length > limit) tell(`These are the latest ${limit}. --limit N lists more.`);
   return 0;
 }
@@ -55,12 +55,11 @@ function row({
     ...(batch ? [batch] : []),
     ...Object.entries(labels).map(([key, value]) => oneLine(`${key}=${value}`)),
   ];
-  const started = new Date(startedAt).toLocaleString("sv", { dateStyle: "short", timeStyle: "short" });
   return [
     id,
     oneLine(task),
-    status === "stopped" ? `stopped (${reason})` : status,
-    started,
+    stateOf({ status, reason }),
+    localTime(startedAt),
     duration(seconds),
     dollars(usd),
     notes.join(" "),
@@ -68,28 +67,26 @@ function row({
 }
 
 /** `errand show` */
-export async function show(id: string, { json }: { json?: boolean }): Promise<number> {
-  await using opened = await Session.openRun(id);
-  const summary = summarize(opened.run.state, Date.now());
-  if (json) printJson(summary);
-  else print(renderReport(opened.run.state, summary, { withContext: true }));
+export async function show({ app }: Session, run: RunHandle, { json }: JsonFlag): Promise<number> {
+  if (json) printJson(run.summary());
+  else print(renderReport(app, run.state, run.summary(), { withContext: true }));
   return 0;
 }
 
+type ResultFlags = JsonFlag & { out?: string; diff?: boolean };
+
 /** `errand result`: the accepted output, byte for byte unless it goes to a terminal. Changes are a patch. */
-export async function result(
-  id: string,
-  { json, out, diff }: { json?: boolean; out?: string; diff?: boolean },
-): Promise<number> {
-  await using opened = await Session.openRun(id);
-  const { run } = opened;
+export const result = (app: App, id: string, flags: ResultFlags): Promise<number> =>
+  withSubject(app, id, (_, run) => printResult(run, flags));
+
+async function printResult(run: RunHandle, { json, out, diff }: ResultFlags): Promise<number> {
   const text = await run.output();
   const file = run.state.plan.output?.file;
   if (diff && !run.state.plan.output?.changes) {
     throw new UsageError(`Run ${run.id} has no patch, since its task has no \`output.changes\`. Leave out --diff.`);
   }
   if (text === undefined) {
-    const { status } = summarize(run.state, Date.now());
+    const { status } = run.summary();
     throw new Error(`Run ${run.id} has no accepted output: it is ${status}. \`errand show ${run.id}\` says more.`);
   }
   if (diff && text === "") tell("The patch is empty: the inputs passed as they were.");

@@ -1,11 +1,16 @@
+import { type App, Session } from "@errand/app";
 import { ScriptShelf } from "@errand/bus";
-import { nearest, type SavedScript, type Scripts, UsageError } from "@errand/protocol";
-import { hasRuns, Session } from "../session.ts";
-import { inert, localTime, oneLine, print, printJson, printTable } from "../view/terminal.ts";
+import { inert, nearest, oneLine, type SavedScript, type Scripts, UsageError } from "@errand/protocol";
+import { localTime, print, printJson, printTable } from "../view/terminal.ts";
 
 /** `errand scripts` */
-export async function scripts(verb: string, [written, id]: string[], { json }: { json?: boolean }): Promise<number> {
-  await using session = hasRuns() ? await Session.open() : undefined;
+export async function scripts(
+  app: App,
+  verb: string,
+  [written, id]: string[],
+  { json }: { json?: boolean },
+): Promise<number> {
+  await using session = app.hasRuns ? await Session.open(app) : undefined;
   const all = session ? await ScriptShelf.all(session.bus) : [];
   const kept = all.filter(({ scripts }) => scripts.length > 0).sort((a, b) => a.name.localeCompare(b.name));
   const chosen = written === undefined ? undefined : choose(kept, written.trim().normalize(), id);

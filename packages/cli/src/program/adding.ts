@@ -1,4 +1,6 @@
+import type { App } from "@errand/app";
 import { type Command, InvalidArgumentError, Option } from "commander";
+import { warn } from "../view/terminal.ts";
 
 export const repeated = (flags: string, help: string): Option =>
   new Option(flags, `${help}; may be repeated`).argParser((value, earlier: string[] = []) => [...earlier, value]);
@@ -25,8 +27,13 @@ export type Add = (
   help: string,
   example: string,
   options: Option[],
-  act: (command: Command) => Promise<number>,
+  act: (command: Command, app: App) => Promise<number>,
 ) => Command;
+
+export async function appFor(command: Command): Promise<App> {
+  const { App } = await import("@errand/app/app");
+  return new App({ cwd: process.cwd(), env: process.env, config: command.optsWithGlobals().config, warn });
+}
 
 export const adderFor =
   (parent: Command): Add =>
@@ -37,6 +44,6 @@ export const adderFor =
       .addHelpText("after", `\nExample:\n  errand ${example}`);
     for (const option of options) command.addOption(option);
     return command.action(async () => {
-      process.exitCode = await act(command);
+      process.exitCode = await act(command, await appFor(command));
     });
   };

@@ -1,6 +1,5 @@
-import { readFileSync } from "node:fs";
+import { packageVersion } from "@errand/stack/build";
 import { Command } from "commander";
-import { packageFile } from "../build.ts";
 import { adderFor } from "./adding.ts";
 import { addConsole } from "./console.ts";
 import { addKept } from "./kept.ts";
@@ -11,10 +10,9 @@ import { addRuns } from "./runs.ts";
 import { addStack } from "./stack.ts";
 
 export function createProgram(): Command {
-  const { version }: { version: string } = JSON.parse(readFileSync(packageFile("package.json"), "utf8"));
   const program = new Command("errand")
     .description("Agent work by cheap models that you need not trust: a checked result and an exact bill.")
-    .version(version)
+    .version(packageVersion())
     .option("--json", "print only JSON on stdout")
     .option("--config <FILE>", "the operator's config (default: ERRAND_CONFIG, or ./errand.yaml)")
     .configureHelp({ showGlobalOptions: true })

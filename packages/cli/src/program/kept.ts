@@ -1,3 +1,4 @@
+import type { App } from "@errand/app";
 import type { Command } from "commander";
 import { adderFor } from "./adding.ts";
 
@@ -22,8 +23,8 @@ export function addKept(program: Command): void {
     .description("list, read, edit and delete what runs remember")
     .addHelpText("after", "\nExample:\n  errand memory list");
   for (const [usage, help, example] of MEMORY_COMMANDS) {
-    const verb = async (c: Command): Promise<number> =>
-      (await import("../commands/memory.ts")).memory(c.name(), c.args, c.optsWithGlobals());
+    const verb = async (c: Command, app: App): Promise<number> =>
+      (await import("../commands/memory.ts")).memory(app, c.name(), c.args, c.optsWithGlobals());
     adderFor(memory)(usage, help, `memory ${example}`, [], verb);
   }
   const scripts = program
@@ -31,8 +32,8 @@ export function addKept(program: Command): void {
     .description("list, read and drop the scripts that `reuse` has kept")
     .addHelpText("after", "\nExample:\n  errand scripts list");
   for (const [usage, help, example] of SCRIPT_COMMANDS) {
-    const verb = async (c: Command): Promise<number> =>
-      (await import("../commands/scripts.ts")).scripts(c.name(), c.args, c.optsWithGlobals());
+    const verb = async (c: Command, app: App): Promise<number> =>
+      (await import("../commands/scripts.ts")).scripts(app, c.name(), c.args, c.optsWithGlobals());
     adderFor(scripts)(usage, help, `scripts ${example}`, [], verb);
   }
 }

@@ -1,3 +1,5 @@
+import type { App, Session } from "@errand/app";
+import type { RunHandle } from "@errand/app/run";
 import { UsageError } from "@errand/protocol";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { type Add, FOLLOW_OPTIONS, OUT, RECORD, repeated, subject, TASK_OPTIONS, whole } from "./adding.ts";
@@ -18,9 +20,17 @@ const MODEL_OPTIONS = [
   new Option("--worker-model <MODEL>", "likewise, for every pool"),
 ];
 
-/** A batch's id stands wherever a run's does, for these. */
-async function toBatch(verb: "show" | "resume" | "cancel", c: Command): Promise<number | undefined> {
-  return (await import("../batch/route.ts")).toBatch(verb, subject(c), c.optsWithGlobals());
+/** For a command that takes a group's id wherever it takes a run's. */
+async function toRunOrGroup(
+  c: Command,
+  app: App,
+  verb: "show" | "resume" | "cancel",
+  onRun: (session: Session, run: RunHandle) => Promise<number>,
+): Promise<number> {
+  const { withSubject } = await import("../subject.ts");
+  return withSubject(app, subject(c), onRun, async (session, group) =>
+    (await import("../commands/group.ts"))[verb](session, group, c.optsWithGlobals()),
+  );
 }
 
 function refuseBatchFlags(c: Command): void {
@@ -31,8 +41,12 @@ function refuseBatchFlags(c: Command): void {
 
 /** The commands that start, follow and read runs. */
 export function addRuns(add: Add): void {
-  add("demo", "extract the jobs from a 500 KB page: live with a key, else replayed", "demo", [OUT, RECORD], async (c) =>
-    (await import("../commands/run.ts")).demo(c.optsWithGlobals()),
+  add(
+    "demo",
+    "extract the jobs from a 500 KB page: live with a key, else replayed",
+    "demo",
+    [OUT, RECORD],
+    async (c, app) => (await import("../commands/run.ts")).demo(app, c.optsWithGlobals()),
   );
   add("init [DIR]", "write a small task to start from", "init books", [], async (c) =>
     (await import("../commands/init.ts")).init(subject(c), c.optsWithGlobals()),
@@ -42,7 +56,7 @@ export function addRuns(add: Add): void {
     "check a task, and a file or patch against it; needs no model",
     "check books books.json",
     TASK_OPTIONS,
-    async (c) => (await import("../commands/check.ts")).check(subject(c), c.args[1], c.optsWithGlobals()),
+    async (c, app) => (await import("../commands/check.ts")).check(app, subject(c), c.args[1], c.optsWithGlobals()),
   );
   const runOptions = [
     ...TASK_OPTIONS,
@@ -63,14 +77,14 @@ export function addRuns(add: Add): void {
     "run a task, given as its task.yaml or its folder",
     "run books --set limits.usd=0.5 --out .\n  errand run books --each 'page.html=pages/*.html' --budget 5 --out results",
     runOptions,
-    async (c) => {
+    async (c, app) => {
       if (c.args.length > 1) {
         const fix = c.opts().each ? "Put the glob of --each in quotes, or the shell expands it." : "Give one task.";
         throw new UsageError(`There are too many arguments, from ${c.args[1]} on. ${fix}`);
       }
-      if (c.opts().each) return (await import("../batch/start.ts")).runEach(subject(c), c.optsWithGlobals());
+      if (c.opts().each) return (await import("../commands/group.ts")).runEach(app, subject(c), c.optsWithGlobals());
       refuseBatchFlags(c);
-      return (await import("../commands/run.ts")).run(subject(c), c.optsWithGlobals());
+      return (await import("../commands/run.ts")).run(app, subject(c), c.optsWithGlobals());
     },
   ).allowExcessArguments();
   const compareOptions = [
@@ -92,7 +106,7 @@ export function addRuns(add: Add): void {
     "run a task under several variants, and find what an accepted result costs under each",
     "compare books --vary strategy=solo,delegate --repeat 5 --budget 5 --out report",
     compareOptions,
-    async (c) => (await import("../compare/command.ts")).compare(subject(c), c.optsWithGlobals()),
+    async (c, app) => (await import("../commands/group.ts")).compare(app, subject(c), c.optsWithGlobals()),
   );
   const resumeOptions = [
     repeated("--set <KEY=VALUE>", "change a limit, or context.policy"),
@@ -105,42 +119,35 @@ export function addRuns(add: Add): void {
     "go on with a stopped or rejected run or batch, or follow a running one",
     "resume 3f9c2a71b0de --set limits.usd=2",
     resumeOptions,
-    async (c) => {
-      const code = await toBatch("resume", c);
-      if (code !== undefined) return code;
-      refuseBatchFlags(c);
-      return (await import("../commands/resume.ts")).resume(subject(c), c.optsWithGlobals());
-    },
+    (c, app) =>
+      toRunOrGroup(c, app, "resume", async (session, run) => {
+        refuseBatchFlags(c);
+        return (await import("../commands/resume.ts")).resume(session, run, c.optsWithGlobals());
+      }),
   );
   add(
     "reanchor <RUN>",
     "read the rules file again, and restate it to every agent",
     "reanchor 3f9c2a71b0de",
     [],
-    async (c) => (await import("../commands/resume.ts")).reanchor(subject(c), c.optsWithGlobals()),
+    async (c, app) => (await import("../commands/reanchor.ts")).reanchor(app, subject(c), c.optsWithGlobals()),
   );
-  add(
-    "cancel <RUN>",
-    "end a run or a batch for good",
-    "cancel 3f9c2a71b0de",
-    [],
-    async (c) =>
-      (await toBatch("cancel", c)) ?? (await import("../commands/resume.ts")).cancel(subject(c), c.optsWithGlobals()),
+  add("cancel <RUN>", "end a run or a batch for good", "cancel 3f9c2a71b0de", [], (c, app) =>
+    toRunOrGroup(c, app, "cancel", async (session, run) =>
+      (await import("../commands/cancel.ts")).cancel(session, run, c.optsWithGlobals()),
+    ),
   );
   add(
     "runs",
     "list runs, newest first",
     "runs --limit 5",
     [whole("--limit <N>", "how many (default: 30, or all with --json)", 1, 1e9)],
-    async (c) => (await import("../commands/read.ts")).runs(c.optsWithGlobals()),
+    async (c, app) => (await import("../commands/read.ts")).runs(app, c.optsWithGlobals()),
   );
-  add(
-    "show <RUN>",
-    "the status and bill of a run or a batch",
-    "show 3f9c2a71b0de --json",
-    [],
-    async (c) =>
-      (await toBatch("show", c)) ?? (await import("../commands/read.ts")).show(subject(c), c.optsWithGlobals()),
+  add("show <RUN>", "the status and bill of a run or a batch", "show 3f9c2a71b0de --json", [], (c, app) =>
+    toRunOrGroup(c, app, "show", async (session, run) =>
+      (await import("../commands/read.ts")).show(session, run, c.optsWithGlobals()),
+    ),
   );
   const logOptions = [
     new Option("--agent <AGENT>", "one agent's events, in full"),
@@ -148,12 +155,16 @@ export function addRuns(add: Add): void {
     new Option("--request", "exactly what the model was sent at that step"),
     new Option("--summary", "likewise, the request for a summary before it"),
   ];
-  add("log <RUN>", "what happened in a run", "log 3f9c2a71b0de --agent w1 --step 2", logOptions, async (c) =>
-    (await import("../commands/log.ts")).log(subject(c), c.optsWithGlobals()),
+  add("log <RUN>", "what happened in a run", "log 3f9c2a71b0de --agent w1 --step 2", logOptions, async (c, app) =>
+    (await import("../commands/log.ts")).log(app, subject(c), c.optsWithGlobals()),
   );
   const resultOptions = [OUT, new Option("--diff", "print its changes to a folder, as a patch for `git apply`")];
-  add("result <RUN>", "print a run's accepted output", "result 3f9c2a71b0de > books.json", resultOptions, async (c) =>
-    (await import("../commands/read.ts")).result(subject(c), c.optsWithGlobals()),
+  add(
+    "result <RUN>",
+    "print a run's accepted output",
+    "result 3f9c2a71b0de > books.json",
+    resultOptions,
+    async (c, app) => (await import("../commands/read.ts")).result(app, subject(c), c.optsWithGlobals()),
   );
   const whatifOptions = [
     repeated("--policy <NAME>", "a policy to price (default: the run's own, full, mask, summary and auto)"),
@@ -166,6 +177,6 @@ export function addRuns(add: Add): void {
     "price a run, or a file of Chat Completions messages, under other policies and models",
     "whatif 3f9c2a71b0de --policy mask --model openai/gpt-5.6-luna",
     whatifOptions,
-    async (c) => (await import("../commands/whatif.ts")).whatif(subject(c), c.optsWithGlobals()),
+    async (c, app) => (await import("../commands/whatif.ts")).price(app, subject(c), c.optsWithGlobals()),
   );
 }

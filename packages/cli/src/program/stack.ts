@@ -1,5 +1,5 @@
+import { SERVICES } from "@errand/stack/services";
 import { Argument, Option } from "commander";
-import { SERVICES } from "../services.ts";
 import { type Add, subject, whole } from "./adding.ts";
 
 /** The commands for whoever operates errand. */
@@ -9,13 +9,13 @@ export function addStack(add: Add): void {
     "start the embedded stack, and keep it until `down`",
     "up --workers 3",
     [whole("--workers <N>", "worker processes a pool (default: 1)", 0, 256)],
-    async (c) => (await import("../commands/stack.ts")).up(c.optsWithGlobals()),
+    async (c, app) => (await import("../commands/stack.ts")).up(app, c.optsWithGlobals()),
   );
-  add("down", "stop the embedded stack; its runs can be resumed", "down", [], async (c) =>
-    (await import("../commands/stack.ts")).down(c.optsWithGlobals()),
+  add("down", "stop the embedded stack; its runs can be resumed", "down", [], async (c, app) =>
+    (await import("../commands/stack.ts")).down(app, c.optsWithGlobals()),
   );
-  add("ps", "list the services, with their metrics' addresses", "ps", [], async (c) =>
-    (await import("../commands/stack.ts")).ps(c.optsWithGlobals()),
+  add("ps", "list the services, with their metrics' addresses", "ps", [], async (c, app) =>
+    (await import("../commands/stack.ts")).ps(app, c.optsWithGlobals()),
   );
   const serveOptions = [
     new Option("--pool <NAME>", "a worker's pool (default: the config's first)"),
@@ -27,7 +27,7 @@ export function addStack(add: Add): void {
     "run one service in the foreground",
     "serve worker --pool general --port 9464",
     serveOptions,
-    async (c) => (await import("../commands/stack.ts")).serve(c.processedArgs[0], c.optsWithGlobals()),
+    async (c, app) => (await import("../commands/stack.ts")).serve(app, c.processedArgs[0], c.optsWithGlobals()),
   ).addArgument(new Argument("<SERVICE>", "which").choices(SERVICES));
   add(
     "credentials <DIR>",
@@ -36,7 +36,7 @@ export function addStack(add: Add): void {
     [],
     async (c) => (await import("../commands/credentials.ts")).credentials(subject(c), c.optsWithGlobals()),
   );
-  add("doctor", "check this machine and the config", "doctor", [], async (c) =>
-    (await import("../commands/doctor.ts")).doctor(c.optsWithGlobals()),
+  add("doctor", "check this machine and the config", "doctor", [], async (c, app) =>
+    (await import("../commands/doctor.ts")).doctor(app, c.optsWithGlobals()),
   );
 }

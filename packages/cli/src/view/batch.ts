@@ -1,41 +1,83 @@
-import { hasPassed, isAtOwnLimit, isUnfinished, resumeCommand, shown, tallyOf } from "@errand/client";
-import { type Batch, type BatchSummary, clip, count, dollars, type ItemResult } from "@errand/protocol";
-import { duration, inert, oneLine, paint, table } from "../view/terminal.ts";
+import type { App } from "@errand/app";
+import type { DriveResult } from "@errand/app/groups/driver";
+import { outFolderOf } from "@errand/app/groups/kind";
+import { isAtOwnLimit, resumeCommand, tallyOf } from "@errand/app/groups/result";
+import type { ItemStatus } from "@errand/protocol";
+import {
+  amountOf,
+  type Batch,
+  type BatchSummary,
+  clip,
+  count,
+  describeCost,
+  dollars,
+  duration,
+  hasPassed,
+  type ItemResult,
+  inert,
+  isUnfinished,
+  judged,
+  oneLine,
+  stateOf,
+} from "@errand/protocol";
+import { shown } from "@errand/task";
+import { paint, table } from "../view/terminal.ts";
+import { EXIT_WAITING, print, tell } from "./terminal.ts";
 
 const FAILURES_SHOWN = 50;
 const DETAIL_LENGTH = 200;
 
-type Standing = Pick<ItemResult, "status" | "reason">;
-export type Bill = Pick<ItemResult, "usd" | "unconfirmedUsd">;
-
-export const stateOf = ({ status, reason }: Standing): string =>
-  status === "stopped" ? `stopped (${reason})` : status;
-
-/** Where some usage never arrived, a cost is known only to lie in a range. */
-export const amountOf = ({ usd, unconfirmedUsd }: Bill): string =>
-  unconfirmedUsd > 0 ? `${dollars(usd)} to ${dollars(usd + unconfirmedUsd)}` : dollars(usd);
-
-export const costOf = (bill: Bill & Pick<ItemResult, "replayed">): string =>
-  `${amountOf(bill)}${bill.replayed ? " (replayed)" : ""}`;
-
-function painted(standing: Standing): string {
+function painted(standing: ItemStatus): string {
   const colour = hasPassed(standing) ? "green" : standing.status === "running" ? "cyan" : "red";
   return paint(colour, stateOf(standing));
 }
 
-export function renderItem(result: ItemResult): string {
+export function renderItemResult(result: ItemResult): string {
   const { id, item, output, reused, seconds } = result;
   const facts = id && [
     typeof output?.records === "number" && count(output.records, "record"),
     reused && "reused",
-    costOf(result),
+    describeCost(result),
     duration(seconds),
   ];
   return `${id ?? "-".padEnd(12)}  ${oneLine(item)}  ${painted(result)}${facts ? `: ${facts.filter(Boolean).join(", ")}` : ""}`;
 }
 
+/** How the command prints one kind of group. */
+export interface GroupView {
+  noun: string;
+  /** @returns the item's line on stdout, if it has one */
+  itemLine(result: ItemResult, path: string | undefined): string | undefined;
+  /** Reports the end of a drive. @returns the exit code */
+  conclude(end: DriveResult): number;
+  /** Reports a group as it stands. */
+  show(record: Batch, summary: BatchSummary): void;
+}
+
+export const batchView = (app: App, isJson: boolean): GroupView => ({
+  noun: "Batch",
+
+  itemLine(result, path) {
+    if (isJson) return inert(JSON.stringify({ ...result, path: path ?? null }));
+    return result.id || result.status === "failed" ? renderItemResult(result) : undefined;
+  },
+
+  conclude({ record, summary, hasLostOutput }) {
+    const report = renderBatch(record, summary, outFolderOf(app, record));
+    if (isJson) tell(report);
+    else print(`\n${report}`);
+    const others = judged(summary.runs).filter((run) => !hasPassed(run));
+    if (hasLostOutput || others.some(({ status }) => status !== "waiting")) return 1;
+    return others.length > 0 ? EXIT_WAITING : 0;
+  },
+
+  show(record, summary) {
+    print(isJson ? inert(JSON.stringify(summary)) : renderBatch(record, summary, outFolderOf(app, record)));
+  },
+});
+
 /** How a batch went, which items did not pass, and what to do next. */
-export function renderBatch(record: Batch, summary: BatchSummary, out: string): string {
+function renderBatch(record: Batch, summary: BatchSummary, out: string): string {
   const { task, id, detail, runs } = summary;
   const saved = summary.counts.accepted ? [["Outputs", oneLine(shown(out))]] : [];
   return paragraphs([

@@ -1,5 +1,5 @@
-import { type AgentSummary, type ContextSummary, count, dollars, type RunSummary } from "@errand/protocol";
-import { oneLine, paint, table } from "./terminal.ts";
+import { type AgentSummary, type ContextSummary, count, dollars, oneLine, type RunSummary } from "@errand/protocol";
+import { paint, table } from "./terminal.ts";
 
 const BREAKS_SHOWN_MAX = 20;
 

@@ -1,7 +1,18 @@
-import { type Driver, hasPassed, isUnfinished } from "@errand/client";
-import { agentOf, type Batch, clip, describeUnstaffed, dollars, ROOT_AGENT, toUsd } from "@errand/protocol";
+import type { Driver } from "@errand/app/groups/driver";
+import {
+  agentOf,
+  type Batch,
+  clip,
+  describeUnstaffed,
+  dollars,
+  duration,
+  hasPassed,
+  isUnfinished,
+  ROOT_AGENT,
+  toUsd,
+} from "@errand/protocol";
 import { createLogUpdate } from "log-update";
-import { duration, print, tell } from "../view/terminal.ts";
+import { print, tell } from "../view/terminal.ts";
 
 const FRAME_MS = 200;
 const LINE_EVERY_MS = 3000;
@@ -14,7 +25,7 @@ interface Figures {
 }
 
 /** On stderr: a bar for a terminal, and for anything else a line now and then. */
-export class BatchProgress implements Disposable {
+export class GroupProgress implements Disposable {
   private readonly draw =
     process.stderr.isTTY && process.env.TERM !== "dumb"
       ? createLogUpdate(process.stderr, { showCursor: true })
@@ -26,9 +37,9 @@ export class BatchProgress implements Disposable {
   private readonly doneBefore: number;
   private lastTold = "";
 
-  constructor(driver: Driver, record: Batch) {
+  constructor(driver: Driver) {
     this.driver = driver;
-    this.record = record;
+    this.record = driver.group.record;
     this.doneBefore = this.figures().done;
   }
 

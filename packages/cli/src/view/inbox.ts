@@ -1,5 +1,5 @@
 import type { InboxItem } from "@errand/protocol";
-import { inert, oneLine } from "./terminal.ts";
+import { inert, oneLine } from "@errand/protocol";
 
 /** Characters that draw nothing, and could hide part of what is being approved. */
 const INVISIBLE = /[\p{Cf}\p{Zl}\p{Zp}]/gu;

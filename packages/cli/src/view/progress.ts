@@ -1,3 +1,4 @@
+import { gist, progressLine, stepLine } from "@errand/app/watch/lines";
 import {
   type Agent,
   activeMs,
@@ -5,7 +6,9 @@ import {
   clip,
   describeUnstaffed,
   dollars,
+  duration,
   type Event,
+  oneLine,
   ROOT_AGENT,
   type Run,
   type Sheet,
@@ -15,8 +18,7 @@ import {
 } from "@errand/protocol";
 import { createLogUpdate } from "log-update";
 import stringWidth from "string-width";
-import { gist, progressLine, stepLine } from "./events.ts";
-import { duration, oneLine, paint, table, tell } from "./terminal.ts";
+import { paint, table, tell } from "./terminal.ts";
 
 const FRAME_MS = 100;
 const BAR_WIDTH = 20;

@@ -1,23 +1,28 @@
-import { raiseFor, settingOf, shown } from "@errand/client";
+import type { App } from "@errand/app";
+import { raiseFor, settingOf } from "@errand/app/limits";
 import {
   type AgentSummary,
   count,
   dollars,
+  duration,
+  inert,
+  oneLine,
   type Run,
   type RunSummary,
   type Store,
+  stateOf,
   type Tokens,
 } from "@errand/protocol";
-import { remoteAddress } from "../session.ts";
-import { Home } from "../stack/home.ts";
+import { shown } from "@errand/task";
 import { renderContext } from "./context.ts";
 import { commandsFor, renderItem } from "./inbox.ts";
-import { duration, inert, oneLine, paint, table } from "./terminal.ts";
+import { paint, table } from "./terminal.ts";
 
 const TOKEN_COLUMNS = ["uncachedInput", "cacheRead", "cacheWrite", "output"] satisfies (keyof Tokens)[];
 
 /** How a run went, its bill, and what to do next. */
 export function renderReport(
+  app: App,
   run: Run,
   summary: RunSummary,
   { savedAt, out, withContext }: { savedAt?: string; out?: string; withContext?: boolean } = {},
@@ -30,7 +35,7 @@ export function renderReport(
     summary.reused ? ["A saved script made it, so no model was called."] : renderBill(summary),
     withContext || summary.agents.some(({ context }) => context.cuts > 0) ? renderContext(summary) : [],
     [...warnings.map(inert), ...notes(run, summary)].map((line) => paint("yellow", line)),
-    table(nextSteps(run, summary, savedAt, out)),
+    table(nextSteps(app, run, summary, savedAt, out)),
   ]
     .filter((lines) => lines.length > 0)
     .map((lines) => lines.join("\n"))
@@ -50,7 +55,7 @@ function headline({ id, task, status, reason, output, repairs, seconds }: RunSum
     repairs > 0 && count(repairs, "repair"),
     duration(seconds),
   ];
-  const state = paint(colour, status === "stopped" ? `stopped (${reason})` : status);
+  const state = paint(colour, stateOf({ status, reason }));
   return `${oneLine(task)} ${id} ${state}: ${facts.filter(Boolean).join(", ")}`;
 }
 
@@ -95,12 +100,18 @@ function notes({ plan }: Run, { unconfirmedUsd, reused }: RunSummary): string[] 
   ];
 }
 
-function nextSteps(run: Run, { id, status, reason, detail }: RunSummary, savedAt?: string, out?: string): string[][] {
+function nextSteps(
+  app: App,
+  run: Run,
+  { id, status, reason, detail }: RunSummary,
+  savedAt?: string,
+  out?: string,
+): string[][] {
   const resume = `errand resume ${id}${out === undefined ? "" : ` --out ${oneLine(/^[\w./-]+$/.test(out) ? out : JSON.stringify(out))}`}`;
   const steps = [];
   const store = run.plan.output?.store;
   if (status === "accepted") steps.push(["Output", savedAt ? oneLine(shown(savedAt)) : `errand result ${id}`]);
-  if (status === "accepted" && store) steps.push(["Stored", `${describeStore(store)}, and read back`]);
+  if (status === "accepted" && store) steps.push(["Stored", `${describeStore(app, store)}, and read back`]);
   if (status === "running" || status === "waiting") steps.push(["Follow", resume], ["Cancel", `errand cancel ${id}`]);
   const raise = raiseFor(run);
   if (status === "stopped" || status === "rejected")
@@ -117,7 +128,7 @@ function nextSteps(run: Run, { id, status, reason, detail }: RunSummary, savedAt
   return [...steps, ["Log", `errand log ${id}`]];
 }
 
-function describeStore({ table: name, database, urlEnv }: Store): string {
-  const place = urlEnv || remoteAddress() ? `the database ${database}` : shown(new Home().file("results.db"));
+function describeStore({ remote, home }: App, { table: name, database, urlEnv }: Store): string {
+  const place = urlEnv || remote ? `the database ${database}` : shown(home.file("results.db"));
   return oneLine(`in the table ${name} of ${place}`);
 }

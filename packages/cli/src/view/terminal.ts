@@ -1,15 +1,6 @@
 import { styleText } from "node:util";
+import { inert } from "@errand/protocol";
 import stringWidth from "string-width";
-
-/** Control characters but tab and newline, and those that reorder a line. */
-const UNSAFE = /[^\P{Cc}\t\n]|[\u202A-\u202E\u2066-\u2069]/gu;
-
-const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
-
-/** Text from a user, a model or a page stays text: it cannot move the cursor or retitle the window. */
-export const inert = (text: string): string => text.replaceAll("\r\n", "\n").replace(UNSAFE, escaped);
-
-export const oneLine = (text: string): string => inert(text.replaceAll(/\s+/g, " ").trim());
 
 /** One at a time: given a list, Node 22.13 paints a pipe too. */
 type Style = "bold" | "dim" | "red" | "green" | "yellow" | "cyan";
@@ -39,12 +30,6 @@ export function table(rows: string[][], rightFrom = Infinity, rightTo = Infinity
   return rows.map((row) => row.map(pad).join("  ").trimEnd());
 }
 
-export function duration(seconds: number): string {
-  if (seconds < 60) return `${seconds.toFixed(1)}s`;
-  const minutes = Math.floor(seconds / 60);
-  return minutes < 60 ? `${minutes}m ${Math.floor(seconds % 60)}s` : `${Math.floor(minutes / 60)}h ${minutes % 60}m`;
-}
-
 /** The first row is the heading. */
 export function printTable(...layout: Parameters<typeof table>): void {
   const [head = "", ...lines] = table(...layout);
@@ -53,3 +38,10 @@ export function printTable(...layout: Parameters<typeof table>): void {
 
 export const localTime = (iso: string): string =>
   new Date(iso).toLocaleString("sv", { dateStyle: "short", timeStyle: "short" });
+
+export interface JsonFlag {
+  json?: boolean;
+}
+
+/** The exit code when all that is left waits for a person. */
+export const EXIT_WAITING = 3;

@@ -1,4 +1,5 @@
-import type { Event, Trace } from "@errand/client";
+import type { Trace } from "@errand/app/watch/trace";
+import type { Event } from "@errand/protocol";
 import { missing } from "../problems.ts";
 import { isNotable, type Note, noteOf } from "./notes.ts";
 import { type Asked, mapPage, type Page, pageOf } from "./paging.ts";

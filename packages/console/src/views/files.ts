@@ -1,4 +1,5 @@
-import type { FileRef, Trace } from "@errand/client";
+import type { Trace } from "@errand/app/watch/trace";
+import type { FileRef } from "@errand/protocol";
 import { type NamedFile, named } from "./notes.ts";
 import { type Asked, type Page, pageOf, place } from "./paging.ts";
 

@@ -1,4 +1,6 @@
-import { isFinal, type Moment, type Raise, type RunSummary, raiseFor, summarize, type Trace } from "@errand/client";
+import { type Raise, raiseFor } from "@errand/app/limits";
+import type { Moment, Trace } from "@errand/app/watch/trace";
+import { isFinal, type RunSummary, summarize } from "@errand/protocol";
 import { type Item, itemOf } from "./inbox.ts";
 
 /** What stands above every page of a run. */

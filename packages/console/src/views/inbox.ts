@@ -1,11 +1,5 @@
-import {
-  describeClosedItem,
-  type InboxItem,
-  inboxOf,
-  type PersonResponse,
-  type RunRow,
-  splitItemId,
-} from "@errand/client";
+import type { RunRow } from "@errand/app/watch/board";
+import { describeClosedItem, type InboxItem, inboxOf, type Response, splitItemId } from "@errand/protocol";
 import { missing } from "../problems.ts";
 import type { Watch } from "../watch.ts";
 import type { Listing } from "./runs.ts";
@@ -31,7 +25,7 @@ export function inboxView({ rows, isWhole }: Listing): InboxView {
 }
 
 /** The response that stands, or why there will be none. */
-export type Decision = (PersonResponse & { at: number }) | { verb: "withdraw"; text: string };
+export type Decision = (Response & { at: number }) | { verb: "withdraw"; text: string };
 
 export interface ItemView {
   /** Absent while the item waits. */

@@ -1,4 +1,5 @@
-import { clip, describeEvent, type Event, type FileRef, type Moment } from "@errand/client";
+import type { Moment } from "@errand/app/watch/trace";
+import { clip, describeEvent, type Event, type FileRef } from "@errand/protocol";
 
 /** An event in words. */
 export interface Note extends Omit<Moment, "event"> {

@@ -1,4 +1,5 @@
-import { clip, isLongNumber, parseExactly, type Trace } from "@errand/client";
+import type { Trace } from "@errand/app/watch/trace";
+import { clip, isLongNumber, parseExactly } from "@errand/protocol";
 import { parse as parseCsv } from "csv-parse/sync";
 import { excerptOf, type FileView } from "./files.ts";
 import { type NamedFile, named } from "./notes.ts";

@@ -1,13 +1,7 @@
-import {
-  activeMs,
-  type Balance,
-  type ModelCall,
-  type Moment,
-  type RunSummary,
-  type Span,
-  summarizeAgent,
-  type Trace,
-} from "@errand/client";
+import type { Span } from "@errand/app/watch/lane";
+import type { ModelCall } from "@errand/app/watch/model-calls";
+import type { Balance, Moment, Trace } from "@errand/app/watch/trace";
+import { activeMs, type RunSummary, summarizeAgent } from "@errand/protocol";
 import { isNotable, type Note, noteOf, toneOf } from "./notes.ts";
 
 const BALANCES_MAX = 200;

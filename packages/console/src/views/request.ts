@@ -1,7 +1,9 @@
-import { isLongNumber, type ModelCall, parseExactly, type RebuiltRequest, type Trace } from "@errand/client";
+import type { ModelCall } from "@errand/app/watch/model-calls";
+import { type RebuiltRequest, rebuildRequest } from "@errand/app/watch/requests";
+import type { Trace } from "@errand/app/watch/trace";
+import { isLongNumber, parseExactly } from "@errand/protocol";
 import { structuredPatch } from "diff";
 import { type ScalarTag, stringify } from "yaml";
-import type { Host } from "../host.ts";
 import { missing } from "../problems.ts";
 import type { Asked } from "./paging.ts";
 
@@ -16,13 +18,13 @@ export interface RequestView extends RebuiltRequest {
   changes: string[] | undefined;
 }
 
-export async function requestView(trace: Trace, asked: Asked, host: Host): Promise<RequestView> {
+export async function requestView(trace: Trace, asked: Asked): Promise<RequestView> {
   const [agent, step, ofSummary] = [asked.agent ?? "", Number(asked.step), asked.summary !== undefined];
   const calls = trace.track(agent).calls.all;
   const tries = calls.filter((call) => call.step === step && call.ofSummary === ofSummary);
   const last = tries.at(-1) ?? missing(`${agent} has sent no such request for step ${asked.step}.`);
-  const request = await host.rebuildRequest(trace, { agent, step, ofSummary });
-  const before = step > 1 && !ofSummary && (await host.rebuildRequest(trace, { agent, step: step - 1, ofSummary }));
+  const request = await rebuildRequest(trace, { agent, step, ofSummary });
+  const before = step > 1 && !ofSummary && (await rebuildRequest(trace, { agent, step: step - 1, ofSummary }));
   const readable = readableOf(request);
   return {
     ...request,

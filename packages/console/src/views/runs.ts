@@ -1,4 +1,5 @@
-import type { BatchBoard, BatchGlance, RunRow } from "@errand/client";
+import type { RunRow } from "@errand/app/watch/board";
+import type { BatchBoard, BatchGlance } from "@errand/app/watch/groups";
 import { missing } from "../problems.ts";
 import { type Asked, type Page, pageOf } from "./paging.ts";
 import { dayOf, type Split, split, type Totals, totalsOf } from "./totals.ts";

@@ -1,4 +1,4 @@
-import type { RunRow } from "@errand/client";
+import type { RunRow } from "@errand/app/watch/board";
 
 /** Of some runs that are all real, or all replayed. */
 export interface Totals {

@@ -1,13 +1,6 @@
-import {
-  agentOf,
-  isLongNumber,
-  type ModelCall,
-  type Moment,
-  parseExactly,
-  summarizeAgent,
-  type ToolCall,
-  type Trace,
-} from "@errand/client";
+import type { ModelCall } from "@errand/app/watch/model-calls";
+import type { Moment, Trace } from "@errand/app/watch/trace";
+import { agentOf, isLongNumber, parseExactly, summarizeAgent, type ToolCall } from "@errand/protocol";
 import { isRoutine, type Note, noteOf } from "./notes.ts";
 import type { AgentFigures } from "./overview.ts";
 import { type Asked, mapPage, type Page, pageOf } from "./paging.ts";

@@ -1,10 +1,21 @@
 import { resolve } from "node:path";
-import { explain, type Library, readRecording, type Wire } from "@errand/client";
-import { Labels, summarize, UsageError } from "@errand/protocol";
+import { cancelRun } from "@errand/app/cancel";
+import { listInbox } from "@errand/app/list";
+import { loadTask } from "@errand/app/load";
+import { prepareRun } from "@errand/app/prepare";
+import { respond } from "@errand/app/respond";
+import { readValue } from "@errand/app/result";
+import { resumeRun } from "@errand/app/resume";
+import { getRun } from "@errand/app/run";
+import type { SharedSession } from "@errand/app/shared-session";
+import { startRun } from "@errand/app/start";
+import type { Judge } from "@errand/checks";
+import { Labels, TaskLimits, UsageError, withLimits } from "@errand/protocol";
+import { parseOrExplain, readRecording } from "@errand/task";
 import { z } from "zod";
-import { whoAmI } from "../commands/inbox.ts";
+import type * as Wire from "../calls.ts";
+import type * as Library from "../types/index.d.ts";
 import { pageOfEvents } from "./events.ts";
-import type { Runs } from "./runs.ts";
 
 const text = z.string().regex(/\S/, "it may not be blank");
 
@@ -22,54 +33,65 @@ const Start = z.object({
 
 const Respond = z.object({ item: text, text: z.string().optional(), by: text.optional() });
 
-/** A program in plain JavaScript may pass anything. */
-function parse<T>(method: string, schema: z.ZodType<T>, args: unknown): T {
-  const parsed = explain(schema, args);
-  if ("value" in parsed) return parsed.value;
-  const lines = parsed.problems.map(({ at, message }) => [`${method}()`, at.join("."), message].filter(Boolean));
-  throw new UsageError(lines.map((parts) => parts.join(": ")).join("\n"));
-}
+const Resume = z.object({ limits: TaskLimits.nullish() });
 
-export const callsOn = (runs: Runs): Wire.Calls => ({
-  connect: () => runs.sessions.use(async () => {}),
+/** A program in plain JavaScript may pass anything, so each call parses its arguments. */
+export const callsOn = (shared: SharedSession, judge: Judge): Wire.Calls => ({
+  connect: () => shared.use(async () => {}),
 
-  async start(order) {
-    const { task, cwd, id, labels, inputs, set, parentModel, workerModel, replay } = parse("start", Start, order);
+  async start(args) {
+    const { app } = shared;
+    const { task, cwd, id, labels, inputs, set, parentModel, workerModel, replay } = parseOrExplain(
+      Start,
+      args,
+      "start()",
+    );
     const flags = {
       set: Object.entries(set).map(([key, value]) => `${key}=${JSON.stringify(value)}`),
       given: inputs && { inputs, folder: cwd },
     };
     const loaded = await (typeof task === "string"
-      ? runs.load(resolve(cwd, task), flags)
-      : runs.load(cwd, { ...flags, definition: task }));
+      ? loadTask(app, resolve(cwd, task), flags, judge)
+      : loadTask(app, cwd, { ...flags, definition: task }, judge));
     const recording = replay === undefined ? undefined : await readRecording(resolve(cwd, replay));
-    return runs.start(loaded, { choice: { parent: parentModel, worker: workerModel }, labels, recording }, id);
+    const choice = { parent: parentModel, worker: workerModel };
+    const prepared = await prepareRun(app, loaded, { loaded: await app.loadConfig(), choice, labels, recording });
+    return shared.launch((session) => startRun(session, prepared, { key: id }));
   },
 
-  get: async ({ run }) => runs.withRun(parse("get", text, run), ({ id }) => id),
-  show: ({ run }) => runs.withRun(run, ({ state }) => summarize(state, Date.now())),
+  get: async ({ run }) => shared.withRun(parseOrExplain(text, run, "get()"), ({ id }) => id),
+  show: ({ run: id }) => shared.withRun(id, (run) => run.summary()),
 
   result: ({ run: id }) =>
-    runs.whenSettled(id, async (run) => {
-      const { value, eachRecord = false } = (await runs.valueOf(run)) ?? {};
-      return { result: { ...summarize(run.state, Date.now()), value } as Library.Result, eachRecord };
+    shared.whenSettled(id, async (run) => {
+      const { value, eachRecord = false } = (await readValue(run, judge)) ?? {};
+      return { result: { ...run.summary(), value } as Library.Result, eachRecord };
     }),
 
-  events: ({ run, after, wait }) => runs.sessions.use(({ bus }) => pageOfEvents(bus, run, after, wait)),
+  events: ({ run, after, wait }) => shared.use(({ bus }) => pageOfEvents(bus, run, after, wait)),
 
   cancel: ({ run: id }) =>
-    runs.withRun(id, async (run) => {
-      await run.cancel();
-      await run.settled();
-      return summarize(run.state, Date.now());
+    shared.withRun(id, async (run) => {
+      await cancelRun(run);
+      return run.summary();
     }),
 
-  resume: ({ run, limits }) => runs.resume(run, limits),
-  inbox: () => runs.sessions.use(({ client }) => client.inbox()),
+  async resume({ run: id, ...args }) {
+    const { limits } = parseOrExplain(Resume, args);
+    await shared.launch(async (session) => {
+      const run = await getRun(session.bus, id);
+      const obstacle = await resumeRun(session, run, { limits: withLimits(run.state.limits, limits ?? {}) });
+      // A program may resume whatever it finds, and then ask for the result. So only a wish that is not met is an error.
+      const isError = obstacle?.reason !== "over" && (limits || run.summary().status === "rejected");
+      if (obstacle && isError) throw new UsageError(obstacle.message);
+      return run;
+    });
+  },
+
+  inbox: () => shared.use(({ bus }) => listInbox(bus)),
 
   async respond({ verb, ...args }) {
-    const { item, text, by = whoAmI() } = parse(verb, Respond, args);
-    if (verb === "answer" && !text?.trim()) throw new UsageError("answer(): the text is blank. Give one, or deny().");
-    await runs.respond(item, { verb, text, by });
+    const { item, ...response } = parseOrExplain(Respond, args, `${verb}()`);
+    await shared.launch((session) => respond(session, item, { verb, ...response }));
   },
 });

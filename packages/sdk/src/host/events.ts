@@ -1,7 +1,7 @@
 import { type Bus, BusError, Journal } from "@errand/bus";
-import type { Library, Wire } from "@errand/client";
-import { clip, describeEvent, type Event, itemId, toUsd, UsageError } from "@errand/protocol";
-import { oneLine } from "../view/terminal.ts";
+import { clip, describeEvent, type Event, itemId, oneLine, toUsd, UsageError } from "@errand/protocol";
+import type * as Wire from "../calls.ts";
+import type * as Library from "../types/index.d.ts";
 
 const SHEETS_PER_PAGE = 200;
 const MESSAGE_LENGTH_MAX = 200;
@@ -22,7 +22,7 @@ export async function pageOfEvents(bus: Bus, run: string, from: number, wait: bo
   throw new BusError(`The connection to the bus was closed while following run ${run}.`);
 }
 
-/** The journal's own events are free to change. These are not. */
+/** The library's events are public. Each is a plainer view of one journal event, and most journal events have none. */
 function publicEvent(run: string, event: Event, at: string): Library.RunEvent | undefined {
   const agent = "agent" in event ? event.agent : "";
   const said = oneLine(clip(describeEvent(event), MESSAGE_LENGTH_MAX));

@@ -2,7 +2,7 @@ import type { StandardSchemaV1 } from "@standard-schema/spec";
 import type { InboxItem, Run } from "./run.js";
 import type { Input, Task, TypedTask, ValueOf } from "./task.js";
 
-export type { ContextPolicy, ContextTurn } from "../../../../protocol/src/policy.js";
+export type { ContextPolicy, ContextTurn } from "../../../protocol/src/policy.js";
 export type { InboxItem, Result, Run, RunEvent, Summary } from "./run.js";
 export type { Limits, Task } from "./task.js";
 export { type Tool, tool } from "./tool.js";

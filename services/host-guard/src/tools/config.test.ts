@@ -1,6 +1,6 @@
 import { ToolSource } from "@errand/protocol";
 import { expect, test } from "vitest";
-import { explain } from "../../../../packages/client/src/explain.ts";
+import { explain } from "../../../../packages/task/src/explain.ts";
 
 test("a source means the same when it is parsed again", () => {
   const once = ToolSource.parse({ command: "shop", args: ["--port", 80], env: { DEBUG: true }, timeout: "2m" });

@@ -1,4 +1,4 @@
-import type { Balance } from "@errand/client";
+import type { Balance } from "@errand/app/watch/trace";
 import { areaY, lineY, type Markish, ruleY } from "@observablehq/plot";
 import type { VNode } from "preact";
 import { dollars, duration, percent } from "../format.ts";

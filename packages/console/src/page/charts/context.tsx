@@ -1,4 +1,4 @@
-import type { ModelCall } from "@errand/client";
+import type { ModelCall } from "@errand/app/watch/model-calls";
 import { rectY, ruleX, ruleY, text } from "@observablehq/plot";
 import type { VNode } from "preact";
 import { count, whole } from "../format.ts";

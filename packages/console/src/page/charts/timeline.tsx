@@ -1,4 +1,4 @@
-import type { Activity, Span } from "@errand/client";
+import type { Activity, Span } from "@errand/app/watch/lane";
 import type { VNode } from "preact";
 import type { OverviewView } from "../../views/overview.ts";
 import { duration, whole } from "../format.ts";

@@ -1,4 +1,4 @@
-import type { BatchGlance } from "@errand/client";
+import type { BatchGlance } from "@errand/app/watch/groups";
 import type { VNode } from "preact";
 import { count, whole } from "../format.ts";
 import { Status } from "../parts/facts.tsx";

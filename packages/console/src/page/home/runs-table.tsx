@@ -1,4 +1,4 @@
-import type { RunRow } from "@errand/client";
+import type { RunRow } from "@errand/app/watch/board";
 import type { VNode } from "preact";
 import type { BatchRow, RunsView } from "../../views/runs.ts";
 import { count, duration, whole } from "../format.ts";

@@ -1,4 +1,4 @@
-import type { RunRow } from "@errand/client";
+import type { RunRow } from "@errand/app/watch/board";
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { RunsView } from "../../views/runs.ts";

@@ -1,4 +1,4 @@
-import type { PersonResponse } from "@errand/client";
+import type { PersonResponse } from "@errand/app/respond";
 import type { ComponentChildren, VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Decision, Item, ItemView } from "../../views/inbox.ts";

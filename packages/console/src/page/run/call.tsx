@@ -1,4 +1,4 @@
-import type { ModelCall } from "@errand/client";
+import type { ModelCall } from "@errand/app/watch/model-calls";
 import type { VNode } from "preact";
 import { duration, whole } from "../format.ts";
 import { Cost } from "../parts/facts.tsx";

@@ -1,7 +1,8 @@
-import type { RunHandle } from "@errand/client";
-import { clip, describeAsking, type RunSummary, summarize } from "@errand/protocol";
+import { readValue } from "@errand/app/result";
+import type { RunHandle } from "@errand/app/run";
+import type { Judge } from "@errand/checks";
+import { clip, describeAsking, type RunSummary } from "@errand/protocol";
 import { z } from "zod";
-import type { Runs } from "../library/runs.ts";
 
 /** A client's model reads all of it, so a long output comes in parts. */
 const OUTPUT_LENGTH_MAX = 20_000;
@@ -9,7 +10,7 @@ const NOTE_LENGTH_MAX = 500;
 const NOTES_MAX = 5;
 
 /** What every tool gives. Its fields are public. */
-export const Outcome = z.looseObject({
+export const RunReport = z.looseObject({
   id: z.string(),
   task: z.string(),
   status: z.string().describe('"accepted" means that the output has passed the task\'s checks.'),
@@ -26,13 +27,13 @@ export const Outcome = z.looseObject({
     .optional()
     .describe("A part of a longer one, which has `length` characters."),
 });
-export type Outcome = z.infer<typeof Outcome>;
+export type RunReport = z.infer<typeof RunReport>;
 
-export async function outcomeOf(runs: Runs, run: RunHandle, offset = 0): Promise<Outcome> {
-  const summary = summarize(run.state, Date.now());
+export async function reportOf(judge: Judge, run: RunHandle, offset = 0): Promise<RunReport> {
+  const summary = run.summary();
   const { id, task, status, reason, usd, unconfirmedUsd, seconds, output } = summary;
   const warnings = summary.warnings.slice(0, NOTES_MAX).map((warning) => clip(warning, NOTE_LENGTH_MAX));
-  const outcome = {
+  const result = {
     id,
     task,
     status,
@@ -45,16 +46,16 @@ export async function outcomeOf(runs: Runs, run: RunHandle, offset = 0): Promise
     warnings,
   };
   const text = await run.output();
-  if (text === undefined) return outcome;
-  if (offset > 0 || text.length > OUTPUT_LENGTH_MAX) return { ...outcome, part: partOf(text, offset) };
-  const { value } = (await runs.valueOf(run)) ?? { value: text };
+  if (text === undefined) return result;
+  if (offset > 0 || text.length > OUTPUT_LENGTH_MAX) return { ...result, part: partOf(text, offset) };
+  const { value } = (await readValue(run, judge)) ?? { value: text };
   // A table's records repeat its heading, so they can be many times as long as it is.
   return JSON.stringify(value).length > 2 * OUTPUT_LENGTH_MAX
-    ? { ...outcome, part: partOf(text, 0) }
-    : { ...outcome, value };
+    ? { ...result, part: partOf(text, 0) }
+    : { ...result, value };
 }
 
-function partOf(whole: string, offset: number): Outcome["part"] {
+function partOf(whole: string, offset: number): RunReport["part"] {
   const text = whole.slice(offset, offset + OUTPUT_LENGTH_MAX).replace(/[\ud800-\udbff]$/, "");
   const end = offset + text.length;
   return { text, length: whole.length, nextOffset: end < whole.length ? end : null };

@@ -1,0 +1,78 @@
+import {
+  activeMs,
+  agentOf,
+  committed,
+  count,
+  type Limits,
+  ROOT_AGENT,
+  type Run,
+  type Stop,
+  toNanos,
+  toUsd,
+  usd,
+} from "@errand/protocol";
+
+const MINUTE_MS = 60_000;
+/** A request states the money that is left, so a new limit changes the request's size a little. */
+const NEXT_CALL_MARGIN = 1.01;
+
+/** The limit that a run has met. Money is in USD, and time in minutes. */
+export interface Raise {
+  limit: "usd" | "steps" | "time" | "repairs";
+  /** Whether the run gets any further under these limits. */
+  isMetBy(limits: Limits): boolean;
+  /** The lowest round value that gets the run further. */
+  least: number;
+  /** `budget.run`, when the run last started or was resumed. */
+  most?: number;
+  suggested: number;
+}
+
+export function raiseFor(run: Run): Raise | undefined {
+  const { limits, failedSubmits, budgets } = run;
+  const ending = run.ended?.ending;
+  const root = agentOf(run, ROOT_AGENT);
+  if (ending?.status === "rejected") {
+    const isMetBy = ({ repairs }: Limits): boolean => repairs >= failedSubmits;
+    return { limit: "repairs", isMetBy, least: failedSubmits, suggested: failedSubmits + 2 };
+  }
+  if (ending?.status !== "stopped") return undefined;
+  switch (ending.reason) {
+    case "usd": {
+      const used = committed(root.family);
+      const next = nextCallOf(ending);
+      const least = roundUp(toUsd(used + next * NEXT_CALL_MARGIN), 4);
+      const most = budgets.runNanos && toUsd(budgets.runNanos);
+      const ample = Math.max(2 * toUsd(limits.nanos), Math.ceil(least + 0.5));
+      const suggested = Math.max(least, Math.min(ample, most ?? Infinity));
+      return { limit: "usd", isMetBy: ({ nanos }) => nanos >= used + next, least, most, suggested };
+    }
+    case "steps": {
+      const suggested = Math.max(2 * root.steps, 25);
+      return { limit: "steps", isMetBy: ({ steps }) => steps > root.steps, least: root.steps + 1, suggested };
+    }
+    case "time": {
+      const used = activeMs(run, 0);
+      const suggested = Math.max(Math.ceil((limits.timeMs + used) / MINUTE_MS), 5);
+      const least = roundUp((used + 1000) / MINUTE_MS, 1);
+      return { limit: "time", isMetBy: ({ timeMs }) => timeMs > used, least, suggested };
+    }
+    default:
+      return undefined;
+  }
+}
+
+/** A journal of version 0.1.0 has the figure only in its sentence. A stop for an overrun has none. */
+const nextCallOf = ({ nextCallNanos, detail }: Stop): number =>
+  nextCallNanos ?? toNanos(Number(detail.match(/next call could cost \$([\d.]*\d)/)?.[1] ?? 0));
+
+const roundUp = (value: number, decimals: number): number => Math.ceil(value * 10 ** decimals) / 10 ** decimals;
+
+/** As `--set` takes it. */
+export const settingOf = ({ limit }: Raise, value: number): string =>
+  `limits.${limit}=${value}${limit === "time" ? "m" : ""}`;
+
+export function describeLimits({ nanos, steps, repairs, timeMs }: Limits): string {
+  const time = timeMs % MINUTE_MS === 0 ? `${timeMs / MINUTE_MS}m` : `${timeMs / 1000}s`;
+  return `${usd(nanos)}, ${count(steps, "step")}, ${count(repairs, "repair")} and ${time}`;
+}

@@ -1,0 +1,80 @@
+import type { Case } from "@errand/checks";
+import { Judge, unknownKeywords } from "@errand/checks";
+import {
+  AGENT_ROLES,
+  type Check,
+  type FileRef,
+  filesOf,
+  isBuiltInPolicy,
+  isHidden,
+  JsonSchema,
+  type Output,
+  Task,
+} from "@errand/protocol";
+import { Sandbox } from "@errand/sandbox";
+import type { TaskFlags } from "@errand/task";
+import { LoadedTask } from "@errand/task";
+import type { App } from "./app.ts";
+
+export const WARNINGS_MAX = 10;
+
+/** A judge in this process, for tasks and outputs that no validator sees. It starts its threads on first use. */
+export function openJudge(): Judge & AsyncDisposable {
+  const sandbox = new Sandbox({ lazy: true });
+  const judge = new Judge(sandbox);
+  return Object.assign(judge, {
+    [Symbol.asyncDispose]: async () => void (await Promise.all([judge.close(), sandbox.close()])),
+  });
+}
+
+/** Loads a task, and refuses one whose schema or checks could never judge an output. */
+export async function loadTask(app: App, path: string, flags: TaskFlags, judge: Judge): Promise<LoadedTask> {
+  const task = await LoadedTask.load(path, { ...flags, cwd: app.cwd });
+  for (const problem of unknownKeywords(task.job.output?.schema, ["schema"]).take(WARNINGS_MAX))
+    task.warnings.push(task.describeOutput(problem));
+  const weakness = task.job.reuse !== undefined && weaknessOf(task.job.output?.checks);
+  if (weakness) task.warnings.push(task.source.describe({ at: ["reuse"], message: weakness }));
+  for (const warning of task.warnings) app.warn(warning);
+  const elsewhere = app.remote !== undefined;
+  const problems = task.job.output ? await judge.review(caseOf(task, task.job.output), { elsewhere }) : [];
+  if (problems.length > 0) throw task.outputError(problems);
+  await checkStateSchemas(task, judge);
+  return task;
+}
+
+/** Any built-in policy's, since a run can be resumed under `state`. */
+async function checkStateSchemas(task: LoadedTask, judge: Judge): Promise<void> {
+  for (const role of AGENT_ROLES) {
+    const setting = task.job.context?.[role];
+    const { data: schema } = JsonSchema.safeParse(setting?.options.schema);
+    if (!setting || !isBuiltInPolicy(setting.policy) || schema === undefined) continue;
+    const faults = await judge.review(caseOf(task, { file: "state.json", schema, checks: [] }));
+    if (faults.length === 0) continue;
+    const at = ["context", ...(task.source.parse(Task).context?.[role]?.options ? [role] : []), "options", "schema"];
+    throw task.source.error(faults.map(({ message }) => ({ at, message })));
+  }
+}
+
+/** What a saved script could get wrong on a changed page, and still pass. */
+function weaknessOf(checks: Check[] = []): string | undefined {
+  if (checks.some(isHidden)) return undefined;
+  const gaps = [
+    !checks.some(
+      (check) => check.kind === "count" && (check.selector !== undefined || (check.min ?? 0) === check.max),
+    ) && ["misses records", "`count` with a `selector`"],
+    !checks.some(({ kind }) => kind === "grounded") && ["gives values that are not in the input", "`grounded`"],
+  ].filter((gap) => gap !== false);
+  if (gaps.length === 0) return undefined;
+  return (
+    `the checks are too weak to notice a saved script that has gone stale and ${gaps.map(([fault]) => fault).join(" or ")}. ` +
+    `Add ${gaps.map(([, fix]) => fix).join(" and ")}, or a \`script\` check.`
+  );
+}
+
+export function caseOf({ job, files, hidden }: LoadedTask, output: Output): Omit<Case, "candidate"> {
+  const from =
+    (texts: Map<string, string>) =>
+    async ({ hash }: FileRef): Promise<string> =>
+      texts.get(hash) ?? "";
+  return { output, inputs: filesOf(job.inputs, from(files)), hidden: from(hidden) };
+}

@@ -1,0 +1,49 @@
+import { Bus, discover, type Process } from "@errand/bus";
+import { resolveLineup, withDefaults } from "@errand/models";
+import { networkOf } from "@errand/network";
+import { DEFAULT_CONCURRENCY, DEFAULT_POOL } from "@errand/protocol";
+import { type Needs, noNeeds } from "@errand/stack/control";
+import { attach } from "@errand/stack/embedded";
+import { SERVICES } from "@errand/stack/services";
+import type { LoadedConfig } from "@errand/task";
+import type { App } from "./app.ts";
+import { needsOf, sitesOf } from "./needs.ts";
+import { Session } from "./session.ts";
+
+const SERVICE_ORDER: string[] = ["nats", ...SERVICES];
+
+/** Starts the embedded stack with all that the config names, and keeps it up until it is stopped. */
+export async function startStack(app: App, workers: number | undefined): Promise<void> {
+  const loaded = await app.loadConfig();
+  const needs = { ...(await needsOfConfig(app, loaded)), sites: sitesOf(app, loaded), network: networkOf(app.env) };
+  await using session = await Session.open(app, { carryOn: true });
+  await session.give({ verb: "up", needs, workers });
+}
+
+/** With no models there is still a stack to be had, for replays and for runs that bring their own config. */
+async function needsOfConfig(app: App, loaded: LoadedConfig | undefined): Promise<Needs> {
+  const config = withDefaults(loaded?.config ?? {}, app.env, {});
+  const needs: Needs = { ...noNeeds(), pools: { [DEFAULT_POOL]: DEFAULT_CONCURRENCY } };
+  if (!config.parent && !config.pools) return needs;
+  const resolve = (): Needs => {
+    const lineup = resolveLineup(config, {}, { workers: true });
+    const all = needsOf(app, { lineup }, loaded);
+    for (const [database, { urlEnv }] of Object.entries(config.databases ?? {})) {
+      const output = { file: "", checks: [], store: { database, urlEnv, table: "", key: [] } };
+      Object.assign(all.databases, needsOf(app, { lineup, output }, loaded).databases);
+    }
+    return all;
+  };
+  return loaded ? loaded.source.blame(undefined, resolve) : resolve();
+}
+
+/** Lists the services on the bus, and starts nothing. */
+export async function listProcesses({ remote, home }: App): Promise<Process[]> {
+  const embedded = remote ? undefined : await attach(home);
+  const bus = remote ? await Bus.connect(remote, "client") : embedded?.bus;
+  if (!bus) return [];
+  // The supervisor knows its own processes, even one that is too busy to answer.
+  const all = [...(await discover(bus).finally(() => bus.close())), ...(embedded?.status.processes ?? [])];
+  const found = [...new Map(all.map((one) => [`${one.host} ${one.pid}`, one])).values()];
+  return found.sort((a, b) => SERVICE_ORDER.indexOf(a.service) - SERVICE_ORDER.indexOf(b.service) || a.pid - b.pid);
+}

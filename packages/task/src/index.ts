@@ -1,0 +1,12 @@
+export { type LoadedConfig, readConfig } from "./config.ts";
+export { readText } from "./decode.ts";
+export { listEach } from "./each.ts";
+export { EachTask, withJob } from "./each-task.ts";
+export { explain, parseOrExplain } from "./explain.ts";
+export { meantInput } from "./misnaming.ts";
+export { outlineTask, type TaskOutline } from "./outline.ts";
+export { isInside, shown } from "./paths.ts";
+export { readRecording, recordingOf } from "./recording.ts";
+export { readRules } from "./rules.ts";
+export { applySetting, splitPair } from "./settings.ts";
+export { LoadedTask, type TaskFlags } from "./task.ts";
