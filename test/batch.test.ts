@@ -2,7 +2,11 @@ import { once } from "node:events";
 import { existsSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { ANSWER_TASK, call, FLAT, gate, KEY, useHome, writeFiles } from "./support/project.ts";
+import { listGroups } from "../packages/app/src/groups/list.ts";
+import { prepareGroup, startGroup } from "../packages/app/src/groups/start.ts";
+import { watchGroup } from "../packages/app/src/groups/watch.ts";
+import { App, Session } from "../packages/app/src/index.ts";
+import { ANSWER_TASK, call, cleanEnv, FLAT, gate, KEY, useHome, writeFiles } from "./support/project.ts";
 
 const { project } = useHome();
 
@@ -149,6 +153,21 @@ describe("a batch", () => {
     const resumed = await errand("resume", json.id, "--json");
     expect([resumed.code, ...Object.values(byItem(resumed)).sort()]).toEqual([1, "accepted", "cancelled", "cancelled"]);
     expect(seen).toEqual(["1", "2"]);
+  });
+
+  test("is listed and watched through the application layer, from a folder that is not the process's", async () => {
+    const { options, folder } = await copying(pages(1, 2));
+    const app = new App({ cwd: folder, env: { ...cleanEnv(), ...options.env }, warn() {} });
+    const prepared = await prepareGroup(app, { task: ".", work: { each: EACH[1] }, out: "out" });
+    await using session = await Session.open(app);
+    const { driver } = await startGroup(session, prepared);
+    await driver.detach();
+
+    const summaries = await Array.fromAsync(watchGroup(driver.group));
+    expect(summaries[0].status).toBe("running");
+    expect(summaries.at(-1)).toMatchObject({ status: "accepted", counts: { accepted: 2 } });
+    expect(readFileSync(join(folder, "out/2.txt/out.json"), "utf8")).toBe("[2]");
+    expect((await listGroups(session.bus).next()).value).toEqual(summaries.at(-1));
   });
 
   test("goes past an item that waits for a person, and reads each in the task's encoding", async () => {

@@ -4,7 +4,7 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import { flawsOf, holdRequests, startConsole, useConsole } from "./support/browser.ts";
 import { lacks } from "./support/deploy/programs.ts";
 import { freePort } from "./support/ports.ts";
-import { gate, steps, useHome } from "./support/project.ts";
+import { ANSWER, ANSWER_TASK, gate, start, steps, useHome } from "./support/project.ts";
 import { waitingRefunds } from "./support/refunds.ts";
 
 const { home, project } = useHome();
@@ -105,6 +105,40 @@ describe.skipIf(lacks("chromium"))("in Chromium", () => {
       await see(words);
       expect(await flawsOf(page)).toEqual([]);
     }
+  });
+
+  test("a batch that its budget stopped is resumed with more, and the stack writes its outputs", async () => {
+    const files = { "in/a": "a", "in/b": "b" };
+    const { run, folder } = await project({ task: ANSWER_TASK, files, script: steps({ strong: [ANSWER] }) });
+    const { stdout } = await run("--each", "n.txt=in/*", "--budget", "0.001", "--out", "out");
+    const { batch } = JSON.parse(stdout.split("\n")[0]);
+    const { page, press, see, button } = await visit(`/batches/${batch}`);
+    await see("the budget ran out");
+    expect(await flawsOf(page)).toEqual([]);
+    await page.getByLabel("New total budget in USD").fill("2.5");
+    await press("Resume");
+
+    await button("Cancel batch").waitFor({ state: "detached" });
+    expect(await button("Resume").count()).toBe(0);
+    const shown = await start(["show", batch, "--json"], options).done;
+    expect(shown.json).toMatchObject({ status: "accepted", budgetUsd: 2.5 });
+    await expect.poll(() => readFileSync(join(folder, "out/b/out.json"), "utf8"), { timeout: 60_000 }).toBe("[1]");
+  });
+
+  test("a comparison is cancelled for good, and a late resume is told so", async () => {
+    const { errand, server } = await project({ task: ANSWER_TASK });
+    const { id } = (await errand("compare", ".", "--vary", "strategy=solo,delegate", "--budget", "0.001", "--json"))
+      .json;
+    const late = await staleTab(`/batches/${id}`, "Resume");
+    const { press, button } = await visit(`/batches/${id}`);
+    await press("Cancel comparison");
+    await press("Yes, cancel it");
+    await button("Cancel comparison").waitFor({ state: "detached" });
+
+    await late.press("Resume");
+    await late.see(/changed nothing.*nothing to resume/);
+    expect((await errand("show", id, "--json")).json.status).toBe("cancelled");
+    expect(server.requests).toEqual([]);
   });
 
   test("a resume is told the least that helps and the real cap, and the least does help", async () => {

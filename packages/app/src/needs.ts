@@ -16,6 +16,7 @@ import type { LoadedConfig } from "@errand/task";
 import { readConfig } from "@errand/task";
 import { databaseUrl } from "@errand/validator";
 import type { App } from "./app.ts";
+import { continueDetached } from "./groups/detached.ts";
 import type { Session } from "./session.ts";
 
 type PlanParts = Pick<Plan, "lineup" | "output" | "sources" | "configFile" | "variables"> & { replay?: unknown };
@@ -103,6 +104,22 @@ function whereIs(
   return pool ? ["pools", pool, "model"] : undefined;
 }
 
+/** The names of the variables without which a run cannot go on. */
+export const variablesFor = (plan: PlanParts): string[] => [
+  ...modelsOf(plan).flatMap(secretVariables),
+  ...(plan.output?.store?.urlEnv ? [plan.output.store.urlEnv] : []),
+];
+
+/**
+ * Gives the embedded stack what runs need. Detached groups that were waiting for the same keys then go on.
+ * @param driving a group that the caller drives itself
+ */
+export async function provide(session: Session, needs: Needs | undefined, driving?: string): Promise<void> {
+  if (!needs) return;
+  await session.provide(needs);
+  await continueDetached(session, { except: driving });
+}
+
 /**
  * Has the embedded stack ready for a run to go on, as before a resume or a response.
  * @returns the config at hand or, from a folder that has none, the config that the run was started with
@@ -117,7 +134,7 @@ export async function provideFor(session: Session, plan: Plan): Promise<{ config
     // A run's tools stay those of the config that it was started with.
     if (plan.sources?.length && configFile) needs.sites = { [configFile]: variablesOf(app) };
     await requireSecrets(app, plan, needs, undefined);
-    await session.provide(needs);
+    await provide(session, needs);
   }
   return { config: loaded?.config ?? {}, configFile: loaded?.source.path };
 }

@@ -7,10 +7,11 @@ import { attach } from "@errand/stack/embedded";
 import { SERVICES } from "@errand/stack/services";
 import type { LoadedConfig } from "@errand/task";
 import type { App } from "./app.ts";
+import { continueDetached } from "./groups/detached.ts";
 import { needsOf, sitesOf } from "./needs.ts";
 import { Session } from "./session.ts";
 
-const SERVICE_ORDER: string[] = ["nats", ...SERVICES];
+const SERVICE_ORDER: string[] = ["nats", ...SERVICES, "driver"];
 
 /** Starts the embedded stack with all that the config names, and keeps it up until it is stopped. */
 export async function startStack(app: App, workers: number | undefined): Promise<void> {
@@ -18,6 +19,7 @@ export async function startStack(app: App, workers: number | undefined): Promise
   const needs = { ...(await needsOfConfig(app, loaded)), sites: sitesOf(app, loaded), network: networkOf(app.env) };
   await using session = await Session.open(app, { carryOn: true });
   await session.give({ verb: "up", needs, workers });
+  await continueDetached(session, { isUp: true });
 }
 
 /** With no models there is still a stack to be had, for replays and for runs that bring their own config. */

@@ -15,7 +15,7 @@ import type { Needs } from "@errand/stack/control";
 import type { LoadedConfig, LoadedTask } from "@errand/task";
 import { reviewStore } from "@errand/validator";
 import type { App } from "./app.ts";
-import { needsOf, requireSecrets } from "./needs.ts";
+import { needsOf, requireSecrets, variablesFor } from "./needs.ts";
 
 /** Shorter than any real key, and long enough not to turn up by chance. */
 const KEY_LENGTH_MIN = 16;
@@ -36,6 +36,8 @@ export interface PreparedRun extends RunSetup {
   task: LoadedTask;
   config: Config;
   needs: Needs | undefined;
+  /** The names of the keys and the database URL that the embedded stack needs for the run. */
+  variables: string[];
 }
 
 /** Finds all that can be wrong with a task, the config and the keys, before the stack is touched. */
@@ -47,9 +49,9 @@ export async function prepareRun(app: App, task: LoadedTask, setup: RunSetup): P
     );
   }
   const config = withDefaults(loaded?.config ?? {}, app.env, choice, Object.values(summaryModels(task.job.context)));
-  if (app.remote) return { ...setup, task, config, needs: undefined };
+  if (app.remote) return { ...setup, task, config, needs: undefined, variables: [] };
 
-  const needs = await blame(task, loaded, async () => {
+  const { needs, variables } = await blame(task, loaded, async () => {
     checkHostCode(task.job, loaded?.config);
     // As the embedded guard will plan it.
     const plan = { ...planRun({ job: task.job, labels, choice }, config, recording?.lineup), replay: recording };
@@ -65,9 +67,9 @@ export async function prepareRun(app: App, task: LoadedTask, setup: RunSetup): P
       for (const warning of warnings) app.warn(warning);
       if (problems.length > 0) throw new UsageError(problems.join("\n"), { at: ["output", "store"] });
     }
-    return needs;
+    return { needs, variables: variablesFor(plan) };
   });
-  const prepared = { ...setup, task, config, needs };
+  const prepared = { ...setup, task, config, needs, variables };
   refuseKeysIn(task, secretsFor(app, prepared));
   return prepared;
 }

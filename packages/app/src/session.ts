@@ -1,7 +1,7 @@
 import { Bus, BusError } from "@errand/bus";
 import { messageOf } from "@errand/protocol";
 import { BUILD } from "@errand/stack/build";
-import { type Needs, type Order, order } from "@errand/stack/control";
+import { type Needs, type Order, order, type Status } from "@errand/stack/control";
 import { Disk } from "@errand/stack/disk";
 import { ensureStack } from "@errand/stack/embedded";
 import type { Home } from "@errand/stack/home";
@@ -18,13 +18,16 @@ export class Session implements AsyncDisposable {
   readonly app: App;
   /** Undefined on a remote bus. */
   readonly disk: Disk | undefined;
+  /** Whether the bus is that of an embedded stack of this very build. */
+  readonly hasOwnStack: boolean;
   private wasDiskFull = false;
   private standingOrder: Order | undefined;
   /** The supervisor that has heard it. */
   private orderedPid: number | undefined;
   private timer: NodeJS.Timeout | undefined;
 
-  private constructor(app: App, bus: Bus) {
+  private constructor(app: App, bus: Bus, hasOwnStack: boolean) {
+    this.hasOwnStack = hasOwnStack;
     this.bus = bus;
     this.app = app;
     bus.onDelay = app.warn;
@@ -36,13 +39,13 @@ export class Session implements AsyncDisposable {
   /** @param freesSpace whether the command may use all of a full disk's reserve */
   static async open(app: App, { carryOn = false, freesSpace = false } = {}): Promise<Session> {
     const { remote, home, env, warn } = app;
-    if (remote) return new Session(app, await Bus.connect(remote, "client"));
+    if (remote) return new Session(app, await Bus.connect(remote, "client"), false);
     const disk = new Disk(home);
     if (freesSpace && disk.problem) disk.releaseReserve(1);
     else if (disk.isExhausted) disk.releaseReserve(RESERVE_FOR_READING);
     const { bus, status } = await ensureStack(home, env, carryOn);
     if (status.build !== BUILD) warn("The running stack is of another build of errand. `errand down` ends it.");
-    return new Session(app, bus);
+    return new Session(app, bus, status.build === BUILD);
   }
 
   /** Has the embedded stack start what a run needs. A remote bus is its operator's to staff. */
@@ -52,10 +55,15 @@ export class Session implements AsyncDisposable {
     if (needs) await this.give({ verb: "provide", needs });
   }
 
+  /** The session repeats its last such request to a stack that has started again. */
   async give(what: Order): Promise<void> {
     if (this.app.remote) return;
     this.standingOrder = what;
-    this.orderedPid = (await this.bus.persist("reach the stack", () => order(this.bus, what, ORDER_TIMEOUT_MS))).pid;
+    this.orderedPid = (await this.ask(what)).pid;
+  }
+
+  ask(what: Order): Promise<Status> {
+    return this.bus.persist("reach the stack", () => order(this.bus, what, ORDER_TIMEOUT_MS));
   }
 
   async [Symbol.asyncDispose](): Promise<void> {

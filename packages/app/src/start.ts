@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { askGuard, Blobs, type Bus } from "@errand/bus";
 import type { LoadedTask } from "@errand/task";
 import pMap from "p-map";
+import { provide } from "./needs.ts";
 import type { PreparedRun } from "./prepare.ts";
 import { blame } from "./prepare.ts";
 import { forTheBus, getRun, idOf, RunHandle } from "./run.ts";
@@ -22,14 +23,14 @@ export async function startRun(
   prepared: PreparedRun,
   options: StartOptions = {},
 ): Promise<RunHandle> {
-  const { task, loaded, needs, ...setup } = prepared;
-  await session.provide(needs);
+  const { task, loaded, needs, variables: _, ...setup } = prepared;
+  await provide(session, needs);
   options.onSubmit?.();
   const submission = { ...setup, key: options.key, configFile: loaded?.source.path };
   return blame(task, loaded, () => submitRun(session.bus, task, submission));
 }
 
-type Submission = Omit<PreparedRun, "task" | "loaded" | "needs"> & { key?: string; configFile?: string };
+type Submission = Omit<PreparedRun, "task" | "loaded" | "needs" | "variables"> & { key?: string; configFile?: string };
 
 /** Uploads a task's files and hands the run to the guard, on a bus whose services are ready. */
 export async function submitRun(

@@ -50,13 +50,23 @@ export class Shelf<T> {
   /** All whose keys start so, in no order. */
   async list(prefix: string[] = []): Promise<T[]> {
     const start = this.subjectOf(prefix);
-    const rests = await listSubjects(this.bus, this.stream, start);
-    const kept = await pMap(rests, (rest) => this.read(`${start}.${rest}`), { concurrency: READS_AT_ONCE });
-    return kept.flatMap(({ value }) => (value === undefined ? [] : [value]));
+    return this.readAll(start, await listSubjects(this.bus, this.stream, start));
+  }
+
+  /** All whose keys end in this part, in no order. */
+  async listEndingIn(part: string): Promise<T[]> {
+    const { subject } = this.stream;
+    const rests = (await listSubjects(this.bus, this.stream, subject)).filter((rest) => rest.endsWith(digest(part)));
+    return this.readAll(subject, rests);
   }
 
   async size(prefix: string[]): Promise<number> {
     return (await listSubjects(this.bus, this.stream, this.subjectOf(prefix))).length;
+  }
+
+  private async readAll(start: string, rests: string[]): Promise<T[]> {
+    const kept = await pMap(rests, (rest) => this.read(`${start}.${rest}`), { concurrency: READS_AT_ONCE });
+    return kept.flatMap(({ value }) => (value === undefined ? [] : [value]));
   }
 
   private async read(subject: string): Promise<Kept<T>> {

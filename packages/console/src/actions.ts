@@ -1,15 +1,19 @@
 import { type App, Session } from "@errand/app";
 import { cancelRun } from "@errand/app/cancel";
+import { cancelGroup } from "@errand/app/groups/cancel";
+import { getGroup } from "@errand/app/groups/group";
+import { resumeGroup } from "@errand/app/groups/resume";
 import { respond } from "@errand/app/respond";
 import { resumeRun } from "@errand/app/resume";
 import { getRun } from "@errand/app/run";
-import { Response, TaskLimits, UsageError, withLimits } from "@errand/protocol";
+import { BUDGET_USD_MAX, Response, TaskLimits, UsageError, withLimits } from "@errand/protocol";
 import { parseOrExplain } from "@errand/task";
 import { Hono } from "hono";
 import { z } from "zod";
 import type { Watch } from "./watch.ts";
 
 const Resumption = z.object({ limits: TaskLimits });
+const GroupResumption = z.object({ budget: z.number().nonnegative().max(BUDGET_USD_MAX).optional() });
 const Reply = Response.omit({ by: true });
 
 /** All that a person can do from the page. */
@@ -35,6 +39,15 @@ export function actions(app: App, watch: Watch): Hono {
     const { limits } = parseOrExplain(Resumption, body);
     const run = await getRun(session.bus, id);
     return (await resumeRun(session, run, { limits: withLimits(run.state.limits, limits) }))?.message;
+  });
+
+  post("/batches/:id/cancel", async ({ bus }, id) => (await cancelGroup(await getGroup(bus, id))).obstacle);
+
+  post("/batches/:id/resume", async (session, id, body) => {
+    const changes = parseOrExplain(GroupResumption, body);
+    const driver = await resumeGroup(session, await getGroup(session.bus, id), changes);
+    await driver.detach();
+    return driver.plan ? undefined : `${id} has no item that could go further, so there is nothing to resume.`;
   });
 
   post("/inbox/:id", async (session, id, body) => {

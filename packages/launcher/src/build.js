@@ -17,6 +17,7 @@ import { cacheFolder } from "./programs.js";
 /** Programs that Node starts, by the name of their bundle. They share chunks. */
 const PROGRAMS = {
   cli: "packages/cli/src/main.ts",
+  driver: "packages/cli/src/driver.ts",
   supervisor: "packages/stack/src/supervisor.ts",
   service: "packages/stack/src/service.ts",
   judge: "packages/checks/src/thread.ts",

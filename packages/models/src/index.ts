@@ -1,4 +1,4 @@
-export { withDefaults } from "./defaults.ts";
+export { VENDORS, withDefaults } from "./defaults.ts";
 export { LAYOUTS } from "./layout.ts";
 export { resolveLineup } from "./lineup.ts";
 export { rewritten } from "./native.ts";

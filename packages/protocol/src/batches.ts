@@ -6,6 +6,9 @@ import type { RunSummary } from "./summary.ts";
 
 export const BATCH_PREFIX = "batch-";
 
+/** The most that a batch may be given to spend. */
+export const BUDGET_USD_MAX = 1e6;
+
 export const BatchId = z.string().regex(/^batch-[0-9a-z]{1,32}$/);
 
 /** What every run of a batch is made from: the flags that it was started with. Its paths are absolute. */

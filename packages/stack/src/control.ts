@@ -1,5 +1,5 @@
 import { type Bus, Process, parse } from "@errand/bus";
-import { Name, Provider, SUBJECTS, UsageError } from "@errand/protocol";
+import { BatchId, Name, Provider, SUBJECTS, UsageError } from "@errand/protocol";
 import { z } from "zod";
 
 const Variables = z.record(z.string(), z.string());
@@ -61,6 +61,8 @@ export const Order = z.discriminatedUnion("verb", [
   z.object({ verb: z.literal("provide"), needs: Needs }),
   /** Stay until `down`, with so many worker processes a pool. */
   z.object({ verb: z.literal("up"), needs: Needs, workers: z.int().optional() }),
+  /** Run a driver for this group. */
+  z.object({ verb: z.literal("drive"), group: BatchId, cwd: z.string(), env: Variables }),
   z.object({ verb: z.literal("down") }),
 ]);
 export type Order = z.infer<typeof Order>;
@@ -90,3 +92,6 @@ export const mergeNeeds = (a: Needs, b: Needs): Needs => ({
   ),
   network: b.network ?? a.network,
 });
+
+/** Why a run or a group stopped, when `errand down` stopped it. */
+export const TAKEN_DOWN = "The stack was taken down.";

@@ -10,25 +10,28 @@ const HEALTHY_MS = 2000;
 const STOP_WAIT_MS = 10_000;
 const LOG_BYTES_MAX = 10 * 2 ** 20;
 
-/** A process that is started again whenever it dies. */
+/** A process that is started again whenever it dies, until it is stopped or its work is done. */
 export class Kept {
   child: ChildProcess;
-  private stopped = false;
+  isOver = false;
   private restart: NodeJS.Timeout | undefined;
   private pauseMs = RESTART_FIRST_MS;
+  private readonly mayExit: boolean;
   private readonly name: string;
   private readonly spawn: () => ChildProcess;
 
-  constructor(name: string, spawn: () => ChildProcess) {
+  /** @param mayExit whether the process ends by itself, so that only a death by a signal starts it again */
+  constructor(name: string, spawn: () => ChildProcess, { mayExit = false } = {}) {
+    this.mayExit = mayExit;
     this.name = name;
     this.spawn = spawn;
     this.child = this.start();
   }
 
-  /** Lets it drain, and kills it if it does not. */
+  /** Lets the process drain, and kills it if that takes too long. */
   async stop(): Promise<void> {
     const { child } = this;
-    this.stopped = true;
+    this.isOver = true;
     clearTimeout(this.restart);
     if (!child.kill("SIGTERM")) return;
     const timer = setTimeout(() => child.kill("SIGKILL"), STOP_WAIT_MS);
@@ -41,7 +44,8 @@ export class Kept {
     const child = this.spawn();
     child.on("error", (error) => console.error(`${this.name}: ${error.message}`));
     return child.on("close", (code, signal) => {
-      if (this.stopped) return;
+      this.isOver ||= this.mayExit && !signal;
+      if (this.isOver) return;
       this.pauseMs = Date.now() - began > HEALTHY_MS ? RESTART_FIRST_MS : Math.min(2 * this.pauseMs, RESTART_MAX_MS);
       console.error(`${new Date().toISOString()} ${this.name} ended (${signal ?? code}), and starts again`);
       this.restart = setTimeout(() => {

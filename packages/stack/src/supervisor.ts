@@ -4,8 +4,9 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { askGuard, type Bus, Catalog, type Process, parse } from "@errand/bus";
 import { messageOf } from "@errand/protocol";
 import { BUILD } from "./build.ts";
-import { noNeeds, ORDERS, Order, type Status } from "./control.ts";
+import { noNeeds, ORDERS, Order, type Status, TAKEN_DOWN } from "./control.ts";
 import { Crew } from "./crew.ts";
+import { Drivers } from "./drivers.ts";
 import { Home, writeWhole } from "./home.ts";
 import type { Kept } from "./kept.ts";
 import { startNats } from "./nats.ts";
@@ -20,6 +21,7 @@ const INTERRUPT_WAIT_MS = 5000;
 
 async function supervise(home: Home, bus: Bus, nats: Kept, carryOn: boolean): Promise<void> {
   const crew = new Crew(home, carryOn ? "resume" : "stop");
+  const drivers = new Drivers(home);
   const variables = new Variables();
   const lookAtDisk = watchDisk(home, nats);
   let [lastHeard, staying, leaving] = [Date.now(), false, false];
@@ -37,6 +39,7 @@ async function supervise(home: Home, bus: Bus, nats: Kept, carryOn: boolean): Pr
       leave();
       home.noteTakenDown(process.pid);
     }
+    if (order.verb === "drive") drivers.start(order);
     const refusal = "needs" in order && (await variables.admit(bus, order.needs, order.verb === "up"));
     if (refusal) return { refusal };
     if (order.verb === "up") [staying, crew.workersEach] = [true, order.workers ?? crew.workersEach];
@@ -45,11 +48,12 @@ async function supervise(home: Home, bus: Bus, nats: Kept, carryOn: boolean): Pr
       await crew.ready(READY_WAIT_MS);
     }
     const server = { service: "nats", pid: nats.child.pid ?? 0, host: hostname(), pool: null, metrics: null };
-    return { pid: process.pid, processes: [server, ...crew.processes], build: BUILD, variables: variables.known };
+    const processes = [server, ...crew.processes, ...drivers.processes];
+    return { pid: process.pid, processes, build: BUILD, variables: variables.known };
   }
 
   async function isIdle(): Promise<boolean> {
-    const isQuiet = (): boolean => !staying && Date.now() - lastHeard > IDLE_MS;
+    const isQuiet = (): boolean => !staying && drivers.processes.length === 0 && Date.now() - lastHeard > IDLE_MS;
     if (!isQuiet()) return false;
     // A bus that cannot say may well have runs to go on with.
     if ((await new Catalog(bus).live().catch(() => undefined))?.length !== 0) lastHeard = Date.now();
@@ -75,6 +79,8 @@ async function supervise(home: Home, bus: Bus, nats: Kept, carryOn: boolean): Pr
     for (; !leaving && home.hasBus && !(await isIdle()); await sleep(TICK_MS)) listTargets(crew.processes);
     listTargets([]);
     leave();
+    // Drivers go first, so that none starts another run.
+    await drivers.stop();
     const interrupted = interruptAll(bus).catch(console.error);
     await Promise.race([interrupted, sleep(INTERRUPT_WAIT_MS)]);
   } finally {
@@ -102,7 +108,7 @@ function targetLister(home: Home): (processes: Process[]) => void {
 async function interruptAll(bus: Bus): Promise<void> {
   const runs = await new Catalog(bus).live();
   // A mark may be all that a crash left of a run.
-  await Promise.allSettled(runs.map((run) => askGuard(bus, run, "interrupt", { detail: "The stack was taken down." })));
+  await Promise.allSettled(runs.map((run) => askGuard(bus, run, "interrupt", { detail: TAKEN_DOWN })));
 }
 
 // A log that cannot be written is no reason to stop.

@@ -11,16 +11,23 @@ const CANCELS_AT_ONCE = 32;
 const POLL_MS = 50;
 
 /** Ends a group for good, whoever is driving it. Items that have passed or failed stay as they are. */
-export async function cancelGroup(group: Group): Promise<BatchSummary> {
+export async function cancelGroup(group: Group): Promise<{ summary: BatchSummary; obstacle?: string }> {
+  const results = await cancelItems(group);
+  const summary = summarizeGroup(group.record, results);
+  if (summary.status === "cancelled") return { summary };
+  return { summary, obstacle: `${group.id} was already over (${summary.status}), so it stays so.` };
+}
+
+async function cancelItems(group: Group): Promise<ItemResult[]> {
   const before = await survey(group);
-  if (judged(before).every(hasPassed)) return summarizeGroup(group.record, before);
+  if (judged(before).every(hasPassed)) return before;
   await group.halt({ reason: "cancelled", detail: "It was cancelled." });
   await cancelUnfinished(group, before);
   // A driver may start one more run before it hears. It cancels that itself, unless it dies first.
   const deadline = Date.now() + SILENCE_MS;
   while (Date.now() < deadline && (await group.heartbeat.isAlive())) await sleep(POLL_MS);
   const after = await survey(group);
-  return summarizeGroup(group.record, (await cancelUnfinished(group, after)) ? await survey(group) : after);
+  return (await cancelUnfinished(group, after)) ? survey(group) : after;
 }
 
 /** @returns whether there were any */

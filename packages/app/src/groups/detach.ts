@@ -1,19 +1,28 @@
-import { spawn } from "node:child_process";
-import { once } from "node:events";
-import { closeSync } from "node:fs";
-import { bundleArgs } from "@errand/stack/build";
-import { openLog } from "@errand/stack/kept";
-import type { Driver } from "./driver.ts";
+import { VENDORS } from "@errand/models";
+import type { App } from "../app.ts";
+import type { PreparedRun } from "../prepare.ts";
+import type { Session } from "../session.ts";
+import type { DetachedEntry } from "./detached.ts";
+import { addDetached, startDriver } from "./detached.ts";
+import type { Group } from "./group.ts";
 
-/** Leaves the drive to a process of its own, whose output goes to the home's logs. */
-export async function detachGroup({ session: { app }, group }: Driver): Promise<void> {
-  const { home, cwd, env } = app;
-  home.create("logs");
-  const log = openLog(home, group.id);
-  const args = bundleArgs("cli", "resume", group.id);
-  const child = spawn(process.execPath, args, { cwd, env, detached: true, stdio: ["ignore", log, log] });
-  closeSync(log);
-  await once(child, "spawn");
-  child.unref();
-  await group.heartbeat.beat(child.pid);
+/** Leaves a group to a driver in the background. */
+export async function detachGroup(session: Session, group: Group, templates: PreparedRun[]): Promise<void> {
+  const { app, bus } = session;
+  if (!app.remote) await addDetached(bus, group.id, entryFor(app, templates));
+  await startDriver(session, group, app);
+}
+
+function entryFor({ cwd, env }: App, templates: PreparedRun[]): DetachedEntry {
+  const variables = [...new Set(templates.flatMap((template) => template.variables))];
+  const pinned: DetachedEntry["pinned"] = { ERRAND_CONFIG: env.ERRAND_CONFIG ?? "" };
+  for (const { keyEnv, urlEnv } of Object.values(VENDORS)) {
+    pinned[urlEnv] = env[urlEnv] ?? "";
+    // Another vendor's key in a later shell would change the default models.
+    if (!variables.includes(keyEnv)) pinned[keyEnv] = "";
+  }
+  const hasEffects = templates.some(
+    ({ task: { job }, needs }) => job.sources?.length || Object.keys(needs?.databases ?? {}).length,
+  );
+  return { since: Date.now(), cwd, variables, pinned, hasEffects };
 }

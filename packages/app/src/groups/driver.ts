@@ -12,10 +12,12 @@ import {
 } from "@errand/protocol";
 import { mergeNeeds } from "@errand/stack/control";
 import pMap from "p-map";
+import { provide } from "../needs.ts";
 import { resumeRun } from "../resume.ts";
 import { RunHandle } from "../run.ts";
 import type { Session } from "../session.ts";
 import { startRun } from "../start.ts";
+import { detachGroup } from "./detach.ts";
 import { firmer, type Group, type GroupItem } from "./group.ts";
 import type { GroupFiles, GroupKind, GroupPlan } from "./kind.ts";
 import { faulty, goesOn, heldBack, isAtOwnLimit, resultOf, summarizeGroup, withoutRun } from "./result.ts";
@@ -67,19 +69,26 @@ export class Driver {
     const { session, group, kind, plan } = this;
     const needs = plan?.templates.flatMap((template) => template.needs ?? []) ?? [];
     // As one request, since a session repeats only its last to a stack that has started again.
-    if (needs.length > 0) await session.provide(needs.reduce(mergeNeeds));
+    if (needs.length > 0) await provide(session, needs.reduce(mergeNeeds), group.id);
     await this.drive(onItem).catch((cause: unknown) => {
       const Failure = cause instanceof UsageError ? UsageError : Error;
       throw new Failure(`${messageOf(cause)}\nWhat is done is kept: \`errand resume ${group.id}\` goes on.`, { cause });
     });
     const record = { ...group.record, halt: this.halt };
     const summary = summarizeGroup(record, this.results);
-    return { record, summary, ...(await kind.finish(record, summary)) };
+    const files = await kind.finish(record, summary);
+    if (plan) await group.heartbeat.end();
+    return { record, summary, ...files };
+  }
+
+  /** Leaves the drive to the stack, and returns at once. */
+  async detach(): Promise<void> {
+    if (this.plan) await detachGroup(this.session, this.group, this.plan.templates);
   }
 
   private async drive(onItem: OnItem | undefined): Promise<void> {
     const { group, kind, plan } = this;
-    const { bus, items, record, heartbeat } = group;
+    const { bus, items, record } = group;
     const { done = [], pending = [] } = Object.groupBy(items, (item) =>
       goesOn(record, this.resultAt(item)) ? "pending" : "done",
     );
@@ -104,7 +113,6 @@ export class Driver {
     ]);
     await Promise.race([work, this.broken.promise]).finally(() => over.abort());
     while (this.chores.size > 0) await Promise.race([Promise.all(this.chores), this.broken.promise]);
-    if (pending.length > 0) await heartbeat.end();
   }
 
   /** No more items start, here or under any other driver. An interruption or a cancel also ends those in flight. */

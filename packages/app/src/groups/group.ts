@@ -1,5 +1,5 @@
 import { type Bus, Shelf } from "@errand/bus";
-import { BATCH_PREFIX, Batch, BatchId, digest, type Halt, STREAMS } from "@errand/protocol";
+import { BATCH_PREFIX, Batch, BatchId, digest, type Halt, STREAMS, UsageError } from "@errand/protocol";
 import pMap from "p-map";
 import { z } from "zod";
 import { idOf } from "../run.ts";
@@ -76,6 +76,11 @@ export class Group {
     return new Group(bus, record, (await pMap(record.pages, fetch, { concurrency: PAGES_AT_ONCE })).flat());
   }
 
+  /** Every group's record, newest first. */
+  static async records(bus: Bus): Promise<Batch[]> {
+    return (await records(bus).listEndingIn("record")).sort((a, b) => b.startedAt - a.startedAt);
+  }
+
   get id(): string {
     return this.record.id;
   }
@@ -142,4 +147,11 @@ function* paginate(names: string[]): Generator<string[]> {
     yield names.slice(start, index + 1);
     [start, characters] = [index + 1, 0];
   }
+}
+
+/** Finds a group by its id, or by the key that it was started with. */
+export async function getGroup(bus: Bus, idOrKey: string): Promise<Group> {
+  const group = await Group.find(bus, idOrKey);
+  if (!group) throw new UsageError(`There is no batch ${idOrKey}. \`errand runs\` gives a batch's id beside its runs.`);
+  return group;
 }

@@ -9,7 +9,7 @@ export const SILENCE_MS = 5000;
 const Beat = z.object({ version: z.literal(1), host: z.string(), pid: z.int(), at: z.number() });
 type Beat = z.infer<typeof Beat>;
 
-/** Says whether any process is driving a group. It is no lock: two drivers start the same runs, each once. */
+/** Says whether any process is driving a group. A heartbeat is no lock: two drivers start the same runs, each once. */
 export class Heartbeat {
   private readonly shelf: Shelf<Beat>;
   private readonly key: string[];
@@ -19,8 +19,9 @@ export class Heartbeat {
     this.key = [group, "pulse"];
   }
 
-  beat(pid: number = process.pid): Promise<void> {
-    return this.write(pid, Date.now());
+  /** @param graceMs how much longer than usual the driver may now be silent */
+  beat(pid: number = process.pid, graceMs = 0): Promise<void> {
+    return this.write(pid, Date.now() + graceMs);
   }
 
   end(): Promise<void> {

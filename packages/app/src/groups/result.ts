@@ -39,8 +39,8 @@ export function tallyOf({ id, ...outcome }: ItemStanding): string {
 export const isAtOwnLimit = ({ status, reason }: ItemStatus): boolean =>
   status === "rejected" || (status === "stopped" && OWN_LIMITS.includes(reason ?? ""));
 
-/** Whether a driver has anything to do for it. */
-export function goesOn({ halt, limits }: Batch, result: ItemResult): boolean {
+/** Whether a driver has anything to do for this item. */
+export function goesOn({ halt, limits }: Batch, result: ItemStanding): boolean {
   if (halt?.reason === "cancelled") return result.status === "running";
   if (isRemoved(result)) return false;
   if (isAtOwnLimit(result)) return limits.length > 0;
@@ -88,14 +88,19 @@ export function withoutRun({ id, task, recipe }: Batch, { name }: GroupItem, sta
 export const unstarted = ({ record, items }: Group): ItemResult[] =>
   items.map((item) => withoutRun(record, item, QUEUED));
 
-/** What has become of each item, in order. It starts nothing. */
-export async function survey(group: Group): Promise<ItemResult[]> {
+/**
+ * Reads what has become of each item, in order, and starts nothing.
+ * @param earlier from the last reading. Items that had passed by then are not read again
+ */
+export async function survey(group: Group, earlier: ItemResult[] = []): Promise<ItemResult[]> {
   const { bus, record } = group;
   const catalog = new Catalog(bus);
   const absent = await standingsWithoutRun(group);
   const live = new Set(await catalog.live());
 
   async function look(item: GroupItem): Promise<ItemResult> {
+    const known = earlier[item.index];
+    if (known && hasPassed(known)) return known;
     const stored = live.has(item.run) ? undefined : await catalog.summary(item.run);
     if (stored) return resultOf(item, stored);
     const run = await RunHandle.open(bus, item.run);
@@ -145,10 +150,14 @@ export function standingOf({ halt }: Batch, runs: ItemStanding[]): Pick<BatchSum
   return { status, reason: runs.find((run) => run.status === status)?.reason ?? null, detail: null };
 }
 
+/** A budget in USD that gets a group further, if its budget is what stopped it. */
+export const suggestedBudget = ({ nanos }: Batch, reason: string | null): number | undefined =>
+  reason === "budget" && nanos !== undefined ? Math.max(2 * toUsd(nanos), 1) : undefined;
+
 /** The command that gets a group past what stopped it. */
-export function resumeCommand({ id, nanos }: Batch, reason: string | null): string {
-  const raise = reason === "budget" && nanos !== undefined ? ` --budget ${Math.max(2 * toUsd(nanos), 1)}` : "";
-  return `errand resume ${id}${raise}`;
+export function resumeCommand(record: Batch, reason: string | null): string {
+  const budget = suggestedBudget(record, reason);
+  return `errand resume ${record.id}${budget === undefined ? "" : ` --budget ${budget}`}`;
 }
 
 /** How a group stands now, with each of its items. */

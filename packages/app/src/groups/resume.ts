@@ -1,6 +1,7 @@
 import { type Batch, count, isRemoved, toNanos, UsageError } from "@errand/protocol";
 import type { App } from "../app.ts";
 import type { Session } from "../session.ts";
+import { detachedGroups, removeDetached } from "./detached.ts";
 import { Driver } from "./driver.ts";
 import type { Group } from "./group.ts";
 import { kindOf } from "./kinds.ts";
@@ -21,8 +22,13 @@ export interface GroupChanges {
  * Readies a group to go on. The group may be over, or have a driver already.
  * @returns a driver, which the caller either runs or detaches. If the group is over, the driver only saves the results
  */
-export async function resumeGroup(session: Session, group: Group, asked: GroupChanges = {}): Promise<Driver> {
-  const { app } = session;
+export async function resumeGroup(
+  session: Session,
+  group: Group,
+  asked: GroupChanges = {},
+  isDetachedDriver = false,
+): Promise<Driver> {
+  const { app, bus } = session;
   const changes = changesOf(app, group.record, asked);
   const record = { ...group.record, ...changes };
   const kind = kindOf(app, record.work);
@@ -34,6 +40,9 @@ export async function resumeGroup(session: Session, group: Group, asked: GroupCh
   const names = group.items.map(({ name }) => name);
   const plan = known.some((result) => goesOn(record, result)) ? await kind.plan(record, names) : undefined;
   if (plan && plan.taskHash !== record.gist && known.some(({ id }) => id === null)) kind.onTaskEdited();
+  // Whoever resumes a group that has no driver decides anew whether it goes on unattended.
+  if (!isDetachedDriver && !(await group.heartbeat.isAlive()))
+    await removeDetached(bus, group.id, (await detachedGroups(bus))[group.id]);
   await group.amend(() => (plan ? { ...changes, halt: undefined } : changes));
   return new Driver(session, group, kind, known, plan);
 }

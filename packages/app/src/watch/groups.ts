@@ -1,16 +1,28 @@
 import type { Bus } from "@errand/bus";
-import { BatchId, hasPassed, judged } from "@errand/protocol";
+import { type Batch, BatchId, hasPassed, isUnfinished, judged } from "@errand/protocol";
 import { Group } from "../groups/group.ts";
-import { type ItemStanding, resumeCommand, standingOf, standingsWithoutRun, tallyOf } from "../groups/result.ts";
+import {
+  goesOn,
+  type ItemStanding,
+  resumeCommand,
+  standingOf,
+  standingsWithoutRun,
+  suggestedBudget,
+  tallyOf,
+} from "../groups/result.ts";
 import type { RunRow } from "./board.ts";
 
 /** What a batch's runs do not show of it. */
 export interface BatchGlance {
+  kind: Batch["work"]["kind"];
   items: number;
   /** How many of the items that have no run were not started, failed to be read, or were removed. */
   withoutRun: [string, number][];
   /** Why it was cut short, and the command that goes on from there. */
-  stop: { reason: string | null; detail: string; command: string } | undefined;
+  stop?: { reason: string | null; detail: string; command: string; suggestedBudget?: number };
+  /** Whether a resume would take any item further. */
+  canResume?: boolean;
+  canCancel?: boolean;
 }
 
 /** Batches as they stand, in a few reads each, however many items they have. */
@@ -28,8 +40,8 @@ export class BatchBoard {
     const batch = this.opened.get(id) ?? (await Group.open(this.bus, id));
     if (!batch) return undefined;
     this.opened.set(id, batch);
-    const items = batch.items.length;
-    if (!isWhole || (rows.length === items && rows.every(hasPassed))) return { items, withoutRun: [], stop: undefined };
+    const [kind, items] = [batch.record.work.kind, batch.items.length];
+    if (!isWhole || (rows.length === items && rows.every(hasPassed))) return { kind, items, withoutRun: [] };
 
     const record = await batch.refresh();
     const absent = await standingsWithoutRun(batch);
@@ -41,11 +53,14 @@ export class BatchBoard {
       tallyOf,
     );
     return {
+      kind,
       items,
+      canResume: status !== "running" && all.some((item) => goesOn(record, item)),
+      canCancel: status !== "cancelled" && all.some((item) => isUnfinished(item) || item.status === "stopped"),
       withoutRun: Array.from(groups, ([word, { length }]) => [word, length]),
       stop:
         status === "stopped" && detail !== null
-          ? { reason, detail, command: resumeCommand(record, reason) }
+          ? { reason, detail, command: resumeCommand(record, reason), suggestedBudget: suggestedBudget(record, reason) }
           : undefined,
     };
   }

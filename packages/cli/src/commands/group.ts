@@ -1,6 +1,5 @@
 import { type App, Session } from "@errand/app";
 import { cancelGroup } from "@errand/app/groups/cancel";
-import { detachGroup } from "@errand/app/groups/detach";
 import type { DriveResult, Driver } from "@errand/app/groups/driver";
 import type { Group } from "@errand/app/groups/group";
 import { groupResult } from "@errand/app/groups/result";
@@ -23,7 +22,7 @@ interface GroupFlags extends RunFlags {
   concurrency?: number;
 }
 
-const viewOf = (app: App, { work }: Batch, { json = false }: JsonFlag): GroupView =>
+export const viewOf = (app: App, { work }: Batch, { json = false }: JsonFlag): GroupView =>
   work.kind === "each" ? batchView(app, json) : comparisonView(work, json);
 
 /** `errand run --each` */
@@ -72,8 +71,8 @@ export async function show({ app }: Session, group: Group, flags: JsonFlag): Pro
 
 /** `errand cancel`, for a group. */
 export async function cancel({ app }: Session, group: Group, flags: JsonFlag): Promise<number> {
-  const summary = await cancelGroup(group);
-  if (summary.status !== "cancelled") warn(`${group.id} was already over (${summary.status}), so it stays so.`);
+  const { summary, obstacle } = await cancelGroup(group);
+  if (obstacle) warn(obstacle);
   viewOf(app, group.record, flags).show(group.record, summary);
   return 0;
 }
@@ -83,7 +82,7 @@ async function drive(driver: Driver, flags: GroupFlags): Promise<number> {
   const { session, group, plan } = driver;
   for (const note of plan?.notes ?? []) tell(inert(note));
   if (plan && flags.detach) {
-    await detachGroup(driver);
+    await driver.detach();
     return show(session, group, flags);
   }
   if (plan) onInterruption((detail) => driver.stop({ reason: "interrupted", detail }));
@@ -91,7 +90,7 @@ async function drive(driver: Driver, flags: GroupFlags): Promise<number> {
   return view.conclude(await runWithProgress(driver, view));
 }
 
-async function runWithProgress(driver: Driver, view: GroupView): Promise<DriveResult> {
+export async function runWithProgress(driver: Driver, view: GroupView): Promise<DriveResult> {
   using progress = new GroupProgress(driver);
   return await driver.run((result, path) => {
     const line = view.itemLine(result, path);

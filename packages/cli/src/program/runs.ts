@@ -1,10 +1,8 @@
 import type { App, Session } from "@errand/app";
 import type { RunHandle } from "@errand/app/run";
-import { UsageError } from "@errand/protocol";
+import { BUDGET_USD_MAX, UsageError } from "@errand/protocol";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { type Add, FOLLOW_OPTIONS, OUT, RECORD, repeated, subject, TASK_OPTIONS, whole } from "./adding.ts";
-
-const BUDGET_USD_MAX = 1e6;
 
 const budget = (help: string): Option =>
   new Option("--budget <USD>", help).argParser((text) => {

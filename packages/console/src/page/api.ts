@@ -140,3 +140,7 @@ export function useAction<Body extends object>(path: string): Action<Body> {
   }
   return { ...state, isBusy: state.phase === "sending" || state.phase === "slow", send };
 }
+
+/** An action that had no answer needs no more words once the page no longer offers it. */
+export const needsWords = ({ phase }: Action<object>, isStillOffered: boolean): boolean =>
+  phase !== "unknown" || isStillOffered;

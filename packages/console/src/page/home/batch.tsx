@@ -1,8 +1,11 @@
 import type { BatchGlance } from "@errand/app/watch/groups";
 import type { VNode } from "preact";
-import { count, whole } from "../format.ts";
+import { useState } from "preact/hooks";
+import { type Action, needsWords, useAction } from "../api.ts";
+import { count, sentence, whole } from "../format.ts";
+import { Cancel } from "../parts/cancel.tsx";
 import { Status } from "../parts/facts.tsx";
-import { Words } from "../parts/states.tsx";
+import { Setback, Words } from "../parts/states.tsx";
 
 const REASONS: Record<string, string> = {
   budget: "the budget ran out",
@@ -23,26 +26,82 @@ export function WithoutRun({ glance }: { glance: BatchGlance }): VNode {
   );
 }
 
-/** What stands above a batch's runs. */
-export function BatchHead({ glance }: { glance: BatchGlance }): VNode {
-  const { items, stop } = glance;
+const NOUNS: Record<BatchGlance["kind"], string> = { each: "batch", compare: "comparison" };
+
+/** What stands above the runs of a batch or a comparison. */
+export function BatchHead({ id, glance }: { id: string; glance: BatchGlance | undefined }): VNode {
+  const resume = useAction(`/batches/${id}/resume`);
+  const cancel = useAction(`/batches/${id}/cancel`);
+  const { kind = "each", stop, canResume = false, canCancel = false } = glance ?? {};
+  const form = canResume && <Resume key={stop?.suggestedBudget} action={resume} suggested={stop?.suggestedBudget} />;
   return (
     <>
-      <p class="meta">
-        <span class="tag">{count(items, "item")}</span>
-        <WithoutRun glance={glance} />
-      </p>
-      {stop && (
+      <div class="heading">
+        <div>
+          <h1>
+            {sentence(NOUNS[kind])} <span class="id">{id}</span>
+          </h1>
+          {glance && (
+            <p class="meta">
+              <span class="tag">{count(glance.items, "item")}</span>
+              <WithoutRun glance={glance} />
+            </p>
+          )}
+        </div>
+        {canCancel && <Cancel action={cancel} noun={NOUNS[kind]} />}
+      </div>
+      {stop ? (
         <section class="notice warn">
           <h2>{whyStopped(stop.reason)}</h2>
           <p>
             <Words text={stop.detail} />
           </p>
-          <p>
-            To go on: <code>{stop.command}</code>
+          {form}
+          <p class="hint">
+            From a terminal: <code>{stop.command}</code>
           </p>
         </section>
+      ) : (
+        form && (
+          <section class="notice">
+            <p>Some items did not finish, and can be tried again.</p>
+            {form}
+          </section>
+        )
       )}
+      {needsWords(resume, canResume) && <Setback action={resume} />}
+      {needsWords(cancel, canCancel) && <Setback action={cancel} />}
     </>
+  );
+}
+
+/** @param suggested a budget, if the old budget has run out */
+function Resume({ action: { send, isBusy }, suggested }: { action: Action<object>; suggested?: number }): VNode {
+  const [budget, setBudget] = useState(`${suggested}`);
+  return (
+    <form
+      class="controls"
+      onSubmit={(event) => {
+        event.preventDefault();
+        void send(suggested === undefined ? {} : { budget: Number(budget) });
+      }}
+    >
+      {suggested !== undefined && (
+        <label class="field">
+          New total budget in USD
+          <input
+            type="number"
+            required
+            min={0}
+            step="any"
+            value={budget}
+            onInput={(event) => setBudget(event.currentTarget.value)}
+          />
+        </label>
+      )}
+      <button type="submit" class="primary" disabled={isBusy}>
+        Resume
+      </button>
+    </form>
   );
 }

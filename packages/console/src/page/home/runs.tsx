@@ -28,20 +28,7 @@ const UNFILTERED = { search: "", status: "", task: "", label: "" };
 export function Runs({ query, batch }: { query: Route["query"]; batch?: string }): VNode {
   const { view, problem } = useView<RunsView>("/runs", { ...query, batch });
   useTitle(batch ?? "Runs");
-  const heading = (
-    <>
-      <h1>
-        {batch ? (
-          <>
-            Batch <span class="id">{batch}</span>
-          </>
-        ) : (
-          "Runs"
-        )}
-      </h1>
-      {batch && view?.batch && <BatchHead glance={view.batch} />}
-    </>
-  );
+  const heading = batch ? <BatchHead key={batch} id={batch} glance={view?.batch} /> : <h1>Runs</h1>;
   if (!view || (view.tasks.length === 0 && view.isWhole)) {
     return (
       <>

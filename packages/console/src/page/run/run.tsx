@@ -1,11 +1,11 @@
 import type { VNode } from "preact";
 import type { HeadView } from "../../views/head.ts";
-import { type Action, useAction, useView } from "../api.ts";
+import { needsWords, useAction, useView } from "../api.ts";
 import { Askings } from "../parts/asking.tsx";
+import { Cancel } from "../parts/cancel.tsx";
 import { Labels, Status, When } from "../parts/facts.tsx";
 import { NoSuchPage, Pending, Setback } from "../parts/states.tsx";
 import { link, type Route, useTitle } from "../route.ts";
-import { Cancel } from "./cancel.tsx";
 import { EventPage, Events } from "./events.tsx";
 import { FilePage, Files } from "./files.tsx";
 import { Notices } from "./notices.tsx";
@@ -48,7 +48,7 @@ export function Run({ id, path, query }: Route & { id: string }): VNode {
             <Labels labels={run.labels} />
           </div>
         </div>
-        {!run.isOver && <Cancel action={cancel} />}
+        {!run.isOver && <Cancel action={cancel} noun="run" />}
       </div>
       <Askings items={run.inbox} />
       <Notices run={run} resume={resume} isBrief={path.length > 0} />
@@ -65,10 +65,6 @@ export function Run({ id, path, query }: Route & { id: string }): VNode {
     </>
   );
 }
-
-/** An action that had no answer needs no more words once the run's status has changed. */
-const needsWords = ({ phase }: Action<object>, isStillOffered: boolean): boolean =>
-  phase !== "unknown" || isStillOffered;
 
 function Tab({ path: [tab, name, , step], ...props }: RunProps & { path: string[] }): VNode {
   switch (tab) {

@@ -3,15 +3,15 @@ import { useRef } from "preact/hooks";
 import type { Action } from "../api.ts";
 
 /** A cancel is final, so it is asked for twice. */
-export function Cancel({ action: { send, isBusy } }: { action: Action<object> }): VNode {
+export function Cancel({ action: { send, isBusy }, noun }: { action: Action<object>; noun: string }): VNode {
   const dialog = useRef<HTMLDialogElement>(null);
   return (
     <div>
       <button type="button" disabled={isBusy} onClick={() => dialog.current?.showModal()}>
-        Cancel run
+        Cancel {noun}
       </button>
       <dialog ref={dialog} aria-labelledby="cancelling">
-        <h2 id="cancelling">Cancel this run?</h2>
+        <h2 id="cancelling">Cancel this {noun}?</h2>
         <p>Its agents stop now, and it cannot be resumed. What it has spent stays on the bill.</p>
         <div class="controls">
           <button type="button" onClick={() => dialog.current?.close()}>
