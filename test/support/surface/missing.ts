@@ -5,7 +5,8 @@ function entriesOf(surface) {
     const indented = line.startsWith(" ");
     if (line.startsWith("## ")) section = line.slice(3);
     else if (!indented) owner = line.match(/^[\w -]*/)[0].trim();
-    const words = line.match(/[\w.[\]*/-]+|\?/g);
+    // The depth of a declaration's file within the package is no part of the surface.
+    const words = line.replaceAll("../", "").match(/[\w.[\]*/-]+|\?/g);
     return words ? { place: indented ? `${section}, ${owner}` : section, line: line.trim(), words } : [];
   });
 }
