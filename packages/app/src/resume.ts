@@ -38,9 +38,9 @@ export async function resumeRun(
   onSubmit?.();
   await askGuard(session.bus, run.id, "resume", { ...terms, config: forTheBus(terms.config), limits, context });
 
-  const standing = (await getRun(session.bus, run.id)).state.limits;
-  if (isDeepStrictEqual(standing, limits)) return undefined;
-  const message = `Somebody else came first, so run ${run.id} keeps the limits ${describeLimits(standing)}.`;
+  const current = (await getRun(session.bus, run.id)).state.limits;
+  if (isDeepStrictEqual(current, limits)) return undefined;
+  const message = `Somebody else came first, so run ${run.id} keeps the limits ${describeLimits(current)}.`;
   return { reason: "overruled", message };
 }
 

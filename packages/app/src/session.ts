@@ -1,14 +1,14 @@
 import { Bus, BusError } from "@errand/bus";
 import { messageOf } from "@errand/protocol";
 import { BUILD } from "@errand/stack/build";
-import { type Needs, type Order, order, type Status } from "@errand/stack/control";
+import { askStack, type Needs, type StackRequest, type Status } from "@errand/stack/control";
 import { Disk } from "@errand/stack/disk";
 import { ensureStack } from "@errand/stack/embedded";
 import type { Home } from "@errand/stack/home";
 import type { App } from "./app.ts";
 
 const HOLD_EVERY_MS = 1000;
-const ORDER_TIMEOUT_MS = 70_000;
+const REQUEST_TIMEOUT_MS = 70_000;
 /** The share of the disk's reserve that lets the stack start and read. The rest is kept for removing runs. */
 const RESERVE_FOR_READING = 1 / 8;
 
@@ -21,9 +21,9 @@ export class Session implements AsyncDisposable {
   /** Whether the bus is that of an embedded stack of this very build. */
   readonly hasOwnStack: boolean;
   private wasDiskFull = false;
-  private standingOrder: Order | undefined;
+  private lastRequest: StackRequest | undefined;
   /** The supervisor that has heard it. */
-  private orderedPid: number | undefined;
+  private supervisorPid: number | undefined;
   private timer: NodeJS.Timeout | undefined;
 
   private constructor(app: App, bus: Bus, hasOwnStack: boolean) {
@@ -56,14 +56,14 @@ export class Session implements AsyncDisposable {
   }
 
   /** The session repeats its last such request to a stack that has started again. */
-  async give(what: Order): Promise<void> {
+  async give(request: StackRequest): Promise<void> {
     if (this.app.remote) return;
-    this.standingOrder = what;
-    this.orderedPid = (await this.ask(what)).pid;
+    this.lastRequest = request;
+    this.supervisorPid = (await this.ask(request)).pid;
   }
 
-  ask(what: Order): Promise<Status> {
-    return this.bus.persist("reach the stack", () => order(this.bus, what, ORDER_TIMEOUT_MS));
+  ask(request: StackRequest): Promise<Status> {
+    return this.bus.persist("reach the stack", () => askStack(this.bus, request, REQUEST_TIMEOUT_MS));
   }
 
   async [Symbol.asyncDispose](): Promise<void> {
@@ -73,13 +73,13 @@ export class Session implements AsyncDisposable {
 
   private holdSoon(home: Home): void {
     const hold = async (): Promise<void> => {
-      if (this.standingOrder) this.warnOfFullDisk();
-      if (home.wasTakenDown(this.orderedPid)) [this.standingOrder, this.orderedPid] = [undefined, undefined];
-      if (!home.isSupervised && this.standingOrder) await this.revive(home);
-      const status = await order(this.bus, { verb: "hold" }, HOLD_EVERY_MS).catch(() => undefined);
+      if (this.lastRequest) this.warnOfFullDisk();
+      if (home.wasTakenDown(this.supervisorPid)) [this.lastRequest, this.supervisorPid] = [undefined, undefined];
+      if (!home.isSupervised && this.lastRequest) await this.revive(home);
+      const status = await askStack(this.bus, { verb: "hold" }, HOLD_EVERY_MS).catch(() => undefined);
       // Whoever started a new supervisor, it knows nothing of this command's keys and pools.
-      if (status && this.standingOrder && this.orderedPid && status.pid !== this.orderedPid)
-        await this.give(this.standingOrder);
+      if (status && this.lastRequest && this.supervisorPid && status.pid !== this.supervisorPid)
+        await this.give(this.lastRequest);
       if (!this.bus.nats.isClosed()) this.holdSoon(home);
     };
     this.timer = setTimeout(() => hold().catch((error: unknown) => this.giveUp(error)), HOLD_EVERY_MS).unref();

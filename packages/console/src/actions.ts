@@ -10,21 +10,21 @@ import { BUDGET_USD_MAX, Response, TaskLimits, UsageError, withLimits } from "@e
 import { parseOrExplain } from "@errand/task";
 import { Hono } from "hono";
 import { z } from "zod";
-import type { Watch } from "./watch.ts";
+import type { ReadModel } from "./read-model.ts";
 
 const Resumption = z.object({ limits: TaskLimits });
 const GroupResumption = z.object({ budget: z.number().nonnegative().max(BUDGET_USD_MAX).optional() });
 const Reply = Response.omit({ by: true });
 
 /** All that a person can do from the page. */
-export function actions(app: App, watch: Watch): Hono {
+export function actions(app: App, model: ReadModel): Hono {
   const routes = new Hono();
 
   /** @param act gives the reason why nothing was done, if there is one */
   function post(path: string, act: (session: Session, id: string, body: unknown) => Promise<string | undefined>): void {
     routes.post(path, async (c) => {
       // A page never starts a stack that is down.
-      await watch.bus();
+      await model.bus();
       // A session that has asked for services would bring the stack back after `errand down`, so this one is brief.
       await using session = await Session.open(app);
       const obstacle = await act(session, c.req.param("id") ?? "", await c.req.json().catch(() => undefined));

@@ -3,6 +3,7 @@ import { FileRef } from "@errand/protocol";
 import { type Context, Hono } from "hono";
 import { etag } from "hono/etag";
 import { missing } from "./problems.ts";
+import type { ReadModel } from "./read-model.ts";
 import { eventsView, eventView } from "./views/events.ts";
 import { filesView, fileView } from "./views/files.ts";
 import { headView } from "./views/head.ts";
@@ -11,24 +12,23 @@ import { outputView } from "./views/output.ts";
 import { overviewView } from "./views/overview.ts";
 import type { Asked } from "./views/paging.ts";
 import { requestView } from "./views/request.ts";
-import { pulseView, runsView } from "./views/runs.ts";
+import { inboxCountView, runsView } from "./views/runs.ts";
 import { spendView } from "./views/spend.ts";
 import { transcriptView } from "./views/transcript.ts";
-import type { Watch } from "./watch.ts";
 
 /** All that the page reads. It asks again and again, so an answer that has not changed is not sent. */
-export function queries(watch: Watch): Hono {
+export function queries(model: ReadModel): Hono {
   const app = new Hono().use(etag());
-  app.get("/pulse", async (c) => c.json(pulseView(await watch.runs())));
-  app.get("/runs", async (c) => c.json(await runsView(await watch.runs(), await watch.batches(), c.req.query())));
-  app.get("/spend", async (c) => c.json(spendView(await watch.runs(), c.req.query())));
-  app.get("/inbox", async (c) => c.json(inboxView(await watch.runs())));
-  app.get("/inbox/:item", async (c) => c.json(await itemView(watch, c.req.param("item"))));
+  app.get("/pulse", async (c) => c.json(inboxCountView(await model.runs())));
+  app.get("/runs", async (c) => c.json(await runsView(await model.runs(), await model.batches(), c.req.query())));
+  app.get("/spend", async (c) => c.json(spendView(await model.runs(), c.req.query())));
+  app.get("/inbox", async (c) => c.json(inboxView(await model.runs())));
+  app.get("/inbox/:item", async (c) => c.json(await itemView(model, c.req.param("item"))));
 
   function ofRun(path: string, view: (trace: Trace, asked: Asked) => object | Promise<object>): void {
     app.get(`/runs/:run${path}`, async (c: Context) => {
       const asked: Asked = { ...c.req.query(), ...c.req.param() };
-      const trace = await watch.trace(asked.run ?? "");
+      const trace = await model.trace(asked.run ?? "");
       if (asked.agent && !trace.state.agents.has(asked.agent)) missing(`This run has no agent ${asked.agent}.`);
       return c.json(await view(trace, asked));
     });
@@ -44,7 +44,7 @@ export function queries(watch: Watch): Hono {
   ofRun("/agents/:agent/steps/:step", requestView);
 
   app.get("/runs/:run/files/:file/download", async (c) => {
-    const trace = await watch.trace(c.req.param("run"));
+    const trace = await model.trace(c.req.param("run"));
     const headers = { "Content-Type": "application/octet-stream", "Content-Disposition": "attachment" };
     return c.body(await trace.read(refFrom(c.req.param("file"))), 200, headers);
   });

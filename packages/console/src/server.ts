@@ -7,12 +7,12 @@ import { messageOf, UsageError } from "@errand/protocol";
 import { getRequestListener } from "@hono/node-server";
 import { Hono } from "hono";
 import { actions } from "./actions.ts";
+import { authenticate, strictHeaders } from "./auth.ts";
 import { Connection } from "./connection.ts";
-import { gate, strictHeaders } from "./gate.ts";
 import { answerTo } from "./problems.ts";
 import { queries } from "./queries.ts";
+import { ReadModel } from "./read-model.ts";
 import { shell, toPage } from "./shell.ts";
-import { Watch } from "./watch.ts";
 
 const LOOPBACK = "127.0.0.1";
 
@@ -30,12 +30,12 @@ export async function serveConsole(
 ): Promise<{ url: string } & AsyncDisposable> {
   const token = randomBytes(24).toString("hex");
   const connection = new Connection(await Session.open(app));
-  const watch = new Watch(connection);
+  const model = new ReadModel(connection);
   const routes = new Hono()
-    .use(strictHeaders, gate(token))
+    .use(strictHeaders, authenticate(token))
     .route("/", shell(bundles, token))
-    .route("/api", queries(watch))
-    .route("/api", actions(app, watch))
+    .route("/api", queries(model))
+    .route("/api", actions(app, model))
     .notFound((c) => toPage(c, token))
     .onError(answerTo);
 
@@ -45,7 +45,7 @@ export async function serveConsole(
     throw new UsageError(`Cannot serve the console: ${messageOf(cause)}. Choose another --port.`, { cause });
   });
   // The list is read while the person is still reaching for the link.
-  watch.runs().catch(() => {});
+  model.runs().catch(() => {});
   return {
     url: `http://${LOOPBACK}:${(server.address() as AddressInfo).port}/?token=${token}`,
     async [Symbol.asyncDispose]() {

@@ -9,7 +9,7 @@ import { Server } from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { Tools } from "./tools.ts";
 
-/** Offers a folder's tasks over stdio, until stdin ends or stdout fails. The runs go on after that. */
+/** TaskFolder a folder's tasks over stdio, until stdin ends or stdout fails. The runs go on after that. */
 export async function serveMcp(app: App, path: string, tell: (news: string) => void): Promise<void> {
   const { warn } = app;
   if (!statSync(app.resolve(path), { throwIfNoEntry: false })?.isDirectory())

@@ -12,8 +12,8 @@ import type { CallToolResult, ServerContext, Tool } from "@modelcontextprotocol/
 import { z } from "zod";
 import { CancelArguments, GetArguments, StartArguments } from "./arguments.ts";
 import { confined } from "./inputs.ts";
-import { describeTask, Offers } from "./offers.ts";
 import { RunReport, reportOf } from "./report.ts";
+import { describeTask, TaskFolder } from "./task-folder.ts";
 import { waitFor } from "./waiting.ts";
 
 const FAILURES = ["rejected", "stopped", "failed", "cancelled"];
@@ -42,12 +42,12 @@ const OWN_TOOLS = [
 export class Tools {
   private readonly shared: SharedSession;
   private readonly judge: Judge;
-  private readonly offers: Offers;
+  private readonly taskFolder: TaskFolder;
 
   constructor(app: App, judge: Judge, folder: string) {
     this.shared = new SharedSession(app);
     this.judge = judge;
-    this.offers = new Offers(
+    this.taskFolder = new TaskFolder(
       folder,
       OWN_TOOLS.map(({ name }) => name),
       app.warn,
@@ -55,7 +55,7 @@ export class Tools {
   }
 
   async tasks(): Promise<Tool[]> {
-    const { tasks } = await this.offers.read();
+    const { tasks } = await this.taskFolder.read();
     return Array.from(tasks, ([name, task]) => toolOf(name, describeTask(task), StartArguments, { title: task.name }));
   }
 
@@ -77,7 +77,7 @@ export class Tools {
   private async act(name: string, args: unknown, context: ServerContext): Promise<RunReport> {
     const { shared, judge } = this;
     const { app } = shared;
-    const { tasks, problems } = await this.offers.read();
+    const { tasks, problems } = await this.taskFolder.read();
     const outlines = [...tasks.values()];
     if (name === "cancel_run") {
       return this.withRun(parseOrExplain(CancelArguments, args).id, outlines, async (run) => {
@@ -102,7 +102,7 @@ export class Tools {
     }
     const { details, inputs = {}, labels, id, waitSeconds } = parseOrExplain(StartArguments, args);
     const loaded = await app.loadConfig();
-    const given = await confined(inputs, this.offers.folder, outlines, loaded?.source.path, app.home.path);
+    const given = await confined(inputs, this.taskFolder.folder, outlines, loaded?.source.path, app.home.path);
     const task = await loadTask(app, outline.path, { given }, judge);
     if (details?.trim()) task.job.goal += `\n\n${details}`;
     const prepared = await prepareRun(app, task, { loaded, choice: {}, labels });

@@ -12,7 +12,7 @@ export const BUDGET_USD_MAX = 1e6;
 export const BatchId = z.string().regex(/^batch-[0-9a-z]{1,32}$/);
 
 /** What every run of a batch is made from: the flags that it was started with. Its paths are absolute. */
-export const Recipe = z.object({
+export const GroupSettings = z.object({
   task: z.string(),
   set: z.array(z.string()),
   input: z.array(z.string()),
@@ -21,7 +21,7 @@ export const Recipe = z.object({
   config: z.string().optional(),
   replay: z.string().optional(),
 });
-export type Recipe = z.infer<typeof Recipe>;
+export type GroupSettings = z.infer<typeof GroupSettings>;
 
 /** A run for each file. An item is a path from `folder`, and all of them lie under `base`. */
 export const Each = z.object({
@@ -61,7 +61,7 @@ export const Batch = z.object({
   id: BatchId,
   task: z.string(),
   startedAt: z.number(),
-  recipe: Recipe,
+  recipe: GroupSettings,
   work: z.discriminatedUnion("kind", [Each, Comparison]),
   /** The hashes of the pages that list its items. */
   pages: z.array(z.string()),

@@ -56,7 +56,7 @@ const Status = z.object({
 export type Status = z.infer<typeof Status>;
 
 /** Each also keeps the stack from going idle. */
-export const Order = z.discriminatedUnion("verb", [
+export const StackRequest = z.discriminatedUnion("verb", [
   z.object({ verb: z.literal("hold") }),
   z.object({ verb: z.literal("provide"), needs: Needs }),
   /** Stay until `down`, with so many worker processes a pool. */
@@ -65,14 +65,17 @@ export const Order = z.discriminatedUnion("verb", [
   z.object({ verb: z.literal("drive"), group: BatchId, cwd: z.string(), env: Variables }),
   z.object({ verb: z.literal("down") }),
 ]);
-export type Order = z.infer<typeof Order>;
+export type StackRequest = z.infer<typeof StackRequest>;
 
 const Response = z.union([Status, z.object({ error: z.string() }), z.object({ refusal: z.string() })]);
 
-export const ORDERS = SUBJECTS.stack("orders");
+export const STACK_REQUESTS = SUBJECTS.stack("orders");
 
-export async function order(bus: Bus, what: Order, timeout: number): Promise<Status> {
-  const response = parse(Response, (await bus.nats.request(ORDERS, JSON.stringify(what), { timeout })).json());
+export async function askStack(bus: Bus, request: StackRequest, timeout: number): Promise<Status> {
+  const response = parse(
+    Response,
+    (await bus.nats.request(STACK_REQUESTS, JSON.stringify(request), { timeout })).json(),
+  );
   if ("error" in response) throw new Error(response.error);
   if ("refusal" in response) throw new UsageError(response.refusal);
   return response;

@@ -5,7 +5,7 @@ import { hostname } from "node:os";
 import type { Process } from "@errand/bus";
 import { BUILD, bundleArgs } from "./build.ts";
 import type { Home } from "./home.ts";
-import { Kept, openLog } from "./kept.ts";
+import { openLog, SupervisedProcess } from "./supervised.ts";
 
 /** The surroundings of the command that detached a group, in which the group's driver runs. */
 export interface DriverOptions {
@@ -34,7 +34,7 @@ export function spawnDriver(home: Home, { group, cwd, env }: DriverOptions, isSu
 /** The supervisor's drivers. A driver that is killed starts again, and finds its group where it was. */
 export class Drivers {
   private readonly home: Home;
-  private all: Kept[] = [];
+  private all: SupervisedProcess[] = [];
 
   constructor(home: Home) {
     this.home = home;
@@ -53,7 +53,7 @@ export class Drivers {
   }
 
   start(options: DriverOptions): void {
-    this.all.push(new Kept(options.group, () => spawnDriver(this.home, options, true), { mayExit: true }));
+    this.all.push(new SupervisedProcess(options.group, () => spawnDriver(this.home, options, true), { mayExit: true }));
   }
 
   async stop(): Promise<void> {

@@ -5,11 +5,11 @@ import { Bus, BusError } from "@errand/bus";
 import { findNatsServer } from "@errand/launcher";
 import { fetchWith, networkOf } from "@errand/network";
 import { BUILD, bundleArgs } from "./build.ts";
-import { order, type Status } from "./control.ts";
+import { askStack, type Status } from "./control.ts";
 import { Disk } from "./disk.ts";
 import type { Home } from "./home.ts";
-import { openLog } from "./kept.ts";
 import { stopOrphanedNats } from "./nats.ts";
+import { openLog } from "./supervised.ts";
 
 const POLL_MS = 25;
 const START_WAIT_MS = 90_000;
@@ -31,7 +31,7 @@ export async function attach(home: Home): Promise<Attachment | undefined> {
     const address = home.address("client");
     const bus = address && (await Bus.connect(address, "client").catch(() => undefined));
     while (bus && home.isSupervised && Date.now() < deadline && address.url === home.address("client")?.url) {
-      const status = await order(bus, { verb: "hold" }, HOLD_TIMEOUT_MS).catch(() => sleep(POLL_MS));
+      const status = await askStack(bus, { verb: "hold" }, HOLD_TIMEOUT_MS).catch(() => sleep(POLL_MS));
       if (status) return { bus, status };
     }
     await bus?.close();
@@ -83,7 +83,7 @@ async function spawnSupervisor(home: Home, callers: NodeJS.ProcessEnv, carryOn: 
  */
 export async function stopStack(home: Home): Promise<boolean> {
   const running = await attach(home);
-  if (running) await order(running.bus, { verb: "down" }, DOWN_TIMEOUT_MS).finally(() => running.bus.close());
+  if (running) await askStack(running.bus, { verb: "down" }, DOWN_TIMEOUT_MS).finally(() => running.bus.close());
   // A command that comes meanwhile may start a new stack, which is then none of this one's business.
   while (home.isSupervised && home.natsState()?.pid === running?.status.processes[0]?.pid) await sleep(POLL_MS);
   const lock = home.hasBus && home.lock(0);

@@ -6,7 +6,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { Bus } from "@errand/bus";
 import { ROLES } from "@errand/protocol";
 import { type Home, writeWhole } from "./home.ts";
-import { Kept, openLog } from "./kept.ts";
+import { openLog, SupervisedProcess } from "./supervised.ts";
 import { writeUsers } from "./users.ts";
 
 const POLL_MS = 20;
@@ -14,7 +14,7 @@ const PORTS_TRIED_MAX = 3;
 const STOP_WAIT_MS = 5000;
 
 /** Starts the home's NATS on loopback, on the port that it last had if that is free, and connects as the supervisor. */
-export async function startNats(home: Home, binary: string): Promise<{ nats: Kept; bus: Bus }> {
+export async function startNats(home: Home, binary: string): Promise<{ nats: SupervisedProcess; bus: Bus }> {
   await stopOrphanedNats(home);
   const log = openLog(home, "nats");
   const config = configPath(home);
@@ -23,7 +23,7 @@ export async function startNats(home: Home, binary: string): Promise<{ nats: Kep
   writeWhole(config, 'include "users.conf"\njetstream { max_file_store: 1000T }\n');
   for (let tries = 0; tries < PORTS_TRIED_MAX; tries++) {
     const port = await freePort(tries === 0 ? home.natsState()?.port : 0);
-    const nats = new Kept("nats", () => {
+    const nats = new SupervisedProcess("nats", () => {
       const args = ["-c", config, "-a", "127.0.0.1", "-p", `${port}`, "-js", "-sd", home.file("bus")];
       const child = spawn(binary, args, { stdio: ["ignore", log, log] });
       return child.once("spawn", () => note(home, port, child.pid ?? 0));

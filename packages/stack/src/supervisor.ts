@@ -4,14 +4,14 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { askGuard, type Bus, Catalog, type Process, parse } from "@errand/bus";
 import { messageOf } from "@errand/protocol";
 import { BUILD } from "./build.ts";
-import { noNeeds, ORDERS, Order, type Status, TAKEN_DOWN } from "./control.ts";
-import { Crew } from "./crew.ts";
+import { noNeeds, STACK_REQUESTS, StackRequest, type Status, TAKEN_DOWN } from "./control.ts";
 import { Drivers } from "./drivers.ts";
 import { Home, writeWhole } from "./home.ts";
-import type { Kept } from "./kept.ts";
 import { startNats } from "./nats.ts";
-import { nurseNats, watchDisk } from "./nurse.ts";
+import { ProcessGroup } from "./process-group.ts";
+import type { SupervisedProcess } from "./supervised.ts";
 import { Variables } from "./variables.ts";
+import { watchDisk, watchNats } from "./watchdog.ts";
 
 const IDLE_MS = 15_000;
 const TICK_MS = 250;
@@ -19,8 +19,8 @@ const LOCK_WAIT_MS = 200;
 const READY_WAIT_MS = 60_000;
 const INTERRUPT_WAIT_MS = 5000;
 
-async function supervise(home: Home, bus: Bus, nats: Kept, carryOn: boolean): Promise<void> {
-  const crew = new Crew(home, carryOn ? "resume" : "stop");
+async function supervise(home: Home, bus: Bus, nats: SupervisedProcess, carryOn: boolean): Promise<void> {
+  const services = new ProcessGroup(home, carryOn ? "resume" : "stop");
   const drivers = new Drivers(home);
   const variables = new Variables();
   const lookAtDisk = watchDisk(home, nats);
@@ -30,25 +30,25 @@ async function supervise(home: Home, bus: Bus, nats: Kept, carryOn: boolean): Pr
   };
   process.on("SIGTERM", leave).on("SIGINT", leave);
 
-  async function obey(order: Order): Promise<Status | { refusal: string }> {
+  async function handle(request: StackRequest): Promise<Status | { refusal: string }> {
     if (leaving) throw new Error("The stack is shutting down.");
     lastHeard = Date.now();
     // The command may just have made room. If NATS must restart for that, it does so before the command uses it.
     lookAtDisk();
-    if (order.verb === "down") {
+    if (request.verb === "down") {
       leave();
       home.noteTakenDown(process.pid);
     }
-    if (order.verb === "drive") drivers.start(order);
-    const refusal = "needs" in order && (await variables.admit(bus, order.needs, order.verb === "up"));
+    if (request.verb === "drive") drivers.start(request);
+    const refusal = "needs" in request && (await variables.admit(bus, request.needs, request.verb === "up"));
     if (refusal) return { refusal };
-    if (order.verb === "up") [staying, crew.workersEach] = [true, order.workers ?? crew.workersEach];
-    if ("needs" in order) {
-      crew.provide(order.needs, variables.network);
-      await crew.ready(READY_WAIT_MS);
+    if (request.verb === "up") [staying, services.workersEach] = [true, request.workers ?? services.workersEach];
+    if ("needs" in request) {
+      services.provide(request.needs, variables.network);
+      await services.ready(READY_WAIT_MS);
     }
     const server = { service: "nats", pid: nats.child.pid ?? 0, host: hostname(), pool: null, metrics: null };
-    const processes = [server, ...crew.processes, ...drivers.processes];
+    const processes = [server, ...services.processes, ...drivers.processes];
     return { pid: process.pid, processes, build: BUILD, variables: variables.known };
   }
 
@@ -61,22 +61,22 @@ async function supervise(home: Home, bus: Bus, nats: Kept, carryOn: boolean): Pr
   }
 
   try {
-    await crew.ready(READY_WAIT_MS);
+    await services.ready(READY_WAIT_MS);
     // What the guard could not stop was being saved, and needs a validator to see it through. No run can spend.
-    if (!carryOn && (await new Catalog(bus).live()).length > 0) crew.provide(noNeeds());
-    bus.nats.subscribe(ORDERS, {
+    if (!carryOn && (await new Catalog(bus).live()).length > 0) services.provide(noNeeds());
+    bus.nats.subscribe(STACK_REQUESTS, {
       callback(_, message) {
         Promise.resolve()
-          .then(() => obey(parse(Order, message.json())))
+          .then(() => handle(parse(StackRequest, message.json())))
           .catch((error: unknown) => ({ error: messageOf(error) }))
           .then((response) => message.respond(JSON.stringify(response)))
           .catch(console.error);
       },
     });
-    nurseNats(home, nats, bus).catch(console.error);
+    watchNats(home, nats, bus).catch(console.error);
     lastHeard = Date.now();
     const listTargets = targetLister(home);
-    for (; !leaving && home.hasBus && !(await isIdle()); await sleep(TICK_MS)) listTargets(crew.processes);
+    for (; !leaving && home.hasBus && !(await isIdle()); await sleep(TICK_MS)) listTargets(services.processes);
     listTargets([]);
     leave();
     // Drivers go first, so that none starts another run.
@@ -84,7 +84,7 @@ async function supervise(home: Home, bus: Bus, nats: Kept, carryOn: boolean): Pr
     const interrupted = interruptAll(bus).catch(console.error);
     await Promise.race([interrupted, sleep(INTERRUPT_WAIT_MS)]);
   } finally {
-    await crew.stop();
+    await services.stop();
   }
 }
 

@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { permissionsOf } from "@errand/bus";
 import { nkeys } from "@nats-io/transport-node";
-import { ORDERS } from "./control.ts";
+import { STACK_REQUESTS } from "./control.ts";
 import { type User, writeWhole } from "./home.ts";
 
 /**
@@ -14,7 +14,7 @@ export function writeUsers(folder: string, names: readonly User[]): string {
     const seed = join(folder, `${user}.nk`);
     if (!existsSync(seed)) writeWhole(seed, nkeys.createUser().getSeed());
     const { publish, subscribe } = permissionsOf(user === "supervisor" ? "client" : user);
-    if (user === "supervisor") subscribe.push(ORDERS);
+    if (user === "supervisor") subscribe.push(STACK_REQUESTS);
     const nkey = nkeys.fromSeed(Buffer.from(readFileSync(seed, "utf8").trim())).getPublicKey();
     return { nkey, permissions: { publish, subscribe, allow_responses: true } };
   });

@@ -1,4 +1,11 @@
-import { type Comparison, count, type ModelChoice, type Recipe, UsageError, type Variant } from "@errand/protocol";
+import {
+  type Comparison,
+  count,
+  type GroupSettings,
+  type ModelChoice,
+  UsageError,
+  type Variant,
+} from "@errand/protocol";
 import { splitPair } from "@errand/task";
 
 const VARIANTS_MAX = 64;
@@ -47,7 +54,7 @@ export function readVariants(flags: string[], choice: ModelChoice): Variant[] {
 }
 
 /** What a variant adds to the flags that all share. */
-export function flagsOf({ set, choice }: Recipe, variant: Variant): { set: string[]; choice: ModelChoice } {
+export function flagsOf({ set, choice }: GroupSettings, variant: Variant): { set: string[]; choice: ModelChoice } {
   const flags = { set: [...set], choice: { ...choice } };
   for (const [key, value] of variant) {
     const role = roleOf(key);

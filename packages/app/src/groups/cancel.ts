@@ -5,7 +5,7 @@ import pMap from "p-map";
 import { RunHandle } from "../run.ts";
 import type { Group } from "./group.ts";
 import { SILENCE_MS } from "./heartbeat.ts";
-import { summarizeGroup, survey } from "./result.ts";
+import { readItems, summarizeGroup } from "./result.ts";
 
 const CANCELS_AT_ONCE = 32;
 const POLL_MS = 50;
@@ -19,15 +19,15 @@ export async function cancelGroup(group: Group): Promise<{ summary: BatchSummary
 }
 
 async function cancelItems(group: Group): Promise<ItemResult[]> {
-  const before = await survey(group);
+  const before = await readItems(group);
   if (judged(before).every(hasPassed)) return before;
   await group.halt({ reason: "cancelled", detail: "It was cancelled." });
   await cancelUnfinished(group, before);
   // A driver may start one more run before it hears. It cancels that itself, unless it dies first.
   const deadline = Date.now() + SILENCE_MS;
   while (Date.now() < deadline && (await group.heartbeat.isAlive())) await sleep(POLL_MS);
-  const after = await survey(group);
-  return (await cancelUnfinished(group, after)) ? survey(group) : after;
+  const after = await readItems(group);
+  return (await cancelUnfinished(group, after)) ? readItems(group) : after;
 }
 
 /** @returns whether there were any */

@@ -6,7 +6,7 @@ import { callsCsv, runsCsv } from "@errand/analysis/compare/csv";
 import { isFinished, summarizeComparison } from "@errand/analysis/compare/figures";
 import { attemptNames, flagsOf, nameOf, placeOf, readVariants } from "@errand/analysis/compare/variants";
 import type { BatchSummary, ItemResult } from "@errand/protocol";
-import { type Comparison, messageOf, type Recipe, UsageError, type Variant } from "@errand/protocol";
+import { type Comparison, type GroupSettings, messageOf, UsageError, type Variant } from "@errand/protocol";
 import { type LoadedTask, shown, withJob } from "@errand/task";
 import type { App } from "../app.ts";
 import { checkOutFolder, checkRecordingFile } from "../destinations.ts";
@@ -34,7 +34,7 @@ export interface ComparisonRequest {
 /** Works out a new comparison's variants, and the names of its attempts. */
 export async function listAttempts(
   { vary, repeat, record }: ComparisonRequest,
-  { choice, replay }: Recipe,
+  { choice, replay }: GroupSettings,
 ): Promise<{ work: Comparison; names: string[] }> {
   const variants = readVariants(vary, choice);
   const all =

@@ -18,9 +18,9 @@ import { RunHandle } from "../run.ts";
 import type { Session } from "../session.ts";
 import { startRun } from "../start.ts";
 import { detachGroup } from "./detach.ts";
-import { firmer, type Group, type GroupItem } from "./group.ts";
+import { type Group, type GroupItem, strongerHalt } from "./group.ts";
 import type { GroupFiles, GroupKind, GroupPlan } from "./kind.ts";
-import { faulty, goesOn, heldBack, isAtOwnLimit, resultOf, summarizeGroup, withoutRun } from "./result.ts";
+import { goesOn, isAtOwnLimit, notStarted, resultOf, summarizeGroup, unreadable, withoutRun } from "./result.ts";
 
 const POLL_MS = 250;
 const DELIVERIES_AT_ONCE = 32;
@@ -50,11 +50,11 @@ export class Driver {
   /** Undefined if no item goes on. */
   readonly plan: GroupPlan | undefined;
   private readonly kind: GroupKind;
-  private readonly chores = new Set<Promise<unknown>>();
+  private readonly background = new Set<Promise<unknown>>();
   private readonly broken = Promise.withResolvers<never>();
   private outages = 0;
 
-  /** @param known from a survey */
+  /** @param known from a readItems */
   constructor(session: Session, group: Group, kind: GroupKind, known: ItemResult[], plan: GroupPlan | undefined) {
     this.session = session;
     this.group = group;
@@ -106,18 +106,18 @@ export class Driver {
 
     const over = new AbortController();
     const { signal } = over;
-    if (pending.length > 0) this.attend(this.listen(signal));
+    if (pending.length > 0) this.track(this.listen(signal));
     const work = Promise.all([
       pMap(done, redeliver, { concurrency: DELIVERIES_AT_ONCE, signal }),
       pMap(pending, advance, { concurrency: record.concurrency, signal }),
     ]);
     await Promise.race([work, this.broken.promise]).finally(() => over.abort());
-    while (this.chores.size > 0) await Promise.race([Promise.all(this.chores), this.broken.promise]);
+    while (this.background.size > 0) await Promise.race([Promise.all(this.background), this.broken.promise]);
   }
 
   /** No more items start, here or under any other driver. An interruption or a cancel also ends those in flight. */
   stop(halt: Halt): void {
-    if (this.adopt(halt)) this.attend(this.group.halt(halt));
+    if (this.adopt(halt)) this.track(this.group.halt(halt));
   }
 
   private async advance(item: GroupItem, plan: GroupPlan): Promise<RunHandle | undefined> {
@@ -133,13 +133,13 @@ export class Driver {
     const { record } = this.group;
     if (this.halt) {
       if (this.resultAt(item).status !== "failed")
-        this.results[item.index] = withoutRun(record, item, heldBack(this.halt));
+        this.results[item.index] = withoutRun(record, item, notStarted(this.halt));
       return undefined;
     }
     const prepared = await plan.runFor(item).catch((error: unknown) => ({ fault: messageOf(error) }));
     if ("fault" in prepared) {
       await this.group.noteFault(item, prepared.fault);
-      this.results[item.index] = withoutRun(record, item, faulty(prepared.fault));
+      this.results[item.index] = withoutRun(record, item, unreadable(prepared.fault));
       return undefined;
     }
     // The stack was given every item's needs when the drive began.
@@ -205,21 +205,21 @@ export class Driver {
 
   /** @returns whether it is news */
   private adopt(halt: Halt): boolean {
-    if (firmer(this.halt, halt) === this.halt) return false;
+    if (strongerHalt(this.halt, halt) === this.halt) return false;
     this.halt = halt;
     for (const run of this.active.values()) this.enforce(run);
     return true;
   }
 
   private enforce(run: RunHandle): void {
-    if (this.halt?.reason === "cancelled") this.attend(run.cancel());
-    if (this.halt?.reason === "interrupted") this.attend(run.interrupt(this.halt.detail));
+    if (this.halt?.reason === "cancelled") this.track(run.cancel());
+    if (this.halt?.reason === "interrupted") this.track(run.interrupt(this.halt.detail));
   }
 
   /** The drive does not end before it has, and ends if it fails. */
-  private attend(chore: Promise<unknown>): void {
-    const attended = chore.catch(this.broken.reject).finally(() => this.chores.delete(attended));
-    this.chores.add(attended);
+  private track(work: Promise<unknown>): void {
+    const tracked = work.catch(this.broken.reject).finally(() => this.background.delete(tracked));
+    this.background.add(tracked);
   }
 
   private get membership(): Membership {
@@ -229,7 +229,7 @@ export class Driver {
 
   private resultAt({ index, name }: GroupItem): ItemResult {
     const result = this.results[index];
-    if (!result) throw new Error(`The survey of ${this.group.id} left out ${name}.`);
+    if (!result) throw new Error(`The readItems of ${this.group.id} left out ${name}.`);
     return result;
   }
 }

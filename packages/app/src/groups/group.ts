@@ -98,7 +98,7 @@ export class Group {
   }
 
   halt(halt: Halt): Promise<void> {
-    return this.amend((record) => ({ halt: firmer(record.halt, halt) }));
+    return this.amend((record) => ({ halt: strongerHalt(record.halt, halt) }));
   }
 
   /** Notes why an item could not be started, since no journal will say. */
@@ -126,7 +126,7 @@ export class Group {
 }
 
 /** A person's word outranks the others, which let the runs in flight go on. Among equals the first stands. */
-export function firmer(first: Halt | undefined, second: Halt): Halt {
+export function strongerHalt(first: Halt | undefined, second: Halt): Halt {
   const rank = ({ reason }: Halt): number => ["interrupted", "cancelled"].indexOf(reason);
   return first && rank(first) >= rank(second) ? first : second;
 }

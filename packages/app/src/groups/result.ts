@@ -19,19 +19,19 @@ import type { Group, GroupItem } from "./group.ts";
 
 const READS_AT_ONCE = 64;
 const OWN_LIMITS = ["usd", "steps", "time"];
-const QUEUED: Standing = { status: "queued", reason: null, detail: null };
-const REMOVED: Standing = { status: "cancelled", reason: "removed", detail: "Its run was removed." };
+const QUEUED: State = { status: "queued", reason: null, detail: null };
+const REMOVED: State = { status: "cancelled", reason: "removed", detail: "Its run was removed." };
 const ABANDONED: Halt = { reason: "interrupted", detail: "The command that drove it has gone. Its work is kept." };
 
 /** The group has the first of these that any item has. */
 const PRECEDENCE = ["running", "stopped", "waiting", "rejected", "failed", "cancelled", "unchecked"] as const;
 
-type Standing = Pick<ItemResult, "status" | "reason" | "detail">;
+type State = Pick<ItemResult, "status" | "reason" | "detail">;
 /** As much of an item as its group's status depends on. */
-export type ItemStanding = Standing & Pick<ItemResult, "id">;
+export type ItemState = State & Pick<ItemResult, "id">;
 
 /** The word that an item is counted under. */
-export function tallyOf({ id, ...outcome }: ItemStanding): string {
+export function tallyOf({ id, ...outcome }: ItemState): string {
   if (isRemoved(outcome)) return "removed";
   return id || outcome.status === "failed" ? outcome.status : "not started";
 }
@@ -40,7 +40,7 @@ export const isAtOwnLimit = ({ status, reason }: ItemStatus): boolean =>
   status === "rejected" || (status === "stopped" && OWN_LIMITS.includes(reason ?? ""));
 
 /** Whether a driver has anything to do for this item. */
-export function goesOn({ halt, limits }: Batch, result: ItemStanding): boolean {
+export function goesOn({ halt, limits }: Batch, result: ItemState): boolean {
   if (halt?.reason === "cancelled") return result.status === "running";
   if (isRemoved(result)) return false;
   if (isAtOwnLimit(result)) return limits.length > 0;
@@ -53,22 +53,22 @@ export const resultOf = ({ name }: GroupItem, { id, ...summary }: RunSummary): I
   ...summary,
 });
 
-export const faulty = (detail: string): Standing => ({ status: "failed", reason: "input", detail });
+export const unreadable = (detail: string): State => ({ status: "failed", reason: "input", detail });
 
-export const heldBack = ({ reason }: Halt): Standing => ({
+export const notStarted = ({ reason }: Halt): State => ({
   status: reason === "cancelled" ? "cancelled" : "stopped",
   reason,
   detail: "It was not started.",
 });
 
-export function withoutRun({ id, task, recipe }: Batch, { name }: GroupItem, standing: Standing): ItemResult {
+export function withoutRun({ id, task, recipe }: Batch, { name }: GroupItem, state: State): ItemResult {
   return {
     id: null,
     item: name,
     task,
     labels: recipe.labels,
     batch: id,
-    ...standing,
+    ...state,
     startedAt: null,
     seconds: 0,
     repairs: 0,
@@ -84,7 +84,7 @@ export function withoutRun({ id, task, recipe }: Batch, { name }: GroupItem, sta
   };
 }
 
-/** What a survey would find of a group that has just been made. */
+/** What a readItems would find of a group that has just been made. */
 export const unstarted = ({ record, items }: Group): ItemResult[] =>
   items.map((item) => withoutRun(record, item, QUEUED));
 
@@ -92,10 +92,10 @@ export const unstarted = ({ record, items }: Group): ItemResult[] =>
  * Reads what has become of each item, in order, and starts nothing.
  * @param earlier from the last reading. Items that had passed by then are not read again
  */
-export async function survey(group: Group, earlier: ItemResult[] = []): Promise<ItemResult[]> {
+export async function readItems(group: Group, earlier: ItemResult[] = []): Promise<ItemResult[]> {
   const { bus, record } = group;
   const catalog = new Catalog(bus);
-  const absent = await standingsWithoutRun(group);
+  const absent = await statesWithoutRun(group);
   const live = new Set(await catalog.live());
 
   async function look(item: GroupItem): Promise<ItemResult> {
@@ -110,14 +110,14 @@ export async function survey(group: Group, earlier: ItemResult[] = []): Promise<
 }
 
 /** Gives how an item stands, should it have no run. */
-export async function standingsWithoutRun(group: Group): Promise<(item: GroupItem) => Standing> {
+export async function statesWithoutRun(group: Group): Promise<(item: GroupItem) => State> {
   const halt = group.record.halt ?? ((await group.heartbeat.isAlive()) ? undefined : ABANDONED);
-  const untouched = halt ? heldBack(halt) : QUEUED;
+  const untouched = halt ? notStarted(halt) : QUEUED;
   const [faults, removals] = await Promise.all([group.faults(), group.removals()]);
   return ({ index }) => {
     if (removals.has(index)) return REMOVED;
     const fault = faults.get(index);
-    return fault === undefined ? untouched : faulty(fault);
+    return fault === undefined ? untouched : unreadable(fault);
   };
 }
 
@@ -129,7 +129,7 @@ export function summarizeGroup(record: Batch, runs: ItemResult[]): BatchSummary 
     id: record.id,
     task: record.task,
     labels: record.recipe.labels,
-    ...standingOf(record, judged(runs)),
+    ...groupStateOf(record, judged(runs)),
     startedAt: new Date(record.startedAt).toISOString(),
     items: runs.length,
     counts,
@@ -141,7 +141,7 @@ export function summarizeGroup(record: Batch, runs: ItemResult[]): BatchSummary 
   };
 }
 
-export function standingOf({ halt }: Batch, runs: ItemStanding[]): Pick<BatchSummary, "status" | "reason" | "detail"> {
+export function groupStateOf({ halt }: Batch, runs: ItemState[]): Pick<BatchSummary, "status" | "reason" | "detail"> {
   const statuses = new Set(runs.map((run) => run.status));
   const status = statuses.has("queued") ? "running" : (PRECEDENCE.find((one) => statuses.has(one)) ?? "accepted");
   if (halt?.reason === "cancelled" && !runs.every(hasPassed)) return { status: "cancelled", ...halt };
@@ -162,4 +162,4 @@ export function resumeCommand(record: Batch, reason: string | null): string {
 
 /** How a group stands now, with each of its items. */
 export const groupResult = async (group: Group): Promise<BatchSummary> =>
-  summarizeGroup(group.record, await survey(group));
+  summarizeGroup(group.record, await readItems(group));

@@ -5,7 +5,7 @@ import { detachedGroups, removeDetached } from "./detached.ts";
 import { Driver } from "./driver.ts";
 import type { Group } from "./group.ts";
 import { kindOf } from "./kinds.ts";
-import { goesOn, survey } from "./result.ts";
+import { goesOn, readItems } from "./result.ts";
 
 export interface GroupChanges {
   /** `limits.KEY=VALUE`, for every item that is not finished. */
@@ -32,7 +32,7 @@ export async function resumeGroup(
   const changes = changesOf(app, group.record, asked);
   const record = { ...group.record, ...changes };
   const kind = kindOf(app, record.work);
-  const known = await survey(group);
+  const known = await readItems(group);
   if (record.halt?.reason === "cancelled") app.warn(`${group.id} was cancelled, so there is nothing to resume.`);
   const removed = known.filter(isRemoved).length;
   if (removed > 0) app.warn(`This leaves out ${count(removed, "run")} that \`errand rm\` removed.`);

@@ -10,7 +10,7 @@ import type { GroupDraft } from "./group.ts";
 import { Group, groupIdOf } from "./group.ts";
 import type { GroupKind, GroupPlan } from "./kind.ts";
 import { kindOf } from "./kinds.ts";
-import { survey, unstarted } from "./result.ts";
+import { readItems, unstarted } from "./result.ts";
 import { resumeGroup } from "./resume.ts";
 
 const DEFAULT_CONCURRENCY: Record<Batch["work"]["kind"], number> = {
@@ -109,7 +109,7 @@ export async function startGroup(
 /** As with a single run, a key starts afresh what was removed. A resume does not. */
 async function restoreRemoved(app: App, group: Group): Promise<void> {
   if (group.record.halt?.reason === "cancelled" || (await group.removals()).size === 0) return;
-  const removed = (await survey(group)).filter(isRemoved).length;
+  const removed = (await readItems(group)).filter(isRemoved).length;
   if (removed > 0)
     app.warn(
       `This pays again for ${count(removed, "run")} that \`errand rm\` removed. \`errand resume ${group.id}\` would not.`,

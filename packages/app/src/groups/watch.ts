@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { BatchSummary } from "@errand/protocol";
 import { stateOf } from "@errand/protocol";
 import type { Group } from "./group.ts";
-import { summarizeGroup, survey } from "./result.ts";
+import { readItems, summarizeGroup } from "./result.ts";
 
 const PAUSE_MS_MIN = 250;
 /** A large group is slow to read, so the pause between two readings grows with the time that a reading takes. */
@@ -17,7 +17,7 @@ export async function* watchGroup(group: Group, signal?: AbortSignal): AsyncGene
   for (;;) {
     const began = Date.now();
     const isDriven = await group.heartbeat.isAlive();
-    const summary = summarizeGroup(await group.refresh(), await survey(group, last?.runs));
+    const summary = summarizeGroup(await group.refresh(), await readItems(group, last?.runs));
     const pauseMs = Math.max(PAUSE_MS_MIN, PAUSE_FACTOR * (Date.now() - began));
     if (!last || fingerprintOf(summary) !== fingerprintOf(last)) yield summary;
     if (!isDriven && summary.status !== "running") return;

@@ -1,10 +1,10 @@
 import { clip, describeEvent, type Event, oneLine, type ToolCall } from "@errand/protocol";
 
-const GIST_MAX = 70;
+const CALL_LENGTH_MAX = 70;
 const PROGRESS_LINE_MAX = 160;
 
 /** A call's name and the argument that says most about it. */
-export function gist({ name, arguments: written }: ToolCall): string {
+export function describeCall({ name, arguments: written }: ToolCall): string {
   let telling: unknown;
   try {
     const args = JSON.parse(written);
@@ -12,14 +12,14 @@ export function gist({ name, arguments: written }: ToolCall): string {
   } catch {
     // It is shown by its name alone.
   }
-  return oneLine(clip(typeof telling === "string" ? `${name} ${telling}` : name, GIST_MAX));
+  return oneLine(clip(typeof telling === "string" ? `${name} ${telling}` : name, CALL_LENGTH_MAX));
 }
 
 /** The few events that tell how a run is going, a line each. */
 export function progressLine(event: Event): string | undefined {
   switch (event.type) {
     case "model.replied":
-      return `${event.agent}: ${event.reply.calls.map(gist).join("; ") || "replied with no call"}`;
+      return `${event.agent}: ${event.reply.calls.map(describeCall).join("; ") || "replied with no call"}`;
     case "model.failed":
     case "delegation.refused":
     case "agent.reported":

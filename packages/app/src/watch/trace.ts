@@ -1,9 +1,9 @@
 import { Blobs, type Bus } from "@errand/bus";
 import { activeMs, type Event, type FileRef, ROOT_AGENT, type Run, type Sheet, toUsd } from "@errand/protocol";
-import { Lane } from "./lane.ts";
+import { JournalReader } from "./journal-reader.ts";
 import { ModelCalls } from "./model-calls.ts";
-import { Reader } from "./reader.ts";
 import { StepCounter } from "./steps.ts";
+import { Timeline } from "./timeline.ts";
 
 /** An event in its place. `number` counts from 1 and never changes; `ms` is on the run's clock. */
 export interface Moment {
@@ -18,7 +18,7 @@ export interface Moment {
 /** One agent's part of a run. */
 export interface Track {
   moments: Moment[];
-  lane: Lane;
+  timeline: Timeline;
   calls: ModelCalls;
 }
 
@@ -38,11 +38,11 @@ export class Trace {
   private tracks = new Map<string, Track>();
   private steps = new StepCounter();
   private run: Run | undefined;
-  private readonly reader: Reader;
+  private readonly reader: JournalReader;
   private readonly blobs: Blobs;
 
   constructor(bus: Bus, id: string) {
-    this.reader = new Reader(bus, id, (sheet, run) => this.add(sheet, run));
+    this.reader = new JournalReader(bus, id, (sheet, run) => this.add(sheet, run));
     this.blobs = new Blobs(bus, id);
   }
 
@@ -57,7 +57,7 @@ export class Trace {
   }
 
   track(agent: string): Track {
-    const track = this.tracks.get(agent) ?? { moments: [], lane: new Lane(), calls: new ModelCalls() };
+    const track = this.tracks.get(agent) ?? { moments: [], timeline: new Timeline(), calls: new ModelCalls() };
     this.tracks.set(agent, track);
     return track;
   }
@@ -77,11 +77,11 @@ export class Trace {
       const { agent, step } = this.steps.place(event);
       const moment = { number: this.moments.length + 1, at, ms, event, agent, step };
       this.moments.push(moment);
-      if (event.type.startsWith("reuse.")) this.track(ROOT_AGENT).lane.add(event, ms, 0);
+      if (event.type.startsWith("reuse.")) this.track(ROOT_AGENT).timeline.add(event, ms, 0);
       if (agent === undefined || step === undefined) continue;
-      const { moments, lane, calls } = this.track(agent);
+      const { moments, timeline, calls } = this.track(agent);
       moments.push(moment);
-      lane.add(event, ms, step);
+      timeline.add(event, ms, step);
       calls.add(event, step);
     }
     const { spent = 0, unconfirmed = 0, reserved = 0 } = run.agents.get(ROOT_AGENT)?.family ?? {};

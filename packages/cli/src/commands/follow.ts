@@ -65,13 +65,13 @@ async function watch(app: App, run: RunHandle): Promise<void> {
     return await run.settled(progress.update);
   // What a resume has changed is not in `state` yet.
   await run.refresh(progress.update);
-  const { Asker } = await import("../asker.ts");
-  using asker = new Asker(run, progress, app.person);
+  const { InboxPrompt } = await import("../inbox-prompt.ts");
+  using prompt = new InboxPrompt(run, progress, app.person);
   const update = (sheet: Sheet): void => {
     progress.update(sheet);
-    asker.update();
+    prompt.update();
   };
-  await Promise.race([run.settled(update, asker.staysOn), asker.left]);
+  await Promise.race([run.settled(update, prompt.staysOn), prompt.left]);
 }
 
 function stopOnSignals(begun: Promise<RunHandle>): void {

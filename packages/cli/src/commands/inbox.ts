@@ -31,12 +31,12 @@ export async function decide(
   if (!app.hasRuns)
     throw new UsageError(`The item ${id} is not here. Go to where its run was started, or set ERRAND_HOME.`);
   await using session = await Session.open(app);
-  const asker = await respond(session, id, { verb, text });
-  await asker.refresh();
-  const summary = asker.summary();
+  const run = await respond(session, id, { verb, text });
+  await run.refresh();
+  const summary = run.summary();
   const word = { approve: "Approved", deny: "Denied", answer: "Answered" }[verb];
   const next = summary.status === "stopped" ? "is stopped, until" : "goes on. To follow it:";
   if (flags.json) printJson(summary);
-  else print(`${word}. Run ${asker.id} ${next} errand resume ${asker.id}`);
+  else print(`${word}. Run ${run.id} ${next} errand resume ${run.id}`);
   return 0;
 }

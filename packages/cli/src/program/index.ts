@@ -2,12 +2,12 @@ import { packageVersion } from "@errand/stack/build";
 import { Command } from "commander";
 import { adderFor } from "./adding.ts";
 import { addConsole } from "./console.ts";
-import { addKept } from "./kept.ts";
 import { addMcp } from "./mcp.ts";
 import { addPeople } from "./people.ts";
 import { addRemoval } from "./removal.ts";
 import { addRuns } from "./runs.ts";
 import { addStack } from "./stack.ts";
+import { addStores } from "./stores.ts";
 
 export function createProgram(): Command {
   const program = new Command("errand")
@@ -21,7 +21,7 @@ export function createProgram(): Command {
 
   const add = adderFor(program);
   for (const group of [addRuns, addRemoval, addPeople, addConsole, addMcp]) group(add);
-  addKept(program);
+  addStores(program);
   addStack(add);
   return program;
 }

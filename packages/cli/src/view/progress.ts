@@ -1,4 +1,4 @@
-import { gist, progressLine, stepLine } from "@errand/app/watch/lines";
+import { describeCall, progressLine, stepLine } from "@errand/app/watch/lines";
 import {
   type Agent,
   activeMs,
@@ -60,7 +60,7 @@ function liveTree(run: Run): Progress {
   return {
     update({ events }) {
       for (const event of events) {
-        if (event.type === "model.replied") lastCalls.set(event.agent, event.reply.calls.map(gist).join("; "));
+        if (event.type === "model.replied") lastCalls.set(event.agent, event.reply.calls.map(describeCall).join("; "));
       }
     },
     pause(paused) {

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useEffect, useRef } from "preact/hooks";
-import type { PulseView } from "../views/runs.ts";
+import type { InboxCountView } from "../views/runs.ts";
 import { useView } from "./api.ts";
 import { Inbox } from "./home/inbox.tsx";
 import { Runs } from "./home/runs.tsx";
@@ -12,7 +12,7 @@ import { Run } from "./run/run.tsx";
 
 export function App(): VNode {
   const route = useRoute();
-  const { view: pulse } = useView<PulseView>("/pulse");
+  const { view: inboxCount } = useView<InboxCountView>("/pulse");
   const [section] = route.path;
   const place = route.path.join("/");
 
@@ -41,7 +41,7 @@ export function App(): VNode {
             Spend
           </a>
           <a href={link("/inbox")} aria-current={current(section === "inbox")}>
-            Inbox {pulse?.asking ? <span class="count">{pulse.asking}</span> : null}
+            Inbox {inboxCount?.asking ? <span class="count">{inboxCount.asking}</span> : null}
           </a>
         </nav>
         <ThemeButton />

@@ -1,7 +1,7 @@
-import type { RunRow } from "@errand/app/watch/board";
+import type { RunRow } from "@errand/app/watch/run-index";
 import { describeClosedItem, type InboxItem, inboxOf, type Response, splitItemId } from "@errand/protocol";
 import { missing } from "../problems.ts";
-import type { Watch } from "../watch.ts";
+import type { ReadModel } from "../read-model.ts";
 import type { Listing } from "./runs.ts";
 
 const ITEMS_MAX = 100;
@@ -32,9 +32,9 @@ export interface ItemView {
   decision?: Decision;
 }
 
-export async function itemView(watch: Watch, id: string): Promise<ItemView> {
+export async function itemView(model: ReadModel, id: string): Promise<ItemView> {
   const { run, item } = splitItemId(id) ?? missing(`The item ${id} does not exist.`);
-  const { state } = await watch.trace(run);
+  const { state } = await model.trace(run);
   if (inboxOf(state).some((open) => open.id === id)) return {};
   return { decision: state.outside.responses.get(item) ?? { verb: "withdraw", text: describeClosedItem(state, item) } };
 }

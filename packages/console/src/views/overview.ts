@@ -1,5 +1,5 @@
-import type { Span } from "@errand/app/watch/lane";
 import type { ModelCall } from "@errand/app/watch/model-calls";
+import type { Span } from "@errand/app/watch/timeline";
 import type { Balance, Moment, Trace } from "@errand/app/watch/trace";
 import { activeMs, type RunSummary, summarizeAgent } from "@errand/protocol";
 import { isNotable, type Note, noteOf, toneOf } from "./notes.ts";
@@ -14,7 +14,7 @@ export type AgentFigures = RunSummary["agents"][number];
 export interface OverviewView {
   /** On the run's clock. */
   ms: number;
-  lanes: (Pick<AgentFigures, "id" | "model" | "status" | "steps" | "usd" | "unconfirmedUsd"> & { spans: Span[] })[];
+  timelines: (Pick<AgentFigures, "id" | "model" | "status" | "steps" | "usd" | "unconfirmedUsd"> & { spans: Span[] })[];
   /** When the run stood still, and was resumed. */
   pauses: number[];
   balances: Balance[];
@@ -33,8 +33,8 @@ export function overviewView(trace: Trace): OverviewView {
   const notable = moments.filter(({ event }) => isNotable(event));
   return {
     ms,
-    lanes: agents.map(({ id, model, status, steps, usd, unconfirmedUsd }) => {
-      return { id, model, status, steps, usd, unconfirmedUsd, spans: trace.track(id).lane.spans(ms) };
+    timelines: agents.map(({ id, model, status, steps, usd, unconfirmedUsd }) => {
+      return { id, model, status, steps, usd, unconfirmedUsd, spans: trace.track(id).timeline.spans(ms) };
     }),
     pauses: notable.filter(({ event }) => event.type === "run.resumed").map((moment) => moment.ms),
     balances: thinned(trace.balances),

@@ -1,5 +1,5 @@
-import type { RunRow } from "@errand/app/watch/board";
-import type { BatchBoard, BatchGlance } from "@errand/app/watch/groups";
+import type { GroupIndex, GroupOverview } from "@errand/app/watch/group-index";
+import type { RunRow } from "@errand/app/watch/run-index";
 import { missing } from "../problems.ts";
 import { type Asked, type Page, pageOf } from "./paging.ts";
 import { dayOf, type Split, split, type Totals, totalsOf } from "./totals.ts";
@@ -24,7 +24,7 @@ export interface BatchRow {
   labels: RunRow["labels"];
   statuses: [RunRow["status"], number][];
   totals: Split<Totals>;
-  glance: BatchGlance | undefined;
+  overview: GroupOverview | undefined;
 }
 
 export interface RunsView {
@@ -32,27 +32,27 @@ export interface RunsView {
   isWhole: boolean;
   /** The rest is of all runs, or all of the batch that was asked for, whatever the filters. */
   tasks: string[];
-  batch: BatchGlance | undefined;
+  batch: GroupOverview | undefined;
   running: number;
   asking: number;
   totals: Split<Totals>;
   today: Totals;
 }
 
-export async function runsView({ rows, isWhole }: Listing, batches: BatchBoard, asked: Asked): Promise<RunsView> {
+export async function runsView({ rows, isWhole }: Listing, batches: GroupIndex, asked: Asked): Promise<RunsView> {
   const all = asked.batch ? rows.filter(({ batch }) => batch === asked.batch) : rows;
   const groups = Map.groupBy(all.filter(filterOf(asked)), ({ id, batch }) => (asked.batch ? id : (batch ?? id)));
   const today = dayOf(Date.now());
   const byBatch = Map.groupBy(all, ({ batch }) => batch);
-  const glance = (id: string): Promise<BatchGlance | undefined> => batches.look(id, byBatch.get(id) ?? [], isWhole);
-  const batch = asked.batch ? await glance(asked.batch) : undefined;
+  const overview = (id: string): Promise<GroupOverview | undefined> => batches.look(id, byBatch.get(id) ?? [], isWhole);
+  const batch = asked.batch ? await overview(asked.batch) : undefined;
   if (asked.batch && !batch && all.length === 0 && isWhole)
     missing(`There is no batch ${asked.batch}. It may have been removed.`);
   const page = pageOf([...groups], ROWS_A_PAGE, asked.page);
   const lines = page.items.map(async ([id, runs]) =>
     runs[0]?.id === id
       ? { run: runs[0] }
-      : { batch: batchRow(id, byBatch.get(id) ?? [], runs.length, await glance(id)) },
+      : { batch: batchRow(id, byBatch.get(id) ?? [], runs.length, await overview(id)) },
   );
   return {
     lines: { ...page, items: await Promise.all(lines) },
@@ -60,7 +60,7 @@ export async function runsView({ rows, isWhole }: Listing, batches: BatchBoard, 
     batch,
     tasks: [...new Set(all.map(({ task }) => task))].sort(),
     running: all.filter(({ status }) => status === "running").length,
-    asking: pulseView({ rows: all, isWhole }).asking,
+    asking: inboxCountView({ rows: all, isWhole }).asking,
     totals: split(all, totalsOf),
     today: totalsOf(all.filter(({ replayed, startedAt }) => !replayed && startedAt.startsWith(today))),
   };
@@ -78,7 +78,7 @@ function filterOf({ status, task, label, search = "" }: Asked): (row: RunRow) =>
     words.every((word) => textOf(row).includes(word));
 }
 
-function batchRow(id: string, runs: RunRow[], matching: number, glance: BatchGlance | undefined): BatchRow {
+function batchRow(id: string, runs: RunRow[], matching: number, overview: GroupOverview | undefined): BatchRow {
   const { task = "", startedAt = "", labels = {} } = runs.at(-1) ?? {};
   const endedAt = runs.reduce((last, run) => Math.max(last, Date.parse(run.startedAt) + run.seconds * 1000), 0);
   const shared = Object.entries(labels).filter(([key, value]) => runs.every((run) => run.labels[key] === value));
@@ -94,15 +94,15 @@ function batchRow(id: string, runs: RunRow[], matching: number, glance: BatchGla
       ([status, its]): [RunRow["status"], number] => [status, its.length],
     ).sort(),
     totals: split(runs, totalsOf),
-    glance,
+    overview,
   };
 }
 
 /** What every page shows, and by which it knows that it is connected. */
-export interface PulseView {
+export interface InboxCountView {
   asking: number;
 }
 
-export const pulseView = ({ rows }: Listing): PulseView => ({
+export const inboxCountView = ({ rows }: Listing): InboxCountView => ({
   asking: rows.reduce((sum, { inbox }) => sum + inbox.length, 0),
 });

@@ -1,4 +1,4 @@
-import type { RunRow } from "@errand/app/watch/board";
+import type { RunRow } from "@errand/app/watch/run-index";
 import type { Asked } from "./paging.ts";
 import type { Listing } from "./runs.ts";
 import { type Billed, dayOf, type Split, split, type Totals, totalsOf } from "./totals.ts";

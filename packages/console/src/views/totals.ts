@@ -1,4 +1,4 @@
-import type { RunRow } from "@errand/app/watch/board";
+import type { RunRow } from "@errand/app/watch/run-index";
 
 /** Of some runs that are all real, or all replayed. */
 export interface Totals {

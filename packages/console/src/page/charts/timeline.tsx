@@ -1,4 +1,4 @@
-import type { Activity, Span } from "@errand/app/watch/lane";
+import type { Activity, Span } from "@errand/app/watch/timeline";
 import type { VNode } from "preact";
 import type { OverviewView } from "../../views/overview.ts";
 import { duration, whole } from "../format.ts";
@@ -15,14 +15,14 @@ const ACTIVITIES: Record<Activity, string> = {
   person: "Person",
 };
 
-/** A lane's own units, whatever its size on the screen. */
+/** A timeline's own units, whatever its size on the screen. */
 const [WIDTH, HEIGHT] = [1000, 16];
 const SPAN_WIDTH_MIN = 2;
 
 export const TimelineLegend = (): VNode => <Legend kinds={ACTIVITIES} />;
 
 export function Timeline({ run, view, replayed }: { run: string; view: OverviewView; replayed: boolean }): VNode {
-  const { lanes, pauses } = view;
+  const { timelines, pauses } = view;
   const ms = Math.max(view.ms, 1);
   return (
     <table class="timeline" aria-label="Agents and their time">
@@ -30,7 +30,7 @@ export function Timeline({ run, view, replayed }: { run: string; view: OverviewV
         <tr>
           <th scope="col">Agent</th>
           <th scope="col">Status</th>
-          <th scope="col" class="lane">
+          <th scope="col" class="spans">
             <span class="axis">
               {[0, 0.25, 0.5, 0.75, 1].map((share) => (
                 <span key={share}>{share === 0 ? "Start" : duration(share * ms)}</span>
@@ -46,7 +46,7 @@ export function Timeline({ run, view, replayed }: { run: string; view: OverviewV
         </tr>
       </thead>
       <tbody>
-        {lanes.map(({ id, model, status, steps, spans, ...cost }) => (
+        {timelines.map(({ id, model, status, steps, spans, ...cost }) => (
           <tr key={id}>
             <th scope="row">
               <a href={agentLink(run, id)}>{id}</a>{" "}
@@ -57,8 +57,8 @@ export function Timeline({ run, view, replayed }: { run: string; view: OverviewV
             <td>
               <Status status={status} />
             </td>
-            <td class="lane">
-              <Lane spans={spans} pauses={pauses} ms={ms} linkTo={(step) => agentLink(run, id, step)} />
+            <td class="spans">
+              <AgentTimeline spans={spans} pauses={pauses} ms={ms} linkTo={(step) => agentLink(run, id, step)} />
             </td>
             <td class="number">{whole(steps)}</td>
             <td class="number">
@@ -71,7 +71,7 @@ export function Timeline({ run, view, replayed }: { run: string; view: OverviewV
   );
 }
 
-interface LaneProps {
+interface AgentTimelineProps {
   spans: Span[];
   pauses: number[];
   ms: number;
@@ -79,7 +79,7 @@ interface LaneProps {
 }
 
 /** One path for each activity and not a shape for each span, of which a run can have tens of thousands. */
-function Lane({ spans, pauses, ms, linkTo }: LaneProps): VNode {
+function AgentTimeline({ spans, pauses, ms, linkTo }: AgentTimelineProps): VNode {
   const x = (time: number): number => Math.round((10 * (WIDTH - SPAN_WIDTH_MIN) * time) / ms) / 10;
   const box = ([activity, from, to]: Span): string => {
     const [width, height] = [Math.max(SPAN_WIDTH_MIN, x(to - from)), activity === "waiting" ? 4 : HEIGHT];
@@ -88,12 +88,14 @@ function Lane({ spans, pauses, ms, linkTo }: LaneProps): VNode {
   const byActivity = Object.groupBy(spans, ([activity]) => activity);
   const busy = spans.filter(([activity]) => activity !== "waiting");
 
-  function point({ currentTarget: lane, clientX }: PointerEvent & { currentTarget: HTMLAnchorElement }): void {
-    const { left, width } = lane.getBoundingClientRect();
+  function point({ currentTarget: timeline, clientX }: PointerEvent & { currentTarget: HTMLAnchorElement }): void {
+    const { left, width } = timeline.getBoundingClientRect();
     const time = (ms * (clientX - left)) / width;
     const span = busy.findLast(([, from]) => from <= time) ?? busy[0];
-    lane.href = linkTo(span?.[3]);
-    lane.title = span ? `Step ${span[3]}: ${ACTIVITIES[span[0]].toLowerCase()}, ${duration(span[2] - span[1])}` : "";
+    timeline.href = linkTo(span?.[3]);
+    timeline.title = span
+      ? `Step ${span[3]}: ${ACTIVITIES[span[0]].toLowerCase()}, ${duration(span[2] - span[1])}`
+      : "";
   }
 
   return (

@@ -1,4 +1,4 @@
-import type { BatchGlance } from "@errand/app/watch/groups";
+import type { GroupOverview } from "@errand/app/watch/group-index";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { type Action, needsWords, useAction } from "../api.ts";
@@ -16,23 +16,23 @@ const REASONS: Record<string, string> = {
 
 export const whyStopped = (reason: string | null): string => `Stopped: ${REASONS[reason ?? ""] ?? reason}`;
 
-export function WithoutRun({ glance }: { glance: BatchGlance }): VNode {
+export function WithoutRun({ overview }: { overview: GroupOverview }): VNode {
   return (
     <>
-      {glance.withoutRun.map(([word, items]) => (
+      {overview.withoutRun.map(([word, items]) => (
         <Status key={word} status={word} count={whole(items)} />
       ))}
     </>
   );
 }
 
-const NOUNS: Record<BatchGlance["kind"], string> = { each: "batch", compare: "comparison" };
+const NOUNS: Record<GroupOverview["kind"], string> = { each: "batch", compare: "comparison" };
 
 /** What stands above the runs of a batch or a comparison. */
-export function BatchHead({ id, glance }: { id: string; glance: BatchGlance | undefined }): VNode {
+export function BatchHead({ id, overview }: { id: string; overview: GroupOverview | undefined }): VNode {
   const resume = useAction(`/batches/${id}/resume`);
   const cancel = useAction(`/batches/${id}/cancel`);
-  const { kind = "each", stop, canResume = false, canCancel = false } = glance ?? {};
+  const { kind = "each", stop, canResume = false, canCancel = false } = overview ?? {};
   const form = canResume && <Resume key={stop?.suggestedBudget} action={resume} suggested={stop?.suggestedBudget} />;
   return (
     <>
@@ -41,10 +41,10 @@ export function BatchHead({ id, glance }: { id: string; glance: BatchGlance | un
           <h1>
             {sentence(NOUNS[kind])} <span class="id">{id}</span>
           </h1>
-          {glance && (
+          {overview && (
             <p class="meta">
-              <span class="tag">{count(glance.items, "item")}</span>
-              <WithoutRun glance={glance} />
+              <span class="tag">{count(overview.items, "item")}</span>
+              <WithoutRun overview={overview} />
             </p>
           )}
         </div>

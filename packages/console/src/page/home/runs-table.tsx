@@ -1,4 +1,4 @@
-import type { RunRow } from "@errand/app/watch/board";
+import type { RunRow } from "@errand/app/watch/run-index";
 import type { VNode } from "preact";
 import type { BatchRow, RunsView } from "../../views/runs.ts";
 import { count, duration, whole } from "../format.ts";
@@ -63,13 +63,13 @@ function RunLine({ run }: { run: RunRow }): VNode {
 /** It opens with the same filters, to the runs that match. */
 function BatchLine({ batch, query }: { batch: BatchRow; query: Route["query"] }): VNode {
   const { real, replayed } = batch.totals;
-  const { glance, matching } = batch;
+  const { overview, matching } = batch;
   const runs = real.runs + replayed.runs;
   return (
     <tr>
       <th scope="row">
         <a href={link(`/batches/${batch.id}`, { ...query, page: undefined })}>
-          <bdi>{batch.task}</bdi> <span class="tag">batch of {whole(glance?.items ?? runs)}</span>{" "}
+          <bdi>{batch.task}</bdi> <span class="tag">batch of {whole(overview?.items ?? runs)}</span>{" "}
           <span class="id">{batch.id}</span>
         </a>
         {matching < runs && (
@@ -83,12 +83,12 @@ function BatchLine({ batch, query }: { batch: BatchRow; query: Route["query"] })
           {batch.statuses.map(([status, its]) => (
             <Status key={status} status={status} count={whole(its)} />
           ))}
-          {glance && <WithoutRun glance={glance} />}
+          {overview && <WithoutRun overview={overview} />}
         </div>
-        {glance?.stop && (
+        {overview?.stop && (
           <p class="hint">
-            {whyStopped(glance.stop.reason)}.<br />
-            <code>{glance.stop.command}</code>
+            {whyStopped(overview.stop.reason)}.<br />
+            <code>{overview.stop.command}</code>
           </p>
         )}
       </td>

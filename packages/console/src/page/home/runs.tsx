@@ -1,4 +1,4 @@
-import type { RunRow } from "@errand/app/watch/board";
+import type { RunRow } from "@errand/app/watch/run-index";
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { RunsView } from "../../views/runs.ts";
@@ -28,7 +28,7 @@ const UNFILTERED = { search: "", status: "", task: "", label: "" };
 export function Runs({ query, batch }: { query: Route["query"]; batch?: string }): VNode {
   const { view, problem } = useView<RunsView>("/runs", { ...query, batch });
   useTitle(batch ?? "Runs");
-  const heading = batch ? <BatchHead key={batch} id={batch} glance={view?.batch} /> : <h1>Runs</h1>;
+  const heading = batch ? <BatchHead key={batch} id={batch} overview={view?.batch} /> : <h1>Runs</h1>;
   if (!view || (view.tasks.length === 0 && view.isWhole)) {
     return (
       <>

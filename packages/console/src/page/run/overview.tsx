@@ -15,7 +15,7 @@ export function Overview({ run }: RunProps): VNode {
   const { view, problem } = useRunView<OverviewView>(run, "/overview");
   if (!view) return <Pending problem={problem} />;
   const { id, replayed } = run;
-  const { contexts, lanes, notes, notable } = view;
+  const { contexts, timelines, notes, notable } = view;
   return (
     <>
       <Figures run={run} view={view} />
@@ -39,7 +39,7 @@ export function Overview({ run }: RunProps): VNode {
             ))}
           </div>
           {contexts.length === 0 && <p class="hint">No model has replied.</p>}
-          {contexts.length > 0 && lanes.length > contexts.length && (
+          {contexts.length > 0 && timelines.length > contexts.length && (
             <p class="hint">Each other agent's is above its transcript.</p>
           )}
         </Card>
@@ -65,7 +65,7 @@ export function Overview({ run }: RunProps): VNode {
 
 function Figures({ run, view }: Pick<RunProps, "run"> & { view: OverviewView }): VNode {
   const { cached, fresh, output } = view.tokens;
-  const steps = view.lanes.reduce((sum, lane) => sum + lane.steps, 0);
+  const steps = view.timelines.reduce((sum, timeline) => sum + timeline.steps, 0);
   const records = run.output?.records;
   const result = typeof records === "number" ? count(records, "record") : run.output ? "accepted" : "an answer";
   const hasResult = run.output !== null || run.status === "unchecked";
@@ -77,7 +77,7 @@ function Figures({ run, view }: Pick<RunProps, "run"> & { view: OverviewView }):
       <Tile name="Cost" note={`of at most ${dollars(view.balances.at(-1)?.limit ?? 0)}`}>
         <Cost {...run} />
       </Tile>
-      <Tile name="Time" note={`${count(view.lanes.length, "agent")}, ${count(steps, "step")}`}>
+      <Tile name="Time" note={`${count(view.timelines.length, "agent")}, ${count(steps, "step")}`}>
         {duration(view.ms)}
       </Tile>
       <Tile name="Tokens in" note={`${percent(cached / (cached + fresh || 1))} cached, ${whole(output)} out`}>

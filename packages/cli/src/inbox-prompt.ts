@@ -32,7 +32,7 @@ function responseTo({ kind }: InboxItem, line: string): Omit<Response, "by"> | u
 }
 
 /** Puts a run's inbox to whoever is at the keyboard, an item at a time, until they end the input or press Ctrl-C. */
-export class Asker implements Disposable {
+export class InboxPrompt implements Disposable {
   private readonly run: RunHandle;
   private readonly progress: Progress;
   private readonly person: string;

@@ -2,7 +2,7 @@ import { type Bus, Journal } from "@errand/bus";
 import { foldSheet, type Run, type Sheet } from "@errand/protocol";
 
 /** Reads a journal when it is asked to, and never the same message twice. */
-export class Reader {
+export class JournalReader {
   private run: Run | undefined;
   private sequence = 0;
   private reading: Promise<void> | undefined;

@@ -26,7 +26,7 @@ export const strictHeaders: MiddlewareHandler = secureHeaders({
 const hashOf = (text: string): Buffer => createHash("sha256").update(text).digest();
 
 /** Every request must carry the token. It is never a cookie, which a browser would send to every other local port. */
-export function gate(token: string): MiddlewareHandler {
+export function authenticate(token: string): MiddlewareHandler {
   return async (c, next) => {
     c.header("Cache-Control", "no-store");
     const { host = "", origin, authorization } = c.req.header();

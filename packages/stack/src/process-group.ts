@@ -7,15 +7,15 @@ import type { ServiceName } from "@errand/protocol";
 import { bundleArgs } from "./build.ts";
 import { Confirmation, mergeNeeds, type Needs, noNeeds, type Settings as Versioned } from "./control.ts";
 import type { Home } from "./home.ts";
-import { Kept, openLog } from "./kept.ts";
+import { openLog, SupervisedProcess } from "./supervised.ts";
 
 const POLL_MS = 10;
 
 type Settings = Omit<Versioned, "version">;
 
 /** One service's process, and the settings that it is to have. */
-class Member {
-  private readonly kept: Kept;
+class ServiceProcess {
+  private readonly supervised: SupervisedProcess;
   private settings: Settings;
   private version = 0;
   private confirmed: (Confirmation & { child: ChildProcess }) | undefined;
@@ -28,7 +28,7 @@ class Member {
     this.settings = settings;
     const name = pool ? `${service}-${pool}` : service;
     const log = openLog(home, name);
-    this.kept = new Kept(name, () => {
+    this.supervised = new SupervisedProcess(name, () => {
       const args = bundleArgs("service", home.path, service, pool ?? "", this.confirmed ? "" : recovery);
       const child = spawn(process.execPath, args, { stdio: ["ignore", log, log, "ipc"] });
       child.on("message", (message) => {
@@ -40,7 +40,7 @@ class Member {
   }
 
   get isReady(): boolean {
-    const { child } = this.kept;
+    const { child } = this.supervised;
     return child.connected && this.confirmed?.child === child && this.confirmed.version === this.version;
   }
 
@@ -55,11 +55,11 @@ class Member {
     if (JSON.stringify(settings) === JSON.stringify(this.settings)) return;
     this.settings = settings;
     this.version++;
-    this.send(this.kept.child);
+    this.send(this.supervised.child);
   }
 
   stop(): Promise<void> {
-    return this.kept.stop();
+    return this.supervised.stop();
   }
 
   private send(child: ChildProcess): void {
@@ -69,21 +69,27 @@ class Member {
 }
 
 /** The embedded services. Parents and workers start only when a command means to spend, so reading never does. */
-export class Crew {
+export class ProcessGroup {
   workersEach = 1;
   private readonly home: Home;
-  private readonly guard: Member;
-  private readonly others = new Map<string, Member>();
+  private readonly guard: ServiceProcess;
+  private readonly others = new Map<string, ServiceProcess>();
   private needs = noNeeds();
 
   /** @param recovery what the guard is to do with the runs that the last stack left running */
   constructor(home: Home, recovery: "stop" | "resume") {
     this.home = home;
-    this.guard = new Member(home, "host-guard", undefined, { env: {}, concurrency: 0, providers: [] }, recovery);
+    this.guard = new ServiceProcess(
+      home,
+      "host-guard",
+      undefined,
+      { env: {}, concurrency: 0, providers: [] },
+      recovery,
+    );
   }
 
   get processes(): Process[] {
-    return [this.guard, ...this.others.values()].flatMap((member) => member.describe());
+    return [this.guard, ...this.others.values()].flatMap((service) => service.describe());
   }
 
   /** Adds to what earlier commands asked for, since their runs may still be going. */
@@ -94,18 +100,18 @@ export class Crew {
     this.guard.update({ env: {}, concurrency: 0, providers: [], sites: structuredClone(sites) });
 
     const spare = new Set(this.others.keys());
-    const employ = (service: ServiceName, settings: Settings, pool?: string, index = 0): void => {
+    const ensure = (service: ServiceName, settings: Settings, pool?: string, index = 0): void => {
       const key = `${service} ${pool} ${index}`;
       const copy = structuredClone({ ...settings, env: { ...settings.env, ...network } });
       spare.delete(key);
-      if (!this.others.has(key)) this.others.set(key, new Member(this.home, service, pool, copy));
+      if (!this.others.has(key)) this.others.set(key, new ServiceProcess(this.home, service, pool, copy));
       this.others.get(key)?.update(copy);
     };
-    employ("parent", { env: keys, concurrency: 0, providers: providers.parent });
-    employ("validator", { env: databases, concurrency: 0, providers: [] });
+    ensure("parent", { env: keys, concurrency: 0, providers: providers.parent });
+    ensure("validator", { env: databases, concurrency: 0, providers: [] });
     for (const [pool, concurrency] of Object.entries(pools)) {
       for (let index = 0; index < this.workersEach; index++)
-        employ("worker", { env: keys, concurrency, providers: providers.worker }, pool, index);
+        ensure("worker", { env: keys, concurrency, providers: providers.worker }, pool, index);
     }
     for (const key of spare) {
       void this.others.get(key)?.stop();
@@ -115,7 +121,7 @@ export class Crew {
 
   async ready(waitMs: number): Promise<void> {
     const deadline = Date.now() + waitMs;
-    while (![this.guard, ...this.others.values()].every((member) => member.isReady)) {
+    while (![this.guard, ...this.others.values()].every((service) => service.isReady)) {
       if (Date.now() > deadline) throw new Error(`Not every service has started. See ${this.home.file("logs")}.`);
       await sleep(POLL_MS);
     }
@@ -123,7 +129,7 @@ export class Crew {
 
   /** The guard goes last, as the others need it to hand back their work. */
   async stop(): Promise<void> {
-    await Promise.all(this.others.values().map((member) => member.stop()));
+    await Promise.all(this.others.values().map((service) => service.stop()));
     await this.guard.stop();
   }
 }

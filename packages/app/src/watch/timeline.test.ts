@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
-import { Lane } from "./lane.ts";
+import { Timeline } from "./timeline.ts";
 
 function spansOf(timed) {
-  const lane = new Lane();
-  for (const [ms, type] of timed) lane.add({ type }, ms, 0);
-  return lane.spans(100).map(([activity, from, to]) => `${activity} ${from}-${to}`);
+  const timeline = new Timeline();
+  for (const [ms, type] of timed) timeline.add({ type }, ms, 0);
+  return timeline.spans(100).map(([activity, from, to]) => `${activity} ${from}-${to}`);
 }
 
 test("the trial of saved scripts is the validator's time, and a miss is followed by no tool", () => {

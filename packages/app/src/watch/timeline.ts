@@ -7,7 +7,7 @@ export type Activity = "waiting" | "model" | "tool" | "validator" | "person";
 export type Span = [activity: Activity, from: number, to: number, step: number];
 
 /** What one agent spent its time on. */
-export class Lane {
+export class Timeline {
   private readonly closed: Span[] = [];
   private workingSince: number | undefined;
   /** `toolMs` is what its holder has said that the tools took. The rest of a tool's span was a wait. */

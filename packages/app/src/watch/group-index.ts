@@ -3,17 +3,17 @@ import { type Batch, BatchId, hasPassed, isUnfinished, judged } from "@errand/pr
 import { Group } from "../groups/group.ts";
 import {
   goesOn,
-  type ItemStanding,
+  groupStateOf,
+  type ItemState,
   resumeCommand,
-  standingOf,
-  standingsWithoutRun,
+  statesWithoutRun,
   suggestedBudget,
   tallyOf,
 } from "../groups/result.ts";
-import type { RunRow } from "./board.ts";
+import type { RunRow } from "./run-index.ts";
 
 /** What a batch's runs do not show of it. */
-export interface BatchGlance {
+export interface GroupOverview {
   kind: Batch["work"]["kind"];
   items: number;
   /** How many of the items that have no run were not started, failed to be read, or were removed. */
@@ -26,7 +26,7 @@ export interface BatchGlance {
 }
 
 /** Batches as they stand, in a few reads each, however many items they have. */
-export class BatchBoard {
+export class GroupIndex {
   private readonly bus: Bus;
   private readonly opened = new Map<string, Group>();
 
@@ -35,7 +35,7 @@ export class BatchBoard {
   }
 
   /** @param isWhole whether `rows` are all its runs. Until then, an item with no row may yet have a run */
-  async look(id: string, rows: RunRow[], isWhole: boolean): Promise<BatchGlance | undefined> {
+  async look(id: string, rows: RunRow[], isWhole: boolean): Promise<GroupOverview | undefined> {
     if (!BatchId.safeParse(id).success) return undefined;
     const batch = this.opened.get(id) ?? (await Group.open(this.bus, id));
     if (!batch) return undefined;
@@ -44,10 +44,10 @@ export class BatchBoard {
     if (!isWhole || (rows.length === items && rows.every(hasPassed))) return { kind, items, withoutRun: [] };
 
     const record = await batch.refresh();
-    const absent = await standingsWithoutRun(batch);
+    const absent = await statesWithoutRun(batch);
     const runs = new Map(rows.map((row) => [row.id, row]));
-    const all = batch.items.map((item): ItemStanding => runs.get(item.run) ?? { id: null, ...absent(item) });
-    const { status, reason, detail } = standingOf(record, judged(all));
+    const all = batch.items.map((item): ItemState => runs.get(item.run) ?? { id: null, ...absent(item) });
+    const { status, reason, detail } = groupStateOf(record, judged(all));
     const groups = Map.groupBy(
       all.filter((item) => item.id === null),
       tallyOf,

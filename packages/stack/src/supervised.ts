@@ -11,7 +11,7 @@ const STOP_WAIT_MS = 10_000;
 const LOG_BYTES_MAX = 10 * 2 ** 20;
 
 /** A process that is started again whenever it dies, until it is stopped or its work is done. */
-export class Kept {
+export class SupervisedProcess {
   child: ChildProcess;
   isOver = false;
   private restart: NodeJS.Timeout | undefined;

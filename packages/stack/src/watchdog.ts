@@ -3,7 +3,7 @@ import { Bus } from "@errand/bus";
 import { STREAMS } from "@errand/protocol";
 import { Disk } from "./disk.ts";
 import type { Home } from "./home.ts";
-import type { Kept } from "./kept.ts";
+import type { SupervisedProcess } from "./supervised.ts";
 
 const LOOK_EVERY_MS = 1000;
 const FAILURES_MAX = 2;
@@ -14,7 +14,7 @@ const DISK_EVERY_MS = 100;
  * write stays broken until then, and on some versions of NATS only another write would show that.
  * @returns a function that looks at the disk at once
  */
-export function watchDisk(home: Home, nats: Kept): () => void {
+export function watchDisk(home: Home, nats: SupervisedProcess): () => void {
   const disk = new Disk(home);
   let wasExhausted = false;
   function look(): void {
@@ -31,7 +31,7 @@ export function watchDisk(home: Home, nats: Kept): () => void {
  * Restarts a NATS whose store has stopped answering for a cause that free space does not show, such as a quota.
  * A server that takes no connection at all is left alone: it is frozen, or starting, and may yet come round.
  */
-export async function nurseNats(home: Home, nats: Kept, bus: Bus): Promise<void> {
+export async function watchNats(home: Home, nats: SupervisedProcess, bus: Bus): Promise<void> {
   for (let failures = 0; !bus.nats.isClosed() && home.hasBus; await sleep(LOOK_EVERY_MS)) {
     failures = (await storeAnswers(bus)) ? 0 : failures + 1;
     if (failures < FAILURES_MAX || new Disk(home).isExhausted) continue;
@@ -52,7 +52,7 @@ const storeAnswers = (bus: Bus): Promise<boolean> =>
     () => false,
   );
 
-function restart(nats: Kept, reason: string): void {
+function restart(nats: SupervisedProcess, reason: string): void {
   console.error(`${new Date().toISOString()} nats is killed, because ${reason}`);
   nats.child.kill("SIGKILL");
 }

@@ -10,7 +10,7 @@ const GOAL_LENGTH_MAX = 1200;
 const INPUTS_SHOWN = 20;
 
 /** The tasks under a folder. It is read anew for each request, so an edit counts at once. */
-export class Offers {
+export class TaskFolder {
   readonly folder: string;
   private readonly reserved: string[];
   private readonly warn: (warning: string) => void;

@@ -1,5 +1,5 @@
-import { RunBoard, type RunRow } from "@errand/app/watch/board";
-import { BatchBoard } from "@errand/app/watch/groups";
+import { GroupIndex } from "@errand/app/watch/group-index";
+import { RunIndex, type RunRow } from "@errand/app/watch/run-index";
 import { Trace } from "@errand/app/watch/trace";
 import type { Bus } from "@errand/bus";
 import { RunId } from "@errand/protocol";
@@ -12,13 +12,13 @@ const TRACES_MAX = 8;
 
 interface Known {
   bus: Bus;
-  board: RunBoard;
-  batches: BatchBoard;
+  runs: RunIndex;
+  batches: GroupIndex;
   traces: LRUCache<string, Trace>;
 }
 
 /** What has been read from the bus. It is brought up to date when a page asks, so an unwatched console is idle. */
-export class Watch {
+export class ReadModel {
   private readonly connection: Connection;
   private known: Known | undefined;
 
@@ -31,10 +31,10 @@ export class Watch {
   }
 
   async runs(): Promise<{ rows: RunRow[]; isWhole: boolean }> {
-    return (await this.connected()).board.look();
+    return (await this.connected()).runs.look();
   }
 
-  async batches(): Promise<BatchBoard> {
+  async batches(): Promise<GroupIndex> {
     return (await this.connected()).batches;
   }
 
@@ -59,8 +59,8 @@ export class Watch {
     if (this.known?.bus !== bus) {
       this.known = {
         bus,
-        board: new RunBoard(bus),
-        batches: new BatchBoard(bus),
+        runs: new RunIndex(bus),
+        batches: new GroupIndex(bus),
         traces: new LRUCache({ max: TRACES_MAX }),
       };
     }

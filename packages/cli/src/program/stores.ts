@@ -17,7 +17,7 @@ const SCRIPT_COMMANDS = [
 ] as const;
 
 /** The commands for what outlives a run. */
-export function addKept(program: Command): void {
+export function addStores(program: Command): void {
   const memory = program
     .command("memory")
     .description("list, read, edit and delete what runs remember")

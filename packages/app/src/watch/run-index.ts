@@ -1,7 +1,7 @@
 import { type Bus, Catalog } from "@errand/bus";
 import { type RunSummary, summarize } from "@errand/protocol";
 import pMap from "p-map";
-import { Reader } from "./reader.ts";
+import { JournalReader } from "./journal-reader.ts";
 
 const READS_AT_ONCE = 16;
 const PLACES_AT_A_TIME = 100;
@@ -13,11 +13,11 @@ export interface RunRow extends Omit<RunSummary, "agents" | "answer" | "warnings
 }
 
 /** Every run on a bus. The newest come first and the rest behind them; after that, only changes are read. */
-export class RunBoard {
+export class RunIndex {
   private readonly bus: Bus;
   private readonly catalog: Catalog;
   private readonly ended = new Map<string, { place: number; row: RunRow | undefined }>();
-  private live = new Map<string, { reader: Reader; row: RunRow | undefined }>();
+  private live = new Map<string, { reader: JournalReader; row: RunRow | undefined }>();
   /** The stretch of the catalog that has been read, and where the catalog begins. */
   private read: { from: number; to: number } | undefined;
   private first = 1;
@@ -59,8 +59,8 @@ export class RunBoard {
   }
 
   private async follow(ids: string[]): Promise<void> {
-    const catchUp = async (id: string): Promise<[string, { reader: Reader; row: RunRow | undefined }]> => {
-      const reader = this.live.get(id)?.reader ?? new Reader(this.bus, id);
+    const catchUp = async (id: string): Promise<[string, { reader: JournalReader; row: RunRow | undefined }]> => {
+      const reader = this.live.get(id)?.reader ?? new JournalReader(this.bus, id);
       return [id, { reader, row: await rowFrom(reader) }];
     };
     this.live = new Map(await pMap(ids, catchUp, { concurrency: READS_AT_ONCE }));
@@ -86,7 +86,7 @@ export class RunBoard {
     const keep = async (place: number): Promise<void> => {
       const found = await this.catalog.summaryAt(place);
       if (!found) return;
-      const row = found.summary ? rowOf(found.summary) : await rowFrom(new Reader(this.bus, found.run));
+      const row = found.summary ? rowOf(found.summary) : await rowFrom(new JournalReader(this.bus, found.run));
       if (place > (this.ended.get(found.run)?.place ?? 0)) this.ended.set(found.run, { place, row });
     };
     const places = Array.from({ length: to - from + 1 }, (_, index) => from + index);
@@ -99,7 +99,7 @@ export class RunBoard {
   }
 }
 
-async function rowFrom(reader: Reader): Promise<RunRow | undefined> {
+async function rowFrom(reader: JournalReader): Promise<RunRow | undefined> {
   const run = await reader.catchUp();
   return run && rowOf(summarize(run, Date.now()));
 }
