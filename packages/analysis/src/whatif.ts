@@ -27,7 +27,7 @@ export interface WhatifOptions {
 
 /** `state` is left out unless it is asked for, since replies that were written without it keep no state. */
 const POLICIES = ["full", "mask", "summary", "auto"];
-/** For a transcript, where neither a flag, the config nor a key names one. */
+/** The model for a transcript from a file, where neither a flag, the config nor a key names a model. */
 const FALLBACK_MODEL = "openai/gpt-5.6-terra";
 const FIXED =
   "The replies are held fixed, so this shows cost and not quality: a model that is sent less may answer otherwise.";
@@ -35,7 +35,7 @@ const FIXED =
 export interface WhatifSubject {
   name: string;
   histories: History[];
-  /** Of a run. */
+  /** What the run cost. A transcript from a file has no bill. */
   bill?: { usd: number; replayed: boolean };
   /** The user's policies, by hash. */
   modules: Map<string, string>;
@@ -48,7 +48,7 @@ export async function whatif(
 ): Promise<{ rows: WhatifRow[]; notes: string[] }> {
   const { loaded } = options;
   const own = [...new Set(subject.histories.map(({ context }) => context.policy))];
-  // Undefined is each agent's own.
+  // Undefined stands for each agent's own policy.
   const policies = options.policies ?? [
     ...(own.every((name) => POLICIES.includes(name)) && own.length === 1 ? [] : [undefined]),
     ...POLICIES,

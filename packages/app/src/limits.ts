@@ -62,13 +62,15 @@ export function raiseFor(run: Run): Raise | undefined {
   }
 }
 
-/** A journal of version 0.1.0 has the figure only in its sentence. A stop for an overrun has none. */
+/**
+ * Version 0.1.0 recorded the next call's cost only in the stop's sentence. A stop for an overrun names no such cost.
+ */
 const nextCallOf = ({ nextCallNanos, detail }: Stop): number =>
   nextCallNanos ?? toNanos(Number(detail.match(/next call could cost \$([\d.]*\d)/)?.[1] ?? 0));
 
 const roundUp = (value: number, decimals: number): number => Math.ceil(value * 10 ** decimals) / 10 ** decimals;
 
-/** As `--set` takes it. */
+/** Writes a raised limit as `--set` takes it. */
 export const settingOf = ({ limit }: Raise, value: number): string =>
   `limits.${limit}=${value}${limit === "time" ? "m" : ""}`;
 

@@ -20,7 +20,7 @@ export async function* listRuns(bus: Bus): AsyncGenerator<RunSummary> {
 /** All that waits for a person, oldest first. */
 export async function listInbox(bus: Bus): Promise<InboxItem[]> {
   const catalog = new Catalog(bus);
-  // In this order, since a run that ends joins the second list before it leaves the first.
+  // The order matters, since a run that ends joins the second list before it leaves the first.
   const ids = new Set([...(await catalog.live()), ...(await catalog.asking())]);
   const runs = await pMap(ids, (id) => RunHandle.open(bus, id), { concurrency: RUNS_AT_ONCE });
   return runs.flatMap((run) => (run ? inboxOf(run.state) : [])).sort((a, b) => a.askedAt.localeCompare(b.askedAt));

@@ -42,7 +42,7 @@ export async function loadTask(app: App, path: string, flags: TaskFlags, judge: 
   return task;
 }
 
-/** Any built-in policy's, since a run can be resumed under `state`. */
+/** Checks the state's schema under any built-in policy, since a run can be resumed under `state`. */
 async function checkStateSchemas(task: LoadedTask, judge: Judge): Promise<void> {
   for (const role of AGENT_ROLES) {
     const setting = task.job.context?.[role];

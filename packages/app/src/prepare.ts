@@ -31,7 +31,7 @@ export interface RunSetup {
   stepwise?: boolean;
 }
 
-/** A run that nothing is known to be wrong with. `needs` is undefined on a remote bus. */
+/** A run that has passed every check, and is not started yet. `needs` is undefined on a remote bus. */
 export interface PreparedRun extends RunSetup {
   task: LoadedTask;
   config: Config;
@@ -53,7 +53,7 @@ export async function prepareRun(app: App, task: LoadedTask, setup: RunSetup): P
 
   const { needs, variables } = await blame(task, loaded, async () => {
     checkHostCode(task.job, loaded?.config);
-    // As the embedded guard will plan it.
+    // This is the plan that the embedded guard will make.
     const plan = { ...planRun({ job: task.job, labels, choice }, config, recording?.lineup), replay: recording };
     const needs = needsOf(app, plan, loaded);
     await requireSecrets(app, plan, needs, loaded);
@@ -87,12 +87,12 @@ export async function blame<T>(task: LoadedTask, loaded: LoadedConfig | undefine
   } catch (error) {
     if (!(error instanceof UsageError) || !error.at) throw error;
     const source = TASK_KEYS.includes(`${error.at[0]}`) ? task.source : loaded?.source;
-    // Both files have a key `tools`, so the task's goes by the job's name for it.
+    // The task and the config both have a key `tools`, so an error calls the task's key `sources`.
     throw source?.error([{ at: error.at[0] === "sources" ? ["tools"] : error.at, message: error.message }]) ?? error;
   }
 }
 
-/** By name: its providers' keys, and its tools' secrets. */
+/** The secrets that must not be among a run's inputs, each with its name: keys, proxy passwords and tools' secrets. */
 export function secretsFor(app: App, { task, needs, loaded }: PreparedRun): [string, string][] {
   if (!needs) return [];
   const site = { sources: loaded?.config.tools ?? {}, folder: "", env: app.env };

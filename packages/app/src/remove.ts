@@ -63,7 +63,10 @@ async function exists(bus: Bus, id: string): Promise<boolean> {
   return (await new Journal(bus, id).lastSequence()) > 0 || (await new Catalog(bus).summary(id)) !== undefined;
 }
 
-/** So that a resume of their batches does not pay for them again. It comes first: a note on a run that stays is idle. */
+/**
+ * Notes the removals in the runs' groups, so that a resume does not pay for those runs again. A note on a run that then
+ * stays is ignored.
+ */
 async function noteRemovals(bus: Bus, ids: string[]): Promise<void> {
   const summaries = await pMap(ids, (id) => new Catalog(bus).summary(id), AT_ONCE);
   const going = new Set(ids);

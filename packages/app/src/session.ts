@@ -22,7 +22,7 @@ export class Session implements AsyncDisposable {
   readonly hasOwnStack: boolean;
   private wasDiskFull = false;
   private lastRequest: StackRequest | undefined;
-  /** The supervisor that has heard it. */
+  /** The supervisor that has heard `lastRequest`. */
   private supervisorPid: number | undefined;
   private timer: NodeJS.Timeout | undefined;
 
@@ -48,7 +48,7 @@ export class Session implements AsyncDisposable {
     return new Session(app, bus, status.build === BUILD);
   }
 
-  /** Has the embedded stack start what a run needs. A remote bus is its operator's to staff. */
+  /** Has the embedded stack start what a run needs. On a remote bus, the operator starts the services. */
   async provide(needs: Needs | undefined): Promise<void> {
     const problem = this.disk?.problem;
     if (needs && problem) throw new BusError(problem);
@@ -77,7 +77,7 @@ export class Session implements AsyncDisposable {
       if (home.wasTakenDown(this.supervisorPid)) [this.lastRequest, this.supervisorPid] = [undefined, undefined];
       if (!home.isSupervised && this.lastRequest) await this.revive(home);
       const status = await askStack(this.bus, { verb: "hold" }, HOLD_EVERY_MS).catch(() => undefined);
-      // Whoever started a new supervisor, it knows nothing of this command's keys and pools.
+      // A new supervisor knows nothing of this session's keys and pools, whoever started it.
       if (status && this.lastRequest && this.supervisorPid && status.pid !== this.supervisorPid)
         await this.give(this.lastRequest);
       if (!this.bus.nats.isClosed()) this.holdSoon(home);
@@ -85,7 +85,10 @@ export class Session implements AsyncDisposable {
     this.timer = setTimeout(() => hold().catch((error: unknown) => this.giveUp(error)), HOLD_EVERY_MS).unref();
   }
 
-  /** The supervisor died under a command that is following a run. A new one takes the same port, and goes on with it. */
+  /**
+   * The supervisor has died while this session follows a run. A new supervisor takes the same port and goes on with the
+   * run.
+   */
   private async revive(home: Home): Promise<void> {
     if (!home.hasBus) throw new Error(`${home.path} is gone.`);
     const port = home.natsState()?.port;

@@ -39,7 +39,7 @@ export class InboxPrompt implements Disposable {
   private readonly leaving = Promise.withResolvers<void>();
   private hasLeft = false;
   private input: Interface | undefined;
-  /** Lines that have come and not been heard. Null is the end of the input. */
+  /** Lines that were typed and are not handled yet. Null is the end of the input. */
   private readonly lines: (string | null)[] = [];
   private shown: InboxItem | undefined;
   private readonly answered = new Set<string>();
@@ -52,7 +52,7 @@ export class InboxPrompt implements Disposable {
     this.update();
   }
 
-  /** Settles when they leave a run that will not move without them. */
+  /** Settles when the person leaves a run that cannot go on without a response. */
   get left(): Promise<void> {
     return this.leaving.promise;
   }
@@ -78,7 +78,7 @@ export class InboxPrompt implements Disposable {
 
   private prompt({ kind }: InboxItem): void {
     process.stderr.write(paint("bold", PROMPTS[kind], process.stderr));
-    // Not sooner: a job in the background is stopped when it reads the terminal.
+    // The terminal is opened only now, since a background job is stopped when it reads the terminal.
     this.input ??= createInterface({ input: process.stdin, terminal: false })
       .on("line", (line) => this.take(line))
       .on("close", () => this.take(null));

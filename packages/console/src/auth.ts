@@ -2,7 +2,9 @@ import { createHash, timingSafeEqual } from "node:crypto";
 import type { MiddlewareHandler } from "hono";
 import { secureHeaders } from "hono/secure-headers";
 
-/** Any port, since a tunnel may bring the console to another. A name that could be rebound is what must not pass. */
+/**
+ * The port is free to vary, since a tunnel may change it. Any other host name could be rebound by DNS, and is refused.
+ */
 const LOCAL_HOST = /^(127\.0\.0\.1|localhost)(:\d+)?$/i;
 
 export const strictHeaders: MiddlewareHandler = secureHeaders({

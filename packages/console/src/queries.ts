@@ -16,7 +16,7 @@ import { inboxCountView, runsView } from "./views/runs.ts";
 import { spendView } from "./views/spend.ts";
 import { transcriptView } from "./views/transcript.ts";
 
-/** All that the page reads. It asks again and again, so an answer that has not changed is not sent. */
+/** The routes that the page reads. The page polls them, so an answer that has not changed is not sent again. */
 export function queries(model: ReadModel): Hono {
   const app = new Hono().use(etag());
   app.get("/pulse", async (c) => c.json(inboxCountView(await model.runs())));

@@ -23,7 +23,7 @@ export interface ConsoleOptions {
   bundles: string;
 }
 
-/** Serves the console on loopback. Its `url` holds a token that lasts as long as it does. */
+/** Serves the console on loopback. The `url` holds a token that is valid until the console ends. */
 export async function serveConsole(
   app: App,
   { port, bundles }: ConsoleOptions,

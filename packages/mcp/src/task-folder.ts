@@ -49,7 +49,7 @@ export class TaskFolder {
     const nameOf = (outline: TaskOutline): string => {
       const name = plainName(outline);
       const isShared = taken.indexOf(name) !== taken.lastIndexOf(name);
-      // By its place, so that a name never passes from one task to another.
+      // The suffix comes from the task's path, so that a name never passes from one task to another.
       return isShared ? `${name}_${digest(relative(this.folder, outline.path)).slice(0, 6)}` : name;
     };
     return { tasks: new Map(outlines.map((outline) => [nameOf(outline), outline])), problems };

@@ -4,7 +4,7 @@ import { join } from "node:path";
 /** The folder of bundles, which the launcher made. Bundled code lies in that folder. */
 export const BUILD = process.env.ERRAND_BUILD ?? import.meta.dirname;
 
-/** Node's arguments for running one of them. */
+/** Node's arguments for running a bundle. */
 export const bundleArgs = (name: string, ...args: string[]): string[] => [
   "--disable-warning=ExperimentalWarning",
   join(BUILD, `${name}.mjs`),

@@ -22,7 +22,7 @@ export const Needs = z.object({
 });
 export type Needs = z.infer<typeof Needs>;
 
-/** How `Status.variables` names one of a config's. */
+/** The name under which `Status.variables` lists a variable of a config's tools. */
 export const siteVariable = (path: string, name: string): string => `${name} ${path}`;
 
 export const noNeeds = (): Needs => ({
@@ -43,7 +43,7 @@ export const Settings = z.object({
 });
 export type Settings = z.infer<typeof Settings>;
 
-/** A service's word that it is at work with that version of its settings. */
+/** A service sends this once it is running with the given version of its settings. */
 export const Confirmation = z.object({ version: z.int(), metrics: z.string() });
 export type Confirmation = z.infer<typeof Confirmation>;
 
@@ -55,7 +55,7 @@ const Status = z.object({
 });
 export type Status = z.infer<typeof Status>;
 
-/** Each also keeps the stack from going idle. */
+/** What a session can ask of the supervisor. Every request also keeps the stack from going idle. */
 export const StackRequest = z.discriminatedUnion("verb", [
   z.object({ verb: z.literal("hold") }),
   z.object({ verb: z.literal("provide"), needs: Needs }),

@@ -52,7 +52,7 @@ export async function ensureStack(home: Home, env: NodeJS.ProcessEnv, carryOn: b
     if (supervisor?.exitCode || supervisor?.signalCode) {
       throw new BusError(`The stack could not start. ${whyOrWhere(home, "stack.log")}`);
     }
-    // One that left quietly had found the lock taken, by a stack that has since gone.
+    // A supervisor that exited with 0 found the lock taken, by a stack that has since gone.
     if (supervisor?.exitCode !== null) supervisor = await spawnSupervisor(home, env, carryOn);
   }
 }
@@ -84,7 +84,7 @@ async function spawnSupervisor(home: Home, callers: NodeJS.ProcessEnv, carryOn: 
 export async function stopStack(home: Home): Promise<boolean> {
   const running = await attach(home);
   if (running) await askStack(running.bus, { verb: "down" }, DOWN_TIMEOUT_MS).finally(() => running.bus.close());
-  // A command that comes meanwhile may start a new stack, which is then none of this one's business.
+  // Another command may start a new stack meanwhile, and that stack is left alone.
   while (home.isSupervised && home.natsState()?.pid === running?.status.processes[0]?.pid) await sleep(POLL_MS);
   const lock = home.hasBus && home.lock(0);
   if (lock) await stopOrphanedNats(home).finally(() => lock.close());

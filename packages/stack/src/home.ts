@@ -83,7 +83,7 @@ export class Home {
     }
   }
 
-  /** Tells a command that outlives this supervisor that it did not crash. */
+  /** Records that this supervisor was stopped on purpose, so that no session brings the stack back. */
   noteTakenDown(pid: number): void {
     // The disk may be full, and the stack must still go down.
     writeFile(this.file("stack", "taken-down"), `${pid}`, () => {});

@@ -43,7 +43,7 @@ function note(home: Home, port: number, pid: number): void {
   try {
     home.saveNatsState({ port, pid });
   } catch (error) {
-    // On a full disk. After a restart the port is the same, so commands still find it.
+    // The disk is full. NATS keeps its port across a restart, so commands still find it.
     console.error(error);
   }
 }

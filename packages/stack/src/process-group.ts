@@ -44,7 +44,7 @@ class ServiceProcess {
     return child.connected && this.confirmed?.child === child && this.confirmed.version === this.version;
   }
 
-  /** Nothing while it is starting. */
+  /** Gives an empty list while the process is starting. */
   describe(): Process[] {
     const { child, metrics = null } = this.confirmed ?? {};
     if (!child?.pid || !child.connected) return [];
@@ -63,7 +63,7 @@ class ServiceProcess {
   }
 
   private send(child: ChildProcess): void {
-    // One that has died gets them when it starts again.
+    // A process that has died gets its settings when it starts again.
     child.send({ version: this.version, ...this.settings }, () => {});
   }
 }

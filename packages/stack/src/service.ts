@@ -1,4 +1,5 @@
-// One service of the embedded stack. Its settings come from the supervisor, and it does not outlive that.
+// One service of the embedded stack. The service gets its settings from the supervisor, and exits when the supervisor
+// does.
 import { once } from "node:events";
 import { parse } from "@errand/bus";
 import { z } from "zod";

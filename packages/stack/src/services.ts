@@ -25,7 +25,7 @@ export async function serveInProcess(name: ServiceName, wiring: Wiring): Promise
   try {
     await runService(await load(name, wiring), { ...wiring, name, draining: drain.signal });
   } catch (error) {
-    // Told to stop while it still waited for the bus.
+    // The service was told to stop while it still waited for the bus.
     if (!(drain.signal.aborted && error instanceof Error && error.name === "AbortError")) throw error;
   }
 }
@@ -44,7 +44,7 @@ async function load(
 ): Promise<Service> {
   switch (name) {
     case "host-guard":
-      // It keeps little, but by default V8 would go on widening its heap for as long as the guard is busy.
+      // The guard holds little data, but by default V8 would go on growing the heap for as long as the guard is busy.
       setFlagsFromString("--semi-space-growth-factor=1");
       setFlagsFromString("--heap-growing-percent=30");
       return (await import("@errand/host-guard")).hostGuard({ loadConfig, findSite, recovery, replicas: replicas() });

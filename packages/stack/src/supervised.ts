@@ -55,7 +55,7 @@ export class SupervisedProcess {
   }
 }
 
-/** A descriptor to append to. A log that has grown large is set aside first, in place of the last such. */
+/** Opens a log for appending. A log that has grown large is first renamed to NAME.log.old. */
 export function openLog(home: Home, name: string): number {
   const path = home.file("logs", `${name}.log`);
   if (existsSync(path) && statSync(path).size > LOG_BYTES_MAX) renameSync(path, `${path}.old`);

@@ -55,14 +55,15 @@ async function supervise(home: Home, bus: Bus, nats: SupervisedProcess, carryOn:
   async function isIdle(): Promise<boolean> {
     const isQuiet = (): boolean => !staying && drivers.processes.length === 0 && Date.now() - lastHeard > IDLE_MS;
     if (!isQuiet()) return false;
-    // A bus that cannot say may well have runs to go on with.
+    // If the bus does not answer, there may still be runs to go on with.
     if ((await new Catalog(bus).live().catch(() => undefined))?.length !== 0) lastHeard = Date.now();
     return isQuiet();
   }
 
   try {
     await services.ready(READY_WAIT_MS);
-    // What the guard could not stop was being saved, and needs a validator to see it through. No run can spend.
+    // A run that the guard could not stop was saving its output, and needs a validator to finish. No run can spend
+    // meanwhile.
     if (!carryOn && (await new Catalog(bus).live()).length > 0) services.provide(noNeeds());
     bus.nats.subscribe(STACK_REQUESTS, {
       callback(_, message) {
@@ -107,7 +108,7 @@ function targetLister(home: Home): (processes: Process[]) => void {
 
 async function interruptAll(bus: Bus): Promise<void> {
   const runs = await new Catalog(bus).live();
-  // A mark may be all that a crash left of a run.
+  // A crash may have left a run on the live list with no journal, so a failure here is ignored.
   await Promise.allSettled(runs.map((run) => askGuard(bus, run, "interrupt", { detail: TAKEN_DOWN })));
 }
 

@@ -3,7 +3,7 @@ import { CERTIFICATE_VARIABLES, type Network } from "@errand/network";
 import { foldSheet, type Plan, summarize } from "@errand/protocol";
 import { type Needs, siteVariable } from "./control.ts";
 
-/** Those that say where a run's effects go: its database's URL, and what its tools read. */
+/** The variables that say where a run's effects go: the URL of its database, and the variables that its tools read. */
 const valuesIn = ({ databases, sites }: Needs): [string, string][] => [
   ...Object.entries(databases),
   ...Object.entries(sites).flatMap(([path, env]) =>
@@ -11,13 +11,13 @@ const valuesIn = ({ databases, sites }: Needs): [string, string][] => [
   ),
 ];
 
-/** The name of one that a plan relies on, among these. */
+/** Finds a variable among `keys` that the plan relies on. */
 function usedAmong(keys: Set<string>, { output, configFile = "", variables = [] }: Plan): string | undefined {
   const urlEnv = output?.store?.urlEnv;
   return urlEnv && keys.has(urlEnv) ? urlEnv : variables.find((name) => keys.has(siteVariable(configFile, name)));
 }
 
-/** Most changes are to variables that no run reads, and its first message is enough to see that. */
+/** Most changes are to variables that no run reads, and the first message of a run's journal is enough to show that. */
 async function reliesOn(bus: Bus, id: string, keys: Set<string>): Promise<string | undefined> {
   const journal = new Journal(bus, id);
   for await (const { sheet, sequence } of journal.read()) {
@@ -29,7 +29,7 @@ async function reliesOn(bus: Bus, id: string, keys: Set<string>): Promise<string
   return undefined;
 }
 
-/** One that may be calling a model or a tool. */
+/** Finds a run that may be calling a model or a tool. */
 async function anyRunning(bus: Bus): Promise<string | undefined> {
   for (const id of await new Catalog(bus).live()) {
     const { run } = await new Journal(bus, id).load();
@@ -42,23 +42,25 @@ const inUse = (run: string, name: string): string =>
   `Run ${run} is still using another value of ${name}, and a home has one at a time. ` +
   "Wait for that run, or give this command another ERRAND_HOME.";
 
-/** The stack has one value for each variable. This keeps one command's from serving another's run unasked. */
+/**
+ * The stack has one value for each variable. This class keeps one command's value from serving another command's run.
+ */
 export class Variables {
   private readonly values = new Map<string, string>();
-  /** Those that have had two values, so that nobody can say which a run was started with. */
+  /** The variables that have had two values, so that nobody can say which value a run was started with. */
   private readonly doubtful = new Set<string>();
   private readonly keys = new Set<string>();
-  /** Undefined until a command has had its say. */
+  /** The proxies and certificates in force. Undefined until a command has given any. */
   network: Network | undefined;
   /** What `errand up` gave, which serves wherever a command sets nothing. */
   private standingNetwork: Network = {};
 
-  /** Those that a command can do without. */
+  /** The variables that a command need not set, because the stack has them. */
   get known(): string[] {
     return [...this.keys, ...this.values.keys()].filter((key) => !this.doubtful.has(key));
   }
 
-  /** @returns why not, if a running run relies on a value that this would change */
+  /** @returns a refusal, if a running run relies on a value that these needs would change */
   async admit(bus: Bus, needs: Needs, isStanding = false): Promise<string | undefined> {
     const given = valuesIn(needs);
     const changed = new Set(given.flatMap(([key, value]) => ((this.values.get(key) ?? value) === value ? [] : key)));
@@ -74,7 +76,10 @@ export class Variables {
     return undefined;
   }
 
-  /** A running run keeps its proxy and its certificates. With none running, the command's own replace the last. */
+  /**
+   * A running run keeps its proxy and its certificates. If no run is running, the command's settings replace the old
+   * settings.
+   */
   private async admitNetwork(bus: Bus, given: Network, isStanding: boolean): Promise<string | undefined> {
     const wanted = { ...(isStanding ? {} : this.standingNetwork), ...given };
     const current = this.network ?? wanted;

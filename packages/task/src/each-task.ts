@@ -36,7 +36,7 @@ export class EachTask {
     return new EachTask(sample, work, flags, new Set(hidden));
   }
 
-  /** Its `warnings` are the item's own. */
+  /** Gives the task with this item as its input. The task's `warnings` then concern this item alone. */
   async forItem(name: string): Promise<LoadedTask> {
     const { sample, common, work, encoding, hidden } = this;
     // What a patch may change is worked out from the files themselves.

@@ -56,7 +56,7 @@ export interface Origin {
   isPatchable: boolean;
 }
 
-/** One that a flag names has no `path`. */
+/** A file or folder that is named as an input. `path` is undefined if a flag named it. */
 export interface Root {
   name: string;
   path: string | undefined;

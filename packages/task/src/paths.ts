@@ -5,7 +5,7 @@ import { nearest, UsageError } from "@errand/protocol";
 
 export const FILE_BYTES_MAX = 100 * 2 ** 20;
 
-/** As the user would type it from here. */
+/** Shortens a path to what the user would type from the working folder. */
 export function shown(path: string): string {
   return isInside(process.cwd(), path) ? relative(process.cwd(), path) || "." : path;
 }
@@ -25,7 +25,7 @@ export async function requireEntry(path: string): Promise<Stats> {
     const { code } = cause as NodeJS.ErrnoException;
     if (code !== "ENOENT")
       throw new UsageError(`Cannot read ${shown(path)} (${code}). Check its path and permissions.`, { cause });
-    // That is how a listing gives bytes that do not decode.
+    // A folder's listing gives U+FFFD for the bytes of a name that do not decode.
     if (path.includes("\uFFFD"))
       throw new UsageError(`Cannot read ${shown(path)}, whose name is not UTF-8. Rename it.`, { cause });
     const similar = nearest(basename(path), await readdir(dirname(path)).catch(() => []));

@@ -3,7 +3,7 @@ import { parseDocument } from "yaml";
 
 type Container = Record<string, unknown>;
 
-/** These take the text as it is typed, colons and all. */
+/** These keys take the text as it is typed, and do not parse it as YAML. */
 const TEXT_KEYS = ["name", "goal", "instructions", "rules", "output.file"];
 
 const isContainer = (value: unknown): value is Container => typeof value === "object" && value !== null;

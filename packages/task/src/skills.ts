@@ -21,7 +21,7 @@ const Fields = z.object({ name: z.coerce.string().nullish(), description: z.stri
 export interface SkillFolder {
   name: string;
   description: string;
-  /** By their paths in an agent's workspace. */
+  /** The skill's files, by their paths in an agent's workspace. */
   texts: Map<string, string>;
 }
 
@@ -46,7 +46,7 @@ export async function findSkills(path: string): Promise<string[]> {
   return files;
 }
 
-/** Undefined, with a warning, for one that is broken. */
+/** Reads a skill. A broken skill gives a warning and undefined. */
 export async function readSkill(file: string, options: SkillOptions): Promise<SkillFolder | undefined> {
   await options.admit(file);
   const folder = dirname(file);

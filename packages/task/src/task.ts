@@ -81,7 +81,7 @@ export class LoadedTask {
     return loaded;
   }
 
-  /** Words a problem with `output`, by its key path under that. One in a schema file gets that file's line. */
+  /** Describes a problem at a key path under `output`. A problem in a schema file gets that file's line. */
   describeOutput(problem: Problem): string {
     return this.outputReader.describe(problem);
   }

@@ -19,7 +19,7 @@ export interface Key {
 }
 
 export interface Chart {
-  /** Of its file. */
+  /** The name of the chart's file. */
   name: string;
   title: string;
   caption: string;

@@ -31,7 +31,7 @@ export function differ<T>(a: T[], b: T[], gap: (a: T[], b: T[]) => number): bool
   for (let shuffle = 0; shuffle < SHUFFLES && asWide < CHANCE_MAX * SHUFFLES; shuffle++) {
     const rest = [...a, ...b];
     const dealt = a.flatMap(() => rest.splice(below(rest.length), 1));
-    // One that ties is as wide.
+    // A shuffle that ties counts as equally wide.
     if (gap(dealt, rest) >= seen) asWide++;
   }
   return asWide < CHANCE_MAX * SHUFFLES;

@@ -11,7 +11,7 @@ export type AgentTotal = Pick<AgentSummary, "id" | "role" | "model" | "steps" | 
 export interface VariantSummary {
   name: string;
   settings: Record<string, string>;
-  /** Those that passed or failed. One that was cut short is `unfinished`, and only its cost counts. */
+  /** The attempts that passed or failed. An attempt that was cut short is `unfinished`, and only its cost counts. */
   attempts: number;
   accepted: number;
   unfinished: number;

@@ -13,7 +13,7 @@ const listed = (groups: Group[]): string =>
 const passes = (runs: Attempt[]): number => runs.filter(({ status }) => status === "accepted").length;
 const priceOf = ({ summary }: Group): number => summary.usdPerAccepted ?? Infinity;
 
-/** Of a variant that has an accepted result. */
+/** The cost of one accepted result. The variant must have an accepted result. */
 export const perAccepted = ({ usdPerAccepted, unconfirmedUsd, accepted }: VariantSummary): ItemCost => ({
   usd: usdPerAccepted ?? 0,
   unconfirmedUsd: unconfirmedUsd / accepted,

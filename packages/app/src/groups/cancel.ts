@@ -23,7 +23,8 @@ async function cancelItems(group: Group): Promise<ItemResult[]> {
   if (judged(before).every(hasPassed)) return before;
   await group.halt({ reason: "cancelled", detail: "It was cancelled." });
   await cancelUnfinished(group, before);
-  // A driver may start one more run before it hears. It cancels that itself, unless it dies first.
+  // A driver may start one more run before it hears of the cancel. The driver cancels that run itself, unless it dies
+  // first.
   const deadline = Date.now() + SILENCE_MS;
   while (Date.now() < deadline && (await group.heartbeat.isAlive())) await sleep(POLL_MS);
   const after = await readItems(group);

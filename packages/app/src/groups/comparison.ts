@@ -67,7 +67,7 @@ export class ComparisonKind implements GroupKind {
     await using judge = openJudge();
     const tasks = new Map<string, LoadedTask>();
 
-    /** @returns one for each of its recordings, or the one that is live */
+    /** @returns a prepared run for each of the variant's recordings, or a single live run */
     async function prepare(variant: Variant, place: string): Promise<PreparedRun[]> {
       const { set, choice } = flagsOf(recipe, variant);
       const key = JSON.stringify(set);
@@ -154,7 +154,10 @@ function keptApart(task: LoadedTask, place: string): LoadedTask {
   return withJob(task, { ...task.job, memory: memory && place + memory, reuse: reuse && place + reuse });
 }
 
-/** A variant's values go in as other flags' do, and the user should hear of the flag that they typed. */
+/**
+ * A variant's values are applied as `--set` or a model's flag, but an error should name the `--vary` that the user
+ * typed.
+ */
 function blameVary(error: unknown, variant: Variant): never {
   if (!(error instanceof UsageError)) throw error;
   const retell = (message: string, [key, value]: Variant[number]): string =>

@@ -24,14 +24,14 @@ import { goesOn, isAtOwnLimit, notStarted, resultOf, summarizeGroup, unreadable,
 
 const POLL_MS = 250;
 const DELIVERIES_AT_ONCE = 32;
-/** So many new runs in a row, stopped by what they all share, say that the rest would be too. */
+/** When the provider or the validator stops this many new runs in a row, the driver starts no more. */
 const OUTAGE_RUNS = 20;
 
-/** Hears of each item once, when the driver has no more to do for it. `path` is where its output was written. */
+/** Called once for each item, when the driver is done with the item. `path` is where the item's output was written. */
 export type OnItem = (result: ItemResult, path: string | undefined) => void;
 
 export interface DriveResult extends GroupFiles {
-  /** With the halt that this driver ended under. */
+  /** The group's record, with the halt under which this driver ended. */
   record: Batch;
   summary: BatchSummary;
 }
@@ -41,7 +41,7 @@ export interface DriveResult extends GroupFiles {
  * that follows from the group's, so the next driver finds it wherever it has got to.
  */
 export class Driver {
-  /** The latest that is known of each item. For one in `active`, its run knows better. */
+  /** The last known result of each item. For an item in `active`, the run's state is more recent. */
   readonly results: ItemResult[];
   readonly active = new Map<GroupItem, RunHandle>();
   halt: Halt | undefined;
@@ -54,7 +54,7 @@ export class Driver {
   private readonly broken = Promise.withResolvers<never>();
   private outages = 0;
 
-  /** @param known from a readItems */
+  /** @param known what has become of each item so far */
   constructor(session: Session, group: Group, kind: GroupKind, known: ItemResult[], plan: GroupPlan | undefined) {
     this.session = session;
     this.group = group;
@@ -68,7 +68,7 @@ export class Driver {
   async run(onItem?: OnItem): Promise<DriveResult> {
     const { session, group, kind, plan } = this;
     const needs = plan?.templates.flatMap((template) => template.needs ?? []) ?? [];
-    // As one request, since a session repeats only its last to a stack that has started again.
+    // The needs go as one request, since a session repeats only its last request to a stack that has started again.
     if (needs.length > 0) await provide(session, needs.reduce(mergeNeeds), group.id);
     await this.drive(onItem).catch((cause: unknown) => {
       const Failure = cause instanceof UsageError ? UsageError : Error;
@@ -115,7 +115,7 @@ export class Driver {
     while (this.background.size > 0) await Promise.race([Promise.all(this.background), this.broken.promise]);
   }
 
-  /** No more items start, here or under any other driver. An interruption or a cancel also ends those in flight. */
+  /** Starts no more items, here or in any other driver. An interruption or a cancel also ends the runs in flight. */
   stop(halt: Halt): void {
     if (this.adopt(halt)) this.track(this.group.halt(halt));
   }
@@ -173,13 +173,13 @@ export class Driver {
     this.results[item.index] = result;
     this.active.delete(item);
 
-    // Whoever interrupted it, by `errand down` or at another driver, does not want the next one started.
+    // Whoever interrupted this run, by `errand down` or at another driver, does not want the next item started.
     if (reason === "interrupted" && !this.halt) this.stop({ reason, detail: result.detail ?? "" });
     if (reason !== "budget" || this.halt) return;
     const { nanos } = this.membership;
     if (nanos === undefined || nanos === run.state.batch?.nanos)
       return this.stop({ reason, detail: result.detail ?? "" });
-    // It was still under the budget that the group had before a resume changed it.
+    // The run stopped under the group's old budget, which a resume has since changed.
     await this.resume(item, run, plan);
     return this.follow(item, run, plan);
   }
@@ -203,7 +203,7 @@ export class Driver {
     if (halt) this.adopt(halt);
   }
 
-  /** @returns whether it is news */
+  /** @returns whether this halt is new to the driver */
   private adopt(halt: Halt): boolean {
     if (strongerHalt(this.halt, halt) === this.halt) return false;
     this.halt = halt;
@@ -216,7 +216,7 @@ export class Driver {
     if (this.halt?.reason === "interrupted") this.track(run.interrupt(this.halt.detail));
   }
 
-  /** The drive does not end before it has, and ends if it fails. */
+  /** Runs work in the background. The drive waits for the work, and fails if the work fails. */
   private track(work: Promise<unknown>): void {
     const tracked = work.catch(this.broken.reject).finally(() => this.background.delete(tracked));
     this.background.add(tracked);
@@ -229,7 +229,7 @@ export class Driver {
 
   private resultAt({ index, name }: GroupItem): ItemResult {
     const result = this.results[index];
-    if (!result) throw new Error(`The readItems of ${this.group.id} left out ${name}.`);
+    if (!result) throw new Error(`No result is known for ${name} of ${this.group.id}.`);
     return result;
   }
 }

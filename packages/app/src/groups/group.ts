@@ -15,7 +15,7 @@ const Page = z.object({ version: z.literal(1), names: z.array(z.string()) });
 const Fault = z.object({ version: z.literal(1), index: z.int(), detail: z.string() });
 const Removals = z.object({ version: z.literal(1), indices: z.array(z.int()) });
 
-/** `key` starts its run, and `run` is the id that this gives. */
+/** One of a group's items. The item's run is started with `key`, which gives the run the id `run`. */
 export interface GroupItem {
   index: number;
   name: string;
@@ -59,7 +59,7 @@ export class Group {
     return (!isNew && (await Group.open(bus, draft.id))) || new Group(bus, record, names);
   }
 
-  /** By its id, or by the key that it was started with. */
+  /** Finds a group by its id, or by the key that it was started with. */
   static async find(bus: Bus, idOrKey: string): Promise<Group | undefined> {
     const byId = BatchId.safeParse(idOrKey).success ? await Group.open(bus, idOrKey) : undefined;
     return byId ?? Group.open(bus, groupIdOf(idOrKey));
@@ -107,7 +107,7 @@ export class Group {
     await shelf.put(key, { version: 1, index, detail }, (await shelf.get(key)).revision);
   }
 
-  /** By the item's index. One that has a run by now was mended since. */
+  /** Why items could not be started, by index. An item that now has a run was mended after its fault was noted. */
   async faults(): Promise<Map<number, string>> {
     return new Map((await faults(this.bus).list([this.id, "fault"])).map(({ index, detail }) => [index, detail]));
   }
@@ -125,7 +125,10 @@ export class Group {
   }
 }
 
-/** A person's word outranks the others, which let the runs in flight go on. Among equals the first stands. */
+/**
+ * A cancel outranks an interruption, which outranks the halts that let runs in flight go on. Among equals, the first
+ * halt stands.
+ */
 export function strongerHalt(first: Halt | undefined, second: Halt): Halt {
   const rank = ({ reason }: Halt): number => ["interrupted", "cancelled"].indexOf(reason);
   return first && rank(first) >= rank(second) ? first : second;

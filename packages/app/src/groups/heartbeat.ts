@@ -34,7 +34,7 @@ export class Heartbeat {
     return value.host !== hostname() || exists(value.pid);
   }
 
-  /** Losing the race is as good as winning it, since another driver has then just spoken. */
+  /** A write that loses a race needs no retry, since another driver has then just sent a heartbeat. */
   private async write(pid: number, at: number): Promise<void> {
     const { revision } = await this.shelf.get(this.key);
     await this.shelf.put(this.key, { version: 1, host: hostname(), pid, at }, revision);

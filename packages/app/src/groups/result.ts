@@ -23,7 +23,7 @@ const QUEUED: State = { status: "queued", reason: null, detail: null };
 const REMOVED: State = { status: "cancelled", reason: "removed", detail: "Its run was removed." };
 const ABANDONED: Halt = { reason: "interrupted", detail: "The command that drove it has gone. Its work is kept." };
 
-/** The group has the first of these that any item has. */
+/** A group's status is the first of these statuses that any of its items has. */
 const PRECEDENCE = ["running", "stopped", "waiting", "rejected", "failed", "cancelled", "unchecked"] as const;
 
 type State = Pick<ItemResult, "status" | "reason" | "detail">;
@@ -84,7 +84,7 @@ export function withoutRun({ id, task, recipe }: Batch, { name }: GroupItem, sta
   };
 }
 
-/** What a readItems would find of a group that has just been made. */
+/** The items of a group that has just been made, with no need to read the bus. */
 export const unstarted = ({ record, items }: Group): ItemResult[] =>
   items.map((item) => withoutRun(record, item, QUEUED));
 
@@ -109,7 +109,7 @@ export async function readItems(group: Group, earlier: ItemResult[] = []): Promi
   return pMap(group.items, look, { concurrency: READS_AT_ONCE });
 }
 
-/** Gives how an item stands, should it have no run. */
+/** Gives a function that says how an item stands if the item has no run. */
 export async function statesWithoutRun(group: Group): Promise<(item: GroupItem) => State> {
   const halt = group.record.halt ?? ((await group.heartbeat.isAlive()) ? undefined : ABANDONED);
   const untouched = halt ? notStarted(halt) : QUEUED;

@@ -19,7 +19,7 @@ const DEFAULT_CONCURRENCY: Record<Batch["work"]["kind"], number> = {
   compare: 1,
 };
 
-/** Its paths start at the app's working folder. */
+/** A request for a new group. Relative paths start at the app's working folder. */
 export interface GroupRequest {
   task: string;
   /** `each` is `NAME=GLOB`. */
@@ -39,7 +39,7 @@ export interface GroupRequest {
   concurrency?: number;
 }
 
-/** A group that nothing is known to be wrong with. Nothing of it is stored yet. */
+/** A group that has passed every check, and is not stored yet. */
 export interface PreparedGroup {
   request: GroupRequest;
   draft: GroupDraft;

@@ -12,13 +12,13 @@ import {
 } from "../groups/result.ts";
 import type { RunRow } from "./run-index.ts";
 
-/** What a batch's runs do not show of it. */
+/** What the list of a group's runs does not show about the group. */
 export interface GroupOverview {
   kind: Batch["work"]["kind"];
   items: number;
   /** How many of the items that have no run were not started, failed to be read, or were removed. */
   withoutRun: [string, number][];
-  /** Why it was cut short, and the command that goes on from there. */
+  /** Why the group was cut short, and how to go on. */
   stop?: { reason: string | null; detail: string; command: string; suggestedBudget?: number };
   /** Whether a resume would take any item further. */
   canResume?: boolean;
@@ -34,7 +34,7 @@ export class GroupIndex {
     this.bus = bus;
   }
 
-  /** @param isWhole whether `rows` are all its runs. Until then, an item with no row may yet have a run */
+  /** @param isWhole whether `rows` are all the group's runs. If not, an item with no row may still have a run */
   async look(id: string, rows: RunRow[], isWhole: boolean): Promise<GroupOverview | undefined> {
     if (!BatchId.safeParse(id).success) return undefined;
     const batch = this.opened.get(id) ?? (await Group.open(this.bus, id));

@@ -10,7 +10,7 @@ export function describeCall({ name, arguments: written }: ToolCall): string {
     const args = JSON.parse(written);
     telling = args.task ?? args.pattern ?? args.path ?? args.glob ?? args.status;
   } catch {
-    // It is shown by its name alone.
+    // A call whose arguments do not parse is shown by its name alone.
   }
   return oneLine(clip(typeof telling === "string" ? `${name} ${telling}` : name, CALL_LENGTH_MAX));
 }

@@ -8,7 +8,7 @@ const PLACES_AT_A_TIME = 100;
 
 /** A summary without what can be large, so that every run's fits in memory. */
 export interface RunRow extends Omit<RunSummary, "agents" | "answer" | "warnings"> {
-  /** Those that were called. The parent of a cascade or of a reused script may never be. */
+  /** The models that were called. In a cascade, or with a reused script, the parent's model may never be called. */
   models: { model: string; usd: number; unconfirmedUsd: number }[];
 }
 
@@ -29,7 +29,7 @@ export class RunIndex {
     this.catalog = new Catalog(bus);
   }
 
-  /** Newest first. Until it `isWhole`, older runs are still being read. */
+  /** Lists the runs, newest first. `isWhole` is false while older runs are still being read. */
   async look(): Promise<{ rows: RunRow[]; isWhole: boolean }> {
     this.updating ??= this.update().finally(() => {
       this.updating = undefined;
@@ -46,7 +46,7 @@ export class RunIndex {
   }
 
   private async update(): Promise<void> {
-    // In this order, since a run that ends has its summary before it loses its mark.
+    // The live runs are read first, since a run that ends gets its summary before it leaves their list.
     const live = await this.catalog.live();
     const { first, last, taken } = await this.catalog.places();
     const from = this.read?.from ?? Math.max(first, last + 1 - PLACES_AT_A_TIME);
@@ -76,7 +76,7 @@ export class RunIndex {
         read.from = from;
       }
     } catch {
-      // The next look meets the same trouble and reports it, or goes on from here.
+      // The next call to `look` meets the same trouble and reports it, or goes on from here.
     } finally {
       this.isReadingBack = false;
     }

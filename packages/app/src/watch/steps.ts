@@ -6,7 +6,7 @@ const OPENERS: Event["type"][] = ["agent.briefed", "agent.told", "agent.advised"
 export class StepCounter {
   private readonly agents = new Map<string, { replies: number; step: number }>();
 
-  /** Takes a run's events in order. One that concerns the whole run has neither agent nor step. */
+  /** Takes a run's events in order. An event that concerns the whole run has neither agent nor step. */
   place(event: Event): { agent?: string; step?: number } {
     if (!("agent" in event) || event.agent === undefined) return {};
     const own = this.agents.get(event.agent) ?? { replies: 0, step: 1 };

@@ -1,6 +1,6 @@
 import type { Event } from "@errand/protocol";
 
-/** "waiting" lasts for as long as an agent has work, and the others lie on top of it. */
+/** "waiting" lasts for as long as an agent has work, and the other activities lie on top of it. */
 export type Activity = "waiting" | "model" | "tool" | "validator" | "person";
 
 /** Times are milliseconds on the run's clock, which stands still while the run does. */
@@ -10,7 +10,7 @@ export type Span = [activity: Activity, from: number, to: number, step: number];
 export class Timeline {
   private readonly closed: Span[] = [];
   private workingSince: number | undefined;
-  /** `toolMs` is what its holder has said that the tools took. The rest of a tool's span was a wait. */
+  /** `toolMs` is the time that the tools reported. The rest of a tool's span was a wait. */
   private current: { activity: Activity; from: number; step: number; toolMs?: number } | undefined;
 
   add(event: Event, now: number, step: number): void {
@@ -30,7 +30,7 @@ export class Timeline {
         begin("tool");
         break;
       case "agent.claimed":
-        // A new holder starts with the calls that were left open.
+        // A process that claims the agent starts with the calls that were left open.
         if (this.closed.some(([activity]) => activity === "model")) begin("tool");
         break;
       case "tool.answered":

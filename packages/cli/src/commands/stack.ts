@@ -92,7 +92,7 @@ export async function serve(app: App, name: ServiceName, flags: ServeFlags): Pro
   return 0;
 }
 
-/** Those whose SDKs are worth having ready, so that a first call, or a takeover, does not wait for one to load. */
+/** The providers whose SDKs are loaded ahead, so that a first call or a takeover does not wait for an SDK. */
 function providersOf({ models = {}, parent, pools = {} }: Config): Provider[] {
   const entries = [...Object.values(models), parent?.model ?? "", ...Object.values(pools).map(({ model }) => model)];
   return entries.flatMap(

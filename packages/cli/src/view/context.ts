@@ -28,7 +28,7 @@ function row({ id, context }: AgentSummary): string[] {
   return [id, oneLine(policy), `${cuts}`, `${summaries}`, percent(keptShare), percent(cacheHitRate), canary];
 }
 
-/** Breaks of one cause at one step after another are told as one. */
+/** Joins cache breaks that have the same cause at consecutive steps. */
 function stretches(breaks: ContextSummary["cacheBreaks"]): string[] {
   const joined: (ContextSummary["cacheBreaks"][number] & { to: number })[] = [];
   for (const next of breaks) {

@@ -2,7 +2,7 @@ import { styleText } from "node:util";
 import { inert } from "@errand/protocol";
 import stringWidth from "string-width";
 
-/** One at a time: given a list, Node 22.13 paints a pipe too. */
+/** Only one style is applied at a time, since Node 22.13 colours a pipe too when it is given a list. */
 type Style = "bold" | "dim" | "red" | "green" | "yellow" | "cyan";
 
 /** Plain where the stream is not a terminal, or NO_COLOR is set. */

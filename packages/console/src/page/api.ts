@@ -121,7 +121,7 @@ export function useTrouble(): Trouble | undefined {
 
 export interface Action<Body> {
   send(body: Body): Promise<void>;
-  /** A refused action changed nothing. One that is "unknown" had no answer, and may have taken effect. */
+  /** A "refused" action changed nothing. An "unknown" action had no answer, and may have taken effect. */
   phase: "unsent" | "sending" | "slow" | "done" | "refused" | "unknown";
   isBusy: boolean;
   sent?: Body;

@@ -12,7 +12,7 @@ export const whole = (number: number): string => WHOLE.format(number);
 
 export const count = (number: number, noun: string): string => `${whole(number)} ${noun}${number === 1 ? "" : "s"}`;
 
-/** As the command prints it. An amount above nothing never shows as nothing. */
+/** Formats an amount as the command does. An amount above zero never shows as zero. */
 export const dollars = (usd: number): string =>
   `$${usd > 0 && usd < 0.0001 ? TINY.format(usd) : usd.toFixed(4).replace(/00$/, "")}`;
 

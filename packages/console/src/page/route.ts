@@ -31,7 +31,7 @@ export function withQuery(path: string, query: Query = {}): string {
 
 export const link = (path: string, query?: Query): string => `#${withQuery(path, query)}`;
 
-/** This page with another query. It goes back to the first page of a list unless it names one. */
+/** Links to this page with another query. A list goes back to its first page, unless the query names a page. */
 export function linkHere(changes: Query): string {
   const { path, query } = currentRoute();
   return link(`/${path.join("/")}`, { ...query, page: undefined, step: undefined, ...changes });

@@ -6,7 +6,7 @@ import type { Listing } from "./runs.ts";
 
 const ITEMS_MAX = 100;
 
-/** Its arguments are JSON text, since a browser would round a long number in parsing it. */
+/** An inbox item with its arguments as JSON text, since a browser would round a long number in parsing it. */
 export type Item = InboxItem & { argumentsJson: string | undefined };
 
 export const itemOf = (item: InboxItem): Item => ({ ...item, argumentsJson: JSON.stringify(item.arguments, null, 2) });

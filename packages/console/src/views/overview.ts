@@ -18,7 +18,7 @@ export interface OverviewView {
   /** When the run stood still, and was resumed. */
   pauses: number[];
   balances: Balance[];
-  /** Of the first few agents. */
+  /** Only the first few agents have a context chart. */
   contexts: { agent: string; calls: ModelCall[] }[];
   tokens: { cached: number; fresh: number; output: number };
   notes: Note[];

@@ -14,7 +14,7 @@ export interface RequestView extends RebuiltRequest {
   lastStep: number;
   /** The body as YAML, in which a text's lines are lines. */
   readable: string;
-  /** Of `readable`, since the step before. Absent for a first step, a summary, or too great a difference. */
+  /** How `readable` differs from the previous step's. Absent for a first step, a summary, or too great a difference. */
   changes: string[] | undefined;
 }
 

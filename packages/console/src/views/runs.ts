@@ -11,16 +11,16 @@ export interface Listing {
   isWhole: boolean;
 }
 
-/** Its figures are the whole batch's, whatever the filters. */
+/** A batch in the list of runs. The figures cover the whole batch, whatever the filters. */
 export interface BatchRow {
   id: string;
   /** How many of its runs the filters let through. */
   matching: number;
   task: string;
   startedAt: string;
-  /** From its first run's start to its last one's end. */
+  /** From the start of the batch's first run to the end of its last run. */
   seconds: number;
-  /** Those that all its runs have. */
+  /** The labels that all the batch's runs share. */
   labels: RunRow["labels"];
   statuses: [RunRow["status"], number][];
   totals: Split<Totals>;
@@ -30,7 +30,7 @@ export interface BatchRow {
 export interface RunsView {
   lines: Page<{ run: RunRow } | { batch: BatchRow }>;
   isWhole: boolean;
-  /** The rest is of all runs, or all of the batch that was asked for, whatever the filters. */
+  /** The fields from here on ignore the filters. They cover all runs, or the whole batch that was asked for. */
   tasks: string[];
   batch: GroupOverview | undefined;
   running: number;
@@ -98,7 +98,7 @@ function batchRow(id: string, runs: RunRow[], matching: number, overview: GroupO
   };
 }
 
-/** What every page shows, and by which it knows that it is connected. */
+/** Every page polls the size of the inbox, and so also learns whether the console answers. */
 export interface InboxCountView {
   asking: number;
 }

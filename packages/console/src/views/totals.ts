@@ -1,6 +1,6 @@
 import type { RunRow } from "@errand/app/watch/run-index";
 
-/** Of some runs that are all real, or all replayed. */
+/** The totals of runs that are either all real or all replayed. */
 export interface Totals {
   runs: number;
   accepted: number;

@@ -28,7 +28,7 @@ export interface TranscriptView {
   steps: Page<Step>;
 }
 
-/** With a `step`, the page is the one that holds it. */
+/** If a `step` is asked for, this gives the page that holds that step. */
 export function transcriptView(trace: Trace, asked: Asked): TranscriptView {
   const agent = agentOf(trace.state, asked.agent ?? "");
   const track = trace.track(agent.id);

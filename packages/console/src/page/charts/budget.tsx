@@ -26,7 +26,7 @@ export function Budget({
   if (!now) return null;
   // A little past the end, or the last balance would have no width.
   const points = [...balances, { ...now, ms: 1.02 * Math.max(ms, now.ms, 1) }];
-  // Each is drawn over the one before. Stacking would add up balances that share a millisecond.
+  // Each area is drawn over the previous area. Stacking would add up balances that share a millisecond.
   const layer = (kind: string, top: (balance: Balance) => number): Markish =>
     areaY(points, { x: "ms", y1: 0, y2: top, fill: colour(kind), curve: "step-after" });
   const peak = Math.max(...balances.map(heldIn));

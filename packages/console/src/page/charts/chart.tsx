@@ -19,7 +19,7 @@ export const DOLLAR_AXIS = {
 interface ChartProps {
   /** What it shows, for whoever cannot see it. */
   label: string;
-  /** It is drawn again only when this changes. */
+  /** The chart is drawn again only when this value changes. */
   data: unknown;
   draw(width: number): PlotOptions;
 }

@@ -5,7 +5,7 @@ import { count, whole } from "../format.ts";
 import { requestLink } from "../route.ts";
 import { Chart, colour, Legend } from "./chart.tsx";
 
-/** So that a short run's few bars are not slabs. */
+/** A minimum keeps the few bars of a short run from growing too wide. */
 const STEPS_MIN = 8;
 const CUTS_NAMED_MAX = 8;
 const COMPACT = new Intl.NumberFormat("en-US", { notation: "compact" });

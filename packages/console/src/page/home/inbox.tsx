@@ -29,7 +29,7 @@ export function Inbox(): VNode {
   );
 }
 
-/** It stands below the cards, which must not move. */
+/** This note stands below the cards, so that the cards never move. */
 function Rest({ items, total, isWhole }: InboxView): VNode {
   return (
     <>

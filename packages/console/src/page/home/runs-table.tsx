@@ -60,7 +60,7 @@ function RunLine({ run }: { run: RunRow }): VNode {
   );
 }
 
-/** It opens with the same filters, to the runs that match. */
+/** A batch's row links to the batch's runs, with the same filters. */
 function BatchLine({ batch, query }: { batch: BatchRow; query: Route["query"] }): VNode {
   const { real, replayed } = batch.totals;
   const { overview, matching } = batch;

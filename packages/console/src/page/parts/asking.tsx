@@ -14,7 +14,7 @@ const DECIDED = { approve: "Approved", deny: "Denied", answer: "Answered", withd
 const REPLIES = { approve: "approval", deny: "denial", answer: "answer" };
 
 interface AskingsProps<T> {
-  /** Those that wait now. */
+  /** The items that wait now. */
   items: T[];
   /** Says which run an item is from. */
   origin?: (item: T) => VNode;

@@ -57,7 +57,7 @@ export function Connection(): VNode | null {
   );
 }
 
-/** What has kept an action from being done. It stays until the action is sent again. */
+/** Says why an action failed, until the action is sent again. */
 export function Setback({
   action: { phase, problem },
 }: {

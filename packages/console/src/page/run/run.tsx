@@ -19,7 +19,7 @@ const TABS = { "": "Overview", agents: "Transcripts", output: "Output", files: "
 
 export function Run({ id, path, query }: Route & { id: string }): VNode {
   const { view: run, problem } = useView<HeadView>(`/runs/${id}`);
-  // They are kept here, since their outcome must outlast the controls that a change of status takes away.
+  // The actions are kept here, since their outcome must outlast the buttons that a change of status removes.
   const resume = useAction(`/runs/${id}/resume`);
   const cancel = useAction(`/runs/${id}/cancel`);
   useTitle(run ? `${run.task} ${id}` : id);
