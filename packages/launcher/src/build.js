@@ -54,9 +54,10 @@ const builtins = {
  * @returns {Promise<string>} the folder of bundles
  */
 export async function build(root) {
-  const members = ["packages", "services"].flatMap((group) =>
-    readdirSync(join(root, group)).map((name) => join(root, group, name)),
-  );
+  // When a package is removed, git leaves its node_modules behind in a clone.
+  const members = ["packages", "services"]
+    .flatMap((group) => readdirSync(join(root, group)).map((name) => join(root, group, name)))
+    .filter((member) => existsSync(join(member, "src")));
   const builds = join(cacheFolder(), "builds");
   const built = join(builds, fingerprint(root, members));
   if (existsSync(built)) return built;
