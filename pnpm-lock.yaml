@@ -83,6 +83,9 @@ importers:
       esbuild:
         specifier: 0.28.2
         version: 0.28.2
+      eventsource-parser:
+        specifier: 3.1.1
+        version: 3.1.1
       fastest-levenshtein:
         specifier: 1.0.16
         version: 1.0.16
@@ -214,6 +217,9 @@ importers:
       '@errand/sandbox':
         specifier: workspace:*
         version: link:../sandbox
+      '@errand/threads':
+        specifier: workspace:*
+        version: link:../threads
 
   packages/analysis:
     dependencies:
@@ -232,6 +238,9 @@ importers:
       '@errand/task':
         specifier: workspace:*
         version: link:../task
+      '@errand/toolhost':
+        specifier: workspace:*
+        version: link:../toolhost
 
   packages/app:
     dependencies:
@@ -268,6 +277,9 @@ importers:
       '@errand/task':
         specifier: workspace:*
         version: link:../task
+      '@errand/toolhost':
+        specifier: workspace:*
+        version: link:../toolhost
       '@errand/validator':
         specifier: workspace:*
         version: link:../../services/validator
@@ -286,6 +298,9 @@ importers:
       '@errand/sandbox':
         specifier: workspace:*
         version: link:../sandbox
+      '@errand/threads':
+        specifier: workspace:*
+        version: link:../threads
 
   packages/cli:
     dependencies:
@@ -443,6 +458,21 @@ importers:
         specifier: workspace:*
         version: link:../protocol
 
+  packages/threads:
+    dependencies:
+      '@errand/protocol':
+        specifier: workspace:*
+        version: link:../protocol
+
+  packages/toolhost:
+    dependencies:
+      '@errand/network':
+        specifier: workspace:*
+        version: link:../network
+      '@errand/protocol':
+        specifier: workspace:*
+        version: link:../protocol
+
   services/host-guard:
     dependencies:
       '@errand/bus':
@@ -451,12 +481,12 @@ importers:
       '@errand/models':
         specifier: workspace:*
         version: link:../../packages/models
-      '@errand/network':
-        specifier: workspace:*
-        version: link:../../packages/network
       '@errand/protocol':
         specifier: workspace:*
         version: link:../../packages/protocol
+      '@errand/toolhost':
+        specifier: workspace:*
+        version: link:../../packages/toolhost
 
   services/parent:
     dependencies:

@@ -1,6 +1,6 @@
 // The work that every contender does: a loop of `read_file` calls, and a `report` to end it.
 import { createHash } from "node:crypto";
-import { calling, cue, playName } from "./model/play.js";
+import { calling, marker, playName } from "./model/play.js";
 
 export const FILE = "notes.txt";
 const RESULT_CHARACTERS = 2048;
@@ -70,7 +70,7 @@ export function reading({ agents, steps, delayMs, hangAt }) {
   });
   const calls = Array.from({ length: agents }, (_, index) => ({
     name: "delegate",
-    args: { task: cue(name, index), tools: ["read_file"] },
+    args: { task: marker(name, index), tools: ["read_file"] },
   }));
   return { name, agents, delayMs, agent, parent: [{ calls }, { text: "Done." }] };
 }

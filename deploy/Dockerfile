@@ -16,5 +16,5 @@ RUN install -d -m 770 /var/lib/errand
 ENV ERRAND_BUILD=/opt/errand/build ERRAND_HOME=/var/lib/errand
 USER 1000:0
 WORKDIR /opt/errand
-# Not bin/errand.js: unpacking an image changes its files' times, which the launcher takes for a reason to bundle again.
+# The bundle is started directly, because the build stage has already done the work of bin/errand.js.
 ENTRYPOINT ["node", "--disable-warning=ExperimentalWarning", "/opt/errand/build/cli.mjs"]

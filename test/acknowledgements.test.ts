@@ -24,7 +24,7 @@ if (!isRecent) console.warn("Skipping the test of js_ack_fc_v2: it needs NATS 2.
 test.runIf(isRecent)("a server with js_ack_fc_v2 denies no acknowledgement", async () => {
   const script = steps({ strong: [[call("delegate", { task: "Look." })], ANSWER], cheap: [DONE] });
   const fleet = await startFleet({ script, natsConfig: "feature_flags { js_ack_fc_v2: true }" });
-  await fleet.staff("host-guard", "parent", "worker", "validator");
+  await fleet.serveAll("host-guard", "parent", "worker", "validator");
   expect((await (await fleet.run(ANSWER_TASK)).done()).status).toBe("accepted");
   expect(fleet.nats[0].lines.filter((line) => line.includes("Violation"))).toEqual([]);
 });

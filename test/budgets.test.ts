@@ -21,7 +21,7 @@ test.each([
         return { calls: [call("list_files")], usage: FLAT };
       },
     });
-    const guards = await fleet.staff("host-guard", "host-guard", "parent");
+    const guards = await fleet.serveAll("host-guard", "host-guard", "parent");
     const runs = await Promise.all(
       Array.from({ length: RUNS }, () => fleet.run({ strategy: "solo", limits: { steps: 500 } }, {}, options)),
     );

@@ -64,21 +64,21 @@ test(`${FAULTS} kills, freezes and cuts lose no work and no money (seed ${SEED})
   };
 
   /** Random faults can all miss, so this one is aimed: it comes while a model is being called. */
-  async function killHolders(service, model) {
-    const holders = victims.filter(({ name }) => name === service);
+  async function killLeaseOwners(service, model) {
+    const owners = victims.filter(({ name }) => name === service);
     const killed = Promise.withResolvers();
     onCall = (request) => {
       if (request.model !== model) return;
       onCall = null;
-      killed.resolve(Promise.all(holders.map((holder) => FAULT_KINDS.kill(holder, 0))));
+      killed.resolve(Promise.all(owners.map((owner) => FAULT_KINDS.kill(owner, 0))));
     };
     await killed.promise;
   }
 
   // The pauses here are the faults' own lengths. One in ten outlasts the guard's patience with a silent process.
   async function makeTrouble() {
-    await killHolders("worker", "cheap");
-    await killHolders("parent", "strong");
+    await killLeaseOwners("worker", "cheap");
+    await killLeaseOwners("parent", "strong");
     const underWay = new Map();
     for (let made = 0; made < FAULTS; made++) {
       const victim = victims[roll(victims.length)];

@@ -217,7 +217,7 @@ test("under state, a patch is merged, and a bad one is rolled back and explained
   expect(sent.map(({ step }) => step)).toEqual([1, 2, 3, 3, 3, 3, 3]);
 });
 
-test("a holder that takes over sends the same request, and pays for no summary twice", async () => {
+test("a process that takes over sends the same request, and pays for no summary twice", async () => {
   const held = gate();
   const summarised = [];
   const more = (_, request) => textOf(request).includes("It read on.") && summarised.push(request) === 1 && held.pass();

@@ -1,8 +1,8 @@
 import { cpSync, mkdtempSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
-import { agentQueue, enqueue, Shelf } from "../packages/bus/src/index.ts";
-import { Purse, STREAMS } from "../packages/protocol/src/index.ts";
+import { agentQueue, askGuard, enqueue, KeyValueStore } from "../packages/bus/src/index.ts";
+import { BudgetLedger, STREAMS } from "../packages/protocol/src/index.ts";
 import { startFleet, startLink } from "./support/fleet.ts";
 import { ANSWER, ANSWER_TASK, COMMAND, call, DONE, gate, steps } from "./support/project.ts";
 
@@ -26,24 +26,28 @@ function alteredBuild({ folder }, text, replacement) {
 test.each([
   ["half-way through a decision", 'case "agent.briefed":', 'case "agent.briefed": throw new TypeError("planted");'],
   ["on a validator's verdict", 'case "candidate.judged":', 'case "candidate.judged": throw new TypeError("planted");'],
-  ["after an append", "treasury.observe(run, sheet);", 'if (run.agents.size > 1) throw new TypeError("planted");'],
+  [
+    "after an append",
+    "sharedBudgets.observe(",
+    'if (run.agents.size > 1) throw new TypeError("planted"); sharedBudgets.observe(',
+  ],
 ])("an exception in the guard %s stops the run, which a mended guard finishes", async (_, text, replacement) => {
   const fleet = await startFleet({ script: steps({ strong: [DELEGATE, ANSWER], cheap: [DONE] }) });
   const faulty = fleet.serve("host-guard", { command: alteredBuild(fleet, text, replacement) });
-  await Promise.all([faulty.ready, fleet.staff("parent", "worker", "validator")]);
+  await Promise.all([faulty.ready, fleet.serveAll("parent", "worker", "validator")]);
   const { handle, done } = await fleet.run(ANSWER_TASK);
   expect(await done()).toMatchObject({ status: "stopped", detail: "The host-guard could not go on: planted" });
 
   await faulty.kill();
-  await fleet.staff("host-guard");
-  await handle.resume({ limits: handle.state.limits, config: {} });
+  await fleet.serveAll("host-guard");
+  await askGuard(await fleet.connectAs("client"), handle.id, "resume", { limits: handle.state.limits, config: {} });
   expect(await done()).toMatchObject({ status: "accepted", usd: 0.0063, unconfirmedUsd: 0 });
 });
 
 test("a queue item for a run or an agent that does not exist is dropped, and stops nothing", async () => {
   const held = gate();
   const fleet = await startFleet({ script: steps({ strong: [() => held.pass().then(() => ({ text: "Bye." }))] }) });
-  await fleet.staff("host-guard", "parent", "worker");
+  await fleet.serveAll("host-guard", "parent", "worker");
   const { handle, done } = await fleet.run({});
   await held.reached;
   const [guard, worker] = await Promise.all([fleet.connectAs("host-guard"), fleet.connectAs("worker")]);
@@ -62,23 +66,23 @@ test("when acknowledgements are lost, the metrics and the day's spend count each
     script: steps({
       strong: [
         () => {
-          unacknowledged.add(STREAMS.journal.name).add(STREAMS.purses.name);
+          unacknowledged.add(STREAMS.journal.name).add(STREAMS.ledgers.name);
           return { text: "Bye." };
         },
       ],
     }),
   });
   const link = await startLink(fleet.nats[0].port, fleet.closers);
-  const [guard] = await Promise.all([fleet.serve("host-guard", { via: link.url }).ready, fleet.staff("parent")]);
-  const purses = new Shelf(await fleet.connectAs("host-guard"), STREAMS.purses, Purse);
+  const [guard] = await Promise.all([fleet.serve("host-guard", { via: link.url }).ready, fleet.serveAll("parent")]);
+  const ledgers = new KeyValueStore(await fleet.connectAs("host-guard"), STREAMS.ledgers, BudgetLedger);
   const day = [new Date().toISOString().slice(0, 10)];
   const unacknowledged = new Set();
   link.intercept = (text) => {
     const [, stream] = text.match(/\{"stream":"(\w+)", ?"seq":[1-9]/) ?? [];
     if (!unacknowledged.delete(stream)) return undefined;
-    // Another guard replaces the purse meanwhile, so that the first cannot find its own write there.
-    if (stream === STREAMS.purses.name)
-      return purses.change(day, {}, (purse) => ({ ...purse, spent: purse.spent + 1 }));
+    // Another guard replaces the ledger meanwhile, so that the first cannot find its own write there.
+    if (stream === STREAMS.ledgers.name)
+      return ledgers.change(day, {}, (ledger) => ({ ...ledger, spent: ledger.spent + 1 }));
     return Promise.resolve();
   };
 
@@ -91,7 +95,7 @@ test("when acknowledgements are lost, the metrics and the day's spend count each
   }, EVENTUALLY);
   // A guard that drains finishes its writes.
   expect(await guard.kill("SIGTERM")).toBe(0);
-  expect((await purses.list()).reduce((sum, { spent }) => sum + spent, 0)).toBe(3_000_001);
+  expect((await ledgers.list()).reduce((sum, { spent }) => sum + spent, 0)).toBe(3_000_001);
 });
 
 test("a cluster is upgraded with a run under way, and a guard that was left behind says so and loses nothing", async () => {
@@ -110,16 +114,16 @@ test("a cluster is upgraded with a run under way, and a guard that was left behi
   await vi.waitFor(async () => expect((await fetch(new URL("readyz", metrics))).status).toBe(503), EVENTUALLY);
   held.open();
   expect([...(await drained), await guard.kill("SIGTERM")]).toEqual([0, 0, 0, 0]);
-  const [newer] = await fleet.staff("host-guard");
-  await handle.reanchor(undefined);
+  const [newer] = await fleet.serveAll("host-guard");
+  await askGuard(await fleet.connectAs("client"), handle.id, "reanchor", {});
   await newer.kill("SIGTERM");
 
   const leftBehind = await serveOlder("host-guard");
-  const [, waiting] = await fleet.staff("parent", "worker", "validator");
+  const [, waiting] = await fleet.serveAll("parent", "worker", "validator");
   const advice = `a newer errand has written to run ${handle.id}, and this host-guard cannot read that. Upgrade`;
   await vi.waitFor(() => expect(waiting.lines.join("\n")).toContain(advice), EVENTUALLY);
   await leftBehind.kill("SIGTERM");
-  await fleet.staff("host-guard");
+  await fleet.serveAll("host-guard");
   expect(await done()).toMatchObject({ status: "accepted", usd: 0.0066, unconfirmedUsd: 0 });
   expect(fleet.server.requests).toHaveLength(4);
 });

@@ -4,7 +4,7 @@ import { basename, dirname, join, relative, resolve } from "node:path";
 import { expect, test } from "vitest";
 import { ROOT } from "./support/project.ts";
 
-const SERVICE = ["protocol", "network", "bus", "models", "sandbox", "checks", "agent"];
+const SERVICE = ["protocol", "network", "bus", "models", "sandbox", "checks", "agent", "toolhost"];
 const BELOW_APP = [...SERVICE, "task", "host-guard", "validator"];
 const ADAPTER = ["protocol", "bus", "checks", "launcher", "task", "stack", "app"];
 const ANY = "any";
@@ -16,11 +16,13 @@ const MAY_IMPORT = {
   "packages/network": [],
   "packages/models": ["protocol", "network"],
   "packages/sandbox": ["protocol"],
-  "packages/checks": ["protocol", "sandbox"],
-  "packages/agent": ["protocol", "bus", "models", "sandbox"],
+  "packages/threads": ["protocol"],
+  "packages/toolhost": ["protocol", "network"],
+  "packages/checks": ["protocol", "sandbox", "threads"],
+  "packages/agent": ["protocol", "bus", "models", "sandbox", "threads"],
   "packages/task": ["protocol"],
   "packages/stack": [...BELOW_APP, "launcher", "parent", "worker"],
-  "packages/analysis": ["protocol", "models", "agent", "task", "host-guard"],
+  "packages/analysis": ["protocol", "models", "agent", "toolhost", "task", "host-guard"],
   "packages/app": [...BELOW_APP, "stack", "analysis"],
   "packages/console": ADAPTER,
   "packages/mcp": ADAPTER,
@@ -43,9 +45,10 @@ const importsOf = (member) =>
     .filter((file) => !file.includes(".test."))
     .flatMap((file) =>
       Array.from(readFileSync(join(ROOT, file), "utf8").matchAll(IMPORT), ([, name]) => {
-        const [group, inner = group] = relative(ROOT, resolve(ROOT, dirname(file), name)).split("/");
+        const target = relative(ROOT, resolve(ROOT, dirname(file), name));
+        const [group, inner = group] = target.split("/");
         const sibling = name.startsWith(".") ? inner : name.match(/^@errand\/([^/]+)/)?.[1];
-        return { file, name, sibling, target: join(dirname(file), name) };
+        return { file, name, sibling, target };
       }),
     );
 
@@ -65,20 +68,43 @@ test.each(Object.entries(MAY_IMPORT))("%s imports only what it may, and what an 
   expect(imports.filter((one) => !isAllowed(one))).toEqual([]);
 });
 
-test.each(["task", "stack", "analysis", "app", "console", "mcp", "sdk", "cli"])(
-  "%s has no cycle of imports",
-  (name) => {
-    const graph = Map.groupBy(importsOf(`packages/${name}`), ({ file }) => file);
-    const cleared = new Set();
-    function visit(file, way) {
-      if (cleared.has(file)) return;
-      expect(way, `${file} imports itself`).not.toContain(file);
-      for (const { target } of graph.get(file) ?? []) visit(target, [...way, file]);
-      cleared.add(file);
-    }
-    for (const file of graph.keys()) visit(file, []);
-  },
-);
+/** Imports that still point back up. Remove each line with its import, and add none. */
+const KNOWN_BACK_IMPORTS = [
+  "packages/app/src/needs.ts imports packages/app/src/groups/detached.ts",
+  "packages/checks/src/records/guide.ts imports packages/checks/src/schema/schema.ts",
+  "packages/checks/src/records/guide.ts imports packages/checks/src/schema/shape.ts",
+];
+
+/** Where two paths part ways: `a/b/c.ts` and `a/d.ts` give `a/b` and `a/d.ts`. */
+function partsOf(...paths) {
+  const [from, to] = paths.map((path) => path.split("/"));
+  const depth = from.findIndex((name, index) => name !== to[index]) + 1;
+  return [from, to].map((names) => names.slice(0, depth).join("/"));
+}
+
+/** The imports that lie on a cycle. A folder counts as one part, so two folders may not import each other. */
+function cyclesIn(member) {
+  const edges = importsOf(member)
+    .filter(({ name, target }) => name.startsWith(".") && target.startsWith(`${member}/`))
+    .map(({ file, target }) => ({ text: `${file} imports ${target}`, parts: partsOf(file, target) }))
+    .filter(({ text }) => !KNOWN_BACK_IMPORTS.includes(text));
+  const leaving = Map.groupBy(edges, ({ parts }) => parts[0]);
+  const leadsBack = ({ parts: [from, to] }) => {
+    const reached = new Set([to]);
+    for (const part of reached) for (const { parts } of leaving.get(part) ?? []) reached.add(parts[1]);
+    return reached.has(from);
+  };
+  return edges.filter(leadsBack).map(({ text }) => text);
+}
+
+test.each(Object.keys(MAY_IMPORT))("%s has no cycle of imports, among its files or its folders", (member) => {
+  expect(cyclesIn(member)).toEqual([]);
+});
+
+test("what is stored depends on no other folder of the protocol, so no change there can alter it", () => {
+  const stored = importsOf("packages/protocol").filter(({ file }) => file.includes("/stored/"));
+  expect(stored.filter(({ target }) => /\/src\/(config|wire|state)\//.test(target))).toEqual([]);
+});
 
 test("app neither prints nor reads the process's surroundings, so that a library can call it", () => {
   const uses = globSync("packages/app/src/**/*.ts", { cwd: ROOT }).filter((file) =>

@@ -202,7 +202,7 @@ test("unknown tools, and a module that does not load, are refused before any spe
 test("an MCP server that drops out and comes back reordered changes no request's start", async () => {
   const odd = {
     command: process.execPath,
-    args: [join(ROOT, "services/host-guard/test/odd-server.js")],
+    args: [join(ROOT, "packages/toolhost/test/odd-server.js")],
     needsApproval: false,
   };
   const made = await project({

@@ -110,7 +110,7 @@ export const either = tool({ oneOf: [kind("a", "string"), kind("b", "integer")] 
 `;
 
 test("a person approves, and a tool gets, the number that the model wrote", async () => {
-  const odd = { command: process.execPath, args: [join(ROOT, "services/host-guard/test/odd-server.js")] };
+  const odd = { command: process.execPath, args: [join(ROOT, "packages/toolhost/test/odd-server.js")] };
   const calls = ["refund", "big", "big", "double", "coerced", "env"].map((name) => call(name, `{"id":${LONG}}`));
   const { run, errand, sent, folder } = await project({
     task: { tools: ["shop", "odd"] },

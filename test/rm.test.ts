@@ -57,7 +57,7 @@ test("a run goes with its space, its neighbours and what it stored stay, and its
 
 test("removing nine runs in ten shrinks the journal on disk, and the rest survive a crash of NATS", async () => {
   const fleet = await startFleet({ script: () => ({ text: noise(MB / 4), calls: [call("list_files")], usage: FLAT }) });
-  await fleet.staff("host-guard", "parent");
+  await fleet.serveAll("host-guard", "parent");
   const finish = async (index) => {
     const { handle, done } = await fleet.run(
       { limits: { steps: 1 } },

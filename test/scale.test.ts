@@ -18,7 +18,7 @@ const eventsOf = ({ handle }, type) =>
 
 test.skipIf(QUICK)("a pool with no worker is named, and one that joins needs only the bus and its key", async () => {
   const fleet = await startFleet({ script: oneWorker, pools: { gpu: { model: "cheap" } } });
-  await fleet.staff("host-guard", "parent", "validator");
+  await fleet.serveAll("host-guard", "parent", "validator");
   writeFiles(fleet.folder, { "task.yaml": { goal: "Do it.", ...ANSWER_TASK } });
   const running = fleet.command("run", ".", "--json", "--id", "waits");
   const warnings = async () => (await fleet.command("show", "waits", "--json").done).json.warnings;
@@ -46,7 +46,7 @@ test("workers share a run, and one that drains hands its agents on without losin
     script: steps({ strong: [fanOut(4), ANSWER], cheap: [slowly, DONE] }),
     pools: { general: { model: "cheap", concurrency: 2 } },
   });
-  const [leaving] = await fleet.staff("worker", ...ALL);
+  const [leaving] = await fleet.serveAll("worker", ...ALL);
   const run = await fleet.run(ANSWER_TASK);
   await full.promise;
 
@@ -79,7 +79,7 @@ test.skipIf(QUICK)("a huge run does not starve a small one, under two guards", a
       return { calls: DONE };
     },
   });
-  await fleet.staff("host-guard", ...ALL);
+  await fleet.serveAll("host-guard", ...ALL);
   await fleet.run({ ...ANSWER_TASK, goal: "huge", limits: { agents: 301 } });
   await small.promise;
   const runs = await Promise.all([1, 2, 3].map(() => fleet.run({ ...ANSWER_TASK, goal: "small" })));
@@ -97,7 +97,7 @@ test.skipIf(QUICK)("a rate limit that one run meets holds back the others, under
       return { calls: step === 1 ? [call("list_files")] : ANSWER };
     },
   });
-  await fleet.staff("host-guard", ...ALL);
+  await fleet.serveAll("host-guard", ...ALL);
   const others = await Promise.all([1, 2, 3, 4].map(() => fleet.run(ANSWER_TASK)));
   await vi.waitFor(() => expect(fleet.server.requests).toHaveLength(4), EVENTUALLY);
   const first = await fleet.run({ ...ANSWER_TASK, goal: "first" });
@@ -109,16 +109,16 @@ test.skipIf(QUICK)("a rate limit that one run meets holds back the others, under
 
   for (const { handle, done } of others) {
     await done();
-    const reserved = (await Array.fromAsync(handle.sheets())).filter(({ sheet }) =>
-      sheet.events.some(({ type }) => type === "attempt.reserved"),
+    const reserved = (await Array.fromAsync(handle.commits())).filter(({ commit }) =>
+      commit.events.some(({ type }) => type === "attempt.reserved"),
     );
-    expect(reserved[1].sheet.at).toBeGreaterThanOrEqual(retryAt);
+    expect(reserved[1].commit.at).toBeGreaterThanOrEqual(retryAt);
   }
 });
 
 test.skipIf(QUICK)("with 2,000 runs that hold deadlines, the next still starts and still times out", async () => {
   const fleet = await startFleet({ script: () => ({}) });
-  await fleet.staff("host-guard");
+  await fleet.serveAll("host-guard");
   await pMap(Array(2000).fill(ANSWER_TASK), (task) => fleet.run(task), { concurrency: 16 });
   const next = await fleet.run({ ...ANSWER_TASK, limits: { time: "1s" } });
   expect(await next.done()).toMatchObject({ status: "stopped", reason: "time" });
@@ -132,7 +132,7 @@ test.skipIf(QUICK)("twice the steps store twice as much", async () => {
         step > Number.parseInt(first, 10) ? ANSWER : [call("read_file", { path: "a.txt", offset: step, length: 5000 })],
     }),
   });
-  await fleet.staff("host-guard", "parent", "validator");
+  await fleet.serveAll("host-guard", "parent", "validator");
   const { streams } = (await fleet.connectAs("client")).manager;
   const stored = [0];
   for (const length of [100, 200]) {
@@ -153,7 +153,7 @@ test.skipIf(QUICK)(
       nodes: 3,
       script: steps({ strong: [fanOut(3), ANSWER], cheap: [[call("list_files")], () => held.pass().then(() => DONE)] }),
     });
-    await fleet.staff(...ALL);
+    await fleet.serveAll(...ALL);
     const run = await fleet.run(ANSWER_TASK);
     const finished = run.done();
     await vi.waitFor(() => expect(fleet.server.requests).toHaveLength(7), EVENTUALLY);
@@ -180,7 +180,7 @@ test.skipIf(QUICK)("over TLS a run succeeds, and a client that does not trust th
   const env = { NODE_EXTRA_CA_CERTS: join(folder, "cert.pem") };
   const natsConfig = `tls { cert_file: "${folder}/cert.pem", key_file: "${folder}/key.pem", timeout: 30 }`;
   const fleet = await startFleet({ script: oneWorker, scheme: "tls", natsConfig, env });
-  await fleet.staff(...ALL);
+  await fleet.serveAll(...ALL);
   writeFiles(fleet.folder, { "task.yaml": { goal: "Do it.", ...ANSWER_TASK } });
   expect((await fleet.command("run", ".", "--json").done).json.status).toBe("accepted");
 
@@ -216,7 +216,7 @@ test.runIf(isPrivileged && !QUICK)(
       host: `${subnet}.1`,
       script: steps({ strong: [fanOut(1), [call("submit", { path: "w1/out.json" })]], cheap: [[reverse, ...DONE]] }),
     });
-    await fleet.staff("host-guard", "parent", "validator");
+    await fleet.serveAll("host-guard", "parent", "validator");
     // It keeps its seed, and finds an empty folder where the others have everything.
     const hide = `cd / && seed=$(cat "$ERRAND_CREDS") && mount -t tmpfs none ${fleet.folder} && echo "$seed" > "$ERRAND_CREDS" && exec "$@"`;
     await fleet.serve("worker", { prefix: ["ip", "netns", "exec", name, "sh", "-c", hide, "sh"] }).ready;

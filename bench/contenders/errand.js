@@ -1,6 +1,6 @@
 import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { cue, now } from "../model/play.js";
+import { marker, now } from "../model/play.js";
 import { FILE, TEXT } from "../work.js";
 import { Stack } from "./stack.js";
 
@@ -15,7 +15,7 @@ export async function openErrand(url, size) {
   stack.write(FILE, TEXT);
   const workerPid = async () => (await stack.service("worker")).pid;
   return {
-    run: ({ name }) => stack.run({ goal: cue(name, "parent"), inputs: [FILE] }),
+    run: ({ name }) => stack.run({ goal: marker(name, "parent"), inputs: [FILE] }),
     workerPid,
     async storedBytes() {
       // NATS writes its blocks lazily.

@@ -1,4 +1,4 @@
-import { cue } from "../model/play.js";
+import { marker } from "../model/play.js";
 
 /**
  * Runs a play's agents, all at once.
@@ -8,5 +8,5 @@ import { cue } from "../model/play.js";
  * @returns {Promise<void>}
  */
 export async function runAgents(play, agents, agent) {
-  await Promise.all(Array.from({ length: agents }, (_, index) => agent(cue(play, index))));
+  await Promise.all(Array.from({ length: agents }, (_, index) => agent(marker(play, index))));
 }

@@ -15,14 +15,14 @@
 /** @typedef {{ agent: string, step: number, askedAt: number, answeredAt?: number }} Request */
 
 /** The words in an agent's first message that tell the server who is asking. */
-export const CUE = /\[\[(\w+) (\w+)\]\]/;
+export const MARKER = /\[\[(\w+) (\w+)\]\]/;
 
 /**
  * @param {string} play
  * @param {string | number} agent a measured agent's number, or `parent`
  * @returns {string}
  */
-export const cue = (play, agent) => `Work as [[${play} ${agent}]].`;
+export const marker = (play, agent) => `Work as [[${play} ${agent}]].`;
 
 /**
  * @param {string} name

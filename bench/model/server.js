@@ -3,7 +3,7 @@
 import { EventEmitter, once } from "node:events";
 import { createServer } from "node:http";
 import { answer } from "../child.js";
-import { CUE, now } from "./play.js";
+import { MARKER, now } from "./play.js";
 
 const HEAD_BYTES = 16_384;
 const TAIL_BYTES = 1024;
@@ -23,7 +23,7 @@ const hangs = new EventEmitter();
  * @returns {void}
  */
 function respond(body, askedAt, response) {
-  const [, name, agent] = CUE.exec(body.latin1Slice(0, Math.min(HEAD_BYTES, body.length))) ?? [];
+  const [, name, agent] = MARKER.exec(body.latin1Slice(0, Math.min(HEAD_BYTES, body.length))) ?? [];
   const lastCall = body.lastIndexOf(CALL_ID) + CALL_ID.length;
   const step = lastCall < CALL_ID.length ? 0 : Number.parseInt(body.latin1Slice(lastCall, lastCall + 6), 10) + 1;
   const play = plays.get(name);

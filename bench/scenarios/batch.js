@@ -1,7 +1,7 @@
 import { Stack } from "../contenders/stack.js";
 import { timed } from "../cpu.js";
 import { largestDuring } from "../memory.js";
-import { calling, cue, playName } from "../model/play.js";
+import { calling, marker, playName } from "../model/play.js";
 import { duration, grown, megabytes } from "../report.js";
 
 const SIZES = [1000, 10_000];
@@ -23,7 +23,7 @@ async function runBatch(model, size) {
   const stack = await Stack.start(model.url);
   try {
     const output = { file: "out.json", checks: [{ count: { min: 1 } }, { grounded: "name" }] };
-    stack.write("task.yaml", JSON.stringify({ goal: cue(name, "parent"), strategy: "solo", reuse: name, output }));
+    stack.write("task.yaml", JSON.stringify({ goal: marker(name, "parent"), strategy: "solo", reuse: name, output }));
     for (let index = 0; index < size; index++) stack.write(`items/${index}.txt`, `Item ${index}`);
     const supervisor = await stack.supervisor();
     let run;

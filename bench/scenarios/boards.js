@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs";
 import { parse } from "yaml";
 import { generate } from "../../examples/jobs/generate.js";
-import { calling, cue, playName } from "../model/play.js";
+import { calling, marker, playName } from "../model/play.js";
 
 /**
  * The classes that each layout gives to a card's parts. The first two differ only in the salary, which may be null, so
@@ -50,7 +50,7 @@ export function stageBoards(stack) {
   const name = playName();
   const { store: _, ...output } = parse(example("task.yaml")).output;
   for (const file of ["check.js", "jobs.schema.json"]) stack.write(file, example(file));
-  stack.write("task.yaml", JSON.stringify({ goal: cue(name, "parent"), strategy: "solo", reuse: name, output }));
+  stack.write("task.yaml", JSON.stringify({ goal: marker(name, "parent"), strategy: "solo", reuse: name, output }));
   const scripts = LAYOUTS.map((layout) => [`class="${layout.salary}"`, scriptFor(layout)]);
   const code = `const page = fs.readFileSync("page.html", "utf8");
     fs.writeFileSync("extract.js", ${JSON.stringify(scripts)}.find(([sign]) => page.includes(sign))[1]);`;

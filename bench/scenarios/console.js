@@ -7,7 +7,7 @@ import { ROOT } from "../../packages/launcher/src/launch.js";
 import { which } from "../../packages/launcher/src/programs.js";
 import { Stack } from "../contenders/stack.js";
 import { median } from "../measure.js";
-import { cue, now, playName } from "../model/play.js";
+import { marker, now, playName } from "../model/play.js";
 import { duration, grown } from "../report.js";
 import { FILE, reading, TEXT } from "../work.js";
 
@@ -75,8 +75,8 @@ async function multiply({ home }, summary) {
   const { Bus, Catalog, Journal } = await import("../../packages/bus/src/index.ts");
   const { Home } = await import("../../packages/stack/src/home.ts");
   const bus = await Bus.connect(new Home(home).address("host-guard"), "host-guard");
-  const sheets = await Array.fromAsync(new Journal(bus, summary.id).read(), ({ sheet }) => sheet);
-  const whole = { ...sheets[0], events: sheets.flatMap(({ events }) => events) };
+  const commits = await Array.fromAsync(new Journal(bus, summary.id).read(), ({ commit }) => commit);
+  const whole = { ...commits[0], events: commits.flatMap(({ events }) => events) };
   const catalog = new Catalog(bus);
   const store = async (_, index) => {
     const id = `copy${index}`;
@@ -98,13 +98,13 @@ async function fill(model, [small, many, large]) {
   const demo = await small.command("run", jobs, "--replay", join(jobs, "recording.json"));
 
   const short = { name: playName(), parent: [{ text: "Done." }] };
-  await model.perform(short, async () => multiply(many, await many.run({ goal: cue(short.name, "parent") })));
+  await model.perform(short, async () => multiply(many, await many.run({ goal: marker(short.name, "parent") })));
 
   const play = reading(SHAPE);
   let wide;
   large.write(FILE, TEXT);
   await model.perform(play, async () => {
-    wide = await large.run({ goal: cue(play.name, "parent"), inputs: [FILE] });
+    wide = await large.run({ goal: marker(play.name, "parent"), inputs: [FILE] });
   });
 
   const list = (stack, rows) => ({ stack, route: "/", ready: `.runs tbody tr:nth-child(${rows})` });

@@ -1,7 +1,7 @@
 import { Stack } from "../contenders/stack.js";
 import { median } from "../measure.js";
 import { largestDuring } from "../memory.js";
-import { cue, now, playName } from "../model/play.js";
+import { marker, now, playName } from "../model/play.js";
 import { duration, grown, megabytes } from "../report.js";
 import { SIZES } from "./sizes.js";
 
@@ -25,7 +25,7 @@ async function runWhole(model, make, size) {
     let [result, ms] = [];
     const run = async () => {
       const began = now();
-      result = await stack.run({ goal: cue(name, "parent"), ...task });
+      result = await stack.run({ goal: marker(name, "parent"), ...task });
       ms = now() - began;
     };
     const pids = [...services.map(({ pid }) => pid), process.pid];

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { Child } from "../child.js";
 import { Stack } from "../contenders/stack.js";
-import { cue, now, playName } from "../model/play.js";
+import { marker, now, playName } from "../model/play.js";
 import { duration, grown, megabytes } from "../report.js";
 
 const MARKS = [1000, 10_000];
@@ -35,7 +35,7 @@ async function memoryAfter(client, runs, metrics) {
 export async function guard({ model }) {
   const play = { name: playName(), parent: [{ text: "Done." }] };
   const stack = await Stack.start(model.url);
-  stack.write("task.yaml", JSON.stringify({ name: "bench", goal: cue(play.name, "parent") }));
+  stack.write("task.yaml", JSON.stringify({ name: "bench", goal: marker(play.name, "parent") }));
   const client = await Child.bundled(join(import.meta.dirname, "guard-client.js"), stack);
   let [early, late] = [];
   try {

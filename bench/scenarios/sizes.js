@@ -1,5 +1,5 @@
 // Three tasks that are large in different ways, each at any size.
-import { calling, cue } from "../model/play.js";
+import { calling, marker } from "../model/play.js";
 import { TEXT } from "../work.js";
 
 /**
@@ -62,7 +62,7 @@ function manyFiles(records, play) {
   const code = writing(`fs.readdirSync("notes")
     .map((name) => ({ id: fs.readFileSync("notes/" + name, "utf8").split(" ")[0] }))`);
   const script = {
-    parent: [calling("delegate", { task: cue(play, 0) }), calling("submit", { path: "w1/out.json" })],
+    parent: [calling("delegate", { task: marker(play, 0) }), calling("submit", { path: "w1/out.json" })],
     agent: [calling("run_code", { code }), calling("report", { status: "done", summary: "Read." })],
     agents: 1,
   };

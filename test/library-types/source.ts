@@ -2,7 +2,7 @@
 import type { z } from "zod";
 import type * as Source from "../../packages/protocol/src/index.ts";
 import type { InboxItem, Summary, Task, Tool } from "../../packages/sdk/src/types/index.d.ts";
-import type { Definition } from "../../services/host-guard/src/tools/host/exports.ts";
+import type { Definition } from "../../packages/toolhost/src/host/exports.ts";
 
 /** Each key's path, and each word that a key may be, as in "output.store.table" and "strategy=solo". */
 type Paths<T, At extends string = ""> = T extends { "~standard": unknown } | ((...args: never) => unknown)

@@ -146,7 +146,7 @@ export async function startFleet({
     client,
     connectAs,
     closers,
-    staff: (...services) => Promise.all(services.map((service) => serve(service).ready)),
+    serveAll: (...services) => Promise.all(services.map((service) => serve(service).ready)),
     command: (...args) => start(args, { cwd: folder, env: access("client") }),
   };
 }

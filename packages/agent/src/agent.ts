@@ -1,57 +1,60 @@
 import { askGuard, Blobs, type Bus } from "@errand/bus";
-import type { Answer, Assignment, Command, Holding, Note, Rules, ToolResult, Transcript } from "@errand/protocol";
+import {
+  type Answer,
+  type Assignment,
+  type Command,
+  type Note,
+  type Rules,
+  roleIn,
+  type ToolResult,
+  type Transcript,
+  type UnderLease,
+} from "@errand/protocol";
 import type { Sandbox } from "@errand/sandbox";
-import { Caller } from "./caller.ts";
-import { readTranscript } from "./transcripts.ts";
+import { Halted } from "./errors.ts";
+import { Recorder } from "./recorder.ts";
 import { Workspace } from "./workspace.ts";
 
-/** The agent is no longer this process's to run. It unwinds the loop from wherever that is learnt. */
-export class Halted extends Error {}
-
-export interface World {
+export interface Runtime {
   bus: Bus;
   sandbox: Sandbox;
   /** Where the providers' keys are. */
   env: NodeJS.ProcessEnv;
-  /** The claim was revoked: drop whatever is under way. */
+  /** Aborts when the lease is revoked. Whatever is under way is then dropped. */
   revoked: AbortSignal;
-  /** The process is leaving: hand the agent back before its next call. */
+  /** Aborts when the process is shutting down. The agent is then handed back before its next call. */
   draining: AbortSignal;
 }
 
-type HolderCommand = "reserve" | "delegate" | "judge" | "reach" | "remember" | "leave";
+type LeasedCommand = "reserve" | "delegate" | "judge" | "reach" | "remember" | "leave";
 
-/** An agent while this process holds it. Nothing here outlives the claim: the journal has it all. */
+/** An agent while this process has its lease. Nothing here outlives the lease, since the journal has it all. */
 export class Agent {
   readonly run: string;
   readonly id: string;
-  readonly world: World;
+  readonly runtime: Runtime;
   readonly assignment: Assignment;
   readonly workspace: Workspace;
   readonly transcript: Transcript;
-  readonly caller: Caller;
-  /** The latest that this holder has heard of. */
+  readonly recorder: Recorder;
+  /** The latest rules that the guard has sent. */
   rules: Rules;
   /** The transcript's newest entries, which travel with the next command. */
   private unsent: Note[] = [];
 
-  private constructor(world: World, run: string, id: string, assignment: Assignment, transcript: Transcript) {
+  constructor(runtime: Runtime, run: string, id: string, assignment: Assignment, transcript: Transcript) {
     this.transcript = transcript;
     this.rules = assignment.rules;
-    this.world = world;
+    this.runtime = runtime;
     this.run = run;
     this.id = id;
     this.assignment = assignment;
-    this.workspace = new Workspace(new Blobs(world.bus, run), assignment.workspace, assignment.written);
-    this.caller = new Caller(this);
-  }
-
-  static async restore(world: World, run: string, id: string, assignment: Assignment): Promise<Agent> {
-    return new Agent(world, run, id, assignment, await readTranscript(world.bus, run, id, assignment.sheets));
+    this.workspace = new Workspace(new Blobs(runtime.bus, run), assignment.workspace, assignment.written);
+    this.recorder = new Recorder(runtime.bus, run, id, assignment);
   }
 
   get isWorker(): boolean {
-    return this.assignment.tools.includes("report");
+    return roleIn(this.assignment) === "worker";
   }
 
   get remembers(): boolean {
@@ -76,20 +79,20 @@ export class Agent {
     this.note({ type: "tool.answered", result, changes: this.workspace.takeChanges(), ms });
   }
 
-  async ask<Name extends HolderCommand>(
+  async ask<Name extends LeasedCommand>(
     name: Name,
-    command: Omit<Command<Name>, keyof Holding>,
+    command: Omit<Command<Name>, keyof UnderLease>,
   ): Promise<Exclude<Answer<Name>, "halt">> {
     // Only a reservation can carry a reply that is not recorded yet.
-    if (name !== "reserve") await this.caller.flush();
+    if (name !== "reserve") await this.recorder.flush();
     const notes = this.unsent;
-    const holding: Holding = {
+    const underLease: UnderLease = {
       agent: this.id,
       epoch: this.assignment.epoch,
       from: this.transcript.entries - notes.length,
       notes,
     };
-    const answer = await askGuard(this.world.bus, this.run, name, { ...holding, ...command } as Command<Name>);
+    const answer = await askGuard(this.runtime.bus, this.run, name, { ...underLease, ...command } as Command<Name>);
     if (answer === "halt") throw new Halted();
     this.unsent = [];
     return answer as Exclude<Answer<Name>, "halt">;

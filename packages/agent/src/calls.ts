@@ -1,25 +1,25 @@
 import { setImmediate } from "node:timers/promises";
 import { clip, type Delegation, nearest, type ToolCall, ToolName, type ToolResult } from "@errand/protocol";
 import type { Agent } from "./agent.ts";
+import { ToolError } from "./errors.ts";
 import { saveMemory } from "./memory.ts";
 import { fit, resultRoom } from "./results.ts";
 import { readArguments } from "./tools/arguments.ts";
 import { DelegateArguments, delegationOf, renderOutcome } from "./tools/delegate.ts";
 import { renderFanOut } from "./tools/each.ts";
+import { callUserTool, overruled } from "./tools/external.ts";
 import { TOOLS } from "./tools/index.ts";
-import { callUserTool, overruled } from "./tools/outside.ts";
-import { ToolError } from "./tools/tool.ts";
 
 type OpenCall = ToolCall & { key: string };
 
-/** What other harnesses call theirs. */
+/** The names that other harnesses give their shell tool. */
 const SHELL = /^(bash|shell|python|exec|terminal)/i;
 
 const REPORT_MAX = 4000;
 /** Enough for a worker's id and status, and the name of the file that holds the rest. */
 const REPORT_MIN = 160;
 
-/** Runs the last reply's calls in order. Only delegations that stand next to each other overlap. */
+/** Runs the last reply's calls in order. Only adjacent delegations run in parallel. */
 export async function answerCalls(agent: Agent): Promise<void> {
   const calls = agent.transcript.openCalls();
   const delegates = (call: OpenCall): boolean =>
@@ -33,7 +33,7 @@ export async function answerCalls(agent: Agent): Promise<void> {
       const result = (await overruled(agent, call)) ?? (await saveMemory(agent, await runTool(agent, call)));
       agent.answer(await fit(agent, call.key, result, resultRoom(agent)), Date.now() - began);
       calls.shift();
-      // However many calls there are, the guard's pings and other agents get their turn.
+      // Yield, so that a long list of calls does not hold up the guard's pings or other agents.
       if (calls.length > 0) await setImmediate();
     }
   }
@@ -42,7 +42,8 @@ export async function answerCalls(agent: Agent): Promise<void> {
 async function runTool(agent: Agent, call: OpenCall): Promise<ToolResult> {
   try {
     const isGranted = agent.assignment.tools.includes(call.name);
-    // Any other that the model was offered is its context policy's, which reads the call before the next request.
+    // A tool that was offered but not granted belongs to the context policy, which reads the call before the next
+    // request.
     if (!isGranted && agent.transcript.tools.some(({ name }) => name === call.name)) return { text: "Noted." };
     const users = agent.assignment.plan.tools?.find(({ name }) => name === call.name);
     if (isGranted && users) return await callUserTool(agent, users, call);

@@ -9,7 +9,7 @@ const FORMS: Record<string, string> = {
 
 export function describeOutput({ file, changes, schema, checks, store }: Output, isWorker: boolean): string {
   if (changes) return describeChanges(changes, checks, isWorker);
-  // A store's key is as good as a check that it is unique.
+  // The model is told of a store's key as if it were a `unique` check.
   const all: Check[] = store ? [...checks, { kind: "unique", fields: store.key }] : checks;
   const demands = [
     ...(schema === undefined ? [] : [`it fits the JSON Schema ${JSON.stringify(schema)}`]),

@@ -1,20 +1,20 @@
 import type { Agent } from "./agent.ts";
 import { answerCalls } from "./calls.ts";
 import { briefing, systemPrompt } from "./prompts.ts";
-import { meetRepetition } from "./repetition.ts";
-import { meetSilence } from "./silence.ts";
-import { Thinker } from "./thinker.ts";
+import { handleRepetition } from "./repetition.ts";
+import { handleSilence } from "./silence.ts";
+import { StepRunner } from "./step-runner.ts";
 import { definitionsFor } from "./tools/index.ts";
 
 /** The loop of parent and worker alike. It goes on from wherever the transcript stops, and ends by throwing `Halted`. */
 export async function runAgent(agent: Agent): Promise<never> {
-  const thinker = new Thinker(agent);
+  const steps = new StepRunner(agent);
   await takeBrief(agent);
   for (;;) {
     await answerCalls(agent);
-    await meetRepetition(agent);
-    await meetSilence(agent);
-    await thinker.step();
+    await handleRepetition(agent);
+    await handleSilence(agent);
+    await steps.step();
   }
 }
 

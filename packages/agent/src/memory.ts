@@ -1,7 +1,10 @@
 import { MEMORY_FOLDER, type ToolResult } from "@errand/protocol";
 import type { Agent } from "./agent.ts";
 
-/** Has the guard save what a call changed under `memory/`. What could not be saved as it was makes its result an error. */
+/**
+ * Has the guard save what a call changed under `memory/`. If a file could not be saved as written, the call's result
+ * becomes an error.
+ */
 export async function saveMemory(agent: Agent, result: ToolResult): Promise<ToolResult> {
   const { workspace, assignment } = agent;
   if (assignment.plan.memory === undefined || agent.isWorker) return result;

@@ -11,7 +11,7 @@ import type { Agent } from "./agent.ts";
 import { describeOutput } from "./demands.ts";
 import { describeFiles } from "./tools/files.ts";
 
-// These say what is allowed and what counts as done, and never which moves to make.
+// The prompts say what is allowed and what counts as done, and never which moves to make.
 
 const FILES_LISTED_MAX = 20;
 const REFUSALS_LISTED_MAX = 30;
@@ -70,7 +70,7 @@ const describeReuse = (isWorker: boolean): string =>
   "Later inputs of this kind cost nothing if one script file, needing only the inputs, writes the whole output. " +
   (isWorker ? "Hand it over with the output." : "Give its path as `script` when you submit.");
 
-function describeForerunner(outcome: DelegationOutcome): string {
+function describeFirstTier(outcome: DelegationOutcome): string {
   if ("refused" in outcome) return "";
   const { worker, report } = outcome;
   return [
@@ -93,7 +93,7 @@ export function briefing(agent: Agent, brief: Brief): string {
     brief.task,
     brief.context && `Context:\n${brief.context}`,
     isFirst && brief.item !== undefined && `Your item: ${brief.item}`,
-    assignment.forerunner && describeForerunner(assignment.forerunner),
+    assignment.forerunner && describeFirstTier(assignment.forerunner),
     paths.length > 0 && `Files:\n${describeFiles(agent, paths, FILES_LISTED_MAX)}`,
     remembers && `Memory:\n${describeFiles(agent, memories, FILES_LISTED_MAX) || "nothing yet"}`,
     brief.schema !== undefined && `Your result, as a file or as \`data\`, must fit: ${JSON.stringify(brief.schema)}`,

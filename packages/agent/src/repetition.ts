@@ -1,20 +1,20 @@
 import { clip, parseExactly, type ReplyTurn } from "@errand/protocol";
 import type { Agent } from "./agent.ts";
 
-/** In how many replies a call must have failed alike for the model to be told, and for the agent to be stopped. */
+/** After this many replies with the same failing call the model is warned, and after `STOPPED_AT` the agent is stopped. */
 const TOLD_AT = 3;
 const STOPPED_AT = 5;
 const QUOTE_MAX = 300;
 
 interface Made {
   name: string;
-  /** The same for two calls only if their tools, arguments and results are. */
+  /** Equal for two calls that have the same tool, arguments and result. */
   identity: string;
   error: string | undefined;
 }
 
 /** Deals with a call that keeps failing in the same way, if the last reply made it again. */
-export async function meetRepetition(agent: Agent): Promise<void> {
+export async function handleRepetition(agent: Agent): Promise<void> {
   const { recent, unseen } = agent.transcript;
   const results = recent.at(-1)?.results ?? [];
   const wasTold = unseen.length > results.length;
@@ -34,7 +34,10 @@ export async function meetRepetition(agent: Agent): Promise<void> {
   });
 }
 
-/** Of the last reply's failed calls. A success that is new may have changed things, so the counts start again there. */
+/**
+ * The last reply's failed call that has been repeated most. A new successful call may have changed things, so it resets
+ * the counts.
+ */
 function mostRepeated(recent: readonly ReplyTurn[]): (Made & { times: number }) | undefined {
   const succeeded = new Set<string>();
   const failures = new Map<string, number>();
@@ -59,7 +62,7 @@ function callsOf({ reply, results }: ReplyTurn): Made[] {
   });
 }
 
-/** Without the spacing and the order of keys, which a model varies to no effect. */
+/** A call's arguments without their spacing and order of keys, which a model varies to no effect. */
 function canonical(written: string): string {
   try {
     return JSON.stringify(Object.entries(parseExactly(written) as object).sort(([a], [b]) => a.localeCompare(b)));

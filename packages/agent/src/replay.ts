@@ -1,9 +1,9 @@
 import { parse } from "@errand/bus";
-import { count, cueOf, type FileRef, type Landing, type Outcome, Recording } from "@errand/protocol";
+import { type AttemptResult, count, type FileRef, inputHashOf, type ModelOutcome, Recording } from "@errand/protocol";
 import { LRUCache } from "lru-cache";
 import type { Agent } from "./agent.ts";
 
-type Replayed = Pick<Landing, "outcome" | "offRecording">;
+type Replayed = Pick<AttemptResult, "outcome" | "offRecording">;
 
 const recordings = new LRUCache<string, Recording>({ max: 8 });
 
@@ -13,15 +13,21 @@ async function open({ workspace }: Agent, file: FileRef): Promise<Recording> {
   return recording;
 }
 
-const absent = (message: string): Outcome => ({ failure: { kind: "fatal", message }, charge: "none" });
+const absent = (message: string): ModelOutcome => ({ failure: { kind: "fatal", message }, charge: "none" });
 
-/** The recorded reply for an agent's next step, whatever it has been sent, and whether that is what was recorded. */
+/**
+ * The recorded reply for an agent's next step. `offRecording` says that the agent's input differs from the recorded
+ * input.
+ */
 export async function replayStep(agent: Agent, file: FileRef): Promise<Replayed> {
   const steps = (await open(agent, file)).steps[agent.id] ?? [];
   const step = steps[agent.transcript.steps];
   if (step) {
-    const { reply, charge, cue } = step;
-    return { outcome: { reply, charge }, offRecording: cue !== undefined && cue !== cueOf(agent.transcript) };
+    const { reply, charge, cue: inputHash } = step;
+    return {
+      outcome: { reply, charge },
+      offRecording: inputHash !== undefined && inputHash !== inputHashOf(agent.transcript),
+    };
   }
   const message = `the run has left its recording, which holds ${count(steps.length, "reply", "replies")} for ${agent.id}. Run it live, with --record for a new one.`;
   return { outcome: absent(message), offRecording: true };

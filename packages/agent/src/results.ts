@@ -6,7 +6,7 @@ const RESULT_MIN = 1000;
 
 /**
  * How many characters one result may take in this agent's prompt. At four characters a token, one result stays within
- * an eighth of the window, and all those of one reply within a quarter.
+ * an eighth of the window, and all the results of one reply within a quarter.
  */
 export function resultRoom(agent: Agent, calls: number = callsInReply(agent)): number {
   return Math.max(
@@ -20,7 +20,10 @@ function callsInReply({ transcript }: Agent): number {
   return last?.role === "assistant" ? last.reply.calls.length : 1;
 }
 
-/** A result that any provider will take. One that is too long goes into a file, and its start stands for it. */
+/**
+ * Makes a result that any provider will take. A result that is too long goes into a file, and the model sees only its
+ * start.
+ */
 export async function fit(agent: Agent, key: string, result: ToolResult, room: number): Promise<ToolResult> {
   if (result.text.length <= room) return { ...result, text: printable(result.text) };
   const path = `${RESULTS_FOLDER}${key}.txt`;

@@ -7,7 +7,7 @@ const MARKUP_NUDGES_MAX = 3;
 const QUOTE_MAX = 1500;
 
 /** Deals with a reply that called nothing, if that is how the transcript ends. */
-export async function meetSilence(agent: Agent): Promise<void> {
+export async function handleSilence(agent: Agent): Promise<void> {
   const { silent, unseen, isPaused } = agent.transcript;
   const reply = silent[0];
   if (!reply || unseen.length > 0 || isPaused) return;

@@ -16,7 +16,7 @@ import {
 } from "@errand/protocol";
 import pMap from "p-map";
 import picomatch from "picomatch";
-import { ToolError } from "./tools/tool.ts";
+import { ToolError } from "./errors.ts";
 
 const WRITES_AT_ONCE = 16;
 const GLOB_TIMEOUT_MS = 1000;
@@ -55,7 +55,7 @@ export class Workspace {
     const wanted = workspacePath(pattern);
     if (wanted === undefined) return [];
     if (this.refs.has(wanted)) return [wanted];
-    // There can be thousands of these, and they would crowd out the files that matter.
+    // Masked results and skills' files can number thousands, and would crowd out the files that matter.
     const aside = [MASKED_FOLDER, SKILLS_FOLDER].filter((folder) => !wanted.startsWith(folder.split("/")[0] ?? ""));
     const paths = [...this.refs.keys()].filter((path) => !aside.some((folder) => path.startsWith(folder))).sort();
     if (wanted === "") return paths;
@@ -64,21 +64,21 @@ export class Workspace {
       return paths.filter((path) => path.startsWith(`${wanted}/`) || matches(path));
     };
     try {
-      // A glob becomes a regular expression, which can backtrack without end. Only the timeout is wanted of `vm`.
+      // A glob becomes a regular expression, which can backtrack without end. `vm` is used only for its timeout.
       return runInNewContext("select()", { select }, { timeout: GLOB_TIMEOUT_MS });
     } catch {
       throw new ToolError(`The glob ${clip(pattern, 80)} is too slow or too tangled to match. Use a simpler one.`);
     }
   }
 
-  /** Like `match`, but nothing is an error. */
+  /** Like `match`, but throws if no file matches. */
   require(pattern: string): string[] {
     const paths = this.match(pattern);
     if (paths.length === 0) throw this.missing(pattern);
     return paths;
   }
 
-  /** What the agent made itself, less the results that the host put aside for it. */
+  /** The files that the agent wrote, without the long results that the host saved for it. */
   products(): string[] {
     return [...this.written].filter((path) => !path.startsWith(RESULTS_FOLDER));
   }

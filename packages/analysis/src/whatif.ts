@@ -1,7 +1,7 @@
 import { dirname, resolve } from "node:path";
 import { type History, historiesOf, historyOfChat, type Pricing, priceUnder } from "@errand/agent";
-import { bundleModule, findPolicy } from "@errand/host-guard";
-import { resolveLineup, withDefaults } from "@errand/models";
+import { findPolicy } from "@errand/host-guard";
+import { assignModels, withDefaults } from "@errand/models";
 import {
   type ContextSetting,
   type FileRef,
@@ -15,6 +15,7 @@ import {
   UsageError,
 } from "@errand/protocol";
 import { type LoadedConfig, readText, shown } from "@errand/task";
+import { bundleModule } from "@errand/toolhost";
 
 export interface WhatifOptions {
   loaded: LoadedConfig | undefined;
@@ -76,11 +77,11 @@ export async function whatif(
 
 export async function subjectOfRun(run: {
   state: Run;
-  sheets(): Parameters<typeof historiesOf>[1];
+  commits(): Parameters<typeof historiesOf>[1];
   read(file: FileRef): Promise<string>;
 }): Promise<WhatifSubject> {
   const { usd, replayed } = summarize(run.state, Date.now());
-  const histories = await historiesOf(run.state, run.sheets());
+  const histories = await historiesOf(run.state, run.commits());
   if (histories.length === 0)
     throw new UsageError(`Run ${run.state.id} has had no reply from a model, so there is nothing to price.`);
   const modules = new Map<string, string>();
@@ -104,7 +105,7 @@ export async function subjectOfChat(
 }
 
 const pinModel = (name: string, loaded: LoadedConfig | undefined): Model =>
-  resolveLineup({ models: loaded?.config.models }, { parent: name }, { workers: false }).parent;
+  assignModels({ models: loaded?.config.models }, { parent: name }, { workers: false }).parent;
 
 async function settingOf(
   policy: string | undefined,

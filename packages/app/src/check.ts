@@ -1,5 +1,5 @@
 import type { Case, Judge, Judgement } from "@errand/checks";
-import { describeEmptiness, isBuiltInPolicy, type Job, type Output, UsageError } from "@errand/protocol";
+import { describeEmptiness, isBuiltInPolicy, type Output, type ResolvedTask, UsageError } from "@errand/protocol";
 import { type LoadedTask, readText, type TaskFlags } from "@errand/task";
 import { storeProblems } from "@errand/validator";
 import type { App } from "./app.ts";
@@ -55,7 +55,7 @@ async function idleSelectors(judge: Judge, task: LoadedTask, { checks }: Output)
   return warnings;
 }
 
-const namesHostCode = ({ sources, context }: Job): boolean =>
+const namesHostCode = ({ sources, context }: ResolvedTask): boolean =>
   !!sources?.length || Object.values(context ?? {}).some(({ policy }) => !isBuiltInPolicy(policy));
 
 async function judgeFile(judge: Judge, subject: Case): Promise<Judgement> {

@@ -1,7 +1,6 @@
 import type { Case } from "@errand/checks";
 import { Judge, unknownKeywords } from "@errand/checks";
 import {
-  AGENT_ROLES,
   type Check,
   type FileRef,
   filesOf,
@@ -9,6 +8,7 @@ import {
   isHidden,
   JsonSchema,
   type Output,
+  PUBLIC_ROLES,
   Task,
 } from "@errand/protocol";
 import { Sandbox } from "@errand/sandbox";
@@ -44,7 +44,7 @@ export async function loadTask(app: App, path: string, flags: TaskFlags, judge: 
 
 /** Checks the state's schema under any built-in policy, since a run can be resumed under `state`. */
 async function checkStateSchemas(task: LoadedTask, judge: Judge): Promise<void> {
-  for (const role of AGENT_ROLES) {
+  for (const role of PUBLIC_ROLES) {
     const setting = task.job.context?.[role];
     const { data: schema } = JsonSchema.safeParse(setting?.options.schema);
     if (!setting || !isBuiltInPolicy(setting.policy) || schema === undefined) continue;

@@ -48,14 +48,14 @@ export function needsOf(app: App, plan: PlanParts, loaded: LoadedConfig | undefi
     keys: Object.fromEntries(secrets.flatMap((name) => (env[name]?.trim() ? [[name, env[name].trim()]] : []))),
     // A relative path is relative to this command, and not to the validator.
     databases: store?.urlEnv && env[store.urlEnv] ? { [store.urlEnv]: databaseUrl(store, { home: "", env, cwd }) } : {},
-    sites: plan.sources?.length ? sitesOf(app, loaded) : {},
+    sites: plan.sources?.length ? toolEnvironmentsOf(app, loaded) : {},
     network: isBare ? undefined : network,
   };
 }
 
 const variablesOf = ({ env }: App): Record<string, string> => ({ ...env }) as Record<string, string>;
 
-export const sitesOf = (app: App, loaded: LoadedConfig | undefined): Needs["sites"] =>
+export const toolEnvironmentsOf = (app: App, loaded: LoadedConfig | undefined): Needs["sites"] =>
   loaded?.config.tools ? { [loaded.source.path]: variablesOf(app) } : {};
 
 /** Refuses a run whose secrets are neither in this environment nor with a stack that `errand up` gave them to. */

@@ -1,5 +1,5 @@
 import { Bus, discover, type Process } from "@errand/bus";
-import { resolveLineup, withDefaults } from "@errand/models";
+import { assignModels, withDefaults } from "@errand/models";
 import { networkOf } from "@errand/network";
 import { DEFAULT_CONCURRENCY, DEFAULT_POOL } from "@errand/protocol";
 import { type Needs, noNeeds } from "@errand/stack/control";
@@ -8,7 +8,7 @@ import { SERVICES } from "@errand/stack/services";
 import type { LoadedConfig } from "@errand/task";
 import type { App } from "./app.ts";
 import { continueDetached } from "./groups/detached.ts";
-import { needsOf, sitesOf } from "./needs.ts";
+import { needsOf, toolEnvironmentsOf } from "./needs.ts";
 import { Session } from "./session.ts";
 
 const SERVICE_ORDER: string[] = ["nats", ...SERVICES, "driver"];
@@ -16,7 +16,11 @@ const SERVICE_ORDER: string[] = ["nats", ...SERVICES, "driver"];
 /** Starts the embedded stack with all that the config names, and keeps it up until it is stopped. */
 export async function startStack(app: App, workers: number | undefined): Promise<void> {
   const loaded = await app.loadConfig();
-  const needs = { ...(await needsOfConfig(app, loaded)), sites: sitesOf(app, loaded), network: networkOf(app.env) };
+  const needs = {
+    ...(await needsOfConfig(app, loaded)),
+    sites: toolEnvironmentsOf(app, loaded),
+    network: networkOf(app.env),
+  };
   await using session = await Session.open(app, { carryOn: true });
   await session.give({ verb: "up", needs, workers });
   await continueDetached(session, { isUp: true });
@@ -28,7 +32,7 @@ async function needsOfConfig(app: App, loaded: LoadedConfig | undefined): Promis
   const needs: Needs = { ...noNeeds(), pools: { [DEFAULT_POOL]: DEFAULT_CONCURRENCY } };
   if (!config.parent && !config.pools) return needs;
   const resolve = (): Needs => {
-    const lineup = resolveLineup(config, {}, { workers: true });
+    const lineup = assignModels(config, {}, { workers: true });
     const all = needsOf(app, { lineup }, loaded);
     for (const [database, { urlEnv }] of Object.entries(config.databases ?? {})) {
       const output = { file: "", checks: [], store: { database, urlEnv, table: "", key: [] } };

@@ -1,18 +1,19 @@
-import { checkSources, findPolicy, namedSecrets, planRun } from "@errand/host-guard";
+import { checkSources, findPolicy, planRun } from "@errand/host-guard";
 import { withDefaults } from "@errand/models";
 import { proxySecrets } from "@errand/network";
 import {
   type Config,
-  type Job,
   type Labels,
   type Membership,
   type ModelChoice,
   type Recording,
+  type ResolvedTask,
   summaryModels,
   UsageError,
 } from "@errand/protocol";
 import type { Needs } from "@errand/stack/control";
 import type { LoadedConfig, LoadedTask } from "@errand/task";
+import { namedSecrets } from "@errand/toolhost";
 import { reviewStore } from "@errand/validator";
 import type { App } from "./app.ts";
 import { needsOf, requireSecrets, variablesFor } from "./needs.ts";
@@ -75,7 +76,7 @@ export async function prepareRun(app: App, task: LoadedTask, setup: RunSetup): P
 }
 
 /** Refuses a policy or tools that the config does not have. */
-export function checkHostCode({ context, sources }: Job, config: Config | undefined): void {
+export function checkHostCode({ context, sources }: ResolvedTask, config: Config | undefined): void {
   for (const { policy } of Object.values(context ?? {})) findPolicy(policy, config);
   checkSources(sources, config);
 }
@@ -95,9 +96,9 @@ export async function blame<T>(task: LoadedTask, loaded: LoadedConfig | undefine
 /** The secrets that must not be among a run's inputs, each with its name: keys, proxy passwords and tools' secrets. */
 export function secretsFor(app: App, { task, needs, loaded }: PreparedRun): [string, string][] {
   if (!needs) return [];
-  const site = { sources: loaded?.config.tools ?? {}, folder: "", env: app.env };
+  const toolConfig = { sources: loaded?.config.tools ?? {}, folder: "", env: app.env };
   const proxies = proxySecrets(needs.network ?? {}).map((secret): [string, string] => ["the proxy's password", secret]);
-  return [...Object.entries(needs.keys), ...proxies, ...(task.job.sources?.length ? namedSecrets(site) : [])];
+  return [...Object.entries(needs.keys), ...proxies, ...(task.job.sources?.length ? namedSecrets(toolConfig) : [])];
 }
 
 /** An input is journalled, and open to models and their code. A folder's `.env` is the usual way for a key to get in. */

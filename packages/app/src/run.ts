@@ -2,16 +2,16 @@ import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Appended, askGuard, Blobs, type Bus, BusError, Journal } from "@errand/bus";
 import {
+  type Commit,
   type Config,
   digest,
   type Event,
   type FileRef,
-  foldSheet,
+  foldCommit,
   type Response,
   type Run,
   RunId,
   type RunSummary,
-  type Sheet,
   splitItemId,
   summarize,
   UsageError,
@@ -48,38 +48,38 @@ export class RunHandle {
   }
 
   /**
-   * Follows the run until it is no longer running. `state` has each sheet in it by the time that is reported.
+   * Follows the run until it is no longer running. `state` has each commit in it by the time that is reported.
    * @param staysOn whether to follow it further all the same, as someone who is about to respond does
    */
-  async settled(onSheet?: (sheet: Sheet) => void, staysOn = (): boolean => false): Promise<void> {
+  async settled(onCommit?: (commit: Commit) => void, staysOn = (): boolean => false): Promise<void> {
     const last = await this.journal.lastSequence();
     const isSettled = (): boolean => this.state.ended !== undefined && this.sequence >= last && !staysOn();
     if (isSettled()) return;
     for await (const appended of this.journal.follow(this.sequence)) {
-      this.take(appended, onSheet);
+      this.take(appended, onCommit);
       if (isSettled()) return;
     }
     throw new BusError(`The connection to the bus was closed while following run ${this.id}.`);
   }
 
   /** Brings `state` up to date. */
-  async refresh(onSheet?: (sheet: Sheet) => void): Promise<void> {
-    for await (const appended of this.journal.read(this.sequence)) this.take(appended, onSheet);
+  async refresh(onCommit?: (commit: Commit) => void): Promise<void> {
+    for await (const appended of this.journal.read(this.sequence)) this.take(appended, onCommit);
   }
 
-  private take({ sheet, sequence }: Appended, onSheet: ((sheet: Sheet) => void) | undefined): void {
+  private take({ commit, sequence }: Appended, onCommit: ((commit: Commit) => void) | undefined): void {
     if (sequence <= this.sequence) return;
-    foldSheet(this.id, this.state, sheet, sequence);
+    foldCommit(this.id, this.state, commit, sequence);
     this.sequence = sequence;
-    onSheet?.(sheet);
+    onCommit?.(commit);
   }
 
-  sheets(): AsyncIterable<Appended> {
+  commits(): AsyncIterable<Appended> {
     return this.journal.read();
   }
 
   async *events(): AsyncGenerator<Event> {
-    for await (const { sheet } of this.sheets()) yield* sheet.events;
+    for await (const { commit } of this.commits()) yield* commit.events;
   }
 
   /** The accepted output, or the last word of a run that names none. */

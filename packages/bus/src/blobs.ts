@@ -4,7 +4,7 @@ import pMap from "p-map";
 import { type Bus, Refusal } from "./connection.ts";
 import { appendAfter, getMessage } from "./streams.ts";
 
-/** NATS carries 1 MB a message, and hands stored ones back in base64. */
+/** NATS carries at most 1 MB in a message, and returns stored messages in base64. */
 export const MESSAGE_BYTES_MAX = 512 * 1024;
 const CHUNKS_AT_ONCE = 4;
 
@@ -17,10 +17,10 @@ export class Blobs {
   private readonly run: string;
   private readonly stream: Stream;
 
-  constructor(bus: Bus, run: string, shelf: "files" | "hidden" = "files") {
+  constructor(bus: Bus, run: string, stream: "files" | "hidden" = "files") {
     this.bus = bus;
     this.run = run;
-    this.stream = STREAMS[shelf];
+    this.stream = STREAMS[stream];
   }
 
   async put(text: string): Promise<FileRef> {

@@ -1,13 +1,13 @@
 import { RunId, RunSummary, STREAMS } from "@errand/protocol";
 import type { StoredMsg } from "@nats-io/jetstream";
 import { z } from "zod";
+import { decodeMessage, encodeMessage, parse } from "./codec.ts";
 import type { Bus } from "./connection.ts";
-import { parse, seal, unseal } from "./envelope.ts";
 import { getMessage, listSubjects, purge } from "./streams.ts";
 
 const { index, summaries, live, asking } = STREAMS;
 
-/** Finds runs without reading their journals. All that it holds can be derived from them. */
+/** Finds runs without reading their journals. Everything in the catalog can be derived from the journals. */
 export class Catalog {
   private readonly bus: Bus;
 
@@ -20,7 +20,7 @@ export class Catalog {
     return this.publish(`${index.subject}.all`, run);
   }
 
-  /** Each id once. */
+  /** The ids of all runs, each once. */
   async *newestFirst(): AsyncGenerator<string> {
     const seen = new Set<string>();
     const last = await getMessage(this.bus, index, { last_by_subj: `${index.subject}.all` });
@@ -32,16 +32,16 @@ export class Catalog {
     }
   }
 
-  /** Called before a run starts or resumes, so every running run is marked. A marked one may have ended. */
+  /** Called before a run starts or resumes, so every running run is marked. A marked run may still have ended. */
   markLive(run: string): Promise<void> {
     return this.publish(`${live.subject}.${run}`, "");
   }
 
-  /** @param hasAsked whether it has ever had anything in its inbox */
+  /** @param hasAsked whether the run has ever had anything in its inbox */
   async markEnded(summary: RunSummary, hasAsked: boolean): Promise<void> {
     if (summary.inbox.length > 0) await this.publish(`${asking.subject}.${summary.id}`, "");
     else if (hasAsked) await purge(this.bus, asking, summary.id);
-    await this.publish(`${summaries.subject}.${summary.id}`, await seal(this.bus, summary.id, summary));
+    await this.publish(`${summaries.subject}.${summary.id}`, await encodeMessage(this.bus, summary.id, summary));
     await this.unmark(summary.id);
   }
 
@@ -53,7 +53,7 @@ export class Catalog {
     return (await getMessage(this.bus, live, { last_by_subj: `${live.subject}.${run}` })) !== null;
   }
 
-  /** Those that had something in their inbox when they last ended. */
+  /** The runs that had something in their inbox when they last ended. */
   asking(): Promise<string[]> {
     return listSubjects(this.bus, asking, asking.subject);
   }
@@ -62,13 +62,19 @@ export class Catalog {
     return listSubjects(this.bus, live, live.subject);
   }
 
-  /** Holds for a run that is not marked live. One that another version wrote differently counts as absent. */
+  /**
+   * The stored summary, which is current unless the run is marked live. A summary that this version cannot read counts
+   * as absent.
+   */
   async summary(run: string): Promise<RunSummary | undefined> {
     const message = await getMessage(this.bus, summaries, { last_by_subj: `${summaries.subject}.${run}` });
     return message ? this.open(message) : undefined;
   }
 
-  /** Each summary has a place, later than all before it. One that is replaced or removed leaves its place empty. */
+  /**
+   * A summary's place is its sequence number in the stream. A summary that is replaced or removed leaves its place
+   * empty.
+   */
   async places(): Promise<{ first: number; last: number; taken: number }> {
     const { state } = await this.bus.persist("list the runs", () => this.bus.manager.streams.info(summaries.name));
     return { first: Math.max(1, state.first_seq), last: state.last_seq, taken: state.messages };
@@ -80,13 +86,13 @@ export class Catalog {
     return { run: message.subject.slice(summaries.subject.length + 1), summary: await this.open(message) };
   }
 
-  /** Those that have a summary. */
+  /** The runs that have a summary. */
   summarized(): Promise<string[]> {
     return listSubjects(this.bus, summaries, summaries.subject);
   }
 
   private async open(message: StoredMsg): Promise<RunSummary | undefined> {
-    return RunSummary.safeParse(await unseal(this.bus, z.unknown(), message)).data;
+    return RunSummary.safeParse(await decodeMessage(this.bus, z.unknown(), message)).data;
   }
 
   private async publish(subject: string, payload: Uint8Array | string): Promise<void> {

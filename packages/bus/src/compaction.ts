@@ -5,11 +5,11 @@ import { appendAfter, getMessage, purge } from "./streams.ts";
 
 const { files } = STREAMS;
 
-/** NATS keeps a stream in blocks of this size, and never shrinks the newest. */
+/** NATS keeps a stream in blocks of this size, and never shrinks the newest block. */
 const BLOCK_BYTES = 8 * 2 ** 20;
 /** The free disk that a compaction needs: for the padding, and for the copies from one block. */
 export const COMPACTION_ROOM_BYTES = 2 * BLOCK_BYTES;
-/** Past these, copying takes long and a block is a small part of the whole. */
+/** A store past either limit is not compacted. Copying would take long, and one block is a small part of such a store. */
 const BYTES_MAX = 64 * 2 ** 20;
 const MESSAGES_MAX = 5000;
 const FREED_BYTES_MIN = 256 * 1024;
@@ -21,9 +21,10 @@ export async function measureFiles(bus: Bus): Promise<{ bytes: number; messages:
 }
 
 /**
- * Frees the disk of deleted files in a small store, by copying the other files to new blocks. A file is found by its
- * subject and not by its sequence, so readers and writers notice nothing, and this can be cut off anywhere.
- * @param peakBytes the most that the files have measured since the last compaction
+ * Frees the disk space of deleted files in a small store, by copying the remaining files to new blocks. A file is found
+ * by its subject and not by its sequence, so readers and writers notice nothing, and a compaction may be interrupted at
+ * any point.
+ * @param peakBytes the largest size of the files since the last compaction
  * @returns false if too little has been deleted since then to be worth the copying
  */
 export async function compactFiles(bus: Bus, peakBytes: number): Promise<boolean> {
@@ -35,14 +36,14 @@ export async function compactFiles(bus: Bus, peakBytes: number): Promise<boolean
   const next = (after: number): ReturnType<typeof getMessage> =>
     getMessage(bus, files, { seq: after + 1, next_by_subj: `${files.subject}.>` });
   for (let chunk = await next(0); chunk && chunk.seq <= last; chunk = await next(chunk.seq)) {
-    // It is not copied if another guard has copied or deleted it meanwhile. Either way, the latest copy stays.
+    // The append fails if another guard has copied or deleted the chunk meanwhile. Either way, the latest copy stays.
     await appendAfter(bus, chunk.subject, chunk.seq, chunk.data);
     await purge(bus, files, chunk.subject.slice(files.subject.length + 1), { keep: 1 });
   }
   return true;
 }
 
-/** Fills the newest block, so that what follows starts another. Gives the last sequence before that. */
+/** Fills the newest block with padding, so that the next message starts a new block. Gives the padding's last sequence. */
 async function closeBlock(bus: Bus): Promise<number> {
   const padding = new Uint8Array(MESSAGE_BYTES_MAX);
   try {

@@ -1,6 +1,5 @@
 import { readFile } from "node:fs/promises";
 import { isIP } from "node:net";
-import { setTimeout as sleep } from "node:timers/promises";
 import { checkServerIdentity, type PeerCertificate } from "node:tls";
 import { messageOf, type Role, SUBJECTS, UsageError } from "@errand/protocol";
 import { type JetStreamClient, type JetStreamManager, jetstream, jetstreamManager } from "@nats-io/jetstream";
@@ -12,6 +11,7 @@ import {
   type NatsConnection,
   nkeyAuthenticator,
 } from "@nats-io/transport-node";
+import { retry } from "./retry.ts";
 
 export interface Address {
   /** One or more servers, separated by commas. */
@@ -23,7 +23,7 @@ export interface Address {
 /** The bus, or a service on it, could not be reached for as long as the caller would wait. */
 export class BusError extends Error {}
 
-/** Trying again would give the same. */
+/** An error that a retry would only repeat. */
 export class Refusal extends Error {}
 
 const API_TIMEOUT_MS = 3000;
@@ -38,12 +38,12 @@ export class Bus {
   readonly manager: JetStreamManager;
   /** Infinity while the connection is down. */
   reconnectedAt = 0;
-  /** Hears, at most once in a while, of something that is being tried again and again. */
+  /** Called now and then while an operation is being retried for a long time. */
   onDelay: (message: string) => void = () => {};
   /** Says why the bus fails, if the caller knows better than the error does. */
   diagnose: () => string | undefined = () => undefined;
   private delayToldAt = 0;
-  /** Services outwait any outage. A person at a command should hear of it. */
+  /** How long `persist` retries. A service waits out any outage, but a person at a command should get an error. */
   private readonly patienceMs: number;
 
   private constructor(nats: NatsConnection, manager: JetStreamManager, role: Role) {
@@ -68,7 +68,7 @@ export class Bus {
       maxReconnectAttempts: -1,
       reconnectTimeWait: 100,
       reconnectJitter: 50,
-      // A server that is frozen or cut off says nothing, so ask often, and give up on it soon.
+      // A server that is frozen or cut off says nothing, so the client pings often and gives up soon.
       pingInterval: 2000,
       maxPingOut: 3,
       timeout: 5000,
@@ -91,23 +91,18 @@ export class Bus {
   }
 
   /** Repeats `act`, which must be safe to repeat, through restarts of the server and of whoever answers. */
-  async persist<T>(what: string, act: (tries: number) => Promise<T>, signal?: AbortSignal): Promise<T> {
-    const began = Date.now();
-    for (let tries = 0; ; tries++) {
-      try {
-        return await act(tries);
-      } catch (cause) {
-        if (cause instanceof Refusal || cause instanceof UsageError) throw cause;
-        if (this.nats.isClosed() || isForbidden(cause) || Date.now() - began > this.patienceMs) {
-          throw new BusError(`Could not ${this.describe(what, cause)}`, { cause });
-        }
-        if (Date.now() - began > SLOW_MS && Date.now() - this.delayToldAt > 5 * SLOW_MS) {
-          this.delayToldAt = Date.now();
-          this.onDelay(`Still trying to ${this.describe(what, cause)}`);
-        }
-        await sleep(Math.min(RETRY_MIN_MS * 2 ** tries, RETRY_MAX_MS), undefined, { signal });
+  persist<T>(what: string, act: (tries: number) => Promise<T>, signal?: AbortSignal): Promise<T> {
+    const when = (cause: unknown, elapsedMs: number): boolean => {
+      if (cause instanceof Refusal || cause instanceof UsageError) return false;
+      if (this.nats.isClosed() || isForbidden(cause) || elapsedMs > this.patienceMs)
+        throw new BusError(`Could not ${this.describe(what, cause)}`, { cause });
+      if (elapsedMs > SLOW_MS && Date.now() - this.delayToldAt > 5 * SLOW_MS) {
+        this.delayToldAt = Date.now();
+        this.onDelay(`Still trying to ${this.describe(what, cause)}`);
       }
-    }
+      return true;
+    };
+    return retry(act, { when, pauseMs: (tries) => Math.min(RETRY_MIN_MS * 2 ** tries, RETRY_MAX_MS), signal });
   }
 
   close(): Promise<void> {
@@ -139,7 +134,7 @@ function parseServer(text: string): URL {
   return url;
 }
 
-/** Given an address and no name, the client would hold the certificate against "localhost". */
+/** For a server that is given by its IP address, the NATS client would check the certificate against "localhost". */
 function tlsFor(servers: URL[]): object {
   const hosts = servers.map(({ hostname }) => hostname.replace(/^\[|\]$/g, ""));
   if (!hosts.some(isIP)) return {};

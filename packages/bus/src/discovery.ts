@@ -5,7 +5,7 @@ import { z } from "zod";
 import { type Bus, nobodyListens } from "./connection.ts";
 
 const MICRO_VERSION = "1.0.0";
-/** Services answer at once, so a pause this long means that all have. */
+/** Services answer at once, so a pause this long means that all of them have answered. */
 const STALL_MS = 250;
 
 /** A row of `errand ps`. */

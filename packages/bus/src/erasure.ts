@@ -4,18 +4,22 @@ import { getMessage, purge } from "./streams.ts";
 
 const { journal, files, hidden, summaries, asking } = STREAMS;
 
-/** From here on the run does not exist, and nothing can be appended to what it was. */
+/** Once its journal is gone a run no longer exists, and any append to the old journal fails. */
 export const eraseJournal = (bus: Bus, run: string): Promise<void> => erase(bus, journal, run);
 
-/** The summary goes last: if this is cut off, the run is still listed and can be removed again. */
+/**
+ * Deletes all that a run has besides its journal. The summary goes last, so that an interrupted removal leaves the run
+ * listed and can be repeated.
+ */
 export async function eraseRest(bus: Bus, run: string): Promise<void> {
   await Promise.all([erase(bus, files, `${run}.>`), purge(bus, hidden, `${run}.>`), purge(bus, asking, run)]);
   await purge(bus, summaries, run);
 }
 
 /**
- * Deleting one message prompts NATS to shrink its block of the store, if most of that block is deleted. A purge does
- * not, but NATS 2.9 writes a purge to disk at once. So this is only for subjects that leave messages for the purge.
+ * Purges some subjects, and prompts NATS to free their disk space. NATS shrinks a mostly empty block when one message
+ * is deleted, but not on a purge. A purge is still needed, because NATS 2.9 writes only that to disk at once. So this
+ * function suits only subjects with several messages.
  */
 async function erase(bus: Bus, stream: Stream, name: string): Promise<void> {
   const first = await getMessage(bus, stream, { seq: 1, next_by_subj: `${stream.subject}.${name}` });

@@ -12,8 +12,8 @@ import {
 import type { Msg } from "@nats-io/transport-node";
 import { LRUCache } from "lru-cache";
 import { z } from "zod";
+import { decodeMessage, encodeMessage, parse } from "./codec.ts";
 import { type Bus, BusError, nobodyListens, Refusal } from "./connection.ts";
-import { parse, seal, unseal } from "./envelope.ts";
 
 const GuardId = z.string().regex(/^[\w-]+$/);
 const Request = z.object({ run: RunId, command: z.unknown() });
@@ -30,7 +30,7 @@ const ANY = "any";
 const TIMEOUT_FIRST_MS = 1500;
 const TIMEOUT_MAX_MS = 8000;
 
-/** Which guard last had each run. A wrong entry costs one more trip. */
+/** The guard that last had each run. A wrong entry costs one more trip. */
 const guards = new LRUCache<string, string>({ max: 10_000 });
 
 let turn: Promise<void> | undefined;
@@ -55,16 +55,17 @@ export async function askGuard<Name extends CommandName>(
   firstTimeoutMs = TIMEOUT_FIRST_MS,
 ): Promise<Answer<Name>> {
   const { sender, command: commandSchema, answer: answerSchema } = COMMANDS[name];
-  const sealed = await seal(bus, run, { run, command: parse<unknown>(commandSchema, command) });
-  // A lost answer is noticed soon, and a guard that is only slow is not buried in repeats.
+  const encoded = await encodeMessage(bus, run, { run, command: parse<unknown>(commandSchema, command) });
+  // The timeout starts short, so that a lost answer is noticed soon. It then grows, so that a slow guard is not buried
+  // in repeats.
   let timeout = firstTimeoutMs;
 
   async function send(guard: string): Promise<Response> {
     try {
-      return await unseal(
+      return await decodeMessage(
         bus,
         Response,
-        await bus.nats.request(SUBJECTS.guard(sender, name, guard), sealed, { timeout }),
+        await bus.nats.request(SUBJECTS.guard(sender, name, guard), encoded, { timeout }),
       );
     } catch (error) {
       guards.delete(run);
@@ -111,11 +112,15 @@ export function serveGuard(bus: Bus, { id, ownerOf, handle, onError }: Guard): (
 
   async function respond(name: CommandName, message: Msg): Promise<Uint8Array | string> {
     try {
-      const { run, command } = await unseal(bus, Request, message);
+      const { run, command } = await decodeMessage(bus, Request, message);
       const owner = ownerOf(run);
       if (owner !== id) return JSON.stringify({ kind: "redirect", guard: owner } satisfies Response);
       const request = { name, command: parse<unknown>(COMMANDS[name].command, command) } as GuardRequest;
-      return await seal(bus, run, { kind: "answer", guard: id, answer: await handle(run, request) } satisfies Response);
+      return await encodeMessage(bus, run, {
+        kind: "answer",
+        guard: id,
+        answer: await handle(run, request),
+      } satisfies Response);
     } catch (error) {
       if (!(error instanceof UsageError)) onError(error);
       return JSON.stringify(responseTo(error));

@@ -1,9 +1,9 @@
-import { foldSheet, type Run, Sheet, STREAMS, SUBJECTS } from "@errand/protocol";
+import { Commit, foldCommit, type Run, STREAMS, SUBJECTS } from "@errand/protocol";
 import { RepublishHeaders, type StoredMsg } from "@nats-io/jetstream";
 import type { Msg } from "@nats-io/transport-node";
 import pMap, { pMapIterable } from "p-map";
+import { decodeMessage, encodeMessage, parse } from "./codec.ts";
 import { type Bus, Refusal } from "./connection.ts";
-import { parse, seal, unseal } from "./envelope.ts";
 import { appendAfter, getMessage } from "./streams.ts";
 
 const READS_AT_ONCE = 16;
@@ -13,11 +13,11 @@ const POLL_MS = 500;
 const STREAM = STREAMS.journal;
 
 export interface Appended {
-  sheet: Sheet;
+  commit: Commit;
   sequence: number;
 }
 
-/** One run's journal. It is read with no consumer: on a cluster, one can be placed on a node that has died. */
+/** One run's journal. It is read without a consumer, because a cluster can place a consumer on a node that has died. */
 export class Journal {
   private readonly bus: Bus;
   private readonly run: string;
@@ -29,9 +29,12 @@ export class Journal {
     this.subject = `${STREAM.subject}.${run}`;
   }
 
-  /** Gives undefined if the journal has grown past `after`. What could not be read back is refused. */
-  async append(sheet: Sheet, after: number): Promise<number | undefined> {
-    const payload = await seal(this.bus, this.run, parse(Sheet, sheet));
+  /**
+   * Gives the commit's sequence, or undefined if the journal has grown past `after`. A commit that does not fit its
+   * schema is refused.
+   */
+  async append(commit: Commit, after: number): Promise<number | undefined> {
+    const payload = await encodeMessage(this.bus, this.run, parse(Commit, commit));
     return appendAfter(this.bus, this.subject, after, payload, async () => {
       const next = await this.next(after);
       return next && Buffer.compare(next.data, payload) === 0 ? next.seq : undefined;
@@ -43,16 +46,19 @@ export class Journal {
     return (await getMessage(this.bus, STREAM, { last_by_subj: this.subject }))?.seq ?? 0;
   }
 
-  pick(sequences: number[]): Promise<Sheet[]> {
-    const get = async (seq: number): Promise<Sheet> => {
+  pick(sequences: number[]): Promise<Commit[]> {
+    const get = async (seq: number): Promise<Commit> => {
       const message = await getMessage(this.bus, STREAM, { seq });
       if (!message) throw new Refusal(`Message ${seq} of the journal of run ${this.run} is gone.`);
-      return unseal(this.bus, Sheet, message);
+      return decodeMessage(this.bus, Commit, message);
     };
     return pMap(sequences, get, { concurrency: READS_AT_ONCE });
   }
 
-  /** What the journal holds now, past a sequence. Each message names only the next, so stretches are walked side by side. */
+  /**
+   * The commits that follow a sequence. Each read finds only the next message, so several stretches of the stream are
+   * read in parallel.
+   */
   async *read(after = 0): AsyncGenerator<Appended> {
     const last = await this.lastSequence();
     const first = last > after ? await this.next(after) : null;
@@ -72,14 +78,15 @@ export class Journal {
     let sequence = 0;
     for await (const appended of this.read()) {
       sequence = appended.sequence;
-      run = foldSheet(this.run, run, appended.sheet, sequence);
+      run = foldCommit(this.run, run, appended.commit, sequence);
     }
     return { run, sequence };
   }
 
   /**
-   * All that comes after a sequence, as it is appended, until the caller stops or the connection is closed. The server
-   * announces each message with the sequence of the one before. A gap, or a silence, is made good by reading.
+   * Yields each commit after a sequence as it is appended, until the caller stops or the connection is closed. The
+   * server announces each message with the sequence of the previous message. After a gap or a silence, the journal is
+   * read directly.
    */
   async *follow(after: number): AsyncGenerator<Appended> {
     const { nats } = this.bus;
@@ -97,7 +104,7 @@ export class Journal {
         const message = announced.shift();
         const sequence = Number(message?.headers?.get(RepublishHeaders.Sequence));
         if (message && Number(message.headers?.get(RepublishHeaders.LastSequence)) === last) {
-          yield { sheet: await unseal(this.bus, Sheet, message), sequence };
+          yield { commit: await decodeMessage(this.bus, Commit, message), sequence };
           last = sequence;
         } else if (!message || sequence > last) {
           for await (const appended of this.read(last)) {
@@ -127,6 +134,6 @@ export class Journal {
   }
 
   private async open(message: StoredMsg): Promise<Appended> {
-    return { sheet: await unseal(this.bus, Sheet, message), sequence: message.seq };
+    return { commit: await decodeMessage(this.bus, Commit, message), sequence: message.seq };
   }
 }

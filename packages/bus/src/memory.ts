@@ -1,35 +1,36 @@
 import { count, MEMORY_FILE_BYTES_MAX, MEMORY_FILES_MAX, MemoryFile, STREAMS, UsageError } from "@errand/protocol";
 import type { Bus } from "./connection.ts";
-import { Shelf } from "./shelf.ts";
+import { KeyValueStore } from "./key-value.ts";
 
 type Stored = MemoryFile & { text: string };
 
-/** One name's folder of plain files. */
+/** The folder of plain files that is kept under one memory name. */
 export class Memory {
   readonly name: string;
-  private readonly shelf: Shelf<MemoryFile>;
+  private readonly store: KeyValueStore<MemoryFile>;
 
   constructor(bus: Bus, name: string) {
     this.name = name;
-    this.shelf = new Shelf(bus, STREAMS.memory, MemoryFile);
+    this.store = new KeyValueStore(bus, STREAMS.memory, MemoryFile);
   }
 
-  /** The files of every name. */
+  /** The files of every memory. */
   static async all(bus: Bus): Promise<Stored[]> {
-    return present(await new Shelf(bus, STREAMS.memory, MemoryFile).list());
+    return present(await new KeyValueStore(bus, STREAMS.memory, MemoryFile).list());
   }
 
   async files(): Promise<Stored[]> {
-    return present(await this.shelf.list([this.name]));
+    return present(await this.store.list([this.name]));
   }
 
   async read(path: string): Promise<string | undefined> {
-    return (await this.shelf.get([this.name, path])).value?.text ?? undefined;
+    return (await this.store.get([this.name, path])).value?.text ?? undefined;
   }
 
   /**
-   * Writes a file, or with null deletes it, if `mayReplace` allows that of what it holds at that instant.
-   * @returns the text that it then holds
+   * Writes a file, or deletes it if `text` is null. `mayReplace` sees the file's current text, and can forbid the
+   * write.
+   * @returns the file's text afterwards
    */
   async write(
     path: string,
@@ -39,21 +40,19 @@ export class Memory {
     if (Buffer.byteLength(JSON.stringify(text)) > MEMORY_FILE_BYTES_MAX) {
       throw new UsageError(`A file in memory holds at most ${MEMORY_FILE_BYTES_MAX / 1024} KB. Shorten or split it.`);
     }
-    for (const key = [this.name, path]; ; ) {
-      const { value, revision } = await this.shelf.get(key);
-      const held = value?.text ?? null;
-      if (held === text || !mayReplace(held, value?.by)) return held;
-      if (held === null && (await this.isFull())) {
+    const blank: MemoryFile = { version: 1, name: this.name, path, text: null, at: 0 };
+    const stored = await this.store.change([this.name, path], blank, async (file) => {
+      if (file.text === text || !mayReplace(file.text, file.by)) return undefined;
+      if (file.text === null && (await this.isFull()))
         throw new UsageError(`A memory holds at most ${count(MEMORY_FILES_MAX, "file")}. Delete or join some.`);
-      }
-      if (await this.shelf.put(key, { version: 1, name: this.name, path, text, by, at: Date.now() }, revision))
-        return text;
-    }
+      return { ...blank, text, by, at: Date.now() };
+    });
+    return stored.text;
   }
 
-  /** A deleted file keeps its key, so the keys are only a first, cheap count. */
+  /** A deleted file keeps its key, so counting the keys is only a cheap first check. */
   private async isFull(): Promise<boolean> {
-    return (await this.shelf.size([this.name])) >= MEMORY_FILES_MAX && (await this.files()).length >= MEMORY_FILES_MAX;
+    return (await this.store.size([this.name])) >= MEMORY_FILES_MAX && (await this.files()).length >= MEMORY_FILES_MAX;
   }
 }
 

@@ -6,7 +6,7 @@ export interface Permissions {
 }
 
 const { journal, files, hidden, parents, workers, candidates, index, summaries, live } = STREAMS;
-const { memory, asking, scripts, purses, batches } = STREAMS;
+const { memory, asking, scripts, ledgers, batches } = STREAMS;
 
 const write = ({ subject }: Stream): string => `${subject}.>`;
 const read = ({ name }: Stream): string => `$JS.API.STREAM.MSG.GET.${name}`;
@@ -23,9 +23,9 @@ const join = ({ name }: Stream): string[] => [
 /** The second form, with a domain and an account's hash, is that of a server with `js_ack_fc_v2`. */
 const ack = ({ name }: Stream): string[] => [`$JS.ACK.${name}.>`, `$JS.ACK.*.*.${name}.>`];
 
-const holder = (queue: Stream): Permissions => ({
+const agentService = (queue: Stream): Permissions => ({
   publish: [SUBJECTS.guard("agent", "*", "*"), read(journal), read(files), write(files), ...join(queue), ...ack(queue)],
-  subscribe: [SUBJECTS.holder("*", "*"), "$SRV.>"],
+  subscribe: [SUBJECTS.leaseOwner("*", "*"), "$SRV.>"],
 });
 
 const GRANTS: Record<Role, Permissions> = {
@@ -44,7 +44,7 @@ const GRANTS: Record<Role, Permissions> = {
   },
   "host-guard": {
     publish: [
-      SUBJECTS.holder("*", "*"),
+      SUBJECTS.leaseOwner("*", "*"),
       SUBJECTS.guards,
       "$SRV.PING",
       "$JS.API.STREAM.NAMES",
@@ -54,12 +54,12 @@ const GRANTS: Record<Role, Permissions> = {
       ...[journal, files, live, summaries].map(read),
       ...[journal, files, parents, workers, candidates, index, summaries, live, asking].map(write),
       ...[live, files].map(info),
-      ...[memory, scripts, purses].flatMap(keep),
+      ...[memory, scripts, ledgers].flatMap(keep),
     ],
     subscribe: [SUBJECTS.guard("*", "*", "*"), SUBJECTS.guards, "$SRV.>"],
   },
-  parent: holder(parents),
-  worker: holder(workers),
+  parent: agentService(parents),
+  worker: agentService(workers),
   validator: {
     publish: [
       SUBJECTS.guard("validator", "*", "*"),
@@ -74,7 +74,7 @@ const GRANTS: Record<Role, Permissions> = {
   },
 };
 
-/** All that a role's NATS user needs, beyond leave to answer the requests that it gets. */
+/** All that a role's NATS user needs, besides permission to answer the requests that it gets. */
 export function permissionsOf(role: Role): Permissions {
   const { publish, subscribe } = GRANTS[role];
   return { publish, subscribe: [...subscribe, `${SUBJECTS.inbox(role)}.>`] };

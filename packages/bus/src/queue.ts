@@ -5,8 +5,8 @@ import { AckPolicy, type Consumer, type JsMsg } from "@nats-io/jetstream";
 import { nanos } from "@nats-io/transport-node";
 import type { Logger } from "pino";
 import type { z } from "zod";
+import { decodeMessage, parse } from "./codec.ts";
 import { type Bus, BusError } from "./connection.ts";
-import { parse, unseal } from "./envelope.ts";
 
 const ACK_WAIT_MS = 3000;
 const HEARTBEAT_MS = 1000;
@@ -39,27 +39,27 @@ export async function enqueue<Item>(bus: Bus, { stream, name, item: schema }: Qu
 
 export interface Delivery {
   ack(): void;
-  /** It goes to the next process with a free slot. */
+  /** Returns the item to the queue, for the next process with a free slot. */
   handBack(): void;
 }
 
-export interface Shift {
-  /** How many messages may be in hand at once. */
+export interface ConsumerOptions {
+  /** How many items may be handled at once. */
   slots: () => number;
-  /** Stops the taking of work. What is in hand is finished. */
+  /** Stops the taking of new items. Items in flight are finished. */
   signal: AbortSignal;
   log: Logger;
 }
 
 /**
- * Joins a queue. An item is acknowledged when `handle` returns, unless it was settled earlier; until then it comes back if
- * this process dies.
- * @returns once the queue is joined; `done` settles when the shift is over
+ * Joins a queue. An item is acknowledged when `handle` returns, unless `handle` has settled it earlier. If this process
+ * dies before then, the item is delivered again.
+ * @returns once the queue is joined. `done` settles after `signal` has aborted and the last item is finished.
  */
 export async function joinQueue<Item>(
   bus: Bus,
   { stream, name, item }: Queue<Item>,
-  shift: Shift,
+  options: ConsumerOptions,
   handle: (item: Item, delivery: Delivery) => Promise<void>,
 ): Promise<{ done: Promise<void> }> {
   const settings = {
@@ -72,7 +72,7 @@ export async function joinQueue<Item>(
   const info = await bus.persist(
     `join ${stream.name}`,
     () => bus.manager.consumers.add(stream.name, settings),
-    shift.signal,
+    options.signal,
   );
   const unacknowledged = new Set<JsMsg>();
   const heartbeat = setInterval(() => {
@@ -84,29 +84,29 @@ export async function joinQueue<Item>(
     const handBack = (): void => void (unacknowledged.delete(message) && message.nak());
     unacknowledged.add(message);
     try {
-      await handle(await unseal(bus, item, message), { ack, handBack });
+      await handle(await decodeMessage(bus, item, message), { ack, handBack });
       ack();
     } catch (error) {
-      shift.log.error({ err: error, subject: message.subject }, "could not handle a message");
+      options.log.error({ err: error, subject: message.subject }, "could not handle a message");
       // After an outage the item comes back, when its acknowledgement is overdue. Any other error would happen again.
       if (unacknowledged.delete(message) && !(error instanceof BusError)) message.term();
     }
   }
 
-  const done = pull(bus, bus.streams.consumers.getConsumerFromInfo(info), shift, take);
+  const done = pull(bus, bus.streams.consumers.getConsumerFromInfo(info), options, take);
   return { done: done.finally(() => clearInterval(heartbeat)) };
 }
 
 async function pull(
   bus: Bus,
   consumer: Consumer,
-  shift: Shift,
+  options: ConsumerOptions,
   take: (message: JsMsg) => Promise<void>,
 ): Promise<void> {
-  const inHand = new Set<Promise<void>>();
+  const inFlight = new Set<Promise<void>>();
   const vacancy = new EventTarget();
-  while (!shift.signal.aborted && !bus.nats.isClosed()) {
-    const free = shift.slots() - inHand.size;
+  while (!options.signal.aborted && !bus.nats.isClosed()) {
+    const free = options.slots() - inFlight.size;
     if (free <= 0) {
       await once(vacancy, "freed");
       continue;
@@ -116,22 +116,22 @@ async function pull(
       const stop = (): void => messages.stop();
       // A pull that is lost with its server would never say that it has expired.
       const overdue = setTimeout(stop, 2 * PULL_MS);
-      shift.signal.addEventListener("abort", stop);
+      options.signal.addEventListener("abort", stop);
       void messages.closed().finally(() => {
         clearTimeout(overdue);
-        shift.signal.removeEventListener("abort", stop);
+        options.signal.removeEventListener("abort", stop);
       });
       for await (const message of messages) {
         const taken: Promise<void> = take(message).finally(() => {
-          inHand.delete(taken);
+          inFlight.delete(taken);
           vacancy.dispatchEvent(new Event("freed"));
         });
-        inHand.add(taken);
+        inFlight.add(taken);
       }
     } catch (error) {
-      shift.log.debug({ err: error }, "a pull failed");
+      options.log.debug({ err: error }, "a pull failed");
       await sleep(FAILED_PULL_PAUSE_MS);
     }
   }
-  await Promise.all(inHand);
+  await Promise.all(inFlight);
 }

@@ -2,12 +2,12 @@ import { once } from "node:events";
 import { createServer, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
 import { hostname } from "node:os";
-import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf, type ServiceName, UsageError } from "@errand/protocol";
 import { destination, type Logger, pino } from "pino";
 import { collectDefaultMetrics, Gauge, Registry } from "prom-client";
 import { type Address, Bus, BusError } from "./connection.ts";
 import { announce } from "./discovery.ts";
+import { retry } from "./retry.ts";
 
 const CONNECT_AGAIN_MS = 1000;
 const LOG_BACKLOG_BYTES_MAX = 2 ** 20;
@@ -17,7 +17,7 @@ export interface ServiceContext {
   bus: Bus;
   log: Logger;
   metrics: Registry;
-  /** Take no more work, and finish or hand back what is in hand. */
+  /** Aborts when the service should take no more work, and finish or hand back the work that it has. */
   draining: AbortSignal;
 }
 
@@ -73,15 +73,12 @@ export async function runService(service: Service, options: ServiceOptions): Pro
 }
 
 /** Waits for a bus that is not up yet. */
-async function connect({ address, name, draining }: ServiceOptions, log: Logger): Promise<Bus> {
-  for (; ; await sleep(CONNECT_AGAIN_MS, undefined, { signal: draining })) {
-    try {
-      return await Bus.connect(address, name);
-    } catch (error) {
-      if (!(error instanceof BusError)) throw error;
-      log.warn(error.message);
-    }
-  }
+function connect({ address, name, draining }: ServiceOptions, log: Logger): Promise<Bus> {
+  const when = (error: unknown): boolean => {
+    if (error instanceof BusError) log.warn(error.message);
+    return error instanceof BusError;
+  };
+  return retry(() => Bus.connect(address, name), { when, pauseMs: () => CONNECT_AGAIN_MS, signal: draining });
 }
 
 async function listen({ host, port }: ServiceOptions, metrics: Registry, isReady: () => boolean): Promise<Server> {

@@ -27,11 +27,11 @@ const SETTINGS: Record<keyof typeof STREAMS, Partial<StreamConfig>> = {
   memory: LATEST_ONLY,
   asking: LATEST_ONLY,
   scripts: LATEST_ONLY,
-  purses: LATEST_ONLY,
+  ledgers: LATEST_ONLY,
   batches: LATEST_ONLY,
 };
 
-/** Creates the streams that are missing. One that exists keeps its settings, which an operator may have tuned. */
+/** Creates the streams that are missing. An existing stream keeps its settings, which an operator may have tuned. */
 export async function createStreams(bus: Bus, replicas: number = bus.nats.info?.cluster ? 3 : 1): Promise<void> {
   const existing = await bus.persist("list the streams", () => Array.fromAsync(bus.manager.streams.names()));
   for (const key of Object.keys(STREAMS) as (keyof typeof STREAMS)[]) {
@@ -71,9 +71,10 @@ export function getMessage(
 }
 
 /**
- * Appends only if the subject's last message is still `after` (0: none).
+ * Appends only if the subject's last message still has the sequence `after`, where 0 means that it has no message.
  * @param findOwn looks for an earlier try of this call, which may have been stored with only its acknowledgement lost
- * @returns the new message's sequence, or undefined if another came first. Without `findOwn`, that may be such a try.
+ * @returns the new message's sequence, or undefined if another message came first. Without `findOwn`, that other
+ * message may be an earlier try.
  */
 export function appendAfter(
   bus: Bus,

@@ -9,7 +9,7 @@ import { type Guide, guideFor } from "./records/guide.ts";
 import { type Content, read } from "./records/read.ts";
 import { taskFaults } from "./review.ts";
 
-interface Job {
+interface ExamineJob {
   output: Output;
   candidate: TextFile;
   inputs: TextFile[];
@@ -22,7 +22,12 @@ export type Author = "model" | "person";
 export type Examined = Content & { emptiness: Emptiness };
 
 /** Reads a candidate and runs the schema and the visible checks. Throws where the task is at fault. */
-export async function examine({ output, candidate, inputs, author }: Job): Promise<Examined | { problems: string[] }> {
+export async function examine({
+  output,
+  candidate,
+  inputs,
+  author,
+}: ExamineJob): Promise<Examined | { problems: string[] }> {
   const guide = await guideFor(output);
   const [fault] = taskFaults(output);
   if (fault) throw new Error(fault.message);
@@ -45,7 +50,7 @@ export async function examine({ output, candidate, inputs, author }: Job): Promi
 }
 
 /** Reads an output that has passed already, as it was read then. */
-export async function reread({ output, candidate }: Pick<Job, "output" | "candidate">): Promise<Examined> {
+export async function reread({ output, candidate }: Pick<ExamineJob, "output" | "candidate">): Promise<Examined> {
   const guide = await guideFor(output);
   const content = await read(candidate.text, formatOf(output.file), guide);
   return { ...content, skipped: [], emptiness: emptinessOf(content, output, guide) };

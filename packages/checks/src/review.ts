@@ -6,14 +6,14 @@ import { formatOf, isHtml, type TextFile } from "./records/format.ts";
 import { type Guide, guideFor } from "./records/guide.ts";
 import type { Shape } from "./schema/shape.ts";
 
-interface Job {
+interface ReviewJob {
   output: Output;
   /** The `equals` files, by the index of their check. */
   answers: Map<number, TextFile>;
   pages: TextFile[];
 }
 
-export async function review({ output, answers, pages }: Job): Promise<Fault[]> {
+export async function review({ output, answers, pages }: ReviewJob): Promise<Fault[]> {
   const faults = taskFaults(output);
   const attempt = async <Value>(at: KeyPath, action: () => Promise<Value>): Promise<Value | undefined> => {
     try {

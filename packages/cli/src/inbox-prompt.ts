@@ -110,7 +110,7 @@ export class InboxPrompt implements Disposable {
         return this.leave();
       }
       // The run may have ended, and this command closed its connection, before the guard's answer is in.
-      const stood = this.run.state.outside.responses.get(numberOf(item));
+      const stood = this.run.state.external.responses.get(numberOf(item));
       if (stood?.verb !== response.verb || stood.text !== response.text) warn(this.describeClosed(item));
     });
     this.update();

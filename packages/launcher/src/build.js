@@ -21,7 +21,7 @@ const PROGRAMS = {
   supervisor: "packages/stack/src/supervisor.ts",
   service: "packages/stack/src/service.ts",
   judge: "packages/checks/src/thread.ts",
-  "tool-host": "services/host-guard/src/tools/host/main.ts",
+  "tool-host": "packages/toolhost/src/host/main.ts",
   policy: "packages/agent/src/context/thread.ts",
 };
 /** The sandbox's process is one file, so that it can be confined with little else in view. */

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { RunHandle } from "@errand/app/run";
 import type { SharedSession } from "@errand/app/shared-session";
 import { progressLine } from "@errand/app/watch/lines";
-import { dollars, type Sheet, summarize } from "@errand/protocol";
+import { type Commit, dollars, summarize } from "@errand/protocol";
 import type { ServerContext } from "@modelcontextprotocol/server";
 
 const LOOK_EVERY_MS = 500;
@@ -20,7 +20,7 @@ export async function waitFor(
   const progressToken = mcpReq._meta?.progressToken;
   let [progress, latest, toldAt] = [0, "started", 0];
 
-  function hear({ events }: Sheet): void {
+  function hear({ events }: Commit): void {
     const line = events.map(progressLine).findLast(Boolean);
     if (line) [latest, toldAt] = [line, 0];
   }

@@ -4,7 +4,7 @@ import type { Model } from "@errand/protocol";
 /** Anything shorter is a placeholder, and hiding it would only garble the message. */
 const SECRET_LENGTH_MIN = 4;
 
-/** What a call needs besides its model, and which is never stored. */
+/** What a call needs besides its model. None of this is ever stored. */
 export interface Access {
   apiKey: string | undefined;
   /** Has the variables of the model's `headersEnv`, and those that name a proxy or certificates. */
@@ -23,7 +23,7 @@ export function accessProblem(model: Model, { apiKey, env = {} }: Access): strin
   return apiKey || model.headersEnv ? undefined : `Set ${variable}: "${model.model}" needs a key.`;
 }
 
-/** By their names in lower case. */
+/** The request's own headers, by their names in lower case. */
 export function headersOf(
   { headers = {}, headersEnv = {} }: Model,
   { apiKey, env = {} }: Access,
@@ -35,7 +35,7 @@ export function headersOf(
   };
 }
 
-/** Servers and proxies quote what they were sent. */
+/** Hides keys in an error's text, since servers and proxies quote what they were sent. */
 export function withoutSecrets(text: string, { headersEnv = {} }: Model, { apiKey = "", env = {} }: Access): string {
   const headers = Object.values(headersEnv).map(
     (name) => env[name]?.trim().replace(/^(bearer|basic|token) +/i, "") ?? "",

@@ -2,23 +2,22 @@ import { type ClientRequest, request as httpRequest, type IncomingMessage } from
 import { request as httpsRequest } from "node:https";
 import { agentFor, type Network, ProxyError, type ProxyServer, proxyFor, secureContextOf } from "@errand/network";
 
-const BLANK_LINE = Buffer.from("\n\n");
 const CONNECT_MS = 30_000;
 export const IDLE_MS = 600_000;
 
-/** The SDKs add whatever headers the environment names. Only these of theirs are passed on. */
+/** The SDKs add whatever headers the environment names. Only these of the SDKs' headers are sent. */
 const SDK_HEADERS = ["accept", "content-type", "user-agent", "anthropic-version"];
 
 /**
- * The `fetch` of one attempt. Unlike Node's own it knows whether the server was reached, follows no redirect and
- * outlasts five silent minutes. The SDK never sees the key.
+ * The `fetch` of one attempt. Unlike Node's `fetch`, it knows whether the server was reached, follows no redirect and
+ * outlasts five minutes of silence. It adds the key itself, so the SDK never sees the key.
  */
 export class Connection {
   /** From here on the request may have been processed. */
   reached = false;
   /** Why the connection broke. The SDKs replace or swallow some errors. */
   error: Error | undefined;
-  /** What the request went through. */
+  /** The proxy that the request went through. */
   proxy: ProxyServer | undefined;
   readonly #ownHeaders: Record<string, string>;
   readonly #network: Network;
@@ -94,7 +93,8 @@ export class Connection {
       ...Object.fromEntries(given),
       ...this.#ownHeaders,
       "accept-encoding": "identity",
-      // A kept connection that the server has just closed cannot be told from a request lost after it was charged.
+      // Connections are not reused. If the server had just closed one, the failure would look like a request that was
+      // lost after being charged.
       connection: "close",
     };
   }
@@ -116,11 +116,7 @@ export class Connection {
           if ((stream.desiredSize ?? 0) <= 0) incoming.pause();
         });
         incoming.on("error", (error) => stream.error(this.error ?? error));
-        incoming.on("end", () => {
-          // Anthropic's SDK drops a last event that no blank line follows.
-          stream.enqueue(BLANK_LINE);
-          stream.close();
-        });
+        incoming.on("end", () => stream.close());
       },
       pull: () => void incoming.resume(),
       cancel: () => void incoming.removeAllListeners("data").removeAllListeners("end"),

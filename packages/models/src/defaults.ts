@@ -1,7 +1,7 @@
 import { type Config, DEFAULT_POOL, type ModelChoice, ModelEntry, UsageError } from "@errand/protocol";
 import { parseShorthand } from "./references.ts";
 
-/** In order of preference. */
+/** The default providers, in order of preference. */
 export const VENDORS = {
   anthropic: {
     keyEnv: "ANTHROPIC_API_KEY",
@@ -18,9 +18,9 @@ export const VENDORS = {
 };
 
 /**
- * Fills in what a config leaves to the environment: which models play which part, and the addresses that the SDKs'
- * usual variables name. `choice` and `others` are needed because a flag or a task can name a model that the config does
- * not. No key is copied.
+ * Fills in what a config leaves to the environment: the parent's and workers' models, and the addresses in the SDKs'
+ * usual variables. `choice` and `others` are needed because a flag or a task can name a model that the config does not.
+ * No key is copied.
  */
 export function withDefaults(
   config: Config,
@@ -31,7 +31,10 @@ export function withDefaults(
   return withAddresses(withParts(config, env, choice), env, [choice.parent, choice.worker, ...others]);
 }
 
-/** Where only one part has a model, `resolveLineup` gives it the other too. */
+/**
+ * Chooses the parent's and workers' models, if the config names neither. If it names only one, `assignModels` uses that
+ * model for both.
+ */
 function withParts(config: Config, env: NodeJS.ProcessEnv, choice: ModelChoice): Config {
   if (config.parent || Object.keys(config.pools ?? {}).length > 0) return config;
   const [only, ...others] = Object.keys(config.models ?? {});

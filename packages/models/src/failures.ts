@@ -23,7 +23,7 @@ export const unfinished = (reason: string): Failure => ({
 /** How many gateways deep a cause is looked for. */
 const CAUSES_MAX = 4;
 
-/** An error inside a 200 has no status of its own. This is the one that its name stands for. */
+/** An error inside a 200 response has no status of its own. This table gives the status that the error's name implies. */
 const IMPLIED_STATUS: [RegExp, number][] = [
   [/rate_limit/, 429],
   [/authentication_error|invalid_api_key/, 401],
@@ -39,7 +39,7 @@ export function providerFailure(model: Model, body: unknown, http?: { status: nu
   const names = chain.flatMap(namesOf).join(" ");
   const status = http?.status ?? impliedStatus(chain, names);
   const retryAfterMs = (http && retryAfter(http.headers)) ?? retryDelay(chain);
-  // With a time to come back at, a 402 is a throttle rather than an empty account.
+  // A 402 that says when to retry is a throttle, and not an empty account.
   const throttled = status === 402 && retryAfterMs !== undefined;
   const kind = kindOf(throttled ? 429 : status, names, said, http?.headers.get("x-should-retry"));
   const advice = adviceOn(model, kind, status, http?.headers);
@@ -57,7 +57,10 @@ function unwrap(body: unknown): Json {
   return { ...asObject(outer), message: message && message !== error ? `${error}: ${message}` : error };
 }
 
-/** A gateway's own error, and then that of the server behind it, which OpenRouter quotes as JSON or as plain text. */
+/**
+ * A gateway's error, followed by the error of the server behind it. OpenRouter quotes the inner error as JSON or as
+ * plain text.
+ */
 function withCauses(error: Json, depth: number): Json[] {
   const cause = asObject(error.metadata).raw ?? (isObject(error.error) ? error.error : undefined);
   if (!cause || depth === 0) return [error];
@@ -93,7 +96,7 @@ function impliedStatus(chain: Json[], names: string): number {
 
 function kindOf(status: number, names: string, said: string, shouldRetry: string | null | undefined): FailureKind {
   const text = `${names} ${said}`;
-  // Such an error quotes the model's call, which may hold any of the words below.
+  // This comes first, because an error about a malformed call quotes the call, which may hold any of the words below.
   if (MALFORMED.test(text)) return "malformed";
   if (status === 402 || QUOTA.test(text)) return "quota";
   const isThrottled = status === 429 || ((status === 400 || status >= 500) && THROTTLED.test(text));

@@ -1,12 +1,13 @@
 import { isDeepStrictEqual } from "node:util";
 import { isBlank, type Json, parseExactObject, parseObject } from "./json.ts";
 
-/** A string may be unclosed. Were that no match, each quote inside it would start another search to the end. */
+/** An unclosed string matches too. Otherwise each quote inside it would start another search to the end of the text. */
 const STRING_OR_BRACE = /"[^"\\]*(?:\\.[^"\\]*)*"?|[{}]/g;
 
 /**
- * A call's arguments, from the fragments of a stream. Some servers open with `{}`, some send the whole again at the
- * end, and some put all that has come so far in each fragment. What fits none of these is joined as it came.
+ * Joins a call's arguments from the fragments of a stream. Some servers open with `{}`, some send the whole again at
+ * the end, and some repeat everything so far in each fragment. Fragments that fit none of these patterns are simply
+ * concatenated.
  */
 export function joinArguments(fragments: string[]): string {
   const joined = fragments.join("");
@@ -25,7 +26,10 @@ export function restates(earlier: string, later: string): boolean {
 
 const isEmpty = (object: Json | undefined): boolean => object !== undefined && Object.keys(object).length === 0;
 
-/** Of several JSON objects in a row, the only one that says anything. Objects that disagree have no one meaning. */
+/**
+ * Among several JSON objects in a row, finds the only one that is not empty or a repeat. Gives undefined if the objects
+ * disagree.
+ */
 function soleObject(text: string): string | undefined {
   const objects = splitObjects(text);
   const [first = objects[0], ...others] = objects.filter((object) => !isEmpty(parseObject(object)));

@@ -61,7 +61,10 @@ function uniqueIds(): (wanted: string) => string {
   };
 }
 
-/** Every request holds every earlier call, and parsing each again would make a long run quadratic in that too. */
+/**
+ * Caches each call's legal arguments. Every request holds every earlier call, and parsing them all again would make a
+ * long run quadratic.
+ */
 const mended = new WeakMap<ToolCall, string>();
 
 function mend(call: ToolCall): string {

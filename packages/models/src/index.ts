@@ -1,6 +1,6 @@
+export { assignModels } from "./assignments.ts";
 export { VENDORS, withDefaults } from "./defaults.ts";
 export { LAYOUTS } from "./layout.ts";
-export { resolveLineup } from "./lineup.ts";
 export { rewritten } from "./native.ts";
 export { type Rendered, renderRequest } from "./render.ts";
 export { preload } from "./sdk.ts";

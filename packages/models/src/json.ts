@@ -23,7 +23,7 @@ export function asArguments(value: unknown): string {
 
 export const parseObject = (text: string): Json | undefined => objectFrom(text, JSON.parse);
 
-/** For what holds a call's arguments, in which a rounded id would be somebody else's. */
+/** For JSON that holds a call's arguments, where a rounded id would name the wrong thing. */
 export const parseExactObject = (text: string): Json | undefined => objectFrom(text, parseExactly);
 
 function objectFrom(text: string, parse: (text: string) => unknown): Json | undefined {

@@ -2,12 +2,15 @@ import { Provider, type Reply, type ToolCall } from "@errand/protocol";
 import { z } from "zod";
 import { asObjects, asText, isBlank, type Json } from "./json.ts";
 
-/** One piece of a reply, in the provider's order. `extra` and `opaque` go back to it untouched. */
+/** One piece of a reply, in the provider's order. `extra` and `opaque` go back to the provider untouched. */
 export type Part = { text: string; extra?: Json } | { call: ToolCall; extra?: Json } | { opaque: Json };
 
 const Fields = z.record(z.string(), z.unknown());
 
-/** The parts as they are journalled: a text is its length and a call is its position, so neither is stored twice. */
+/**
+ * The parts as they are journalled. A text is stored as its length and a call as its position, so that neither is
+ * stored twice.
+ */
 const Native = z.object({
   provider: Provider,
   parts: z.array(
@@ -65,8 +68,8 @@ export function partsOf(provider: Provider, { text, calls, native }: Reply): Par
 }
 
 /**
- * A reply without the reasoning that is signed over what came before it, nor the ids that tie its items to that.
- * Gemini's signatures stay: they cover only their own call, which is refused without them.
+ * Removes a reply's signed reasoning, whose signature covers the earlier turns, and the ids that tie items to that
+ * reasoning. Gemini's signatures stay, because each covers only its own call, and the call is refused without it.
  */
 export function unsigned(parts: Part[]): Part[] {
   return parts.flatMap((part) => {

@@ -2,13 +2,13 @@ import { Config, costOfCall, priceAt, worstCostOfCall } from "@errand/protocol";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { parse } from "yaml";
 import { requestOf } from "../../../test/support/model-server/client.ts";
-import { renderRequest, resolveLineup, withDefaults } from "./index.ts";
+import { assignModels, renderRequest, withDefaults } from "./index.ts";
 import { anthropicCharge } from "./usage.ts";
 
 const price = { input: 1, output: 1 };
 const chat = { provider: "openai-compatible", model: "mine", baseUrl: "http://127.0.0.1:1/v1", price };
 const pinned = (mine) =>
-  resolveLineup(Config.parse({ models: { mine } }), { parent: "mine" }, { workers: false }).parent;
+  assignModels(Config.parse({ models: { mine } }), { parent: "mine" }, { workers: false }).parent;
 const bodyOf = (entry) => JSON.parse(renderRequest(pinned(entry), requestOf()).body);
 const MILLION_OUT = { uncachedInput: 0, cacheRead: 0, cacheWrite: 0, output: 1e6, reasoning: 0 };
 
@@ -107,7 +107,7 @@ test("OpenAI's account cannot pick a dearer tier on Chat Completions", () => {
 test("the lines for a model that is newer than the price list work as they are pasted", () => {
   const choice = { parent: "anthropic/claude-sonnet-5-9" };
   const resolve = (config) =>
-    resolveLineup(withDefaults(config, { ANTHROPIC_API_KEY: "a" }, choice), choice, { workers: true });
+    assignModels(withDefaults(config, { ANTHROPIC_API_KEY: "a" }, choice), choice, { workers: true });
   let lines = "";
   try {
     resolve({});

@@ -2,11 +2,11 @@ import type { Model, ModelEntry } from "@errand/protocol";
 
 type Options = Pick<Model, "effort" | "headers" | "headersEnv" | "query" | "extra" | "maxTokensField">;
 
-/** These refuse to have their reasoning turned off. */
+/** These models refuse to have their reasoning turned off. */
 const ALWAYS_REASONS = /claude-(fable|mythos|(opus|sonnet)-(5[.-][5-9]\b|[6-9]))|^gpt-6[.-]2-sol/;
-/** It has a setting of its own for no thinking ahead of a reply. */
+/** This model has its own setting for not thinking before a reply. */
 const THINKS_BETWEEN_TOOLS = /claude-sonnet-5[.-]5\b/;
-/** A deployment's name says nothing of its model, and all of OpenAI's take the newer name of the cap. */
+/** An Azure deployment's name does not show its model, and all of OpenAI's models take `max_completion_tokens`. */
 const AZURE_DEPLOYMENT = /\.azure\.(com|us|cn)\/openai\b|\/openai\/deployments\//;
 const OPENAI_API = /^https:\/\/(\w+\.)?api\.openai\.com(\/|$)/;
 
@@ -20,7 +20,7 @@ export function optionsOf(entry: ModelEntry): Options {
   const { effort, thinking } = reasoningOf(entry);
   const extra = {
     ...(thinking && { thinking }),
-    // Left out, the account's own setting could pick a tier that costs more than was reserved.
+    // Without this field, the account's own setting could pick a tier that costs more than was reserved.
     ...(isChat && OPENAI_API.test(baseUrl) && { service_tier: "default" }),
     ...entry.extra,
   };

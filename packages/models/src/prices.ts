@@ -26,7 +26,10 @@ interface Listing {
 }
 
 const SNAPSHOT = /[-@](\d{8}|\d{4}-\d\d-\d\d|latest)$/;
-/** As multiples of the input rate, where nothing better is known. Reads count in full, which errs on the dear side. */
+/**
+ * Cache prices as multiples of the input rate, for a model with no listed cache price. Reads count in full, which errs
+ * on the dear side.
+ */
 const CACHE_MULTIPLES: Record<Provider, Omit<Rates, "output">> = {
   anthropic: { input: 1, cacheRead: 1, cacheWrite: 1.25, cacheWriteLong: 2 },
   openai: { input: 1, cacheRead: 1, cacheWrite: 1.25, cacheWriteLong: 2.5 },
@@ -65,7 +68,7 @@ export function listingOf(place: Place): Listing {
 export function nearestListed(
   place: Place,
 ): (Listing & { model: string; price: Price; isSibling: boolean }) | undefined {
-  // Of names that are equally near the first wins, and the list has the newest last.
+  // Among equally near names the first wins, so the list is reversed to put the newest model first.
   const ids =
     sellerOf(place)
       ?.models.map(({ id }) => id)
@@ -77,13 +80,16 @@ export function nearestListed(
   return model && price ? { model, price, contextWindow, isSibling: siblings.length > 0 } : undefined;
 }
 
-/** The listed periods under the config's own figures. A config that gives the whole price gives it for all times. */
+/**
+ * The listed periods, with the config's own figures laid over each. A config that gives the whole price gives it for
+ * all times.
+ */
 export function periodsOf(entry: ModelEntry, listed: PricePeriod[] | undefined): PricePeriod[] | undefined {
   if (priceOf(entry, undefined)) return undefined;
   return listed?.map((period) => ({ ...period, price: priceOf(entry, period.price) ?? period.price }));
 }
 
-/** The listed price under the config's own figures. Undefined if the two together leave a rate unknown. */
+/** The listed price, with the config's own figures laid over it. Undefined if the two together leave a rate unknown. */
 export function priceOf({ provider, price: given = {} }: ModelEntry, listed: Price | undefined): Price | undefined {
   if (Object.values(given).every((rate) => rate === undefined)) return listed;
   const input = given.input ?? listed?.input;
@@ -137,7 +143,7 @@ function periodsFrom({ prices }: ModelInfo, factor: number): PricePeriod[] | und
       return [{ daily: [timeOfDay(constraint.start_time), timeOfDay(constraint.end_time)], price }];
     return [{ ...(constraint && { from: Date.parse(constraint.start_date) }), price }];
   });
-  // A period that has begun and holds all day leaves no time to those before it.
+  // A period that has begun and applies all day supersedes every period before it.
   const current = periods.slice(
     Math.max(
       0,

@@ -23,7 +23,8 @@ export function lookUp(models: Config["models"] = {}, reference: Reference): { e
   if (named === undefined) return { entry: expand(reference, Object.keys(models)), source: reference };
   const at = ["models", name];
   if (typeof named === "string") return { entry: expand({ name: named, at }, []), source: { name, at } };
-  // `withDefaults` files a shorthand under its own text. That key is in no file.
+  // `withDefaults` adds an entry for a shorthand, under the shorthand's own text. No file has that key, so the
+  // reference is blamed.
   return { entry: named, source: name === `${named.provider}/${named.model}` ? reference : { name, at } };
 }
 

@@ -11,7 +11,7 @@ const RENDERERS = { anthropic: anthropicRequest, openai: responsesRequest, "open
 /** A request as it goes over the wire. */
 export interface Rendered {
   body: Buffer;
-  /** Its output cap. */
+  /** The request's output cap. */
   cap: number;
 }
 

@@ -2,7 +2,10 @@ import { isBlank } from "./json.ts";
 
 const BLANK_EVENTS_MAX = 1000;
 
-/** Well past any honest stream: a token may come in pieces, be a long run of one sign, and have much JSON around it. */
+/**
+ * These limits are well past any honest stream. A token may come in pieces, be a long run of one character, and have
+ * much JSON around it.
+ */
 const PER_TOKEN = { events: 4, characters: 128, bytes: 2048 };
 /** For what a stream holds beside the output, such as signatures, keep-alives and echoes of the request. */
 const SPARE = { events: 2048, characters: 65_536, bytes: 4 * 2 ** 20 };

@@ -1,20 +1,20 @@
 import type { Model, Provider } from "@errand/protocol";
 import type { APIError } from "openai";
 
-/** The little that errand needs of an SDK. Their stream helpers hide cut arguments and usage, so events stay raw. */
-export interface Sdk {
-  post(model: Model, body: Buffer, fetch: typeof globalThis.fetch): Promise<Response>;
-  events(response: Response): AsyncIterable<{ event: string | null; data: string }>;
-}
+/** Sends a request through a provider's SDK. The SDKs' stream helpers hide cut arguments and usage, so the response stays raw. */
+type Post = (model: Model, body: Buffer, fetch: typeof globalThis.fetch) => Promise<Response>;
 
-/** Whatever is left out here, an SDK looks for in the environment. The connection adds the key and keeps the time. */
+/**
+ * An SDK looks in the environment for any option that is left out here. `Connection` adds the key and enforces the
+ * timeouts.
+ */
 const OPTIONS = {
   apiKey: "unused",
   maxRetries: 0,
   timeout: 2 ** 31 - 1,
   logLevel: "off",
   baseURL: "http://unused.invalid",
-  // A client is slow to make, so one serves all, and each request brings its own address and `fetch`.
+  // A client is slow to make, so one client serves all requests. Each request brings its own address and `fetch`.
   fetch: (url: string | URL | Request, init?: RequestInit) => (init as Routed).fetch(url, init),
 } as const;
 
@@ -26,24 +26,17 @@ function requestOptions(body: Buffer, fetch: Routed["fetch"]): object {
 
 const queryOf = ({ query }: Model): string => (query ? `?${new URLSearchParams(query)}` : "");
 
-async function loadAnthropic(): Promise<Sdk> {
-  const [{ Anthropic }, { Stream }] = await Promise.all([
-    import("@anthropic-ai/sdk"),
-    import("@anthropic-ai/sdk/core/streaming"),
-  ]);
+async function loadAnthropic(): Promise<Post> {
+  const { Anthropic } = await import("@anthropic-ai/sdk");
   const client = new Anthropic({ ...OPTIONS, streamIdleTimeout: null, openTelemetry: false });
-  return {
-    post(model, body, fetch) {
-      return client
-        .post(`${baseUrlOf(model).replace(/\/v1$/, "")}/v1/messages${queryOf(model)}`, requestOptions(body, fetch))
-        .asResponse();
-    },
-    events: (response) => Stream.rawEvents(response),
+  return (model, body, fetch) => {
+    const url = `${baseUrlOf(model).replace(/\/v1$/, "")}/v1/messages${queryOf(model)}`;
+    return client.post(url, requestOptions(body, fetch)).asResponse();
   };
 }
 
-async function loadOpenai(): Promise<Sdk> {
-  const [{ OpenAI }, { _iterSSEMessages }] = await Promise.all([import("openai"), import("openai/core/streaming")]);
+async function loadOpenai(): Promise<Post> {
+  const { OpenAI } = await import("openai");
   /** Left to itself, the SDK keeps only the `error` field of a body. */
   class Client extends OpenAI {
     protected override makeStatusError(
@@ -56,18 +49,15 @@ async function loadOpenai(): Promise<Sdk> {
     }
   }
   const client = new Client(OPTIONS);
-  return {
-    post(model, body, fetch) {
-      const path = model.provider === "openai" ? "/responses" : "/chat/completions";
-      return client.post(baseUrlOf(model) + path + queryOf(model), requestOptions(body, fetch)).asResponse();
-    },
-    events: (response) => _iterSSEMessages(response, new AbortController()),
+  return (model, body, fetch) => {
+    const path = model.provider === "openai" ? "/responses" : "/chat/completions";
+    return client.post(baseUrlOf(model) + path + queryOf(model), requestOptions(body, fetch)).asResponse();
   };
 }
 
-const loaded: { anthropic?: Promise<Sdk>; openai?: Promise<Sdk> } = {};
+const loaded: { anthropic?: Promise<Post>; openai?: Promise<Post> } = {};
 
-export function loadSdk(provider: Provider): Promise<Sdk> {
+export function loadSdk(provider: Provider): Promise<Post> {
   const name = provider === "anthropic" ? "anthropic" : "openai";
   loaded[name] ??= name === "anthropic" ? loadAnthropic() : loadOpenai();
   return loaded[name];

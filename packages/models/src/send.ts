@@ -1,5 +1,14 @@
 import { distrusts, networkOf, ProxyError, TRUST_ADVICE } from "@errand/network";
-import { type Charge, clip, type Failure, type Model, messageOf, type Outcome, type Reply } from "@errand/protocol";
+import {
+  type Charge,
+  clip,
+  type Failure,
+  type Model,
+  type ModelOutcome,
+  messageOf,
+  type Reply,
+} from "@errand/protocol";
+import { createParser, type EventSourceMessage } from "eventsource-parser";
 import { type Access, accessProblem, headersOf, withoutSecrets } from "./access.ts";
 import { AnthropicReader } from "./anthropic/reader.ts";
 import { ChatReader } from "./chat/reader.ts";
@@ -10,7 +19,7 @@ import type { Reader } from "./reader.ts";
 import type { Rendered } from "./render.ts";
 import { ResponsesReader } from "./responses/reader.ts";
 import { type Ceilings, ceilingsFor, runawayCheck } from "./runaway.ts";
-import { baseUrlOf, loadSdk, type Sdk } from "./sdk.ts";
+import { baseUrlOf, loadSdk } from "./sdk.ts";
 
 const READERS = { anthropic: AnthropicReader, openai: ResponsesReader, "openai-compatible": ChatReader };
 const MESSAGE_LENGTH_MAX = 500;
@@ -23,7 +32,7 @@ export async function send(
   model: Model,
   request: Rendered,
   options: Access & { signal: AbortSignal },
-): Promise<Outcome> {
+): Promise<ModelOutcome> {
   const access = { apiKey: options.apiKey?.trim() || undefined, env: options.env };
   const problem = accessProblem(model, access);
   if (problem) return { failure: { kind: "fatal", message: problem }, charge: "none" };
@@ -31,7 +40,12 @@ export async function send(
   return "failure" in outcome ? { ...outcome, failure: presentable(outcome.failure, model, access) } : outcome;
 }
 
-async function attempt(model: Model, { body, cap }: Rendered, access: Access, signal: AbortSignal): Promise<Outcome> {
+async function attempt(
+  model: Model,
+  { body, cap }: Rendered,
+  access: Access,
+  signal: AbortSignal,
+): Promise<ModelOutcome> {
   const ceilings = ceilingsFor(cap);
   const reader = new READERS[model.provider](model);
   const connection = new Connection({
@@ -43,8 +57,8 @@ async function attempt(model: Model, { body, cap }: Rendered, access: Access, si
   if (signal.aborted) abort();
   signal.addEventListener("abort", abort);
   try {
-    const sdk = await loadSdk(model.provider);
-    await read(sdk, await sdk.post(model, body, connection.fetch), reader, ceilings);
+    const post = await loadSdk(model.provider);
+    await read(await post(model, body, connection.fetch), reader, ceilings);
     const result = reader.result();
     if (!result) throw new Error("the response ended before the reply did");
     const charge = reader.charge();
@@ -59,20 +73,20 @@ async function attempt(model: Model, { body, cap }: Rendered, access: Access, si
   }
 }
 
-async function read(sdk: Sdk, response: Response, reader: Reader, ceilings: Ceilings): Promise<void> {
+async function read(response: Response, reader: Reader, ceilings: Ceilings): Promise<void> {
   if (response.headers.get("content-type")?.includes("event-stream")) {
-    return readEvents(sdk, response, reader, ceilings);
+    return readEvents(response, reader, ceilings);
   }
   const text = await response.text();
   const body = parseExactObject(text);
   if (body) return reader.body(body);
-  if (/^data:/m.test(text)) return readEvents(sdk, new Response(text), reader, ceilings);
+  if (/^data:/m.test(text)) return readEvents(new Response(text), reader, ceilings);
   throw new Error("the response is neither JSON nor a stream of events, so check the model's baseUrl");
 }
 
-async function readEvents(sdk: Sdk, response: Response, reader: Reader, ceilings: Ceilings): Promise<void> {
+async function readEvents(response: Response, reader: Reader, ceilings: Ceilings): Promise<void> {
   const check = runawayCheck(ceilings);
-  for await (const { event: name, data } of sdk.events(response)) {
+  for await (const { event: name, data } of eventsOf(response)) {
     if (data.trim() === "[DONE]") return reader.done?.();
     if (isBlank(data) || KEEP_ALIVE.test(name ?? "")) continue;
     const parsed = parseExactObject(data);
@@ -85,6 +99,19 @@ async function readEvents(sdk: Sdk, response: Response, reader: Reader, ceilings
   }
 }
 
+async function* eventsOf({ body }: Response): AsyncGenerator<EventSourceMessage> {
+  const events: EventSourceMessage[] = [];
+  const parser = createParser({ onEvent: (event) => events.push(event) });
+  const decoder = new TextDecoder();
+  for await (const chunk of body ?? []) {
+    parser.feed(decoder.decode(chunk, { stream: true }));
+    yield* events.splice(0);
+  }
+  // Some servers leave out the blank line that ends their last event.
+  parser.feed("\n\n");
+  yield* events;
+}
+
 /** Some servers report an ordinary end even at the cap, as llama.cpp does for Responses. */
 function cutSilently({ calls }: Reply, charge: Charge, cap: number): boolean {
   const last = calls.at(-1);
@@ -92,14 +119,14 @@ function cutSilently({ calls }: Reply, charge: Charge, cap: number): boolean {
 }
 
 /** Both SDKs throw an HTTP error as an object with these fields. */
-function turnedAway(model: Model, thrown: unknown): Outcome | undefined {
+function turnedAway(model: Model, thrown: unknown): ModelOutcome | undefined {
   const { status, headers, error } = asObject(thrown);
   if (typeof status !== "number" || !(headers instanceof Headers)) return undefined;
   const failure = providerFailure(model, error ?? messageOf(thrown).replace(/^\d+ /, ""), { status, headers });
   return { failure, charge: GATEWAY_TIMEOUTS.includes(status) ? "unknown" : "none" };
 }
 
-function brokenOff(model: Model, thrown: unknown, connection: Connection, reader: Reader): Outcome {
+function brokenOff(model: Model, thrown: unknown, connection: Connection, reader: Reader): ModelOutcome {
   const error = connection.error ?? thrown;
   const code = asText(asObject(error).code);
   const cause = code === "ECONNRESET" ? "the server closed the connection" : messageOf(error) || code;

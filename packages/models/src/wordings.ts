@@ -25,6 +25,6 @@ export const OVERFLOW = anyOf(
 
 export const MALFORMED = /tool_use_failed|output_parse_failed|(error parsing|failed to parse) tool call/i;
 
-/** Only in an error's type or code: a message may name a filter without its having stopped anything. */
+/** Matched only against an error's type or code, because a message may name a filter that stopped nothing. */
 export const REFUSED =
   /content_filter|content_policy_violation|(cyber|bio)_policy|invalid_prompt|data_inspection_failed/;

@@ -4,10 +4,13 @@ import { CERTIFICATE_VARIABLES, type Network } from "./variables.ts";
 
 export const TRUST_ADVICE = "If its certificate is your company's own, name the CA's file in NODE_EXTRA_CA_CERTS.";
 
-/** Making a context takes longer than a handshake, so the last is kept. */
+/** Making a context takes longer than a handshake, so the last context is kept. */
 let last: { added: string; context: SecureContext } | undefined;
 
-/** Node's own, the system's, and those of the network's files. Node itself reads such a file only as it starts. */
+/**
+ * The certificate authorities of Node, of the system, and in the network's files. Node itself reads such a file only as
+ * it starts.
+ */
 export function authoritiesOf(network: Network): string[] {
   const known = (["default", "system"] as const).flatMap((kind) => tls.getCACertificates?.(kind) ?? []);
   return [...new Set([...tls.rootCertificates, ...known, ...filesOf(network)])];

@@ -3,7 +3,7 @@ import { distrusts, secureContextOf, TRUST_ADVICE } from "./certificates.ts";
 import { proxyFor } from "./proxy.ts";
 import type { Network } from "./variables.ts";
 
-/** It is slow to load, and CommonJS, of which a bundle has only the default export. */
+/** undici is slow to load, so it is loaded on demand. It is CommonJS, so a bundle has only its default export. */
 const loadUndici = async (): Promise<typeof import("undici").default> => (await import("undici")).default;
 
 /** Node's `fetch`, over this network in place of the process's own. */

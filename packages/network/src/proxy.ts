@@ -8,9 +8,9 @@ const LOOPBACK = "localhost, 127.0.0.0/8, ::1";
 export class ProxyError extends Error {}
 
 export interface ProxyServer {
-  /** With no user or password, so it can be shown. */
+  /** The proxy's address with no user or password, so that it can be shown. */
   origin: string;
-  /** The variable that names it. */
+  /** The environment variable that names the proxy. */
   variable: string;
   /** The value of Proxy-Authorization. */
   authorization: string | undefined;

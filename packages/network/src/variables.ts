@@ -3,7 +3,10 @@ import { resolve } from "node:path";
 export const PROXY_VARIABLES = ["HTTPS_PROXY", "HTTP_PROXY", "NO_PROXY"];
 export const CERTIFICATE_VARIABLES = ["NODE_EXTRA_CA_CERTS", "SSL_CERT_FILE"];
 
-/** Those of the variables above that are set, by their names in capitals. It means the same in any folder. */
+/**
+ * The variables above that are set, by their names in capitals. Paths are absolute, so they mean the same in any
+ * folder.
+ */
 export type Network = Record<string, string>;
 
 export function networkOf(env: NodeJS.ProcessEnv): Network {
@@ -17,7 +20,10 @@ export function networkOf(env: NodeJS.ProcessEnv): Network {
   return network;
 }
 
-/** An environment with this network in place of its own. Programs differ on the case of a proxy's name, so it has both. */
+/**
+ * An environment with this network's variables in place of its own. Programs differ on the case of a proxy's variable,
+ * so both cases are set.
+ */
 export function withNetwork<Value>(env: Record<string, Value>, network: Network): Record<string, Value | string> {
   const others = Object.entries(env).filter(
     ([name]) => !PROXY_VARIABLES.includes(name.toUpperCase()) && !CERTIFICATE_VARIABLES.includes(name),

@@ -1,8 +1,8 @@
 import { posix } from "node:path";
 import picomatch from "picomatch";
-import type { Output } from "./output.ts";
+import type { Output } from "./stored/output.ts";
 
-/** `git apply` refuses a patch that reaches in there. */
+/** `git apply` refuses a patch that touches a `.git` folder. */
 const IN_GIT = /(^|\/)\.git(\/|$)/i;
 
 export const isUnder = (folder: string, path: string): boolean =>

@@ -1,6 +1,6 @@
 // How text, times and costs are shown, wherever a person reads them.
-import type { ItemResult, ItemStatus } from "./batches.ts";
-import { dollars } from "./money.ts";
+import type { ItemResult, ItemStatus } from "./state/batch-summary.ts";
+import { dollars } from "./stored/money.ts";
 
 /** Control characters but tab and newline, and those that reorder a line. */
 const UNSAFE = /[^\P{Cc}\t\n]|[\u202A-\u202E\u2066-\u2069]/gu;

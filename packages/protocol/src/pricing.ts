@@ -1,5 +1,5 @@
-import type { Model } from "./model.ts";
-import { costOf, type Nanos, type Price, type PricePeriod, type Usage, worstCost } from "./money.ts";
+import type { Model } from "./stored/model.ts";
+import { costOf, type Nanos, type Price, type PricePeriod, type Usage, worstCost } from "./stored/money.ts";
 
 const DAY_MS = 86_400_000;
 
@@ -15,7 +15,7 @@ function isInForce({ from = 0, daily }: PricePeriod, at: number): boolean {
 export const priceAt = ({ price, periods }: Pick<Model, "price" | "periods">, at: number): Price =>
   periods?.findLast((period) => isInForce(period, at))?.price ?? price;
 
-/** Vendors do not say which price applies to a call that spans a change, so this takes the dearer. */
+/** Vendors do not say which price applies to a call that spans a change of price, so this takes the dearer price. */
 export const costOfCall = (model: Model, usage: Usage, began: number, ended: number): Nanos =>
   Math.max(...[began, ended].map((at) => costOf(usage, priceAt(model, at))));
 

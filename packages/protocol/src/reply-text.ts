@@ -19,7 +19,7 @@ const CALL_MARKUP = [
   /\[TOOL_(?:CALLS|REQUEST)\]|^```tool_(?:code|call)|^functools\[/m,
   /<\|(?:tool_call|python_tag|python_start|action_start|call\|>)|<｜(?:tool▁call|DSML)|\bto=functions\./,
 ];
-/** An answer may speak of such markup, and then quotes it. */
+/** An answer that only talks about such markup quotes it as code. */
 const CODE_SPAN = /(?<!`)`[^`\n]+`(?!`)/g;
 const CODE_BLOCK = /```.*?```/gs;
 
@@ -29,15 +29,15 @@ const ARGUMENTS_KEY = '"(?:arguments|parameters|args|input|tool_input|action_inp
 const NAMED = new RegExp(`${NAME_KEY}\\s*:\\s*"(?:functions\\.)?([\\w-]{1,64})"`, "g");
 const HAS_ARGUMENTS = new RegExp(`${ARGUMENTS_KEY}\\s*:`);
 const ONE_KEY = /^\{\s*"name"[^,]*\}$/;
-/** JSON in the middle of a sentence is being spoken of. */
+/** A call stands on lines of its own. JSON in the middle of a sentence is only being discussed. */
 const SET_APART = /^[ \t]*(?:```\w*[ \t]*)?[[{]|[}\]](?![\s\S])/m;
-/** A text that is only this is a call even if it names no tool that there is. */
+/** A text of just this form is a call, even if it names no known tool. */
 const BARE_CALL = /^(?:```\w*\s+)?\[?\s*\{\s*"name"\s*:\s*"[\w.-]+"\s*,\s*"arguments"\s*:\s*"?\{/;
 /** `read_file(path="a")` or `read_file {"path": "a"}` on a line of its own, and `<read_file>` or `Action: read_file`. */
 const INVOKED =
   /^[ \t]*(?:\[?(?:functions\.)?([\w-]{1,64})(?:\((?:\)\]?[ \t]*$|\w+=|\{)|(?:\[ARGS\]|:\d)?\s?\{\s*["}])|<([\w-]{1,64})>\s*[<{]|Action: ([\w-]{1,64})\s+Action Input:)/gm;
 
-/** What a reply says to its reader. A text with nothing to take off is given back as it is. */
+/** A reply's text without its reasoning and template tokens. A text that has neither is returned unchanged. */
 export function spokenText(text: string): string {
   let rest = REASONING.reduce((left, reasoning) => left.replace(reasoning, ""), text);
   const end = REASONING_END.exec(rest);

@@ -36,7 +36,7 @@ export const { rawJSON, isRawJSON } = JSON as JSON & {
 
 /** As many digits as a double may round. */
 const LONG_NUMBER = /\d[\d.]{15}/;
-/** A reviver is slow, and the digits of a hash need none. */
+/** A reviver is slow, so it runs only if the text may hold a long number. The digits inside a hash do not count. */
 const MAY_HOLD_LONG_NUMBER = /(^|[\s:,[-])\d[\d.]{15}/;
 
 /** Like `JSON.parse`, for what is only passed on: `JSON.stringify` gives back every digit of a long number. */

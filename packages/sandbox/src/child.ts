@@ -25,8 +25,9 @@ export class Child {
   #header: ReturnType<typeof readHeader> | undefined;
 
   constructor({ program, args, filter }: Command) {
-    // The fourth pipe's closing tells the child that its owner is gone, unless bubblewrap has it for `info`.
-    // Detached, so that a Ctrl-C meant for the owner does not look like a crash of the script.
+    // When the fourth pipe closes, the child knows that its owner is gone. Under a seccomp filter, bubblewrap uses that
+    // pipe for `info` instead. The child is detached, so that a Ctrl-C meant for the owner does not look like a crash
+    // of the script.
     this.#process = spawn(program, args, {
       env: {},
       cwd: "/",
@@ -78,12 +79,13 @@ export class Child {
     this.#alive = false;
     const { pid, exitCode, signalCode } = this.#process;
     try {
-      // The whole group: bubblewrap's inner half, if orphaned just after its fork, waits for ever and holds the pipes.
+      // Kill the whole group. If bubblewrap's inner process is orphaned just after its fork, it waits for ever and
+      // holds the pipes.
       if (pid && exitCode === null && signalCode === null) process.kill(-pid, "SIGKILL");
     } catch {
       // The group has just ended by itself.
     }
-    // Reaches a child that bubblewrap had not yet tied to its own death.
+    // Closing the pipes also ends a child that bubblewrap had not yet tied to its own death.
     this.#process.stdin?.destroy();
     this.#process.stdio?.[3]?.destroy();
   }

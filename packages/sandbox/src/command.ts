@@ -1,25 +1,20 @@
 import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { createRequire } from "node:module";
 import { delimiter, dirname, resolve } from "node:path";
+import { builtFile } from "@errand/protocol";
 
 export interface Command {
   program: string;
   args: string[];
-  /** What it must be able to read, besides the system's libraries. */
+  /** The paths that the program must be able to read, besides the system's libraries. */
   needs: string[];
-  /** What it reads from descriptor 4. */
+  /** A seccomp filter, which bubblewrap reads from descriptor 4. */
   filter?: Buffer;
 }
 
 export const ISOLATION =
   "--unshare-all --unshare-user --disable-userns --cap-drop ALL --die-with-parent --new-session --clearenv";
 export const SYSTEM = ["/usr", "/lib", "/lib64", "/etc/ld.so.cache", "/nix/store"];
-
-export function built(name: string): string {
-  const build = process.env.ERRAND_BUILD;
-  if (!build) throw new Error("ERRAND_BUILD does not name the folder of bundles. Start errand through bin/errand.js.");
-  return resolve(build, name);
-}
 
 export function onPath(name: string): string[] {
   const folders = (process.env.PATH ?? "").split(delimiter).filter(Boolean);
@@ -35,9 +30,9 @@ export function findBubblewrap(): string {
 
 export const readOnly = (paths: string[]): string[] => paths.flatMap((path) => ["--ro-bind-try", path, path]);
 
-/** Starts a child with nothing around it. */
+/** The command that starts a child without bubblewrap. */
 export function bareCommand(memoryMb: number): Command {
-  const [host, guest] = [built("sandbox-host.mjs"), built("sandbox-guest.js")];
+  const [host, guest] = [builtFile("sandbox-host.mjs"), builtFile("sandbox-guest.js")];
   const addon = findAddon();
   const node = realpathSync(process.execPath);
   return {
@@ -47,9 +42,9 @@ export function bareCommand(memoryMb: number): Command {
   };
 }
 
-/** isolated-vm is one binary. Finding it out here means that the child needs no node_modules, in any layout. */
+/** The path of isolated-vm's binary. The owner finds it, so that the child needs no node_modules. */
 function findAddon(): string {
-  const { isolatedVm }: { isolatedVm: string } = JSON.parse(readFileSync(built("origin.json"), "utf8"));
+  const { isolatedVm }: { isolatedVm: string } = JSON.parse(readFileSync(builtFile("origin.json"), "utf8"));
   const loader: { path(folder: string): string } = createRequire(isolatedVm)("node-gyp-build");
   return loader.path(dirname(isolatedVm));
 }

@@ -1,16 +1,16 @@
 import { clip, type Files, messageOf, workspacePath } from "@errand/protocol";
 import pMap from "p-map";
 import { z } from "zod";
-import { Allowance } from "./allowance.ts";
 import type { Child, Listener } from "./child.ts";
 import { ERROR_CHARS_MAX, FETCH_MS, OUTPUT_CHARS_MAX, WRITTEN_BYTES_MAX, WRITTEN_FILES_MAX } from "./limits.ts";
-import { type Job, OUT_OF_MEMORY, type Subject } from "./messages.ts";
+import { OUT_OF_MEMORY, type SandboxJob, type Subject } from "./messages.ts";
+import { TimeBudget } from "./time-budget.ts";
 
 const FETCHES_AT_ONCE = 16;
 /** Room for the line that says the output was cut. */
 const NOTICE_CHARS = 200;
 const MEMORY_CRASH = new RegExp(`${OUT_OF_MEMORY}|\\boom\\b|invalid (table |array )?(size|length)`, "i");
-const WHEN_SLOW: Record<Job["kind"], string> = {
+const WHEN_SLOW: Record<SandboxJob["kind"], string> = {
   run: "No files were changed. Look for an endless loop, or do less at once.",
   program: "No files were changed. Look for an endless loop, or do less at once.",
   call: "Look for an endless loop.",
@@ -18,14 +18,14 @@ const WHEN_SLOW: Record<Job["kind"], string> = {
 };
 const Paths = z.array(z.string());
 
-export interface Terms {
+export interface JobContext {
   files: Files;
   timeMs: number;
   memoryMb: number;
   signal: AbortSignal;
 }
 
-export interface Outcome {
+export interface SandboxOutcome {
   output: string;
   changes: Map<string, string | null>;
   value?: unknown;
@@ -33,35 +33,35 @@ export interface Outcome {
 }
 
 /**
- * One job on one child. The owner keeps the clock, since a child may be too stuck to, and checks all that it is
- * told, since the code can tamper with whatever shares its isolate.
+ * One job on one child. The owner enforces the time limit, since the child may be stuck. The owner also checks every
+ * message, since the code can tamper with anything that shares its isolate.
  */
 export class Exchange implements Listener {
   readonly #child: Child;
-  readonly #job: Job;
-  readonly #terms: Terms;
-  readonly #outcome: Outcome = { output: "", changes: new Map() };
-  readonly #result = Promise.withResolvers<Outcome>();
-  readonly #computing: Allowance;
-  readonly #fetching: Allowance;
+  readonly #job: SandboxJob;
+  readonly #context: JobContext;
+  readonly #outcome: SandboxOutcome = { output: "", changes: new Map() };
+  readonly #result = Promise.withResolvers<SandboxOutcome>();
+  readonly #computing: TimeBudget;
+  readonly #fetching: TimeBudget;
   #writing = "";
   #writtenBytes = 0;
   #over = false;
 
-  constructor(child: Child, job: Job, terms: Terms) {
+  constructor(child: Child, job: SandboxJob, context: JobContext) {
     this.#child = child;
     this.#job = job;
-    this.#terms = terms;
-    this.#computing = new Allowance(terms.timeMs, () =>
-      this.stop(`Stopped at the time limit of ${terms.timeMs / 1000} s. ${WHEN_SLOW[job.kind]}`),
+    this.#context = context;
+    this.#computing = new TimeBudget(context.timeMs, () =>
+      this.stop(`Stopped at the time limit of ${context.timeMs / 1000} s. ${WHEN_SLOW[job.kind]}`),
     );
-    this.#fetching = new Allowance(FETCH_MS, () =>
+    this.#fetching = new TimeBudget(FETCH_MS, () =>
       this.stop(`Stopped at the limit of ${FETCH_MS / 1000} s for fetching files. Read fewer at once.`),
     );
   }
 
-  async perform(): Promise<Outcome> {
-    const { signal } = this.#terms;
+  async perform(): Promise<SandboxOutcome> {
+    const { signal } = this.#context;
     signal.throwIfAborted();
     const request = JSON.stringify(this.#job);
     const abort = (): void => this.#fail(signal.reason);
@@ -84,7 +84,7 @@ export class Exchange implements Listener {
   ended(how: string): void {
     this.stop(
       MEMORY_CRASH.test(how)
-        ? `Stopped at the memory limit of ${this.#terms.memoryMb} MB. Hold less data at once.`
+        ? `Stopped at the memory limit of ${this.#context.memoryMb} MB. Hold less data at once.`
         : `The sandbox's process ended unexpectedly (${clip(how, 300)}). Try again, with less data if it recurs.`,
     );
   }
@@ -106,7 +106,7 @@ export class Exchange implements Listener {
         this.#write(this.#writing, text);
         break;
       case "delete":
-        if (this.#terms.files.sizes.has(text)) outcome.changes.set(text, null);
+        if (this.#context.files.sizes.has(text)) outcome.changes.set(text, null);
         break;
       case "value":
         outcome.value = JSON.parse(text);
@@ -123,14 +123,14 @@ export class Exchange implements Listener {
 
   #known(request: string): string[] {
     const paths = Paths.parse(JSON.parse(request));
-    if (!paths.every((path) => this.#terms.files.sizes.has(path))) throw new Error("it asked for an unknown file");
+    if (!paths.every((path) => this.#context.files.sizes.has(path))) throw new Error("it asked for an unknown file");
     return paths;
   }
 
   async #fetch(paths: string[]): Promise<void> {
     this.#computing.pause();
     this.#fetching.run();
-    const texts = await pMap(paths, (path) => this.#terms.files.read(path), { concurrency: FETCHES_AT_ONCE });
+    const texts = await pMap(paths, (path) => this.#context.files.read(path), { concurrency: FETCHES_AT_ONCE });
     if (this.#over) return;
     for (const text of texts) this.#child.send(text);
     this.#fetching.pause();
@@ -142,11 +142,14 @@ export class Exchange implements Listener {
     if (!path || workspacePath(path) !== path) throw new Error("it wrote outside the workspace");
     changes.set(path, text);
     this.#writtenBytes += Buffer.byteLength(text);
-    const tooMany = changes.size > WRITTEN_FILES_MAX + this.#terms.files.sizes.size;
+    const tooMany = changes.size > WRITTEN_FILES_MAX + this.#context.files.sizes.size;
     if (tooMany || this.#writtenBytes > WRITTEN_BYTES_MAX) throw new Error("it wrote more than the limit");
   }
 
-  /** Where a limit falls is chance, so the files of a stopped run are dropped. What it printed may explain it. */
+  /**
+   * Ends the job at a limit. Its files are dropped, since the point at which it stops is chance. Its output is kept,
+   * since that may explain the stop.
+   */
   stop(error: string): void {
     if (this.#over) return;
     this.#child.kill();

@@ -1,7 +1,7 @@
 /** Paths with their sizes in UTF-8 bytes. */
 export type Listing = [path: string, size: number][];
 
-export type Job =
+export type SandboxJob =
   | { kind: "run"; code: string; path: string | undefined; files: Listing; folders?: string[] }
   | { kind: "call"; code: string; path: string; argument: unknown }
   | { kind: "search"; pattern: string; files: Listing; most: number; around: number }
@@ -29,7 +29,10 @@ export const RUN_PROGRAM = "program";
 export const SUBJECTS = ["ready", "print", "read", "write", "content", "delete", "value", "error", "done"] as const;
 export type Subject = (typeof SUBJECTS)[number];
 
-/** A child's last word on stderr when it ends itself for the memory that it holds. V8's own contain it too. */
+/**
+ * What a child writes to stderr when it ends itself for using too much memory. V8's own message contains these words
+ * too.
+ */
 export const OUT_OF_MEMORY = "out of memory";
 
 /** A frame is a byte for its subject, four for its length, and UTF-8 text, which is thereby well-formed. */

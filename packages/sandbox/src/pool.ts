@@ -6,8 +6,8 @@ import { CHILDREN_MAX, IDLE_MS } from "./limits.ts";
 export type Confinement = { bubblewrap: true } | { bubblewrap: false; why: string };
 
 /**
- * Lends out children, first come, first served. It starts one at a time while callers wait, so that a burst of short
- * jobs shares a few children and a stuck job delays the next by one start.
+ * Lends out children, first come, first served. While callers wait, the pool starts one child at a time. A burst of
+ * short jobs then shares a few children, and a stuck job delays the next job by only one start.
  */
 export class Pool {
   /** Settled by the first child that starts. A pool that has had bubblewrap never goes without it. */
@@ -50,7 +50,7 @@ export class Pool {
 
   #serve(): void {
     for (const waiter of this.#waiters) {
-      // The latest used, so that the others can reach their idle time.
+      // Take the child that was used last, so that the others can reach their idle time and end.
       const child = [...this.#idle.keys()].findLast(({ alive }) => alive);
       if (!child) return void this.#grow();
       this.#unpark(child);
@@ -73,7 +73,7 @@ export class Pool {
       this.release(child);
     } catch (cause) {
       this.#starting = false;
-      // With a child still at work, those who wait can have that one.
+      // If a child is still at work, the waiting callers can have that child later.
       if ([...this.#children].some(({ alive }) => alive)) return;
       const error = new Error(`The sandbox could not start (${messageOf(cause)}). Run \`errand doctor\`.`, { cause });
       for (const waiter of this.#waiters) waiter.reject(error);

@@ -1,23 +1,14 @@
 import { clip, type Files, filesOf, Language } from "@errand/protocol";
-import { z } from "zod";
-import { Exchange, type Outcome } from "./exchange.ts";
+import { Exchange, type SandboxOutcome } from "./exchange.ts";
+import { Found } from "./found.ts";
 import { languageOf } from "./language.ts";
 import { MATCH_CHARS_MAX, MEMORY_MB, SEARCH_MS, TIME_MS } from "./limits.ts";
-import type { Job, Listing, ProgramJob } from "./messages.ts";
+import type { Listing, ProgramJob, SandboxJob } from "./messages.ts";
 import { abilities } from "./native/abilities.ts";
 import { type ProgramOutcome, Programs } from "./native/programs.ts";
 import { type Confinement, Pool } from "./pool.ts";
 
 const NO_FILES = filesOf([], async () => "");
-
-const Found = z.object({
-  total: z.int(),
-  literal: z.boolean(),
-  hits: z.array(
-    z.object({ path: z.string(), offset: z.int(), before: z.string(), match: z.string(), after: z.string() }),
-  ),
-});
-export type Found = z.infer<typeof Found>;
 
 interface SearchResult {
   total: number;
@@ -45,7 +36,7 @@ export class Sandbox {
   readonly #programs = new Programs();
   readonly #closing = new AbortController();
 
-  /** Unless it is `lazy`, it begins at once to find out its languages, so that the first agent need not wait. */
+  /** Unless `lazy` is set, the sandbox starts probing its languages at once, so that the first agent need not wait. */
   constructor({ timeMs = TIME_MS, memoryMb = MEMORY_MB, lazy = false } = {}) {
     this.#timeMs = timeMs;
     this.#memoryMb = memoryMb;
@@ -58,15 +49,15 @@ export class Sandbox {
     return this.#pool.confinement;
   }
 
-  /** Those that can run on this machine. */
+  /** The languages that can run on this machine. */
   async languages(): Promise<Language[]> {
     const { lacks } = await keepingAlive(abilities());
     return Language.options.filter((language) => language === "javascript" || !lacks[language]);
   }
 
   /**
-   * A function from one workspace to the next. `path` is the script's own, where it is a file, and its extension
-   * gives the default `language`. `folders` are there even if no file is in them.
+   * Runs a script over a workspace, and gives its output and changes. If the script is a file, `path` names it, and the
+   * extension gives the default `language`. `folders` exist even if they hold no file.
    */
   async run(job: {
     code: string;
@@ -164,9 +155,9 @@ export class Sandbox {
   ): Promise<ProgramOutcome> {
     const { python, lacks } = await keepingAlive(abilities());
     if (lacks[job.language]) throw new Error(`${job.language} cannot run here. ${lacks[job.language]}`);
-    const terms = { files, timeMs, memoryMb: this.#memoryMb, signal: this.#orClosing(abort) };
+    const context = { files, timeMs, memoryMb: this.#memoryMb, signal: this.#orClosing(abort) };
     return keepingAlive(
-      this.#programs.perform({ ...job, kind: "program", files: [...files.sizes] }, python ? [python] : [], terms),
+      this.#programs.perform({ ...job, kind: "program", files: [...files.sizes] }, python ? [python] : [], context),
     );
   }
 
@@ -174,7 +165,12 @@ export class Sandbox {
     return AbortSignal.any([this.#closing.signal, ...(abort ? [abort] : [])]);
   }
 
-  async #perform(job: Job, files: Files, timeMs: number, abort: AbortSignal | undefined): Promise<Outcome> {
+  async #perform(
+    job: SandboxJob,
+    files: Files,
+    timeMs: number,
+    abort: AbortSignal | undefined,
+  ): Promise<SandboxOutcome> {
     const signal = this.#orClosing(abort);
     const child = await keepingAlive(this.#pool.acquire(signal));
     try {
@@ -185,8 +181,8 @@ export class Sandbox {
   }
 }
 
-/** Children do not hold the event loop open, so whoever waits for one must. */
+/** Children do not keep the event loop alive, so a wait for a child must do that. */
 function keepingAlive<T>(promise: Promise<T>): Promise<T> {
-  const hold = setInterval(() => {}, 60_000);
-  return promise.finally(() => clearInterval(hold));
+  const timer = setInterval(() => {}, 60_000);
+  return promise.finally(() => clearInterval(timer));
 }

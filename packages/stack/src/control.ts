@@ -3,7 +3,7 @@ import { BatchId, Name, Provider, SUBJECTS, UsageError } from "@errand/protocol"
 import { z } from "zod";
 
 const Variables = z.record(z.string(), z.string());
-const Sites = z.record(z.string(), Variables).default({});
+const ToolEnvironments = z.record(z.string(), Variables).default({});
 
 /** What runs need of the embedded stack. Secrets travel in plain NATS requests over loopback, which nothing stores. */
 export const Needs = z.object({
@@ -16,7 +16,7 @@ export const Needs = z.object({
   /** Databases' URLs, for the validator only. */
   databases: Variables,
   /** The environment of each config's tools, by its path, for the guard only. */
-  sites: Sites,
+  sites: ToolEnvironments,
   /** The proxies and certificates, for every service. Absent where the command has no say in them. */
   network: Variables.optional(),
 });
@@ -37,7 +37,7 @@ export const noNeeds = (): Needs => ({
 export const Settings = z.object({
   version: z.int(),
   env: Variables,
-  sites: Sites.optional(),
+  sites: ToolEnvironments.optional(),
   concurrency: z.int(),
   providers: z.array(Provider),
 });

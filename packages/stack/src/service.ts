@@ -37,7 +37,8 @@ await serveInProcess(name, {
   concurrency: () => concurrency,
   // Whoever can reach this bus owns the home, so each command brings its own config.
   loadConfig: async () => undefined,
-  findSite: async (file) => (file === undefined ? undefined : (await import("./site.ts")).siteAt(file, sites?.[file])),
+  findHostConfig: async (file) =>
+    file === undefined ? undefined : (await import("./host-config.ts")).hostConfigAt(file, sites?.[file]),
   onReady(url) {
     metrics = url;
     confirm();

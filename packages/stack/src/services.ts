@@ -40,14 +40,19 @@ function replicas(): number | undefined {
 /** A process loads only its own service's code. */
 async function load(
   name: ServiceName,
-  { home, env, pool = DEFAULT_POOL, concurrency, loadConfig, findSite, recovery }: Wiring,
+  { home, env, pool = DEFAULT_POOL, concurrency, loadConfig, findHostConfig, recovery }: Wiring,
 ): Promise<Service> {
   switch (name) {
     case "host-guard":
       // The guard holds little data, but by default V8 would go on growing the heap for as long as the guard is busy.
       setFlagsFromString("--semi-space-growth-factor=1");
       setFlagsFromString("--heap-growing-percent=30");
-      return (await import("@errand/host-guard")).hostGuard({ loadConfig, findSite, recovery, replicas: replicas() });
+      return (await import("@errand/host-guard")).hostGuard({
+        loadConfig,
+        findHostConfig,
+        recovery,
+        replicas: replicas(),
+      });
     case "parent":
       return (await import("@errand/parent")).parent(env);
     case "worker":

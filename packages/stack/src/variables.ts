@@ -1,6 +1,6 @@
 import { type Bus, Catalog, Journal } from "@errand/bus";
 import { CERTIFICATE_VARIABLES, type Network } from "@errand/network";
-import { foldSheet, type Plan, summarize } from "@errand/protocol";
+import { foldCommit, type Plan, summarize } from "@errand/protocol";
 import { type Needs, siteVariable } from "./control.ts";
 
 /** The variables that say where a run's effects go: the URL of its database, and the variables that its tools read. */
@@ -20,8 +20,8 @@ function usedAmong(keys: Set<string>, { output, configFile = "", variables = [] 
 /** Most changes are to variables that no run reads, and the first message of a run's journal is enough to show that. */
 async function reliesOn(bus: Bus, id: string, keys: Set<string>): Promise<string | undefined> {
   const journal = new Journal(bus, id);
-  for await (const { sheet, sequence } of journal.read()) {
-    const name = usedAmong(keys, foldSheet(id, undefined, sheet, sequence).plan);
+  for await (const { commit, sequence } of journal.read()) {
+    const name = usedAmong(keys, foldCommit(id, undefined, commit, sequence).plan);
     if (!name) return undefined;
     const { run } = await journal.load();
     return run && summarize(run, Date.now()).status === "running" ? name : undefined;

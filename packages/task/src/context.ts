@@ -1,12 +1,12 @@
 import {
-  AGENT_ROLES,
-  type AgentRole,
   BuiltInOptions,
   type ContextSetting,
   type ContextSettings,
   isBuiltInPolicy,
   JsonSchema,
   type KeyPath,
+  PUBLIC_ROLES,
+  type PublicRole,
   type TaskContext,
 } from "@errand/protocol";
 import { explain } from "./explain.ts";
@@ -18,13 +18,13 @@ export async function readContext(
   source: Source,
   locate: (at: KeyPath, written: string) => Promise<string>,
 ): Promise<ContextSettings> {
-  async function read(role: AgentRole, own: typeof parent): Promise<ContextSetting> {
+  async function read(role: PublicRole, own: typeof parent): Promise<ContextSetting> {
     const { policy = "auto", options = {}, model } = { ...shared, ...own };
     if (!isBuiltInPolicy(policy)) return { policy, options, model };
     // A task whose roles differ may share options that only one of them knows.
     const isShared =
       !own?.options &&
-      AGENT_ROLES.some((other) => !isBuiltInPolicy({ parent, worker }[other]?.policy ?? shared.policy ?? "auto"));
+      PUBLIC_ROLES.some((other) => !isBuiltInPolicy({ parent, worker }[other]?.policy ?? shared.policy ?? "auto"));
     const at = ["context", ...(own?.options ? [role] : []), "options"];
     const checked = explain(isShared ? BuiltInOptions.strip() : BuiltInOptions, options);
     if ("problems" in checked)

@@ -1,6 +1,6 @@
 import { readFile, realpath } from "node:fs/promises";
 import { dirname, resolve } from "node:path";
-import { type Each, isUnder, type Job, messageOf, refOf, Task, UsageError } from "@errand/protocol";
+import { type Each, isUnder, messageOf, type ResolvedTask, refOf, Task, UsageError } from "@errand/protocol";
 import { decode } from "./decode.ts";
 import { readInputs } from "./inputs.ts";
 import { requireEntry, requireFile, resolveIn } from "./paths.ts";
@@ -13,7 +13,7 @@ export class EachTask {
   /** The task as the first readable item has it. */
   readonly sample: LoadedTask;
   /** Without that item. */
-  readonly common: Job;
+  readonly common: ResolvedTask;
   private readonly work: Each;
   private readonly flags: TaskFlags;
   private readonly hidden: Set<string>;
@@ -59,13 +59,16 @@ export class EachTask {
       ...shared.map(([, { hash }]) => [hash, sample.files.get(hash) ?? ""] as const),
       ...own.map(({ ref, text }) => [ref.hash, text] as const),
     ]);
-    const job = { ...common, inputs: [...common.inputs, ...own.map(({ path, ref }): Job["inputs"][0] => [path, ref])] };
+    const job = {
+      ...common,
+      inputs: [...common.inputs, ...own.map(({ path, ref }): ResolvedTask["inputs"][0] => [path, ref])],
+    };
     return Object.assign(withJob(sample, job), { files, warnings });
   }
 }
 
 /** A view of a task with another job. The task itself is not changed. */
-export const withJob = (task: LoadedTask, job: Job): LoadedTask => Object.assign(Object.create(task), { job });
+export const withJob = (task: LoadedTask, job: ResolvedTask): LoadedTask => Object.assign(Object.create(task), { job });
 
 const withItem = ({ set, input = [] }: TaskFlags, work: Each, name: string): TaskFlags => ({
   set,

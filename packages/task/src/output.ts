@@ -106,8 +106,10 @@ export class OutputReader {
 
   private async readCheck(
     at: KeyPath,
-    { count, unique, grounded, equals, script, command }: TaskCheck,
+    { count, unique, grounded, equals, script, command, ...unread }: TaskCheck,
   ): Promise<Check> {
+    // A new kind of check fails to compile here until it is read below.
+    unread satisfies Record<string, never>;
     if (command) return this.readCommand([...at, "command"], command);
     this.task.warnOfLostText([...at, "count", "selector"]);
     if (count) return { kind: "count", ...count };

@@ -1,7 +1,7 @@
 import {
   type Charge,
-  cueOf,
   type Event,
+  inputHashOf,
   isEntry,
   type Model,
   messageOf,
@@ -42,7 +42,7 @@ export async function recordingOf({ lineup, replay }: Plan, events: AsyncIterabl
     if (event.type === "attempt.unconfirmed") agent.charge = "unknown";
     if (event.type === "model.replied") {
       const own = steps[event.agent] ?? [];
-      own.push({ cue: cueOf(agent.transcript), reply: event.reply, charge: agent.charge });
+      own.push({ cue: inputHashOf(agent.transcript), reply: event.reply, charge: agent.charge });
       steps[event.agent] = own;
     }
     if (event.type === "context.summarized") {

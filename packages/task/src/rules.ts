@@ -1,4 +1,4 @@
-import type { Job } from "@errand/protocol";
+import type { ResolvedTask } from "@errand/protocol";
 import { readText } from "./decode.ts";
 import { confine } from "./paths.ts";
 
@@ -6,6 +6,6 @@ export const tidyProse = (text: string | undefined): string | undefined =>
   text?.replaceAll("\r\n", "\n").trim() || undefined;
 
 /** The rules as their file has them now. */
-export async function readRules({ path, folder }: NonNullable<Job["rulesFile"]>): Promise<string | undefined> {
+export async function readRules({ path, folder }: NonNullable<ResolvedTask["rulesFile"]>): Promise<string | undefined> {
   return tidyProse(await readText(folder === undefined ? path : await confine(folder, path)));
 }

@@ -5,10 +5,10 @@ import {
   cascadeOf,
   DEFAULT_LIMITS,
   type FileRef,
-  type Job,
   type KeyPath,
   MEMORY_FOLDER,
   nameFrom,
+  type ResolvedTask,
   refOf,
   SKILLS_FOLDER,
   type Skill,
@@ -50,7 +50,7 @@ export class LoadedTask {
   readonly warnings: string[] = [];
   /** The real path of each file that was read. */
   readonly paths = new Set<string>();
-  job!: Job;
+  job!: ResolvedTask;
   private readonly folder: string;
   private readonly outputReader: OutputReader;
 
@@ -90,7 +90,7 @@ export class LoadedTask {
     return new UsageError(problems.map((problem) => this.describeOutput(problem)).join("\n"));
   }
 
-  private async read(task: Task, { input = [], cwd, given, definition }: TaskFlags): Promise<Job> {
+  private async read(task: Task, { input = [], cwd, given, definition }: TaskFlags): Promise<ResolvedTask> {
     const output = task.output && (await this.outputReader.read(task.output));
     const warn = (warning: string): void => void this.warnings.push(warning);
     const inputs = await readInputs(task, this.source, {

@@ -1,37 +1,37 @@
 import { Blobs, type Bus, type GuardRequest, Memory } from "@errand/bus";
 import { agentOf, type Command, type Config, modelOf, type Plan } from "@errand/protocol";
+import type { Toolbox } from "@errand/toolhost";
 import { resume } from "./core/control.ts";
 import { decide } from "./core/decide.ts";
 import { Forbidden } from "./core/decision.ts";
 import { reserve } from "./core/money.ts";
 import { start } from "./core/start.ts";
-import { recall, remember } from "./memory.ts";
-import type { Station } from "./patrol.ts";
-import { budgetsIn, checkBudget, planRun } from "./plan.ts";
-import { pinPolicies } from "./policies.ts";
-import { runRemover } from "./removal.ts";
-import type { FindSite } from "./site.ts";
-import { pinTools } from "./sources.ts";
-import type { Toolbox } from "./tools/index.ts";
+import type { FindHostConfig } from "./planning/host-config.ts";
+import { budgetsIn, checkBudget, planRun } from "./planning/plan.ts";
+import { pinPolicies } from "./planning/policies.ts";
+import { pinTools } from "./planning/sources.ts";
+import type { GuardParts } from "./reconciler.ts";
+import { recall, remember } from "./runs/memory.ts";
+import { runRemover } from "./runs/removal.ts";
 
 export interface Operator {
-  /** The operator's config, read anew for each run. Where there is none, the client's is taken. */
+  /** The operator's config, read anew for each run. If the guard has no config, the client's config is used. */
   loadConfig(): Promise<Config | undefined>;
-  findSite: FindSite;
+  findHostConfig: FindHostConfig;
 }
 
-/** What needs the world outside a run's journal is settled here, and all else by the core. */
+/** Handles commands. Anything that needs more than the run's journal is prepared here, and the core decides the rest. */
 export function commandHandler(
   bus: Bus,
-  { desks, fairness, cooldowns, treasury }: Station,
-  { loadConfig, findSite }: Operator,
+  { actors, fairness, cooldowns, sharedBudgets }: GuardParts,
+  { loadConfig, findHostConfig }: Operator,
   toolbox: Toolbox,
 ): (id: string, request: GuardRequest) => Promise<unknown> {
   async function prepare(id: string, command: Command<"start">): Promise<Plan> {
     const { configFile, replay, batch, stepwise } = command;
     const plan = planRun(command, (await loadConfig()) ?? command.config, replay?.lineup);
     const blobs = new Blobs(bus, id);
-    const tools = plan.sources?.length ? await pinTools(plan.sources, await findSite(configFile), toolbox) : {};
+    const tools = plan.sources?.length ? await pinTools(plan.sources, await findHostConfig(configFile), toolbox) : {};
     const warnings = [...(command.warnings ?? []), ...(tools.warnings ?? [])];
     return {
       ...plan,
@@ -41,19 +41,19 @@ export function commandHandler(
       batch,
       stepwise,
       replay: replay && { file: replay.file, note: replay.note },
-      context: plan.context && (await pinPolicies(plan.context, () => findSite(configFile), blobs)),
+      context: plan.context && (await pinPolicies(plan.context, () => findHostConfig(configFile), blobs)),
       memories: plan.memory === undefined ? undefined : await recall(new Memory(bus, plan.memory), blobs),
     };
   }
 
-  /** A tool's server can take longer to start than a client waits before it asks again. */
+  /** The starts under way. A tool's server can take longer to start than a client waits before it asks again. */
   const starting = new Map<string, Promise<void>>();
 
   async function startRun(id: string, command: Command<"start">): Promise<"done"> {
     const started =
       starting.get(id) ??
       prepare(id, command)
-        .then((plan) => desks.create(id, () => start(plan)))
+        .then((plan) => actors.create(id, () => start(plan)))
         .finally(() => starting.delete(id));
     starting.set(id, started);
     await started;
@@ -66,37 +66,40 @@ export function commandHandler(
   ): Promise<"done"> {
     const operators = (await loadConfig()) ?? config;
     checkBudget(limits, operators);
-    const pinned = context && (await pinPolicies(context, () => findSite(configFile), new Blobs(bus, id)));
-    return desks.submit(id, (run) => resume(run, { limits, context: pinned, batch, budgets: budgetsIn(operators) }));
+    const pinned = context && (await pinPolicies(context, () => findHostConfig(configFile), new Blobs(bus, id)));
+    return actors.submit(id, (run) => resume(run, { limits, context: pinned, batch, budgets: budgetsIn(operators) }));
   }
 
-  /** A queue item can outlive its run, whose id a new run may then take. That is no fault of the new run. */
+  /**
+   * A queue item can outlive its run, and a new run may take the same id. Such an item is refused without stopping the
+   * new run.
+   */
   async function requireAgent(id: string, agent: string): Promise<void> {
     // biome-ignore lint/correctness/useYield: this decision only reads
-    await desks.submit(id, function* (run) {
+    await actors.submit(id, function* (run) {
       if (!run.agents.has(agent)) throw new Forbidden(`Run ${id} has no agent ${agent}.`);
     });
   }
 
-  const removeRun = runRemover(bus, desks);
+  const removeRun = runRemover(bus, actors);
 
   return async (id, { name, command }) => {
     if (name === "start") return startRun(id, command);
     if (name === "resume") return resumeRun(id, command);
     if (name === "remove") return removeRun(id, command);
-    const agent = "agent" in command ? desks.peek(id)?.agents.get(command.agent) : undefined;
+    const agent = "agent" in command ? actors.peek(id)?.agents.get(command.agent) : undefined;
     if ("agent" in command && !agent) await requireAgent(id, command.agent);
-    if (name === "remember") return remember(bus, desks, id, command);
+    if (name === "remember") return remember(bus, actors, id, command);
     if (name === "claim" && agent?.pool && agent.phase === "queued" && !command.insist) {
       const instead = fairness.instead(id, agent.pool, Date.now());
       if (instead) return { instead };
     }
     if (name === "reserve") {
-      return treasury.reserve(id, (run, now, fund) => {
+      return sharedBudgets.reserve(id, (run, now, fund) => {
         const model = modelOf(run, agentOf(run, command.agent), command.summary);
         return reserve(run, command, now, cooldowns.waitMs(model, now), fund);
       });
     }
-    return desks.submit(id, (run, now) => decide(run, name, command, now));
+    return actors.submit(id, (run, now) => decide(run, name, command, now));
   };
 }

@@ -1,18 +1,18 @@
 import {
   type Agent,
   agentOf,
+  type Commit,
   type Event,
   type Model,
   modelName,
   modelOf,
   type Run,
-  type Sheet,
   toUsd,
   type Usage,
 } from "@errand/protocol";
 import { LRUCache } from "lru-cache";
 import { Counter, Gauge, Histogram, type Registry } from "prom-client";
-import type { Desks } from "./desks.ts";
+import type { RunActors } from "./runs/actors.ts";
 
 const AGENTS_SHOWN_MAX = 1000;
 const TASK_NAMES_MAX = 100;
@@ -33,8 +33,8 @@ const callLabels = ({ pool, model }: { pool?: string; model: Model }): Record<"r
   model: modelName(model),
 });
 
-/** Counts each sheet that this guard appends, so that summed over guards each call counts once. */
-export function journalMetrics(registry: Registry): (run: Run, sheet: Sheet) => void {
+/** Counts each commit that this guard appends, so that summed over guards each call counts once. */
+export function journalMetrics(registry: Registry): (run: Run, commit: Commit) => void {
   const registers = [registry];
   const counter = (name: string, help: string, labelNames: string[]): Counter =>
     new Counter({ name, help, labelNames, registers });
@@ -75,7 +75,7 @@ export function journalMetrics(registry: Registry): (run: Run, sheet: Sheet) => 
   const opened = new Set<string>();
   const isNew = (labels: object): boolean => opened.size < opened.add(JSON.stringify(labels)).size;
 
-  /** Prometheus sees no increase in a series' first sample, so each is there at zero before it has anything to count. */
+  /** Prometheus sees no increase in a series' first sample, so each series is created at zero when a run starts. */
   function open(run: Run): void {
     const [task, { parent, pools }] = [taskOf(run), run.plan.lineup];
     for (const labels of [{ model: parent }, ...pools.map(({ name, model }) => ({ pool: name, model }))].map(
@@ -160,7 +160,7 @@ function agentCost(registry: Registry): (run: Run, agent: Agent) => void {
 }
 
 /** Gauges of this guard's running runs. Each run has one guard, so they too can be summed. */
-export function stateMetrics(registry: Registry, desks: Desks, configuredPools: string[]): void {
+export function stateMetrics(registry: Registry, actors: RunActors, configuredPools: string[]): void {
   const gauge = (name: string, help: string, labelNames: string[], fill: (gauge: Gauge) => void): Gauge =>
     new Gauge({
       name,
@@ -174,21 +174,16 @@ export function stateMetrics(registry: Registry, desks: Desks, configuredPools: 
     });
 
   // A pool that falls quiet shows 0, and does not vanish.
-  for (const pool of configuredPools) desks.pools.add(pool);
+  for (const pool of configuredPools) actors.pools.add(pool);
   gauge("errand_queue_depth", "Workers that wait for a slot", ["pool"], (depth) => {
-    for (const pool of desks.pools.values().take(POOLS_SHOWN_MAX)) depth.set({ pool }, 0);
-    for (const run of desks.running()) {
+    for (const pool of actors.pools.values().take(POOLS_SHOWN_MAX)) depth.set({ pool }, 0);
+    for (const run of actors.running()) {
       for (const { pool, phase } of run.agents.values()) if (pool && phase === "queued") depth.inc({ pool });
     }
   });
-  gauge("errand_runs_running", "Runs that are running", [], (running) => running.set([...desks.running()].length));
-  gauge(
-    "errand_unstaffed",
-    "1 while work waits for a service that no process runs",
-    ["service", "pool"],
-    (unstaffed) => {
-      for (const run of desks.running())
-        for (const { service, pool = "" } of run.unstaffed) unstaffed.set({ service, pool }, 1);
-    },
-  );
+  gauge("errand_runs_running", "Runs that are running", [], (running) => running.set([...actors.running()].length));
+  gauge("errand_unstaffed", "1 while work waits for a service that no process runs", ["service", "pool"], (missing) => {
+    for (const run of actors.running())
+      for (const { service, pool = "" } of run.missingServices) missing.set({ service, pool }, 1);
+  });
 }

@@ -1,20 +1,20 @@
 import { Catalog, createStreams, type Service, serveGuard } from "@errand/bus";
-import type { Run, Sheet } from "@errand/protocol";
-import { Authors } from "./authors.ts";
-import { Treasury } from "./budgets/treasury.ts";
+import type { Commit, Run } from "@errand/protocol";
+import { Toolbox } from "@errand/toolhost";
+import { SharedBudgets } from "./budgets/shared-budgets.ts";
+import { Cooldowns } from "./cluster/cooldowns.ts";
+import { Fairness } from "./cluster/fairness.ts";
+import { Peers } from "./cluster/peers.ts";
 import { commandHandler, type Operator } from "./commands.ts";
-import { Cooldowns } from "./cooldowns.ts";
 import { recover } from "./core/control.ts";
-import { Desks } from "./desks.ts";
-import { Effects } from "./effects.ts";
-import { Fairness } from "./fairness.ts";
 import { journalMetrics, stateMetrics } from "./metrics.ts";
-import { patrol, type Station, sendBeat } from "./patrol.ts";
-import { Peers } from "./peers.ts";
-import { Toolbox } from "./tools/index.ts";
+import { type GuardParts, reconcile, sendHeartbeat } from "./reconciler.ts";
+import { RunActors } from "./runs/actors.ts";
+import { ScriptSingleFlight } from "./runs/single-flight.ts";
+import { ToolRunner } from "./runs/tool-runner.ts";
 
 export interface GuardOptions extends Operator {
-  /** Of each stream that it creates. By default three on a cluster, and else one. */
+  /** The replicas of each stream that the guard creates. By default there are three on a cluster, and otherwise one. */
   replicas?: number;
   /** Given only when the whole stack has been down: what to do with the runs that it left running. */
   recovery?: "stop" | "resume";
@@ -29,43 +29,50 @@ export const hostGuard =
     const count = journalMetrics(metrics);
     const cooldowns = new Cooldowns();
     const fairness = new Fairness();
-    const peers = new Peers(bus, (beat) => cooldowns.learn(beat.cooldowns, Date.now()), onError);
-    const desks = new Desks(bus, onAppended);
+    const peers = new Peers(bus, (heartbeat) => cooldowns.learn(heartbeat.cooldowns, Date.now()), onError);
+    const actors = new RunActors(bus, onAppended);
     const toolbox = new Toolbox(log);
-    const effects = new Effects({ bus, desks, peers, toolbox, findSite: operator.findSite, onError });
-    const treasury = new Treasury(bus, desks, peers, onError);
-    const authors = new Authors(bus, desks);
-    const station: Station = { desks, peers, cooldowns, fairness, effects, treasury, authors };
-    stateMetrics(metrics, desks, Object.keys((await operator.loadConfig())?.pools ?? {}));
+    const toolRunner = new ToolRunner({
+      bus,
+      actors,
+      peers,
+      toolbox,
+      findHostConfig: operator.findHostConfig,
+      onError,
+    });
+    const sharedBudgets = new SharedBudgets(bus, actors, peers, onError);
+    const singleFlight = new ScriptSingleFlight(bus, actors);
+    const parts: GuardParts = { actors, peers, cooldowns, fairness, toolRunner, sharedBudgets, singleFlight };
+    stateMetrics(metrics, actors, Object.keys((await operator.loadConfig())?.pools ?? {}));
 
-    function onAppended(run: Run, sheet: Sheet): void {
-      if (cooldowns.observe(run, sheet)) sendBeat(station);
-      count(run, sheet);
-      treasury.observe(run, sheet);
-      effects.tend(run);
-      if (run.reuse.phase === "missed") authors.round().catch(onError);
-      for (const event of sheet.events) {
+    function onAppended(run: Run, commit: Commit): void {
+      if (cooldowns.observe(run, commit)) sendHeartbeat(parts);
+      count(run, commit);
+      sharedBudgets.observe(run, commit);
+      toolRunner.advance(run);
+      if (run.reuse.phase === "missed") singleFlight.round().catch(onError);
+      for (const event of commit.events) {
         const ids = { run: run.id, agent: "agent" in event ? event.agent : undefined };
         if (event.type === "run.started") log.info({ ...ids, task: event.plan.name }, "run started");
         if (event.type === "run.ended") log.info({ ...ids, status: event.ending.status }, "run ended");
         if (event.type === "run.unstaffed" && event.posts.length > 0)
-          log.warn({ ...ids, posts: event.posts }, "nobody serves");
+          log.warn({ ...ids, posts: event.posts }, "a service that the run needs is not running");
         if (event.type === "model.failed") log.warn({ ...ids, ...event.failure }, "a call failed");
         if (event.type === "agent.released" && event.why === "lost")
-          log.warn({ ...ids, holder: event.holder }, "taken over");
+          log.warn({ ...ids, owner: event.holder }, "taken over");
       }
     }
 
     await createStreams(bus, replicas);
     if (recovery) {
       for (const id of await new Catalog(bus).live())
-        await desks.submit(id, (run) => recover(run, recovery)).catch(onError);
+        await actors.submit(id, (run) => recover(run, recovery)).catch(onError);
     }
-    const handle = commandHandler(bus, station, operator, toolbox);
+    const handle = commandHandler(bus, parts, operator, toolbox);
     const stopServing = serveGuard(bus, { id: peers.id, ownerOf: (run) => peers.ownerOf(run), handle, onError });
     return {
-      done: patrol(context, station)
+      done: reconcile(context, parts)
         .then(stopServing)
-        .then(() => treasury.purses.flush()),
+        .then(() => sharedBudgets.ledgers.flush()),
     };
   };

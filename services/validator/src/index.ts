@@ -1,7 +1,7 @@
-export { databaseUrl } from "./databases.ts";
-export { storeProblems } from "./store.ts";
-export { reviewStore } from "./store-review.ts";
+export { databaseUrl } from "./store/databases.ts";
+export { reviewStore } from "./store/review.ts";
+export { storeProblems } from "./store/store.ts";
 
-/** The command needs the above before a run, and none of the service's own code. */
+/** Loaded on demand. The command needs the exports above before a run, but none of the service's own code. */
 export const validator: typeof import("./service.ts").validator = (options) => async (context) =>
   (await import("./service.ts")).validator(options)(context);

@@ -1,7 +1,7 @@
 import { candidateQueue, joinQueue, type Service } from "@errand/bus";
 import { Judge } from "@errand/checks";
 import { Sandbox } from "@errand/sandbox";
-import type { Databases } from "./databases.ts";
+import type { Databases } from "./store/databases.ts";
 import { validate } from "./validate.ts";
 
 const CANDIDATES_AT_ONCE = 8;
@@ -12,8 +12,8 @@ export const validator =
   async ({ bus, log, draining }) => {
     const sandbox = new Sandbox({ lazy: true });
     const judge = new Judge(sandbox);
-    const shift = { slots: () => CANDIDATES_AT_ONCE, signal: draining, log };
-    const { done } = await joinQueue(bus, candidateQueue, shift, async (item) => {
+    const options = { slots: () => CANDIDATES_AT_ONCE, signal: draining, log };
+    const { done } = await joinQueue(bus, candidateQueue, options, async (item) => {
       const verdict = await validate({ bus, judge, sandbox, databases }, item);
       if (verdict) log.info({ ...item, verdict: verdict.kind }, "judged");
     });

@@ -1,12 +1,12 @@
 import { setImmediate } from "node:timers/promises";
 import { applyChanges, type FileRef, type Output, RESULTS_FOLDER, Scope } from "@errand/protocol";
 import type { Agent } from "../agent.ts";
-import { ToolError } from "../tools/tool.ts";
+import { ToolError } from "../errors.ts";
 import { type Edit, needsGitHeader, patchOf } from "./patch.ts";
 
 /**
- * The paths that a worker has deleted, one a line. It may have been given only some of the inputs, and it hands over
- * only files, so an absence alone says nothing.
+ * Lists the paths that a worker has deleted, one on each line. A worker may have been given only some of the inputs, so
+ * a file's absence does not show that the worker deleted it.
  */
 const DELETED = `${RESULTS_FOLDER}deleted.txt`;
 const WORKER = /^w\d+(\.\d+)*(?=\/|$)/;
@@ -17,11 +17,11 @@ export interface Work {
   /** The changes that count. */
   patch: FileRef;
   counted: string[];
-  /** What the model should know of the rest. */
+  /** What the model should be told about the changes that were left out. */
   remarks: string[];
 }
 
-/** @param named workers whose files are laid over the agent's own, as "w1" or "w1, w2". Anything else names none. */
+/** @param named the workers whose files are laid over the agent's own, as "w1" or "w1, w2". Other words are ignored. */
 export async function gatherWork(agent: Agent, output: Output, named: string): Promise<Work> {
   const { blobs, refs } = agent.workspace;
   const inputs = new Map(agent.assignment.inputs);
@@ -52,7 +52,7 @@ export async function gatherWork(agent: Agent, output: Output, named: string): P
     );
     const edit: Edit = { path: scope.toPatch(path), before, after };
     parts[needsGitHeader(edit) ? 1 : 0].push(patchOf(edit));
-    // However many files there are, the guard's pings and other agents get their turn.
+    // Yield, so that a long list of files does not hold up the guard's pings or other agents.
     await setImmediate();
   }
   const remarks = [
@@ -93,10 +93,10 @@ export async function noteDeletions(agent: Agent, paths: string[]): Promise<void
   await agent.workspace.write([[DELETED, [...new Set([...(await deletions(agent)), ...paths])].join("\n")]]);
 }
 
-/** The files that carry a worker's changes to its parent, whichever it names itself. */
+/** The files that carry a worker's changes to its parent, whether or not the worker's report names them. */
 export async function filesOfWork(agent: Agent, output: Output, { counted }: Work): Promise<string[]> {
   const { workspace } = agent;
-  // One that is back as it was must replace what an earlier report handed over.
+  // A file that the worker has restored is included too, to replace the version that an earlier report handed over.
   const scope = new Scope(output);
   const files = [...counted, ...workspace.products().filter((path) => scope.allows(path))].filter((path) =>
     workspace.refs.has(path),

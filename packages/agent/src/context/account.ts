@@ -7,7 +7,10 @@ const FILES_NAMED_MAX = 30;
 export const accountOf = (facts: string[]): string =>
   `[${["From the host: some earlier turns have been shortened or left out. Your task and rules stand.", ...facts].join("\n")}]`;
 
-/** What the host knows for itself, said after each cut so that it does not hang on a summary. */
+/**
+ * Lists the agent's workers and files. The model is told this after each cut, so that it need not rely on a summary for
+ * them.
+ */
 export function account(agent: Agent): string {
   const { total, latest } = agent.assignment.workers;
   const workers = latest.map(({ id, status, task }) => `${id} (${status}): ${JSON.stringify(task)}`);
@@ -18,6 +21,9 @@ export function account(agent: Agent): string {
   ]);
 }
 
-/** It changes at every step, so it goes at the very end. */
+/**
+ * The steps and money that are left. This line changes at every step, so it goes last, where it does not break the
+ * cache.
+ */
 export const advice = (stepsLeft: number, nanosLeft: number): string =>
   `[Left: ${count(stepsLeft, "reply", "replies")}, ${usd(nanosLeft)}]`;

@@ -2,10 +2,10 @@ import type { ContextTurn, Cut } from "@errand/protocol";
 import { z } from "zod";
 import { bytesOf } from "./size.ts";
 
-/** A policy has failed. The message goes on from its name, as in "threw: …". */
+/** A policy has failed. The message follows the policy's name in a sentence, as in "threw: …". */
 export class PolicyError extends Error {}
 
-/** No summary is to be had for now. */
+/** No summary can be made at this step. */
 export class NoSummary extends Error {}
 
 const REQUEST_BYTES_MAX = 32 * 2 ** 20;

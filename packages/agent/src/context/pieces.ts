@@ -4,7 +4,7 @@ import { viewOf } from "./view.ts";
 
 type Reply = Extract<ContextTurn, { role: "assistant" }>;
 
-/** Sharing less with an earlier text is not worth a splice. */
+/** A text that shares fewer characters than this with an earlier text is stored whole, and not as a splice. */
 const SHARED_MIN = 64;
 const MASKED_FILE = new RegExp(`${MASKED_FOLDER.replaceAll(".", "\\.")}\\d+\\.\\d+\\.txt`, "g");
 
@@ -20,7 +20,7 @@ export function piecesOf(turns: readonly Turn[], wanted: readonly ContextTurn[])
   let missingBrief = lastBrief > 0 && !isKept(lastBrief) ? lastBrief : undefined;
 
   const pieces: Piece[] = [];
-  /** Turns before this have been passed, so that none is taken twice or out of order. */
+  /** The index of the first turn that has not been passed, so that no turn is taken twice or out of order. */
   let next = 0;
   function keep(index: number): void {
     const last = pieces.at(-1);
@@ -84,7 +84,7 @@ function textPiece(text: string, old: ContextTurn | undefined, splice: number): 
   return head + tail < SHARED_MIN ? { text } : { splice, head, tail, text: text.slice(head, text.length - tail) };
 }
 
-/** The results whose files the new texts name. */
+/** The results that must be saved as files, because the policy's new texts name those files. */
 export function namedResults(turns: readonly Turn[], pieces: readonly Piece[]): [path: string, text: string][] {
   const named = new Set(JSON.stringify(pieces).match(MASKED_FILE));
   return turns

@@ -9,30 +9,30 @@ import {
 } from "@errand/protocol";
 import { NoSummary, PolicyError, readCut, readTurns } from "./cut.ts";
 import { namedResults, piecesOf } from "./pieces.ts";
-import type { Policy } from "./policies.ts";
+import type { Policy } from "./size.ts";
 import { type SummaryRequest, summaryRequest } from "./summaries.ts";
 import { estimate, factsOf, type Situation } from "./view.ts";
 
 const SUMMARIES_A_STEP_MAX = 32;
-/** After a summary that could not be used, none is asked for until so many steps later, doubling. */
+/** After an unusable summary, no summary is requested for this many steps. The pause doubles with each failure in a row. */
 const PAUSE_STEPS = 10;
 const PAUSE_STEPS_MAX = 160;
 const SUMMARY_HEADING = "A summary of your earlier steps:\n";
 
 /** What a policy wants done to a transcript. */
 export interface Proposal {
-  /** All the tools, if it adds any. */
+  /** The whole list of tools, if the policy adds any. */
   tools?: ToolDefinition[];
   edit?: Pick<Edited, "cut" | "pieces" | "tokens"> & { turns: Turn[]; masked: [string, string][] };
 }
 
 export interface Summarizer {
-  /** In tokens: the most that it can be sent. */
+  /** The most tokens that the summarizer can be sent. */
   room: number;
   write(request: SummaryRequest): Promise<{ text: string; problem?: string }>;
 }
 
-/** Runs a policy. It changes nothing, but for the summaries that it has written. */
+/** Runs a policy and gives its proposal. The only side effect is the summaries that the policy asks for. */
 export async function propose(
   transcript: Transcript,
   policy: Policy,
@@ -40,7 +40,7 @@ export async function propose(
   summarizer: Summarizer,
 ): Promise<Proposal> {
   const facts = factsOf(transcript, situation);
-  /** What is not the policy's to catch, such as the agent being taken away. */
+  /** Rejects with an error that the policy must not be able to catch, such as the loss of the agent's lease. */
   const ended = Promise.withResolvers<never>();
   let [asked, queue] = [0, Promise.resolve<unknown>(undefined)];
 

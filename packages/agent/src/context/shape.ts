@@ -20,7 +20,8 @@ export async function shapeContext(agent: Agent, overflow: boolean, write: Summa
   const { tools, edit } = await propose(transcript, policy, situation, { room, write });
 
   const before = transcript.copy();
-  // A restatement of new rules can be cut like any turn. The cache is lost here anyway, so they move into the system text.
+  // A turn that restated new rules can be cut like any other. A cut loses the cache anyway, so the rules move into the
+  // system text.
   const system = edit?.cut && transcript.rules !== rules.revision ? systemPrompt(agent) : undefined;
   if (system || tools) {
     const revision = system ? rules.revision : transcript.rules;

@@ -1,6 +1,6 @@
 import type { Context, ContextTurn } from "@errand/protocol";
 
-/** About what a request spends on wrapping each. */
+/** Roughly the bytes that a request spends on wrapping each turn and each call. */
 const TURN_BYTES = 24;
 const CALL_BYTES = 64;
 
@@ -28,3 +28,6 @@ export const contextFrom = ({ rate, ...facts }: Facts, summarize: Context["summa
   count: counter(rate),
   summarize,
 });
+
+/** A context policy as the host calls it. Its result has not been validated yet. */
+export type Policy = (facts: Facts, summarize: Context["summarize"]) => Promise<unknown>;

@@ -1,12 +1,12 @@
 // The program of a thread that runs one policy.
-import { once } from "node:events";
 import { SourceMap } from "node:module";
-import { MessageChannel, parentPort, workerData } from "node:worker_threads";
+import { workerData } from "node:worker_threads";
 import { type Context, type ContextPolicy, messageOf } from "@errand/protocol";
+import { serveCalls } from "@errand/threads";
 import { state } from "../policies/state.ts";
 import { NoSummary } from "./cut.ts";
-import { contextFrom } from "./size.ts";
-import type { Heard, Job, Said } from "./threads.ts";
+import { contextFrom, type Facts } from "./size.ts";
+import type { SummaryAnswer } from "./threads.ts";
 
 async function load(code: string): Promise<ContextPolicy> {
   const exports: Record<string, unknown> = await import(
@@ -17,7 +17,7 @@ async function load(code: string): Promise<ContextPolicy> {
   return found as ContextPolicy;
 }
 
-/** The innermost line of the user's own that led to an error. */
+/** The innermost line of the user's own code in an error's stack. */
 function placeOf(error: unknown, code = ""): string {
   const [, map] = /\/\/# sourceMappingURL=data:application\/json;base64,(.*)\s*$/.exec(code) ?? [];
   if (!map) return "";
@@ -30,23 +30,21 @@ function placeOf(error: unknown, code = ""): string {
   return "";
 }
 
-const policy: ContextPolicy = workerData === undefined ? state : await load(workerData);
+/** The user's module loads within the first call, so that the deadline covers a module that hangs as it loads. */
+let loading: Promise<ContextPolicy> | undefined;
 
-parentPort?.on("message", async ({ facts, port }: Job) => {
+serveCalls(async (facts: Facts, callBack) => {
   const summarize: Context["summarize"] = async (turns, instructions) => {
-    const { port1: mine, port2: theirs } = new MessageChannel();
-    port.postMessage({ summarize: [turns, instructions], port: theirs } satisfies Said, [theirs]);
-    const [heard] = (await once(mine, "message")) as [Heard];
-    mine.close();
-    if ("noSummary" in heard) throw new NoSummary(heard.noSummary);
-    return heard.summary;
+    const answer = (await callBack([turns, instructions])) as SummaryAnswer;
+    if ("noSummary" in answer) throw new NoSummary(answer.noSummary);
+    return answer.summary;
   };
   try {
-    port.postMessage({ returned: await policy(contextFrom(facts, summarize)) } satisfies Said);
+    loading ??= workerData === undefined ? Promise.resolve(state) : load(workerData);
+    return await (await loading)(contextFrom(facts, summarize));
   } catch (error) {
-    port.postMessage({
-      threw: messageOf(error) + placeOf(error, workerData),
-      noSummary: error instanceof NoSummary,
-    } satisfies Said);
+    // A policy that cannot have its summary cuts nothing.
+    if (error instanceof NoSummary) return undefined;
+    throw new Error(messageOf(error) + placeOf(error, workerData));
   }
 });

@@ -1,25 +1,17 @@
-import { join } from "node:path";
-import { MessageChannel, type MessagePort, Worker } from "node:worker_threads";
-import { type ContextTurn, clip, messageOf } from "@errand/protocol";
-import { NoSummary, PolicyError } from "./cut.ts";
-import type { Policy } from "./policies.ts";
-import type { Facts } from "./size.ts";
+import { type Context, clip, messageOf } from "@errand/protocol";
+import { Thread } from "@errand/threads";
+import { PolicyError } from "./cut.ts";
+import type { Policy } from "./size.ts";
 
 /** Not counting the wait for a summary. */
 const DEADLINE_MS = 10_000;
 const IDLE_MS = 10_000;
 const HEAP_MB = 1024;
 const MESSAGE_MAX = 500;
+const ENDINGS = { timeout: `gave no answer in ${DEADLINE_MS / 1000} s.`, exit: "ended its thread." };
 
-export interface Job {
-  facts: Facts;
-  port: MessagePort;
-}
-export type Said =
-  | { summarize: [readonly ContextTurn[], string | undefined]; port: MessagePort }
-  | { returned: unknown }
-  | { threw: string; noSummary: boolean };
-export type Heard = { summary: { role: "user"; text: string } } | { noSummary: string };
+/** What a policy's thread is told when it has asked for a summary. */
+export type SummaryAnswer = { summary: { role: "user"; text: string } } | { noSummary: string };
 
 const threads = new Map<string, Thread>();
 
@@ -28,67 +20,16 @@ export const inThread =
   (key: string, load: () => Promise<string | undefined>): Policy =>
   async (facts, summarize) => {
     const code = await load();
-    const thread: Thread =
-      threads.get(key) ?? new Thread(code, () => threads.get(key) === thread && threads.delete(key));
+    for (const [other, { alive }] of threads) if (!alive) threads.delete(other);
+    const thread = threads.get(key) ?? new Thread("policy.mjs", { heapMb: HEAP_MB, idleMs: IDLE_MS, data: code });
     threads.set(key, thread);
-    return thread.call(facts, summarize);
-  };
-
-class Thread {
-  private readonly worker: Worker;
-  private readonly calls = new Set<(error: Error) => void>();
-  private readonly forget: () => unknown;
-  private idle: NodeJS.Timeout | undefined;
-
-  constructor(code: string | undefined, forget: () => unknown) {
-    this.forget = forget;
-    this.worker = new Worker(join(process.env.ERRAND_BUILD ?? "", "policy.mjs"), {
-      workerData: code,
-      resourceLimits: { maxOldGenerationSizeMb: HEAP_MB },
-    });
-    this.worker.on("error", (error) => this.end(`threw: ${clip(messageOf(error), MESSAGE_MAX)}`));
-    this.worker.on("exit", () => this.end("ended its thread."));
-    this.worker.unref();
-  }
-
-  async call(...[facts, summarize]: Parameters<Policy>): Promise<unknown> {
-    const { promise, resolve, reject } = Promise.withResolvers<unknown>();
-    const { port1: port, port2: theirs } = new MessageChannel();
-    let summaries = 0;
-    const deadline = setTimeout(
-      () => summaries === 0 && this.end(`gave no answer in ${DEADLINE_MS / 1000} s.`),
-      DEADLINE_MS,
+    const result = await thread.call(facts, DEADLINE_MS, (request: Parameters<Context["summarize"]>) =>
+      summarize(...request).then(
+        (summary): SummaryAnswer => ({ summary }),
+        (error: unknown): SummaryAnswer => ({ noSummary: messageOf(error) }),
+      ),
     );
-
-    port.on("message", async (said: Said) => {
-      if ("returned" in said) return resolve(said.returned);
-      if ("threw" in said)
-        return reject(said.noSummary ? new NoSummary() : new PolicyError(`threw: ${clip(said.threw, MESSAGE_MAX)}`));
-      summaries++;
-      const heard = await summarize(...said.summarize).then(
-        (summary): Heard => ({ summary }),
-        (error: unknown): Heard => ({ noSummary: messageOf(error) }),
-      );
-      summaries--;
-      if (this.calls.has(reject)) deadline.refresh();
-      said.port.postMessage(heard);
-    });
-    clearTimeout(this.idle);
-    this.calls.add(reject);
-    this.worker.postMessage({ facts, port: theirs } satisfies Job, [theirs]);
-    try {
-      return await promise;
-    } finally {
-      clearTimeout(deadline);
-      port.close();
-      this.calls.delete(reject);
-      if (this.calls.size === 0) this.idle = setTimeout(() => this.end(""), IDLE_MS).unref();
-    }
-  }
-
-  private end(why: string): void {
-    this.forget();
-    for (const reject of this.calls) reject(new PolicyError(why));
-    void this.worker.terminate();
-  }
-}
+    if ("value" in result) return result.value;
+    if ("ended" in result) throw new PolicyError(ENDINGS[result.ended]);
+    throw new PolicyError(`threw: ${clip("threw" in result ? result.threw : result.crashed, MESSAGE_MAX)}`);
+  };

@@ -1,7 +1,10 @@
 import { type ContextTurn, MASKED_FOLDER, type Model, type Transcript, type Turn } from "@errand/protocol";
 import { bytesOf, type Facts } from "./size.ts";
 
-/** Tokens a byte: before the provider has counted any, and the range that its count is believed in. */
+/**
+ * Tokens per byte. `usual` applies until the provider has counted a request, and its count is then clamped between the
+ * other two.
+ */
 const RATE = { usual: 0.3, least: 0.2, most: 1.2 };
 
 /** Turns never change, and a long run would otherwise measure each again at every step. */

@@ -3,7 +3,7 @@ import { maskBefore, pressureOn, recentFrom, squeeze } from "./cutting.ts";
 import { mask } from "./mask.ts";
 import { isLong, summarizeOld } from "./summary.ts";
 
-/** Masks, which is free, and summarises only what is still too long with its results masked. */
+/** Masks old results, which is free. It summarises only if the context is still too long after masking. */
 export const auto: ContextPolicy<BuiltInOptions> = (context) => {
   const pressure = pressureOn(context);
   const masksSuffice = pressure.pressed

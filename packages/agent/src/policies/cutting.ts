@@ -1,31 +1,35 @@
-// What the built-in policies share. Like them, it uses only what any policy is given.
+// Helpers for the built-in policies. They use only the context that a user's policy is given too.
 import type { BuiltInOptions, Context, ContextCall, ContextTurn } from "@errand/protocol";
 
 export type BuiltInContext = Context<BuiltInOptions>;
 type Turns = readonly ContextTurn[];
 
 const KEEP_DEFAULT = 10;
-/** Shares of the room that turns may take: where a cut is due, what it aims for, and what will do. */
+/** Shares of the room for turns. A cut is due at `FULL`, aims for `TARGET`, and is good enough at `ENOUGH`. */
 const FULL = 0.8;
 const TARGET = 0.4;
 const ENOUGH = 0.6;
-/** For a model with no price for cached input. Its server may well keep a cache, and that saves time. */
+/** Assumed for a model with no price for cached input. Its server probably still keeps a cache, which saves time. */
 const USUAL_PRICE = { read: 0.1, write: 1.25 };
 
 export interface Pressure {
-  /** Something must go now. */
+  /** Something must be cut now. */
   pressed: boolean;
-  /** In tokens of all but the first turn. */
+  /** The tokens in all turns but the first. */
   used: number;
   target: number;
   isEnough(turns: Turns): boolean;
 }
 
-/** The first turn and all outside the turns are fixed, so only the rest of the room counts. */
+/**
+ * How full the context is. The system text, the tools and the first turn cannot be cut, so only the rest of the room
+ * counts.
+ */
 export function pressureOn({ turns, tokens, room, overflow, count }: BuiltInContext): Pressure {
   const used = count(turns.slice(1));
   const space = room - (tokens - used);
-  // After a refusal, the window is smaller than it was said to be. With no space at all, only a refusal can tell.
+  // A refusal shows that the window is smaller than configured. If the fixed parts seem to fill it, nothing is cut
+  // until a refusal.
   const real = overflow ? (space > 0 ? Math.min(space, used) : used) : space;
   return {
     pressed: overflow || (space > 0 && used > FULL * space),
@@ -35,7 +39,10 @@ export function pressureOn({ turns, tokens, room, overflow, count }: BuiltInCont
   };
 }
 
-/** Where the turns that stay whole begin: the last few replies, as far as they fit, and always the very last. */
+/**
+ * The index from which turns stay whole. They are the last few replies that fit the budget, and always the very last
+ * reply.
+ */
 export function recentFrom({ turns, options, count }: BuiltInContext, budget = Infinity, keep = KEEP_DEFAULT): number {
   let [from, replies, tokens] = [turns.length, 0, 0];
   for (let index = turns.length - 1; index > 0; index--) {
@@ -58,7 +65,7 @@ function masked(call: ContextCall, length = 0): ContextCall {
 const withCalls = (turn: ContextTurn, change: (call: ContextCall) => ContextCall): ContextTurn =>
   turn.role === "assistant" ? { ...turn, calls: turn.calls.map(change) } : turn;
 
-/** A skill's text is instruction, and so it goes only when it must. */
+/** Masks the results before `end`. A skill's text is instruction, so it is masked only under pressure. */
 export function maskBefore(turns: Turns, end: number, { pressed = false } = {}): Turns {
   const mask = (call: ContextCall): ContextCall => (call.name === "load_skill" && !pressed ? call : masked(call));
   return turns.map((turn, index) => (index < end ? withCalls(turn, mask) : turn));
@@ -90,8 +97,9 @@ export function cachePrice({ price: { input, cacheRead, cacheWrite } }: BuiltInC
 }
 
 /**
- * A cut has the provider write all after it to its cache again. So old results are masked only once reading them again
- * has cost as much as that will, and only if enough steps are left to win it back.
+ * After a cut, the provider must write everything that follows the cut to its cache again. So old results are masked
+ * only once rereading them has cost as much as that rewrite will, and only if enough steps are left to win the cost
+ * back.
  */
 export function maskAtBreakEven(context: BuiltInContext): Turns | undefined {
   const { turns, count, stepsLeft } = context;

@@ -1,7 +1,10 @@
 import type { BuiltInOptions, ContextPolicy } from "@errand/protocol";
 import { maskAtBreakEven, pressureOn, squeeze } from "./cutting.ts";
 
-/** Once stubs and replies fill the window, a smaller gain would break the cache at every step for nothing. */
+/**
+ * The least share that masking must free. Once stubs and replies fill the window, a smaller gain would break the cache
+ * at every step.
+ */
 const GAIN_MIN = 0.1;
 
 /** Replaces old results with a stub that names the file which holds them. */

@@ -75,7 +75,7 @@ function patched({ options: { schema }, room, count }: BuiltInContext, held: Jso
   if (schema === undefined || typeof schema === "string") return next;
   const isDraft7 = typeof schema === "object" && String(schema.$schema).includes("draft-07");
   const { errors } = new Validator(structuredClone(schema), isDraft7 ? "7" : "2020-12", false).validate(next);
-  // Each error is also told of by every keyword above it.
+  // The validator repeats each error for every keyword above it, so only the deepest errors are kept.
   const causes = errors.filter(
     ({ keywordLocation: at }) => !errors.some((other) => other.keywordLocation.startsWith(`${at}/`)),
   );

@@ -3,21 +3,24 @@ import { type BuiltInContext, cachePrice, fitLatest, pressureOn, recentFrom } fr
 import { mask } from "./mask.ts";
 
 const AFTER_DEFAULT = 40_000;
-/** With fewer, a small window would have a summary made at every step. */
+/** The fewest replies worth a summary. With fewer, a small window would need a summary at every step. */
 const REPLIES_MIN = 3;
 
 /** Has a model summarise the old turns, once they are many or the window fills. */
 export const summary: ContextPolicy<BuiltInOptions> = (context) =>
   pressureOn(context).pressed || isLong(context, context.turns) ? summarizeOld(context) : undefined;
 
-/** A summary reads its turns once at the full price, which the steps that are left must be able to win back. */
+/**
+ * Whether the old turns are worth a summary. A summary reads them once at full price, and the remaining steps must be
+ * able to win that back.
+ */
 export function isLong(context: BuiltInContext, turns: readonly ContextTurn[]): boolean {
   const { options, count, stepsLeft } = context;
   if (options.after === undefined && stepsLeft * cachePrice(context).read < 1) return false;
   return count(turns.slice(1, recentFrom(context))) >= (options.after ?? AFTER_DEFAULT);
 }
 
-/** Where no summary is to be had, it masks instead. */
+/** Replaces the old turns with a summary. If no summary can be made, it masks them instead. */
 export async function summarizeOld(context: BuiltInContext): Promise<Cut | undefined> {
   const { turns, overflow, summarize } = context;
   const pressure = pressureOn(context);

@@ -1,11 +1,11 @@
 import { clip, isRawJSON, messageOf, nestsPast, type UserTool } from "@errand/protocol";
 import { z } from "zod";
+import { ToolError } from "../errors.ts";
 import { forgive } from "./forgive.ts";
 import { isShape, listOf, type Shape } from "./forms.ts";
 import { keepDigits, keepUnrounded, NESTING_MAX, type Reviver, spellingOf } from "./numerals.ts";
-import { ToolError } from "./tool.ts";
 
-/** zod states these of every integer and record. A model would pay to read them, and learn nothing. */
+/** zod adds these keywords to every integer and record. A model would pay to read them, and learn nothing. */
 const NOISE = [
   "$schema",
   "minimum",
@@ -33,8 +33,8 @@ export function shapeOf(parameters: z.ZodType): Shape {
 }
 
 /**
- * Reads what a model wrote, forgiving what has one meaning.
- * @returns the arguments, and a line to add to the result if some were not the tool's
+ * Reads a call's arguments, and mends slips that have only one meaning.
+ * @returns the arguments, and a line to add to the result if the tool does not know some of them
  */
 export function readArguments<T>(
   name: string,
@@ -46,7 +46,7 @@ export function readArguments<T>(
   const usage = usageOf(name, shape);
   const json = JSON.stringify(forgive(parseArguments(written, usage), shape));
   const given: unknown = JSON.parse(json);
-  // What may be any JSON is only passed on, so it keeps every digit.
+  // A parameter that takes any JSON is only passed on, so its numbers keep every digit.
   for (const [key, property] of Object.entries(propertiesOf(shape))) {
     const takesAnything = Object.keys(Object(property)).every((keyword) => keyword === "description");
     if (takesAnything && isShape(given) && key in given) given[key] = JSON.parse(json, keepUnrounded)[key];
@@ -65,7 +65,7 @@ export function readArguments<T>(
   return { value: data, ignored: unknown.length > 0 ? `\n[Ignored: ${clip(unknown.join(", "), 100)}. ${usage}]` : "" };
 }
 
-/** Forgives the same, for one of the user's tools. The guard checks the outcome against the tool's own schema. */
+/** Like `readArguments`, for one of the user's tools. The guard then checks the arguments against the tool's own schema. */
 export function readLoosely({ name, parameters, schema }: UserTool, written: string): unknown {
   const given = parseArguments(written, usageOf(name, parameters));
   return JSON.parse(JSON.stringify(forgive(given, schema ?? parameters)), keepExact);

@@ -3,9 +3,10 @@ import { languageOf } from "@errand/sandbox";
 import { z } from "zod";
 import type { Agent } from "../agent.ts";
 import { noteDeletions } from "../changes/work.ts";
+import { ToolError } from "../errors.ts";
 import { fit, resultRoom } from "../results.ts";
 import { describeFiles } from "./files.ts";
-import { ToolError, tool } from "./tool.ts";
+import { tool } from "./tool.ts";
 
 const PRINTED_MAX = 6000;
 const WRITES_LISTED_MAX = 10;
@@ -52,10 +53,10 @@ function parametersFor(languages: Language[]): z.ZodType<{ code?: string; path?:
   });
 }
 
-/** What this holder can run, less what the agent's pool does not allow. */
-async function languagesFor({ assignment: { plan, pool }, world }: Agent): Promise<Language[]> {
+/** The languages that this process can run and that the agent's pool allows. */
+async function languagesFor({ assignment: { plan, pool }, runtime }: Agent): Promise<Language[]> {
   const allowed = plan.lineup.pools.find(({ name }) => name === pool)?.languages;
-  return (await world.sandbox.languages()).filter((language) => allowed?.includes(language) ?? true);
+  return (await runtime.sandbox.languages()).filter((language) => allowed?.includes(language) ?? true);
 }
 
 async function chooseLanguage(agent: Agent, named: string | undefined, path: string | undefined): Promise<Language> {
@@ -84,7 +85,7 @@ export const runCode = tool({
     return { description: describe(languages), parameters: parametersFor(languages) };
   },
   async run({ code, path, language: named }, agent, key) {
-    const { workspace, world } = agent;
+    const { workspace, runtime } = agent;
     const language = await chooseLanguage(agent, named, path);
     if (code === undefined && path === undefined)
       throw new ToolError("Give code, or the path of a file that holds it.");
@@ -95,12 +96,12 @@ export const runCode = tool({
       error,
       changes,
       dropped = [],
-    } = await world.sandbox.run({
+    } = await runtime.sandbox.run({
       ...script,
       language,
       files: workspace.files,
       folders: agent.remembers ? [MEMORY_FOLDER.slice(0, -1)] : [],
-      signal: world.revoked,
+      signal: runtime.revoked,
     });
     await workspace.write(changes);
     await noteDeletions(

@@ -12,9 +12,10 @@ import {
 } from "@errand/protocol";
 import { z } from "zod";
 import type { Agent } from "../agent.ts";
+import { ToolError } from "../errors.ts";
 import { itemsOf } from "./each.ts";
 import { skillNamed } from "./skills.ts";
-import { type Tool, ToolError } from "./tool.ts";
+import type { Tool } from "./tool.ts";
 
 const FILES_NAMED_MAX = 20;
 const USD_MAX = 1e6;

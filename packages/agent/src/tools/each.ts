@@ -10,8 +10,8 @@ import {
   workspacePath,
 } from "@errand/protocol";
 import type { Agent } from "../agent.ts";
+import { ToolError } from "../errors.ts";
 import { unquote } from "./numerals.ts";
-import { ToolError } from "./tool.ts";
 
 const LINE_MAX = 24_000;
 const FAILURES_NAMED_MAX = 5;
@@ -42,7 +42,7 @@ export async function itemsOf({ workspace }: Agent, written: string): Promise<Ea
   return { items, from };
 }
 
-/** Its length does not grow with the number of items: all that does is in one file. */
+/** The result of a fan-out. Its length does not grow with the number of items, because the reports go into one file. */
 export async function renderFanOut(agent: Agent, key: string, outcomes: DelegationOutcome[]): Promise<ToolResult> {
   const reported = outcomes.flatMap((outcome) => ("worker" in outcome ? outcome : []));
   const lines = reported.map(({ worker, item = "", report }) => ({

@@ -1,9 +1,10 @@
 import { count, RESULTS_FOLDER, workspacePath } from "@errand/protocol";
 import { z } from "zod";
 import type { Agent } from "../agent.ts";
+import { ToolError } from "../errors.ts";
 import { resultRoom } from "../results.ts";
 import { replaceOnce } from "./replace.ts";
-import { ToolError, tool } from "./tool.ts";
+import { tool } from "./tool.ts";
 
 const LISTED_MAX = 200;
 const READ_DEFAULT = 6000;
@@ -53,10 +54,10 @@ export const search = tool({
   description:
     "Finds a JavaScript regular expression in a file, a folder or all files: a count, then the first matches with offsets.",
   parameters: z.object({ pattern: z.string().min(1), path: z.string().optional() }),
-  async run({ pattern, path }, { workspace, world }) {
+  async run({ pattern, path }, { workspace, runtime }) {
     const paths = path ? workspace.require(path) : workspace.match("").filter((p) => !p.startsWith(RESULTS_FOLDER));
     const job = { pattern, paths, files: workspace.files, most: MATCHES_MAX, around: MATCH_SURROUNDINGS };
-    const found = await world.sandbox.search({ ...job, signal: world.revoked });
+    const found = await runtime.sandbox.search({ ...job, signal: runtime.revoked });
     if ("error" in found) throw new ToolError(found.error);
     const { total, literal, matches } = found;
     return [

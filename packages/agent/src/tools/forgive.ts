@@ -2,20 +2,20 @@ import { isRawJSON } from "@errand/protocol";
 import { type Form, Forms, fieldOf, isShape, itemOf, listOf, type Shape } from "./forms.ts";
 import { keepDigits, spellingOf, unquote } from "./numerals.ts";
 
-/** A value as some form would have it, and how far that is from what was written. */
+/** A value converted to fit one form. `cost` measures how far it is from what the model wrote. */
 interface Reading {
   value: unknown;
   cost: number;
 }
 
 const COST = { converted: 1, unknownKey: 2, wrapped: 2, serialized: 3, misfit: 1e6 };
-/** Choices within choices multiply. Past this many readings, what is left stays as it was written. */
+/** Nested choices multiply. After this many readings, the remaining values stay as the model wrote them. */
 const READINGS_MAX = 200_000;
 
 /**
- * Mends what has one meaning under a schema: "20" for 20, a list as a string, a blank for an option. Among a schema's
- * choices the one that needs the least mending wins, so what fits as it is stays. What cannot be mended is left for
- * the schema's own check to explain.
+ * Mends slips that have only one meaning under a schema: "20" for 20, a list written as a string, a blank for an
+ * optional field. Among a schema's choices, the choice that needs the least mending wins, so a value that fits is left
+ * alone. A value that cannot be mended is left for the schema's validation to explain.
  */
 export function forgive(given: unknown, schema: Shape): unknown {
   const forms = new Forms(schema);
@@ -88,7 +88,7 @@ const numberOf = (value: unknown): unknown => (isRawJSON(value) ? Number(spellin
 
 const isBlank = (value: unknown): boolean => value === null || (typeof value === "string" && !value.trim());
 
-/** Whether a form asks for this blank in so many words. */
+/** Whether a form explicitly allows this blank value. */
 const names = ({ types, values }: Form, blank: unknown): boolean =>
   values ? values.includes(blank) : blank === null && (types?.includes("null") ?? false);
 

@@ -1,19 +1,19 @@
 import { unescape as unescapeUri } from "node:querystring";
 
-/** As much of JSON Schema as says what form a value has. A user's schema may hold anything under any keyword. */
+/** A JSON Schema object. A user's schema may hold anything under any keyword. */
 export type Shape = Record<string, unknown>;
 
 /** One way to satisfy a schema, with its references followed and its choices made. */
 export interface Form {
-  /** Undefined for any. */
+  /** Undefined if any type is allowed. */
   types: string[] | undefined;
-  /** Those of an `enum` or a `const`. */
+  /** The values of an `enum` or a `const`. */
   values: unknown[] | undefined;
   /** The schemas that all apply, for their keywords on properties and items. */
   shapes: Shape[];
 }
 
-/** Choices multiply, so only so many are kept. */
+/** Choices multiply, so at most this many forms are kept. */
 const FORMS_MAX = 256;
 const ANY: Form = { types: undefined, values: undefined, shapes: [] };
 
@@ -31,7 +31,7 @@ export class Forms {
     this.#document = document;
   }
 
-  /** Those that satisfy every one of these schemas. */
+  /** The forms that satisfy every one of these schemas. */
   of(schemas: unknown[]): Form[] {
     return schemas.reduce<Form[]>((forms, schema) => product(forms, this.#ofOne(schema)), [ANY]);
   }
@@ -98,14 +98,15 @@ function product(some: Form[], others: Form[]): Form[] {
 const common = <T>(some: T[] | undefined, others: T[] | undefined): T[] | undefined =>
   some && others ? some.filter((item) => others.includes(item)) : (some ?? others);
 
-/** The schemas of an object's field, and whether they name it. None, if the form says nothing of it. */
+/** The schemas that apply to an object's field. `isNamed` says whether `properties` lists the field. */
 export function fieldOf({ shapes }: Form, key: string): { schemas: unknown[]; isNamed: boolean } {
   const named = ({ properties }: Shape): unknown[] =>
     isShape(properties) && Object.hasOwn(properties, key) ? [properties[key]] : [];
   const schemas = shapes.flatMap((shape) => {
     if (named(shape).length > 0) return named(shape);
     const { patternProperties: patterns, additionalProperties: others } = shape;
-    // A user's pattern is not run on a model's text here, where nothing could stop it. Any of them may be the one.
+    // A user's pattern could hang on a model's text, and nothing here could stop it. So any of the patterns is assumed
+    // to match.
     if (isShape(patterns)) return [{ anyOf: [...Object.values(patterns), others ?? false] }];
     return others === undefined ? [] : [others];
   });

@@ -3,14 +3,14 @@ import type { Agent } from "../agent.ts";
 import { shapeOf } from "./arguments.ts";
 import { runCode } from "./code.ts";
 import { delegateFor } from "./delegate.ts";
+import { ask } from "./external.ts";
 import { editFile, listFiles, readFile, search, writeFile } from "./files.ts";
-import { ask } from "./outside.ts";
 import { report } from "./report.ts";
 import { loadSkill } from "./skills.ts";
 import { check, submit } from "./submit.ts";
 import type { Tool } from "./tool.ts";
 
-/** `delegate` is apart, because its calls run as a group. */
+/** `delegate` is not here, because its calls run as a group. */
 export const TOOLS: Record<Exclude<ToolName, "delegate">, Tool> = {
   list_files: listFiles,
   read_file: readFile,

@@ -1,7 +1,7 @@
 import { nestsPast, rawJSON } from "@errand/protocol";
 
 export const NESTING_MAX = 100;
-/** A double is told from its neighbours by this many digits. */
+/** This many significant digits identify any double. */
 const DOUBLE_DIGITS = 17;
 
 export type Reviver = (key: string, value: unknown, context?: { source?: string }) => unknown;
@@ -12,7 +12,7 @@ export const spellingOf = (number: unknown): string => JSON.stringify(number);
 export const keepDigits: Reviver = (_, value, { source = "" } = {}) =>
   typeof value === "number" && `${value}` !== source ? rawJSON(source) : value;
 
-/** Keeps as written only a number that no double stands for. A rounded id is somebody else's. */
+/** Keeps the spelling only of a number that a double would round, since a rounded id names the wrong thing. */
 export const keepUnrounded: Reviver = (_, value, { source = "" } = {}) => {
   if (typeof value !== "number" || `${value}` === source) return value;
   const [, whole] = /^(-?\d+)(\.0+)?$/.exec(source) ?? [];
@@ -22,7 +22,7 @@ export const keepUnrounded: Reviver = (_, value, { source = "" } = {}) => {
   return isKept ? value : rawJSON(source);
 };
 
-/** The significant ones. */
+/** A number's significant digits. */
 const digitsOf = (number: string): string => /[1-9](\d*[1-9])?/.exec(number.replace(/e.*|\./gi, ""))?.[0] ?? "";
 
 /** The value of a string that holds JSON, or else the string. */

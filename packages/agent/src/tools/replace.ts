@@ -1,13 +1,13 @@
-import { ToolError } from "./tool.ts";
+import { ToolError } from "../errors.ts";
 
 const withLf = (text: string): string => text.replaceAll("\r\n", "\n");
 
 /**
- * A file's text with its one `old` replaced. A model writes \n whatever the file has, so line ends are ignored in the
- * search, and the new lines end as the line does in which they start.
+ * Replaces the one occurrence of `old` in a file's text. A model writes \n whatever the file has, so the search ignores
+ * the kind of line end, and the new lines take the line end of the line in which they start.
  */
 export function replaceOnce(path: string, text: string, old: string, replacement: string): string {
-  // An edit that changes nothing but line ends, or names half of one, means them as they are written.
+  // Line ends are taken literally if the edit changes only them, or if `old` ends in the middle of a CRLF.
   const isLiteral = withLf(old) === withLf(replacement) || old.endsWith("\r");
   const [within, wanted] = isLiteral ? [text, old] : [withLf(text), withLf(old)];
   const parts = within.split(wanted);
@@ -25,7 +25,7 @@ export function replaceOnce(path: string, text: string, old: string, replacement
   return text.slice(0, start) + lines + text.slice(end);
 }
 
-/** Where in a text a place of its `withLf` form is. */
+/** Converts an offset in `withLf(text)` to an offset in `text`. */
 function offsetIn(text: string, place: number): number {
   let offset = place;
   for (const { index } of text.matchAll(/\r\n/g)) if (index < offset) offset++;

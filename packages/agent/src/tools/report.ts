@@ -3,9 +3,10 @@ import { checksRun, clip, isHidden, isRawJSON, Report, type Verdict, visibleChec
 import { z } from "zod";
 import type { Agent } from "../agent.ts";
 import { filesOfWork, gatherWork, listPaths } from "../changes/work.ts";
+import { ToolError } from "../errors.ts";
 import { unquote } from "./numerals.ts";
 import { checkFile, describeCheck } from "./submit.ts";
-import { ToolError, tool } from "./tool.ts";
+import { tool } from "./tool.ts";
 
 const FILES_CHECKED_MAX = 3;
 const FACT_MAX = 600;

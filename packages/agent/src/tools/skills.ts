@@ -1,9 +1,10 @@
 import { FRONT_MATTER, nearest, SKILLS_FOLDER } from "@errand/protocol";
 import { z } from "zod";
 import type { Agent } from "../agent.ts";
+import { ToolError } from "../errors.ts";
 import { resultRoom } from "../results.ts";
 import { describeFiles, startOfCharacter } from "./files.ts";
-import { ToolError, tool } from "./tool.ts";
+import { tool } from "./tool.ts";
 
 const FILES_LISTED_MAX = 20;
 const HOST_LINES_ROOM = 200;

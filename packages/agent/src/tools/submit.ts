@@ -2,13 +2,14 @@ import { type Candidate, clip, count, type FileRef, isHidden, type Output, type 
 import { z } from "zod";
 import type { Agent } from "../agent.ts";
 import { gatherWork, listPaths } from "../changes/work.ts";
-import { ToolError, tool } from "./tool.ts";
+import { ToolError } from "../errors.ts";
+import { tool } from "./tool.ts";
 
 const NOTE_MAX = 1000;
 const WORKERS = "workers whose files to lay over yours, like w1 or w1,w2";
 const Note = z.string().optional().describe("a caveat that the user should hear");
 
-/** The output, if it is changes to a folder and they are what this agent is held to. */
+/** The task's output, if it is changes to a folder and this agent has no schema of its own. */
 export const changesFor = ({ assignment: { plan, schema } }: Agent): Output | undefined =>
   plan.output?.changes && schema === undefined ? plan.output : undefined;
 

@@ -1,27 +1,27 @@
 import {
-  type AgentRole,
   agentOf,
+  type Commit,
   type ContextSetting,
   contextOf,
   type Entry,
   isEntry,
   type Model,
   modelOf,
+  type PublicRole,
+  publicRoleOf,
   type Replied,
   type Run,
-  roleOf,
-  type Sheet,
   stepLimit,
   Transcript,
   type Usage,
 } from "@errand/protocol";
 import { requestBytes } from "../context/view.ts";
 
-/** What one agent said and was told, apart from what any policy made of that. */
+/** What one agent said and was told, before any context policy changed it. */
 export interface History {
-  role: AgentRole;
+  role: PublicRole;
   model: Model;
-  /** Where it is not the agent's own model. */
+  /** Undefined if the agent's own model wrote its summaries. */
   summarizer: Model | undefined;
   context: ContextSetting;
   stepLimit: number;
@@ -29,14 +29,14 @@ export interface History {
 }
 
 export interface Step {
-  /** All that came since the reply before. */
+  /** Everything that came since the previous reply. */
   entries: Entry[];
   reply: Replied;
   advice?: string;
-  /** The host's word after a cut, and the summaries that were written, where there were any. */
+  /** What the host told the agent after a cut, if there was a cut. */
   account?: string;
   summaries: { text: string; problem?: string; usage: Usage | undefined }[];
-  /** The request that was really answered. `usages` has the tries that were billed before it too. */
+  /** The request that was really answered. `usages` includes earlier tries that were billed. */
   sent?: { bytes: number; usages: Usage[]; wasCut: boolean; overflowed: boolean };
 }
 
@@ -44,19 +44,19 @@ type Gathering = Omit<Step, "reply" | "sent"> & Omit<NonNullable<Step["sent"]>, 
 
 const gathering = (): Gathering => ({ entries: [], summaries: [], usages: [], wasCut: false, overflowed: false });
 
-/** In the order of their first replies. */
-export async function historiesOf(run: Run, sheets: AsyncIterable<{ sheet: Sheet }>): Promise<History[]> {
+/** The history of each agent, in the order of their first replies. */
+export async function historiesOf(run: Run, commits: AsyncIterable<{ commit: Commit }>): Promise<History[]> {
   const agents = new Map<string, { transcript: Transcript; next: Gathering }>();
   const steps = new Map<string, Step[]>();
-  for await (const { sheet } of sheets) {
-    for (const event of sheet.events) {
+  for await (const { commit } of commits) {
+    for (const event of commit.events) {
       if (!("agent" in event)) continue;
       const agent = agents.get(event.agent) ?? { transcript: new Transcript(), next: gathering() };
       agents.set(event.agent, agent);
       const { transcript, next } = agent;
       switch (event.type) {
         case "agent.prompted":
-          // A later one is a policy's doing.
+          // Only the first prompt is kept, since a later prompt comes from a policy.
           if (transcript.entries === 0) next.entries.push(event);
           break;
         case "agent.told":
@@ -97,7 +97,7 @@ export async function historiesOf(run: Run, sheets: AsyncIterable<{ sheet: Sheet
     const agent = agentOf(run, id);
     const summarizer = modelOf(run, agent, true);
     return {
-      role: roleOf(agent),
+      role: publicRoleOf(agent),
       model: agent.model,
       summarizer: summarizer === agent.model ? undefined : summarizer,
       context: contextOf(run, agent),

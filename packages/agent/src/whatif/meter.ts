@@ -3,19 +3,22 @@ import { requestBytes, turnBytes } from "../context/view.ts";
 import type { History } from "./history.ts";
 
 const USUAL_RATE = 0.25;
-/** The makers' APIs cache nothing shorter. */
+/** The shortest prefix, in tokens, that each provider caches. */
 const CACHED_MIN = { anthropic: 512, openai: 1024, "openai-compatible": 0 };
 
 /** Counts requests that were never sent, as a provider would have. */
 export class Meter {
-  /** Tokens a byte, and those that any request has besides. */
+  /** A request counts as `rate` tokens per byte, plus `overhead` tokens. */
   readonly rate: number;
   private readonly overhead: number;
   private readonly caches: boolean;
   private readonly billsWrites: boolean;
   private readonly model: Model;
 
-  /** It learns from what the provider counted for the run, and how that provider cached if it is still the same. */
+  /**
+   * Fits the rate to the provider's counts for the run. If the model is unchanged, the run also shows whether the
+   * provider caches.
+   */
   constructor({ steps, model: own }: History, model: Model) {
     const points = steps.flatMap(({ sent }) => {
       const usage = sent?.usages.at(-1);

@@ -13,8 +13,9 @@ import {
 } from "@errand/protocol";
 import { accountOf } from "../context/account.ts";
 import { PolicyError } from "../context/cut.ts";
-import { type Policy, policyOf } from "../context/policies.ts";
+import { policyOf } from "../context/policies.ts";
 import { propose, type Summarizer } from "../context/propose.ts";
+import type { Policy } from "../context/size.ts";
 import { requestBytes } from "../context/view.ts";
 import type { History, Step } from "./history.ts";
 import { Meter } from "./meter.ts";
@@ -56,7 +57,10 @@ export async function priceUnder(variants: Variant[], read: (module: FileRef) =>
   return total;
 }
 
-/** One agent's steps, taken again. While its requests are the ones that were really sent, so are their figures. */
+/**
+ * Replays one agent's steps under a variant. As long as its requests match those really sent, it uses the provider's
+ * real figures.
+ */
 class Rerun {
   private readonly transcript = new Transcript();
   private readonly variant: Variant;
@@ -110,7 +114,7 @@ class Rerun {
     transcript.add({ ...reply, input });
   }
 
-  /** @returns whether it cut */
+  /** @returns whether the policy cut anything */
   private async shape(step: Step, overflow: boolean): Promise<boolean> {
     const { transcript, policy } = this;
     const { history, model, context } = this.variant;

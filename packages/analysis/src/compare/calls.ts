@@ -1,4 +1,4 @@
-import { agentOf, modelName, modelOf, type Run, roleOf, type Sheet, type Tokens, toUsd } from "@errand/protocol";
+import { agentOf, type Commit, modelName, modelOf, publicRoleOf, type Run, type Tokens, toUsd } from "@errand/protocol";
 
 /** One request to a provider. */
 export interface Call {
@@ -17,22 +17,22 @@ export interface Call {
 }
 
 /** Every request on a run's bill, in the order sent. */
-export async function callsOf(run: Run, sheets: AsyncIterable<{ sheet: Sheet }>): Promise<Call[]> {
+export async function callsOf(run: Run, commits: AsyncIterable<{ commit: Commit }>): Promise<Call[]> {
   const calls = new Map<string, Call>();
   const replies = new Map<string, number>();
-  for await (const { sheet } of sheets) {
-    for (const event of sheet.events) {
+  for await (const { commit } of commits) {
+    for (const event of commit.events) {
       if (event.type === "model.replied") replies.set(event.agent, (replies.get(event.agent) ?? 0) + 1);
       // The journal may have grown since the run's state was read.
       if (event.type === "attempt.reserved" && run.agents.has(event.agent)) {
         const agent = agentOf(run, event.agent);
         calls.set(event.attempt, {
           agent: agent.id,
-          role: roleOf(agent),
+          role: publicRoleOf(agent),
           model: modelName(modelOf(run, agent, event.summary)),
           step: (replies.get(agent.id) ?? 0) + 1,
           purpose: event.summary ? "summary" : "step",
-          startedAt: new Date(sheet.at).toISOString(),
+          startedAt: new Date(commit.at).toISOString(),
           seconds: undefined,
           tokens: undefined,
           usd: 0,

@@ -1,6 +1,6 @@
 import { extname, join, relative, resolve } from "node:path";
 import type { ItemResult } from "@errand/protocol";
-import { type Each, type Job, type Labels, messageOf, UsageError } from "@errand/protocol";
+import { type Each, type Labels, messageOf, type ResolvedTask, UsageError } from "@errand/protocol";
 import { EachTask, meantInput, readRecording, withJob } from "@errand/task";
 import type { App } from "../app.ts";
 import { checkOutFolder } from "../destinations.ts";
@@ -73,7 +73,7 @@ export class BatchKind implements GroupKind {
   }
 
   /** Under a wrong name, every run would be paid to read the task's own file. */
-  private checkNaming(job: Job): void {
+  private checkNaming(job: ResolvedTask): void {
     const { input } = this.work;
     const meant = meantInput(job, input);
     if (!meant) return;

@@ -103,7 +103,7 @@ export class ComparisonKind implements GroupKind {
   }
 
   async saveItem(_: GroupSpec, { index }: GroupItem, result: ItemResult, run: RunHandle): Promise<undefined> {
-    this.calls.set(run.id, await callsOf(run.state, run.sheets()));
+    this.calls.set(run.id, await callsOf(run.state, run.commits()));
     const { record, variants } = this.work;
     const { variant, attempt } = placeOf(this.work, index);
     if (record && isFinished(result)) await saveRecording(run, recordingPath(record, variants[variant] ?? [], attempt));

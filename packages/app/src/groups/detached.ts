@@ -2,7 +2,7 @@
 // restart the group waits on a list until a command comes that has the group's keys.
 
 import { once } from "node:events";
-import { type Bus, Shelf } from "@errand/bus";
+import { type Bus, KeyValueStore } from "@errand/bus";
 import { STREAMS } from "@errand/protocol";
 import { spawnDriver } from "@errand/stack/drivers";
 import { z } from "zod";
@@ -32,7 +32,7 @@ export type DetachedEntry = z.infer<typeof DetachedEntry>;
 const List = z.object({ version: z.literal(1), groups: z.record(z.string(), DetachedEntry) });
 type List = z.infer<typeof List>;
 
-const storeOn = (bus: Bus): Shelf<List> => new Shelf(bus, STREAMS.batches, List);
+const storeOn = (bus: Bus): KeyValueStore<List> => new KeyValueStore(bus, STREAMS.batches, List);
 
 /** The detached groups that are not over, by id. */
 export const detachedGroups = async (bus: Bus): Promise<List["groups"]> =>

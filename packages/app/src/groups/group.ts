@@ -1,4 +1,4 @@
-import { type Bus, Shelf } from "@errand/bus";
+import { type Bus, KeyValueStore } from "@errand/bus";
 import { BATCH_PREFIX, Batch, BatchId, digest, type Halt, STREAMS, UsageError } from "@errand/protocol";
 import pMap from "p-map";
 import { z } from "zod";
@@ -28,10 +28,11 @@ export type GroupDraft = Omit<Batch, "pages">;
 /** The id of the group that a key gives. */
 export const groupIdOf = (key: string): string => BATCH_PREFIX + idOf(key);
 
-const records = (bus: Bus): Shelf<Batch> => new Shelf(bus, STREAMS.batches, Batch);
-const pages = (bus: Bus): Shelf<z.infer<typeof Page>> => new Shelf(bus, STREAMS.batches, Page);
-const faults = (bus: Bus): Shelf<z.infer<typeof Fault>> => new Shelf(bus, STREAMS.batches, Fault);
-const removals = (bus: Bus): Shelf<z.infer<typeof Removals>> => new Shelf(bus, STREAMS.batches, Removals);
+const records = (bus: Bus): KeyValueStore<Batch> => new KeyValueStore(bus, STREAMS.batches, Batch);
+const pages = (bus: Bus): KeyValueStore<z.infer<typeof Page>> => new KeyValueStore(bus, STREAMS.batches, Page);
+const faults = (bus: Bus): KeyValueStore<z.infer<typeof Fault>> => new KeyValueStore(bus, STREAMS.batches, Fault);
+const removals = (bus: Bus): KeyValueStore<z.infer<typeof Removals>> =>
+  new KeyValueStore(bus, STREAMS.batches, Removals);
 
 /** One group's record, as last read, and its items. */
 export class Group {
@@ -103,8 +104,8 @@ export class Group {
 
   /** Notes why an item could not be started, since no journal will say. */
   async noteFault({ index }: GroupItem, detail: string): Promise<void> {
-    const [shelf, key] = [faults(this.bus), [this.id, "fault", `${index}`]];
-    await shelf.put(key, { version: 1, index, detail }, (await shelf.get(key)).revision);
+    const [store, key] = [faults(this.bus), [this.id, "fault", `${index}`]];
+    await store.put(key, { version: 1, index, detail }, (await store.get(key)).revision);
   }
 
   /** Why items could not be started, by index. An item that now has a run was mended after its fault was noted. */

@@ -1,5 +1,5 @@
 import { hostname } from "node:os";
-import { type Bus, Shelf } from "@errand/bus";
+import { type Bus, KeyValueStore } from "@errand/bus";
 import { STREAMS } from "@errand/protocol";
 import { z } from "zod";
 
@@ -11,11 +11,11 @@ type Beat = z.infer<typeof Beat>;
 
 /** Says whether any process is driving a group. A heartbeat is no lock: two drivers start the same runs, each once. */
 export class Heartbeat {
-  private readonly shelf: Shelf<Beat>;
+  private readonly store: KeyValueStore<Beat>;
   private readonly key: string[];
 
   constructor(bus: Bus, group: string) {
-    this.shelf = new Shelf(bus, STREAMS.batches, Beat);
+    this.store = new KeyValueStore(bus, STREAMS.batches, Beat);
     this.key = [group, "pulse"];
   }
 
@@ -29,15 +29,15 @@ export class Heartbeat {
   }
 
   async isAlive(): Promise<boolean> {
-    const { value } = await this.shelf.get(this.key);
+    const { value } = await this.store.get(this.key);
     if (!value || Date.now() - value.at > SILENCE_MS) return false;
     return value.host !== hostname() || exists(value.pid);
   }
 
   /** A write that loses a race needs no retry, since another driver has then just sent a heartbeat. */
   private async write(pid: number, at: number): Promise<void> {
-    const { revision } = await this.shelf.get(this.key);
-    await this.shelf.put(this.key, { version: 1, host: hostname(), pid, at }, revision);
+    const { revision } = await this.store.get(this.key);
+    await this.store.put(this.key, { version: 1, host: hostname(), pid, at }, revision);
   }
 }
 

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import type { BatchSummary, ItemResult } from "@errand/protocol";
-import { type Batch, digest, type Job } from "@errand/protocol";
+import { type Batch, digest, type ResolvedTask } from "@errand/protocol";
 import type { LoadedConfig } from "@errand/task";
 import { readConfig } from "@errand/task";
 import type { App } from "../app.ts";
@@ -53,4 +53,5 @@ export const configOf = (app: App, { recipe: { config } }: GroupSpec): Promise<L
   config && existsSync(config) ? readConfig(config) : app.loadConfig();
 
 /** Stored groups depend on this giving the same hash for ever. */
-export const taskHashOf = (jobs: Job[]): string => digest(JSON.stringify(jobs.map(({ limits: _, ...job }) => job)));
+export const taskHashOf = (jobs: ResolvedTask[]): string =>
+  digest(JSON.stringify(jobs.map(({ limits: _, ...job }) => job)));

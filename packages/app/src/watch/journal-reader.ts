@@ -1,5 +1,5 @@
 import { type Bus, Journal } from "@errand/bus";
-import { foldSheet, type Run, type Sheet } from "@errand/protocol";
+import { type Commit, foldCommit, type Run } from "@errand/protocol";
 
 /** Reads a journal when it is asked to, and never the same message twice. */
 export class JournalReader {
@@ -8,12 +8,12 @@ export class JournalReader {
   private reading: Promise<void> | undefined;
   private readonly id: string;
   private readonly journal: Journal;
-  private readonly onSheet: ((sheet: Sheet, run: Run) => void) | undefined;
+  private readonly onCommit: ((commit: Commit, run: Run) => void) | undefined;
 
-  constructor(bus: Bus, id: string, onSheet?: (sheet: Sheet, run: Run) => void) {
+  constructor(bus: Bus, id: string, onCommit?: (commit: Commit, run: Run) => void) {
     this.id = id;
     this.journal = new Journal(bus, id);
-    this.onSheet = onSheet;
+    this.onCommit = onCommit;
   }
 
   /** @returns the run as it is now, or undefined if there is none */
@@ -29,10 +29,10 @@ export class JournalReader {
     const last = await this.journal.lastSequence();
     if (last === 0) this.run = undefined;
     if (last <= this.sequence) return;
-    for await (const { sheet, sequence } of this.journal.read(this.sequence)) {
-      this.run = foldSheet(this.id, this.run, sheet, sequence);
+    for await (const { commit, sequence } of this.journal.read(this.sequence)) {
+      this.run = foldCommit(this.id, this.run, commit, sequence);
       this.sequence = sequence;
-      this.onSheet?.(sheet, this.run);
+      this.onCommit?.(commit, this.run);
     }
   }
 }

@@ -1,5 +1,5 @@
 import { Blobs, type Bus } from "@errand/bus";
-import { activeMs, type Event, type FileRef, ROOT_AGENT, type Run, type Sheet, toUsd } from "@errand/protocol";
+import { activeMs, type Commit, type Event, type FileRef, ROOT_AGENT, type Run, toUsd } from "@errand/protocol";
 import { JournalReader } from "./journal-reader.ts";
 import { ModelCalls } from "./model-calls.ts";
 import { StepCounter } from "./steps.ts";
@@ -42,7 +42,7 @@ export class Trace {
   private readonly blobs: Blobs;
 
   constructor(bus: Bus, id: string) {
-    this.reader = new JournalReader(bus, id, (sheet, run) => this.add(sheet, run));
+    this.reader = new JournalReader(bus, id, (commit, run) => this.add(commit, run));
     this.blobs = new Blobs(bus, id);
   }
 
@@ -70,7 +70,7 @@ export class Trace {
     return this.blobs.get(file);
   }
 
-  private add({ at, events }: Sheet, run: Run): void {
+  private add({ at, events }: Commit, run: Run): void {
     if (run !== this.run) this.begin(run);
     const ms = activeMs(run, at);
     for (const event of events) {

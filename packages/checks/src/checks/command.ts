@@ -1,7 +1,7 @@
 import { stripVTControlCharacters } from "node:util";
 import { type Check, clip, type Files, filesOf, messageOf, nearest } from "@errand/protocol";
 import type { Sandbox } from "@errand/sandbox";
-import type { Outcome } from "../threads.ts";
+import type { CheckOutcome } from "../outcome.ts";
 
 const TAIL_LINES_MAX = 60;
 const TAIL_CHARS_MAX = 4000;
@@ -19,7 +19,7 @@ export async function runCommand(
   { cwd, timeMs }: Command,
   code: string,
   files: Files,
-): Promise<Outcome<string[]>> {
+): Promise<CheckOutcome<string[]>> {
   if (!hasFolder(files.sizes.keys(), cwd))
     return { value: [`The folder ${cwd} is gone, and a hidden check needs it.`] };
   try {

@@ -7,14 +7,14 @@ import { type Content, read } from "../records/read.ts";
 
 const FIELDS_SHOWN_MAX = 8;
 
-interface Job {
+interface CompareJob {
   output: Output;
   candidate: TextFile;
   answers: TextFile;
 }
 
 /** The problems give counts and field names, never an answer. Throws where the answers are at fault. */
-export async function compare({ output, candidate, answers }: Job): Promise<string[]> {
+export async function compare({ output, candidate, answers }: CompareJob): Promise<string[]> {
   const guide = await guideFor(output);
   const format = formatOf(output.file);
   let given = await read(candidate.text, format, guide);

@@ -1,8 +1,8 @@
 import { clip, messageOf } from "@errand/protocol";
 import type { Sandbox } from "@errand/sandbox";
+import type { CheckOutcome } from "../outcome.ts";
 import { show } from "../problems.ts";
 import type { TextFile } from "../records/format.ts";
-import type { Outcome } from "../threads.ts";
 
 const ERROR_LENGTH_MAX = 1000;
 const LOADED = "errand:loaded";
@@ -16,7 +16,7 @@ export async function runScript(
   { path, text }: TextFile,
   output: unknown,
   inputs: TextFile[],
-): Promise<Outcome<string[]>> {
+): Promise<CheckOutcome<string[]>> {
   const argument = { output, inputs: Object.fromEntries(inputs.map((input) => [input.path, input.text])) };
   const outcome = await call(sandbox, path, text, argument);
   if ("error" in outcome) return { error: `The check ${path} failed to run. Correct it: ${outcome.error}` };
@@ -35,7 +35,7 @@ export async function loadProblem(sandbox: Caller, path: string, code: string): 
   return loads ? undefined : `${path} does not load. Correct it: ${bare.error}`;
 }
 
-async function call(sandbox: Caller, path: string, code: string, argument: unknown): Promise<Outcome<unknown>> {
+async function call(sandbox: Caller, path: string, code: string, argument: unknown): Promise<CheckOutcome<unknown>> {
   const outcome = await sandbox.call({ code, path, argument }).catch((error) => ({ error: messageOf(error) }));
   return "error" in outcome ? { error: clip(outcome.error, ERROR_LENGTH_MAX) } : outcome;
 }

@@ -4,7 +4,7 @@ import { dirname } from "node:path";
 import type { App } from "@errand/app";
 import { listProcesses } from "@errand/app/operate";
 import { findNatsServer } from "@errand/launcher";
-import { resolveLineup, withDefaults } from "@errand/models";
+import { assignModels, withDefaults } from "@errand/models";
 import { fetchWith, networkOf } from "@errand/network";
 import { count, messageOf, modelName, oneLine, secretVariables } from "@errand/protocol";
 import { probeLanguage, probeSandbox } from "@errand/sandbox";
@@ -81,7 +81,7 @@ async function models(app: App): Promise<Finding> {
       detail: "none, so only replays can run. Set ANTHROPIC_API_KEY or OPENAI_API_KEY, or write errand.yaml.",
     };
   }
-  const resolve = (): ReturnType<typeof resolveLineup> => resolveLineup(config, {}, { workers: true });
+  const resolve = (): ReturnType<typeof assignModels> => assignModels(config, {}, { workers: true });
   const { parent, pools } = loaded ? await loaded.source.blame(undefined, resolve) : resolve();
   const parts = [{ name: "parent", model: parent }, ...pools];
   const unset = new Set(parts.flatMap(({ model }) => secretVariables(model)).filter((name) => !app.env[name]?.trim()));

@@ -2,7 +2,7 @@ import type { App } from "@errand/app";
 import { checkOutFolder, checkRecordingFile } from "@errand/app/destinations";
 import { saveOutput, saveRecording } from "@errand/app/result";
 import type { RunHandle } from "@errand/app/run";
-import { messageOf, type Sheet, UsageError } from "@errand/protocol";
+import { type Commit, messageOf, UsageError } from "@errand/protocol";
 import { onInterruption } from "../signals.ts";
 import { showProgress } from "../view/progress.ts";
 import { renderReport } from "../view/report.ts";
@@ -67,8 +67,8 @@ async function watch(app: App, run: RunHandle): Promise<void> {
   await run.refresh(progress.update);
   const { InboxPrompt } = await import("../inbox-prompt.ts");
   using prompt = new InboxPrompt(run, progress, app.person);
-  const update = (sheet: Sheet): void => {
-    progress.update(sheet);
+  const update = (commit: Commit): void => {
+    progress.update(commit);
     prompt.update();
   };
   await Promise.race([run.settled(update, prompt.staysOn), prompt.left]);

@@ -66,8 +66,8 @@ interface LogEntry {
 
 async function* entriesOf(run: RunHandle): AsyncGenerator<LogEntry> {
   const steps = new StepCounter();
-  for await (const { sheet } of run.sheets()) {
-    for (const event of sheet.events) yield { at: sheet.at, event, ...steps.place(event) };
+  for await (const { commit } of run.commits()) {
+    for (const event of commit.events) yield { at: commit.at, event, ...steps.place(event) };
   }
 }
 

@@ -3,10 +3,10 @@ import { provideFor } from "@errand/app/needs";
 import { resumeRun } from "@errand/app/resume";
 import { getRun, type RunHandle } from "@errand/app/run";
 import {
-  AGENT_ROLES,
   type ContextSettings,
   DEFAULT_LIMITS,
   Limits,
+  PUBLIC_ROLES,
   TaskLimits,
   UsageError,
   withLimits,
@@ -44,7 +44,7 @@ const POLICY_KEY = /^context\.(?:(parent|worker)\.)?policy=(.*)$/;
 function applyPolicy(context: ContextSettings, setting: string): ContextSettings {
   const [, role, written = ""] = setting.match(POLICY_KEY) ?? [];
   const policy = written.trim() === "null" ? "auto" : written.trim();
-  const roles = AGENT_ROLES.filter((one) => one === (role ?? one));
+  const roles = PUBLIC_ROLES.filter((one) => one === (role ?? one));
   return { ...context, ...Object.fromEntries(roles.map((one) => [one, { ...context[one], policy }])) };
 }
 

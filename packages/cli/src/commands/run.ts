@@ -2,7 +2,7 @@ import { type App, Session } from "@errand/app";
 import { loadTask, openJudge } from "@errand/app/load";
 import { prepareRun } from "@errand/app/prepare";
 import { startRun } from "@errand/app/start";
-import { type Job, type Labels, type ModelChoice, mayDelegate, oneLine, UsageError } from "@errand/protocol";
+import { type Labels, type ModelChoice, mayDelegate, oneLine, type ResolvedTask, UsageError } from "@errand/protocol";
 import { packageFile } from "@errand/stack/build";
 import { type LoadedTask, meantInput, readRecording, splitPair, type TaskFlags } from "@errand/task";
 import { tell, warn } from "../view/terminal.ts";
@@ -66,7 +66,7 @@ export function demo(app: App, flags: RunFlags): Promise<number> {
   return run(app, packageFile("examples", "jobs"), { ...flags, replay });
 }
 
-const essentialsOf = ({ name, goal, instructions, rules, inputs, strategy }: Job): string =>
+const essentialsOf = ({ name, goal, instructions, rules, inputs, strategy }: ResolvedTask): string =>
   JSON.stringify([name, goal, instructions, rules, inputs, strategy]);
 
 async function load(app: App, path: string, flags: TaskFlags): Promise<LoadedTask> {

@@ -1,5 +1,5 @@
 import { type App, Session } from "@errand/app";
-import { ScriptShelf } from "@errand/bus";
+import { ScriptStore } from "@errand/bus";
 import { inert, nearest, oneLine, type SavedScript, type Scripts, UsageError } from "@errand/protocol";
 import { localTime, print, printJson, printTable } from "../view/terminal.ts";
 
@@ -11,7 +11,7 @@ export async function scripts(
   { json }: { json?: boolean },
 ): Promise<number> {
   await using session = app.hasRuns ? await Session.open(app) : undefined;
-  const all = session ? await ScriptShelf.all(session.bus) : [];
+  const all = session ? await ScriptStore.all(session.bus) : [];
   const kept = all.filter(({ scripts }) => scripts.length > 0).sort((a, b) => a.name.localeCompare(b.name));
   const chosen = written === undefined ? undefined : choose(kept, written.trim().normalize(), id);
   const [latest] = chosen?.scripts ?? [];
@@ -21,7 +21,7 @@ export async function scripts(
     else process.stdout.write(process.stdout.isTTY ? inert(latest.code) : latest.code);
   } else if (verb === "rm" && chosen && session) {
     const ids = chosen.scripts.map((script) => script.id);
-    await new ScriptShelf(session.bus, chosen.name).change((now) => ({
+    await new ScriptStore(session.bus, chosen.name).change((now) => ({
       ...now,
       scripts: now.scripts.filter((script) => !ids.includes(script.id)),
     }));

@@ -12,8 +12,8 @@ import {
   UsageError,
 } from "@errand/protocol";
 import { stopStack } from "@errand/stack/embedded";
+import { hostConfigOf } from "@errand/stack/host-config";
 import { serveInProcess } from "@errand/stack/services";
-import { siteOf } from "@errand/stack/site";
 import type { JsonFlag } from "../view/terminal.ts";
 import { paint, print, printJson, table } from "../view/terminal.ts";
 
@@ -86,7 +86,7 @@ export async function serve(app: App, name: ServiceName, flags: ServeFlags): Pro
       const loaded = await app.loadConfig();
       return loaded && withDefaults(loaded.config, env, {});
     },
-    findSite: () => app.loadConfig().then((loaded) => loaded && siteOf(loaded, env)),
+    findHostConfig: () => app.loadConfig().then((loaded) => loaded && hostConfigOf(loaded, env)),
     onReady() {},
   });
   return 0;

@@ -3,7 +3,7 @@ import {
   agentOf,
   type Batch,
   clip,
-  describeUnstaffed,
+  describeMissingService,
   dollars,
   duration,
   hasPassed,
@@ -68,7 +68,9 @@ export class GroupProgress implements Disposable {
     const secondsEach = (Date.now() - this.began) / 1000 / (done - this.doneBefore);
     const isGoing = done > this.doneBefore && done < all && !driver.halt;
     const line = isGoing ? `${facts}, ${duration(secondsEach * (all - done))} left` : facts;
-    const wants = new Set(driver.active.values().flatMap(({ state }) => state.unstaffed.map(describeUnstaffed)));
+    const wants = new Set(
+      driver.active.values().flatMap(({ state }) => state.missingServices.map(describeMissingService)),
+    );
 
     if (this.draw) {
       const filled = Math.floor((BAR_WIDTH * done) / all);

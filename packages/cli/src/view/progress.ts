@@ -3,15 +3,15 @@ import {
   type Agent,
   activeMs,
   agentOf,
+  type Commit,
   clip,
-  describeUnstaffed,
+  describeMissingService,
   dollars,
   duration,
   type Event,
   oneLine,
   ROOT_AGENT,
   type Run,
-  type Sheet,
   stepLimit,
   summarizeAgent,
   toUsd,
@@ -24,7 +24,7 @@ const FRAME_MS = 100;
 const BAR_WIDTH = 20;
 
 export interface Progress extends Disposable {
-  update(sheet: Sheet): void;
+  update(commit: Commit): void;
   /** Leaves the screen to a prompt, or takes it back. */
   pause(paused: boolean): void;
 }
@@ -35,7 +35,7 @@ export function showProgress(run: Run): Progress {
 }
 
 function plainLines(run: Run): Progress {
-  for (const post of run.unstaffed) tell(describeUnstaffed(post));
+  for (const post of run.missingServices) tell(describeMissingService(post));
   const lineOf = run.plan.stepwise ? (event: Event) => stepLine(event, run.plan.replay !== undefined) : progressLine;
   let held: string[] | undefined;
   return {
@@ -90,7 +90,7 @@ function renderTree(run: Run, lastCalls: Map<string, string>, screen: NodeJS.Wri
     actionOf(run, agent, lastCalls.get(agent.id)),
   ]);
   const lines = [...table(rows, 2, 4), ...(shown.length < all.length ? [`and ${all.length - shown.length} more`] : [])];
-  lines.push(...run.unstaffed.map(describeUnstaffed));
+  lines.push(...run.missingServices.map(describeMissingService));
   const width = (screen.columns || 80) - 1;
   return [paint("bold", crop(budgetLine(run, root), width), screen), ...lines.map((line) => crop(line, width))].join(
     "\n",
@@ -124,10 +124,10 @@ function actionOf(run: Run, agent: Agent, calls: string | undefined): string {
   if (agent.phase === "idle" && agent.candidates.size > 0) return "with the validator";
   if (run.reuse.phase !== "over")
     return run.reuse.phase === "trying" ? "trying saved scripts" : "waiting for another run's script";
-  const outside = agent.outside.values().find(({ result }) => !result);
+  const outside = agent.external.values().find(({ result }) => !result);
   if (outside) return outside.asking ? "waiting for a person" : (calls ?? "calling a tool");
   if (agent.phase === "idle" && !run.ended) return "waiting for its workers";
-  if (agent.phase !== "held") return summarizeAgent(run, agent).status;
+  if (agent.phase !== "leased") return summarizeAgent(run, agent).status;
   if (agent.retryAt > Date.now()) return `waiting to try again (${agent.failures.at(-1)})`;
   if (agent.openCalls.length > 0) return calls ?? agent.openCalls.map(oneLine).join("; ");
   return calls ? `thinking, after ${calls}` : "thinking";

@@ -36,5 +36,7 @@ export async function itemView(model: ReadModel, id: string): Promise<ItemView> 
   const { run, item } = splitItemId(id) ?? missing(`The item ${id} does not exist.`);
   const { state } = await model.trace(run);
   if (inboxOf(state).some((open) => open.id === id)) return {};
-  return { decision: state.outside.responses.get(item) ?? { verb: "withdraw", text: describeClosedItem(state, item) } };
+  return {
+    decision: state.external.responses.get(item) ?? { verb: "withdraw", text: describeClosedItem(state, item) },
+  };
 }

@@ -18,7 +18,8 @@ export function anthropicRequest(model: Model, request: ModelRequest, history: L
   const system = isBlank(request.system) ? [] : [{ type: "text", text: request.system }];
   const messages = messagesOf(history, layout);
   if (!request.once) {
-    // One marker ends what sibling agents share, and one moves with the conversation. A cut adds a third.
+    // One cache marker ends the prefix that sibling agents share, and a second moves with the conversation. A cut adds
+    // a third.
     markForCache(system.at(-1) ?? tools.at(-1));
     markForCache(lastUserBlock(messages));
   }

@@ -7,7 +7,7 @@ interface OpenCall {
   call: ToolCall;
   fragments: string[];
   extra: Json;
-  /** It opened in the place of the call before it, with the same name and no id of its own. */
+  /** This call opened at the index of the previous call, with the same name and no id of its own. */
   mayRestate: boolean;
 }
 

@@ -54,7 +54,7 @@ export class ChatReader implements Reader {
   }
 
   result(): ReturnType<Reader["result"]> {
-    // OpenRouter follows a cut reply with an error that says no more than that.
+    // OpenRouter follows a truncated reply with an error that only repeats that it was truncated.
     if (this.#finish === "length") return { failure: TRUNCATED };
     if (this.#error) return { failure: providerFailure(this.#model, { error: this.#error }) };
     // A proxy may close a broken stream with `[DONE]`, so that alone is not enough.

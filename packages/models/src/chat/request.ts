@@ -6,7 +6,7 @@ import { messagesOf } from "./turns.ts";
 
 const OPENAI_HOST = /^https:\/\/[^/]*\.openai(\.azure)?\.com(\/|$)/;
 const OPENAI_REASONER = /^(gpt-[5-9]|o\d)/;
-/** On this API these take tools only when told not to reason. */
+/** On Chat Completions, these models take tools only when they are told not to reason. */
 const TOOLS_NEED_NO_EFFORT = /^gpt-(5[.-]6|6-sol)\b/;
 
 export function chatRequest(model: Model, request: ModelRequest, history: LegalTurn[], layout: Layout): Json {
@@ -27,7 +27,7 @@ export function chatRequest(model: Model, request: ModelRequest, history: LegalT
   };
 }
 
-/** OpenAI's reasoning models refuse the older name, and Ollama ignores the newer one. */
+/** OpenAI's reasoning models refuse `max_tokens`, and Ollama ignores `max_completion_tokens`. */
 function capField({ model, baseUrl = "" }: Model): string {
   return OPENAI_REASONER.test(model) || OPENAI_HOST.test(baseUrl) ? "max_completion_tokens" : "max_tokens";
 }

@@ -23,7 +23,8 @@ export function messagesOf(model: Model, history: LegalTurn[], layout: Layout): 
         reasons: reasons && (layout > 1 || turn.answers.length > 0),
         signs,
       });
-      // The same models are served under many names, so one that has given its reasoning is taken to want it back.
+      // The same models are served under many names, so any model that has sent its reasoning is assumed to want it
+      // back.
       reasons ||= layout > 1 && message.reasoning_content !== undefined;
       messages.push(message);
       for (const { id, text } of turn.answers) messages.push({ role: "tool", tool_call_id: id, content: text });

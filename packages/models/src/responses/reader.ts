@@ -29,7 +29,8 @@ export class ResponsesReader implements Reader {
     // An error is not the end: the failed response that follows it may carry the usage.
     else if (type === "error" || event.error) this.#error = event;
     else if (type === "response.output_item.done") {
-      // Only here is encrypted reasoning whole. Some servers send no fragments, so this counts as output.
+      // Only this event has the whole of encrypted reasoning. Some servers send no fragments, so the event counts as
+      // output.
       this.#items.push(asObject(event.item));
       return type;
     }

@@ -22,7 +22,7 @@ export function responsesRequest(model: Model, request: ModelRequest, history: L
     model: model.model,
     stream: true,
     store: false,
-    // Left out, the account's own setting could pick a tier that costs more than was reserved.
+    // Without this field, the account's own setting could pick a tier that costs more than was reserved.
     service_tier: "default",
     max_output_tokens: request.maxOutputTokens,
     reasoning: model.effort && { effort: model.effort },
@@ -47,7 +47,8 @@ function replyItems(parts: Part[]): Json[] {
   const items = parts.filter((part) => !("text" in part && isBlank(part.text))).map(itemOf);
   const kept = items.filter((item) => item.type !== "reasoning" || isReadable(item));
   while (kept.at(-1)?.type === "reasoning") kept.pop();
-  // Ids tie reasoning to the item after it, and the API refuses half of such a pair. Without ids it takes either.
+  // Ids tie reasoning to the item after it, and the API refuses half of such a pair. So if any item was dropped, the
+  // ids go too.
   return kept.length === parts.length ? kept : kept.map((item) => ({ ...item, id: undefined }));
 }
 

@@ -1,12 +1,15 @@
 import { ask } from "./host.ts";
 import { libraries, once } from "./libraries.ts";
 
-/** The buffer package converts through an array of numbers. From this length on, Node's own code does it. */
+/**
+ * The buffer package converts slowly, through an array of numbers. From this length on, the host process converts
+ * instead.
+ */
 const LONG = 4096;
 
 type Bytes = ArrayBufferLike | ArrayBufferView;
 
-/** A copy of just these bytes, since a view would cross with all that lies behind it. */
+/** A copy of just these bytes. Sending a view to the host would copy the whole buffer behind it. */
 function copyOf(bytes: Bytes): ArrayBuffer {
   const view = ArrayBuffer.isView(bytes)
     ? new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.byteLength)

@@ -10,7 +10,7 @@ export const loadCheerio = once(() => {
   const $ = cheerio.load("");
   const selections = Object.getPrototypeOf($.prototype);
 
-  // cheerio's own copies its result once for each element.
+  // cheerio's own `map` copies its result once for each element.
   selections.map = function (this: Cheerio<Node>, make: (index: number, node: Node) => unknown): unknown {
     const made = this.toArray().flatMap((node, index) => make.call(node, index, node) ?? []);
     return this._make(made as Node[]);

@@ -4,7 +4,7 @@ import { calls } from "./fs-sync.ts";
 
 const FRAMES_MAX = 4;
 const LINE_CHARS_MAX = 200;
-/** Leaves room for the lines that say where. */
+/** Leaves room for the lines that say where the error happened. */
 const MESSAGE_CHARS_MAX = 2_500;
 
 export interface Script {
@@ -22,7 +22,7 @@ export const scripts = new Map<string, Script>();
 
 /** Leaves only the code's own frames in a stack, for a script that catches an error and prints it. */
 export function trimStacks(): void {
-  // Deep enough to reach those frames from inside a library.
+  // Deep enough to reach the code's own frames from inside a library.
   Error.stackTraceLimit = 50;
   Error.prepareStackTrace = (error, sites) => {
     const own = sites.filter((site) => scripts.has(site.getScriptNameOrSourceURL() ?? ""));
@@ -30,7 +30,7 @@ export function trimStacks(): void {
   };
 }
 
-/** Gives the parser's error a stack like any other's, which points into the file. */
+/** Gives the parser's error an ordinary stack, which points into the file. */
 export function syntaxError(error: unknown, url: string): unknown {
   if (!(error instanceof SyntaxError && "loc" in error)) return error;
   const { line, column } = error.loc as { line: number; column: number };
@@ -49,7 +49,7 @@ export function describe(thrown: unknown): string {
   }
 }
 
-/** The message, what would mend it, and the lines of the code's own that led to it. */
+/** An error's message, a hint on mending it, and the lines of the script that led to it. */
 export function explain(message: string, stack: string): string {
   const frames = stack.matchAll(/^ +at (?:.*\(|async )?(file:\/\/\S+?):(\d+):(\d+)\)?$/gm);
   const places = Array.from(frames, ([, url = "", line, column]) => place(url, Number(line), Number(column)));

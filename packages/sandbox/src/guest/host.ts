@@ -11,7 +11,7 @@ export function ask<Name extends keyof Services>(
   try {
     return call(name, ...args) as ReturnType<Services[Name]>;
   } catch (error) {
-    // The original's stack would show the host's paths.
+    // The original error's stack would show the host's paths.
     throw new TypeError((error as Error).message);
   }
 }

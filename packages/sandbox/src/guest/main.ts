@@ -1,4 +1,4 @@
-import type { Job } from "../messages.ts";
+import type { SandboxJob } from "../messages.ts";
 import { installGlobals } from "./builtins.ts";
 import { console } from "./console.ts";
 import { describe, explain, trimStacks } from "./errors.ts";
@@ -15,7 +15,7 @@ const STUCK = "The code awaits a promise that can never settle, so it would only
 /** What to do once no timer is left. */
 let whenIdle = (): void => finish({ error: STUCK });
 
-async function perform(job: Job): Promise<void> {
+async function perform(job: SandboxJob): Promise<void> {
   if (job.kind === "search") return finish({ value: JSON.stringify(search(job)) });
   if (job.kind === "call") return call(job);
   tree.mount(job.files);
@@ -27,7 +27,7 @@ async function perform(job: Job): Promise<void> {
   };
 }
 
-async function call({ code, path, argument }: Extract<Job, { kind: "call" }>): Promise<void> {
+async function call({ code, path, argument }: Extract<SandboxJob, { kind: "call" }>): Promise<void> {
   process.exit = () => {
     throw new Error(`${path} called process.exit. Return a value instead.`);
   };

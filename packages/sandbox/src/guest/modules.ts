@@ -14,7 +14,10 @@ const ENDINGS = ["", ".js", ".mjs", ".cjs", ".json", "/index.js"];
 
 const evaluateGlobally: (code: string) => (...args: unknown[]) => () => unknown = Reflect.get(globalThis, "eval");
 const modules = new Map<string, Module>();
-/** isolated-vm forgets a rejected promise once it is collected, as that of an un-awaited `main()` could be. */
+/**
+ * Keeps promises alive. isolated-vm forgets a rejection once its promise is collected, as that of an un-awaited
+ * `main()` could be.
+ */
 const kept: unknown[] = [];
 let main: Module | undefined;
 
@@ -26,7 +29,7 @@ builtins.set("module", () => ({
 /** One file of code. It is also the `module` that the code sees. */
 class Module {
   exports: unknown = {};
-  /** What evaluating it gave: a promise, unless it was required. */
+  /** The result of evaluating the module: a promise, unless the module was loaded with `require`. */
   result: unknown;
   readonly filename: string;
   #isEsm = false;

@@ -53,7 +53,7 @@ export const process = {
   exit(code?: number): never {
     process.exitCode = code ?? process.exitCode;
     exit();
-    // A throw could be caught. This waits the moment that the host takes to dispose of the isolate.
+    // A throw could be caught, so this spins until the host disposes of the isolate.
     for (;;);
   },
 };

@@ -1,12 +1,12 @@
+import type { Found } from "../found.ts";
 import { MATCH_CHARS_MAX } from "../limits.ts";
-import type { Job, Listing } from "../messages.ts";
-import type { Found } from "../sandbox.ts";
+import type { Listing, SandboxJob } from "../messages.ts";
 import { ask } from "./host.ts";
 
 const BATCH_FILES = 256;
 const BATCH_BYTES = 4_000_000;
 
-export function search({ pattern, files, most, around }: Extract<Job, { kind: "search" }>): Found {
+export function search({ pattern, files, most, around }: Extract<SandboxJob, { kind: "search" }>): Found {
   const { expression, literal } = compile(pattern);
   const found: Found = { total: 0, literal, hits: [] };
   for (const paths of batches(files)) {

@@ -2,9 +2,9 @@ type Callback = (...args: unknown[]) => void;
 
 const DELAY_MS_MAX = 2 ** 31 - 1;
 
-/** In the order in which they are due. */
+/** The timers, in the order in which they are due. */
 const queue: Timer[] = [];
-/** Those that keep the run going. */
+/** The timers that keep the run going. */
 const awaited = new Set<Timer>();
 /** Timers set in one turn count from one moment, so their order does not depend on the machine's load. */
 let turnStartedAt: number | undefined;

@@ -4,7 +4,7 @@ import { utf8Length } from "./bytes.ts";
 import { fsError } from "./fs-errors.ts";
 import { ask } from "./host.ts";
 
-/** Texts kept against a second read. The latest is kept whatever its size. */
+/** The size of the cache of texts that have been read. The latest text is kept whatever its size. */
 const CACHE_CHARS_MAX = 16_000_000;
 
 const parentOf = (path: string): string => path.slice(0, Math.max(0, path.lastIndexOf("/")));

@@ -6,9 +6,9 @@ import { frame, HEADER_BYTES, readHeader, type Subject } from "../messages.ts";
 const [FROM_OWNER, TO_OWNER, STDERR, LIFELINE] = [0, 1, 2, 3];
 
 /** `process.exit` would wait for a thread that may never stop. */
-export function die(lastWord = ""): never {
+export function die(reason = ""): never {
   try {
-    writeSync(STDERR, lastWord);
+    writeSync(STDERR, reason);
   } finally {
     process.kill(process.pid, "SIGKILL");
   }

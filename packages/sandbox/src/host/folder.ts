@@ -41,7 +41,7 @@ export class Folder {
     }
   }
 
-  /** @returns the paths of what a workspace cannot hold. Where one has replaced a text, the text stays. */
+  /** @returns the paths of what a workspace cannot hold. If such a file has replaced a text, the text stays. */
   sendChanges(): string[] {
     const gone = new Set(this.#placed.keys());
     const texts: [string, Buffer][] = [];
@@ -76,7 +76,7 @@ function read(path: string): Buffer {
   return readFileSync(join(WORKSPACE, path));
 }
 
-/** All but folders, following no link. Only a plain file with a name that a workspace allows has a `size`. */
+/** Everything but folders, following no link. Only a plain file whose name a workspace allows has a `size`. */
 function* walk(folder: string): Generator<{ path: string; size?: number }> {
   chmodSync(join(WORKSPACE, folder), 0o700);
   for (const name of readdirSync(join(WORKSPACE, folder)).sort()) {

@@ -3,14 +3,14 @@ import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { setTimeout as sleep } from "node:timers/promises";
 import type IsolatedVm from "isolated-vm";
-import { type Job, OUT_OF_MEMORY } from "../messages.ts";
+import { OUT_OF_MEMORY, type SandboxJob } from "../messages.ts";
 import { die } from "./channel.ts";
 import { services } from "./services.ts";
 
 const TAKE_GUEST = "{ const { guest } = globalThis; delete globalThis.guest; guest }";
 
-/** Goes through the guest's code as a usual extraction does. */
-const REHEARSAL = `
+/** Exercises the parts of the guest's code that a typical extraction uses. */
+const WARM_UP = `
   import * as cheerio from "cheerio";
   const $ = cheerio.load('<!doctype html><title>a</title><ul id="a"><li class="b"><a href="c">d &amp; e</a></ul>');
   const links = $("#a .b").toArray().map((item) => ({ url: $(item).find("li > a[href]").first().attr("href") }));
@@ -49,7 +49,7 @@ export class Isolates {
     context.global.setSync("ask", ask);
     this.#compile(isolate).runSync(context);
     const guest = context.evalSync(TAKE_GUEST, { reference: true });
-    // `apply` runs on another thread, which leaves this one free to watch the memory and the owner.
+    // `apply` runs on another thread, which leaves this thread free to watch the memory and the owner.
     const tell: Tell = (...args) => guest.apply(undefined, args);
     return async (job, beforeDisposal) => {
       const driving = drive(tell, job, ending.signal).catch((error) => {
@@ -63,13 +63,16 @@ export class Isolates {
     };
   }
 
-  /** V8 compiles a function when it is first called, so the cache of an isolate that has worked spares each later one that. */
-  rehearse(): void {
+  /**
+   * Runs a sample job and caches the compiled code. V8 compiles a function on its first call, so later isolates are
+   * spared that work.
+   */
+  warmUp(): void {
     const isolate = new this.#ivm.Isolate();
     const context = isolate.createContextSync();
     context.global.setSync("ask", new this.#ivm.Callback(() => {}));
     this.#compile(isolate).runSync(context);
-    const job: Job = { kind: "run", code: REHEARSAL, path: undefined, files: [] };
+    const job: SandboxJob = { kind: "run", code: WARM_UP, path: undefined, files: [] };
     context.evalClosureSync('guest("start", $0)', [JSON.stringify(job)]);
     this.#compiled = undefined;
     this.#compile(isolate);

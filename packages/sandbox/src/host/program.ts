@@ -9,7 +9,7 @@ import { type ProgramJob, SUPPORT, WORKSPACE } from "../messages.ts";
 import { die, receive, send } from "./channel.ts";
 import { Folder } from "./folder.ts";
 
-/** The kernel's limits lie just past those that the owner watches for, and hold when the owner is slow. */
+/** The kernel's limits lie just past the limits that the owner watches for, and apply if the owner is slow. */
 const CEILINGS = [
   `--nproc=${PROCESSES_MAX + 16}`,
   `--data=${4 * MEMORY_MB * 2 ** 20}`,
@@ -17,12 +17,12 @@ const CEILINGS = [
   "--core=0",
 ];
 
-/** Runs one Python or bash job. This is inside bubblewrap, with the program, so the owner trusts nothing that it says. */
+/** Runs one Python or bash job. This process shares the program's sandbox, so the owner trusts nothing that it says. */
 export async function runProgram(): Promise<never> {
   // So that a script's `pkill node` misses this process.
   process.title = "errand";
   process.on("uncaughtException", (error) => die(error.message));
-  furnish();
+  prepareSystem();
   send("ready");
   const job: ProgramJob = JSON.parse(receive());
   const folder = new Folder();
@@ -36,7 +36,7 @@ export async function runProgram(): Promise<never> {
   return die();
 }
 
-function furnish(): void {
+function prepareSystem(): void {
   // If the machine runs out of memory, the kernel ends these processes first.
   writeFileSync("/proc/self/oom_score_adj", "1000");
   writeFileSync(`${SUPPORT}/hosts`, "127.0.0.1 localhost sandbox\n::1 localhost\n");
@@ -71,7 +71,7 @@ async function execute(job: ProgramJob): Promise<number> {
   return code ?? 128 + system.signals[signal];
 }
 
-/** A real pipe, since Node's own are sockets, which `> /dev/stderr` cannot open. */
+/** Makes a real pipe. Node's own pipes are sockets, which `> /dev/stderr` cannot open. */
 function openOutput(): { writer: number; drained: Promise<unknown> } {
   const path = `${SUPPORT}/output`;
   execFileSync("mkfifo", [path]);
@@ -87,12 +87,15 @@ function openOutput(): { writer: number; drained: Promise<unknown> } {
   return { writer: openSync(path, "w"), drained: once(reader, "close") };
 }
 
-/** Ends what the program left running. In a PID namespace, -1 is every process in it but its first and the caller. */
+/**
+ * Ends what the program left running. In a PID namespace, -1 means every process but the namespace's first and the
+ * caller.
+ */
 function endOthers(): void {
   if (process.ppid !== 1 || process.pid !== 2) die("this is not a sandbox of its own");
   try {
     process.kill(-1, "SIGKILL");
   } catch {
-    // There were none.
+    // No process was left.
   }
 }

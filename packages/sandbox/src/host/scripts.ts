@@ -7,8 +7,8 @@ const WATCH_MS = 20;
 const HEADROOM_MB = 128;
 /** A process that keeps this much after a job is replaced, so that the next job has its whole allowance. */
 const KEPT_MB_MAX = 96;
-/** A rehearsal takes about as long as a job, and pays only in a process that goes on to many. */
-const REHEARSE_AFTER = 3;
+/** A warm-up takes about as long as a job, so it pays only in a process that has already had this many jobs. */
+const WARM_UP_AFTER = 3;
 
 /** Runs JavaScript, one job after another, until the owner is gone. */
 export async function serveScripts(guestPath: string, addonPath: string, memoryMb: number): Promise<never> {
@@ -33,7 +33,7 @@ export async function serveScripts(guestPath: string, addonPath: string, memoryM
   for (let jobs = 1; ; jobs++) {
     await perform(receive(), watchMemory);
     send("done", grownMb() > KEPT_MB_MAX ? "retire" : "");
-    if (jobs === REHEARSE_AFTER) isolates.rehearse();
+    if (jobs === WARM_UP_AFTER) isolates.warmUp();
     perform = isolates.prepare();
   }
 }

@@ -3,7 +3,7 @@ import { receive, send } from "./channel.ts";
 
 export interface Ending {
   changes: [path: string, text: string | null][];
-  /** JSON. */
+  /** The job's result, as JSON. */
   value: string | undefined;
   error: string | undefined;
 }

@@ -20,7 +20,7 @@ const HAS_SOUP = 'import importlib.util, sys; sys.exit(not importlib.util.find_s
 
 let probed: Promise<Abilities> | undefined;
 
-/** What this machine can run besides JavaScript. It is found out once a process, by one real run. */
+/** What this machine can run besides JavaScript. Each process finds this out once, by a real run. */
 export function abilities(): Promise<Abilities> {
   probed ??= probe().catch((error: unknown) => {
     const why = `${clip(messageOf(error), 400).replace(/\.?$/, ".")} ${GET_BUBBLEWRAP}`;

@@ -1,6 +1,6 @@
 /**
- * The system calls that take memory which no process is seen to hold, so that the meter would miss it: memfd_create,
- * shmget, semget, msgget, io_uring_setup and memfd_secret. `audit` is the kernel's number for the architecture.
+ * The system calls that allocate memory outside any process, where the meter would miss it: memfd_create, shmget,
+ * semget, msgget, io_uring_setup and memfd_secret. `audit` is the kernel's number for the architecture.
  */
 const ARCHITECTURES: Partial<Record<NodeJS.Architecture, { audit: number; refused: number[] }>> = {
   x64: { audit: 0xc000003e, refused: [319, 29, 64, 68, 425, 447] },
@@ -15,7 +15,7 @@ const X32_CALLS = 0x40000000;
 
 type Instruction = [code: number, skipIfTrue: number, skipIfFalse: number, operand: number];
 
-/** A seccomp program under which those calls do not exist. Programs that would like them do without. */
+/** A seccomp program under which the refused calls fail with ENOSYS. Programs then fall back to other calls. */
 export function callFilter(): Buffer {
   const architecture = ARCHITECTURES[process.arch];
   if (!architecture) throw new Error(`errand confines programs on x64 and arm64, and this is ${process.arch}`);

@@ -1,17 +1,17 @@
 import { readdirSync, readFileSync, statfsSync } from "node:fs";
-import { DISKS } from "./cell.ts";
+import { DISKS } from "./bubblewrap.ts";
 
 export interface Usage {
   /** Threads count. */
   processes: number;
   memoryMb: number;
-  /** Files and folders, on all its disks. */
+  /** The files and folders on all the sandbox's disks. */
   entries: number;
 }
 
 /**
- * What a sandbox uses, over all its processes. It is read from outside, where the code cannot stop the reading.
- * @param pid of the sandbox's first process, through whose root its own /proc is seen
+ * Measures a sandbox over all its processes. The figures are read from outside, where the code cannot interfere.
+ * @param pid the sandbox's first process, through whose root the sandbox's own /proc is seen
  */
 export function measure(pid: number): Usage {
   const root = `/proc/${pid}/root`;
@@ -33,7 +33,7 @@ function statusOf(folder: string): string {
   try {
     return readFileSync(`${folder}/status`, "latin1");
   } catch {
-    // It has just ended.
+    // The process has just ended.
     return "";
   }
 }

@@ -2,35 +2,35 @@ import { count, messageOf } from "@errand/protocol";
 import pLimit from "p-limit";
 import { z } from "zod";
 import { Child } from "../child.ts";
-import { Exchange, type Outcome, type Terms } from "../exchange.ts";
+import { Exchange, type JobContext, type SandboxOutcome } from "../exchange.ts";
 import { ENTRIES_MAX, PROCESSES_MAX, PROGRAMS_MAX } from "../limits.ts";
 import type { ProgramJob } from "../messages.ts";
-import { cellCommand } from "./cell.ts";
+import { bubblewrapCommand } from "./bubblewrap.ts";
 import { measure, type Usage } from "./meter.ts";
 import type { Python } from "./pythons.ts";
 
 const WATCH_MS = 50;
 const Ending = z.object({ status: z.int(), dropped: z.array(z.string()) });
 
-/** Without a `status`, it was stopped, and `error` says why. */
-export type ProgramOutcome = Omit<Outcome, "value"> & Partial<z.infer<typeof Ending>>;
+/** Without a `status`, the program was stopped, and `error` says why. */
+export type ProgramOutcome = Omit<SandboxOutcome, "value"> & Partial<z.infer<typeof Ending>>;
 
 /** Runs Python and bash, each job in a bubblewrap of its own that ends with it. */
 export class Programs {
   readonly #inTurn = pLimit(PROGRAMS_MAX);
   readonly #children = new Set<Child>();
 
-  perform(job: ProgramJob, pythons: Python[], terms: Terms): Promise<ProgramOutcome> {
+  perform(job: ProgramJob, pythons: Python[], context: JobContext): Promise<ProgramOutcome> {
     return this.#inTurn(async () => {
-      terms.signal.throwIfAborted();
-      const child = new Child(cellCommand(job.files, pythons));
+      context.signal.throwIfAborted();
+      const child = new Child(bubblewrapCommand(job.files, pythons));
       this.#children.add(child);
       try {
         await child.ready().catch((cause: unknown) => {
-          terms.signal.throwIfAborted();
+          context.signal.throwIfAborted();
           throw new Error(`The sandbox could not start (${messageOf(cause)}).`, { cause });
         });
-        const { value, ...outcome } = await watched(child, job, terms);
+        const { value, ...outcome } = await watched(child, job, context);
         return { ...outcome, ...Ending.safeParse(value).data };
       } finally {
         child.kill();
@@ -46,24 +46,24 @@ export class Programs {
   }
 }
 
-async function watched(child: Child, job: ProgramJob, terms: Terms): Promise<Outcome> {
+async function watched(child: Child, job: ProgramJob, context: JobContext): Promise<SandboxOutcome> {
   const pid = Number((await child.info).match(/"child-pid": (\d+)/)?.[1]);
-  terms.signal.throwIfAborted();
+  context.signal.throwIfAborted();
   // This throws where the sandbox cannot be watched, and then no code runs.
   measure(pid);
-  const exchange = new Exchange(child, job, terms);
+  const exchange = new Exchange(child, job, context);
   const watch = setInterval(() => {
     try {
-      const limit = limitReached(measure(pid), job, terms);
+      const limit = limitReached(measure(pid), job, context);
       if (limit) exchange.stop(`Stopped at the ${limit}. No files were changed. Do less at once.`);
     } catch {
-      // It is ending, which the exchange will hear.
+      // The sandbox is ending, which the exchange will notice.
     }
   }, WATCH_MS);
   return exchange.perform().finally(() => clearInterval(watch));
 }
 
-function limitReached(usage: Usage, { files }: ProgramJob, { memoryMb }: Terms): string | undefined {
+function limitReached(usage: Usage, { files }: ProgramJob, { memoryMb }: JobContext): string | undefined {
   if (usage.processes > PROCESSES_MAX) return `limit of ${PROCESSES_MAX} processes and threads`;
   if (usage.memoryMb > memoryMb) return `memory limit of ${memoryMb} MB, over all processes`;
   // The workspace's own files may each have a folder.

@@ -6,7 +6,7 @@ const DEBIAN_PYTHON = "/usr/bin/python3";
 
 export interface Python {
   program: string;
-  /** What it must be able to read. */
+  /** The paths that this Python must be able to read. */
   needs: string[];
 }
 
@@ -18,14 +18,15 @@ export function findPythons(): Python[] {
   return [...new Map(pythons.map((python) => [python.program, python])).values()];
 }
 
-/** Undefined for what has no standard library beside it, such as a version manager's shim. */
+/** Gives undefined for a program with no standard library beside it, such as a version manager's shim. */
 function describe(path: string): Python | undefined {
   const real = realpathSync(path);
   const [prefix, base] = [resolve(path, "../.."), resolve(real, "../..")];
   const lib = join(base, "lib");
   if (!existsSync(lib) || !readdirSync(lib).some((name) => name.startsWith("python3"))) return undefined;
   const isVirtual = existsSync(join(prefix, "pyvenv.cfg"));
-  // Not the whole of a prefix: a virtual environment may have been made in a project's own folder.
+  // Only these parts of a prefix are mounted, because a virtual environment may have been made in a project's own
+  // folder.
   const needs = (isVirtual ? [base, prefix] : [base])
     .filter((root) => root !== "/usr")
     .flatMap((root) => ["bin", "lib", "lib64", "pyvenv.cfg"].map((part) => join(root, part)));

@@ -3,7 +3,7 @@ import { clip, describeEvent, type Event, itemId, oneLine, toUsd, UsageError } f
 import type * as Wire from "../calls.ts";
 import type * as Library from "../types/index.d.ts";
 
-const SHEETS_PER_PAGE = 200;
+const COMMITS_PER_PAGE = 200;
 const MESSAGE_LENGTH_MAX = 200;
 
 /** What has happened past a place in a run's journal. If nothing has, it is null, unless it is to `wait`. */
@@ -13,11 +13,11 @@ export async function pageOfEvents(bus: Bus, run: string, from: number, wait: bo
   if (last === 0) throw new UsageError(`Run ${run} has been removed.`);
   if (last <= from && !wait) return null;
   const events: Library.RunEvent[] = [];
-  let sheets = 0;
-  for await (const { sheet, sequence } of journal.follow(from)) {
-    const at = new Date(sheet.at).toISOString();
-    events.push(...sheet.events.flatMap((event) => publicEvent(run, event, at) ?? []));
-    if (sequence >= last || ++sheets === SHEETS_PER_PAGE) return { events, after: sequence };
+  let commits = 0;
+  for await (const { commit, sequence } of journal.follow(from)) {
+    const at = new Date(commit.at).toISOString();
+    events.push(...commit.events.flatMap((event) => publicEvent(run, event, at) ?? []));
+    if (sequence >= last || ++commits === COMMITS_PER_PAGE) return { events, after: sequence };
   }
   throw new BusError(`The connection to the bus was closed while following run ${run}.`);
 }

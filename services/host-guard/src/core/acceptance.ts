@@ -12,7 +12,7 @@ import {
   type Verdict,
 } from "@errand/protocol";
 import { type Decision, Forbidden } from "./decision.ts";
-import { admit, limitsOf } from "./holding.ts";
+import { admit, limitsOf } from "./leases.ts";
 import { end, giveUpOn, release, stop, wake } from "./lifecycle.ts";
 
 export function* judge(run: Run, command: Command<"judge">, now: number): Decision<Answer<"judge">> {
@@ -29,12 +29,12 @@ export function* judge(run: Run, command: Command<"judge">, now: number): Decisi
     }
   }
   const verdict = agent.verdicts.get(key);
-  return verdict && agent.phase === "held"
+  return verdict && agent.phase === "leased"
     ? { verdict, repairsLeft: limitsOf(run, agent).repairs - run.failedSubmits }
     : "halt";
 }
 
-/** What waits for a verdict. While the run is stopped nothing does, and `resume` queues it again. */
+/** The candidate that waits for a verdict. A stopped run has none, and `resume` queues its candidates again. */
 function pending(run: Run, { agent, key }: Command<"examine">): Candidate | undefined {
   return run.ended ? undefined : agentOf(run, agent).candidates.get(key);
 }
@@ -48,7 +48,7 @@ export function* examine(run: Run, command: Command<"examine">): Decision<Answer
   const standard = candidate ? standardFor(run, candidate) : isTrying(run, command) && output;
   if (!standard) return "halt";
   if (candidate) yield { type: "candidate.examined", ...command };
-  // A run's id is not enough: the same --id in another home gives the same one, and the database may be shared.
+  // A run's id is not enough, because the same --id in another home gives the same id, and the database may be shared.
   const receipt = [run.id, run.startedAt, command.key].join("/");
   return {
     candidate,

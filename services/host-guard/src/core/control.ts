@@ -5,7 +5,7 @@ import {
   type Command,
   type EventOf,
   isFinal,
-  type Post,
+  type RequiredService,
   type Run,
 } from "@errand/protocol";
 import type { Decision } from "./decision.ts";
@@ -36,13 +36,16 @@ export function* interrupt(run: Run, command: Command<"interrupt">, now: number)
   return "done";
 }
 
-/** The guard has met a fault of its own. Trying again would only repeat that, so the user is told. */
+/** Stops a run after a fault in the guard itself. Trying again would only repeat the fault, so the user is told. */
 export function* stopOnFault(run: Run, message: string, now: number): Decision {
   if (!run.ended)
     yield* stop(run, { reason: "interrupted", detail: `The host-guard could not go on: ${message}` }, now);
 }
 
-/** Nothing has been running since the run's last event. That time does not count, and its holders are gone. */
+/**
+ * Recovers a run after the whole stack was down. The time since the run's last event does not count, and its leases are
+ * void.
+ */
 export function* recover(run: Run, then: "stop" | "resume"): Decision {
   if (run.ended || run.committing) return;
   yield* stop(run, { reason: "interrupted", detail: "The stack went down while it was running." }, run.updatedAt);
@@ -75,8 +78,9 @@ export function* keepTime(run: Run, now: number, agents: Iterable<Agent> = run.a
   yield* finishWindingDown(run, now);
 }
 
-export function* reportUnstaffed(run: Run, posts: Post[]): Decision {
-  if (!run.ended && JSON.stringify(posts) !== JSON.stringify(run.unstaffed)) yield { type: "run.unstaffed", posts };
+export function* reportMissingServices(run: Run, services: RequiredService[]): Decision {
+  if (!run.ended && JSON.stringify(services) !== JSON.stringify(run.missingServices))
+    yield { type: "run.unstaffed", posts: services };
 }
 
 export function isOverdue(run: Run, now: number): boolean {

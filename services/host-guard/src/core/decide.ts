@@ -3,9 +3,9 @@ import { commit, examine, judge, miss, rule } from "./acceptance.ts";
 import { cancel, interrupt, reanchor, resume } from "./control.ts";
 import type { Decision } from "./decision.ts";
 import { delegate } from "./delegation.ts";
-import { claim, leave } from "./holding.ts";
+import { requestCall, respond } from "./external.ts";
+import { claim, leave } from "./leases.ts";
 import { record, reserve } from "./money.ts";
-import { reach, respond } from "./outside.ts";
 
 export type RunCommandName = Exclude<CommandName, "start" | "remember" | "remove">;
 
@@ -21,7 +21,7 @@ const RULES: {
   record,
   delegate,
   judge,
-  reach,
+  reach: requestCall,
   respond,
   leave,
   examine,
@@ -40,7 +40,7 @@ export function decide<Name extends RunCommandName>(
   return RULES[name](run, command, now);
 }
 
-/** A run's state, and the events that it is ahead of its journal by. */
+/** A run's state, with the events that are folded into it but not yet in its journal. */
 export interface Draft {
   id: string;
   run: Run | undefined;

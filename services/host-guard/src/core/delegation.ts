@@ -7,13 +7,12 @@ import {
   count,
   type Delegation,
   type DelegationOutcome,
-  isForerunner,
   isWaiting,
   lineage,
   type Run,
 } from "@errand/protocol";
 import type { Decision } from "./decision.ts";
-import { admit } from "./holding.ts";
+import { admit } from "./leases.ts";
 import { release, wake } from "./lifecycle.ts";
 
 const FILES_HANDED_OUT_MAX = 1_000_000;
@@ -26,7 +25,7 @@ export function* delegate(run: Run, command: Command<"delegate">): Decision<Answ
     const refused = objection(run, agent, delegation);
     if (refused) yield { type: "delegation.refused", agent: agent.id, key, refused };
     else if (delegation.each) yield* fanOut(run, agent, key, delegation, delegation.each);
-    else yield* setToWork(run, agent, key, delegation);
+    else yield* briefWorker(run, agent, key, delegation);
   }
   if (isWaiting(agent)) {
     yield* release(run, agent, "parked");
@@ -47,7 +46,10 @@ function* outcomesOfItems({ delegations }: Agent, key: string): Generator<Delega
 
 type Each = NonNullable<Delegation["each"]>;
 
-/** Unless files are named, each worker gets those of its parent's that are not the items. */
+/**
+ * The files that every worker of a fan-out gets. By default they are the files that the parent was given, without the
+ * items.
+ */
 function sharedFiles(parent: Agent, { brief }: Delegation, { items, from }: Each): string[] {
   const apart = new Set(from === undefined ? items : [from]);
   return brief.files ?? parent.given.filter((path) => !apart.has(path));
@@ -57,15 +59,25 @@ function* fanOut(run: Run, parent: Agent, key: string, delegation: Delegation, e
   const shared = sharedFiles(parent, delegation, each);
   for (const [index, item] of each.items.entries()) {
     const files = each.from === undefined ? [item, ...shared] : shared;
-    yield* setToWork(run, parent, itemKey(key, index), { ...delegation, brief: { ...delegation.brief, files, item } });
+    yield* briefWorker(run, parent, itemKey(key, index), {
+      ...delegation,
+      brief: { ...delegation.brief, files, item },
+    });
   }
 }
 
-function* setToWork(run: Run, parent: Agent, key: string, delegation: Delegation): Decision {
+function* briefWorker(run: Run, parent: Agent, key: string, delegation: Delegation): Decision {
   const id = delegation.worker ?? `${parent.parent ? `${parent.id}.` : "w"}${parent.children.length + 1}`;
   if (delegation.worker === undefined) {
     const pool = delegation.pool ?? run.plan.lineup.pools[0]?.name;
-    yield { type: "agent.created", agent: id, parent: parent.id, pool, ...grantFor(run, parent, delegation) };
+    yield {
+      type: "agent.created",
+      agent: id,
+      role: "worker",
+      parent: parent.id,
+      pool,
+      ...grantFor(run, parent, delegation),
+    };
   }
   yield {
     type: "agent.briefed",
@@ -77,7 +89,7 @@ function* setToWork(run: Run, parent: Agent, key: string, delegation: Delegation
   yield* wake(run, agentOf(run, id));
 }
 
-/** Never more than the parent has. Only the root submits, and every worker reports. */
+/** A worker's tools and skills, which are never more than its parent has. A worker cannot submit, and can always report. */
 function grantFor(
   run: Run,
   parent: Agent,
@@ -140,7 +152,7 @@ function objectionToReturn(
     const yours = parent.children.map((child) => child.id).join(", ") || "none yet";
     return `You have no worker "${id}" (yours: ${yours}). Leave "worker" out to start a new one.`;
   }
-  if (isForerunner(worker)) return `${id} cannot be sent back. Start a new worker, with its files.`;
+  if (worker.role === "first-tier") return `${id} cannot be sent back. Start a new worker, with its files.`;
   if (worker.phase !== "finished") return `${id} is still at work.`;
   if (worker.steps >= run.limits.steps) return `${id} has used all its ${run.limits.steps} steps. Start a new worker.`;
   const grant = grantFor(run, parent, { tools, skills: skills ?? worker.skills });

@@ -1,17 +1,23 @@
-import { type Agent, clip, count, lineage, type OutsideCall, type Run } from "@errand/protocol";
+import { type Agent, clip, count, type ExternalCall, lineage, type Run } from "@errand/protocol";
 
 const LISTED_MAX = 50;
 const ARGUMENTS_MAX = 200;
 
-const isUnder = (head: Agent, { agent }: OutsideCall): boolean => lineage(agent).includes(head);
+const isUnder = (head: Agent, { agent }: ExternalCall): boolean => lineage(agent).includes(head);
 
-/** Ending such a worker would cut a call off, or drop the question whether one took effect. */
-export const hasEffectInDoubt = ({ outside }: Run, head: Agent): boolean =>
-  outside.open.values().some((call) => call.starts > 0 && isUnder(head, call));
+/**
+ * Whether a worker or its descendants have a call that has started and not finished. Ending the worker would cut that
+ * call off, or drop the question whether it took effect.
+ */
+export const hasEffectInDoubt = ({ external }: Run, head: Agent): boolean =>
+  external.open.values().some((call) => call.starts > 0 && isUnder(head, call));
 
-/** What a worker and its own have done outside the run, so that whoever takes over does not do it again. */
-export function effectsOf({ outside, plan }: Run, head: Agent): string[] | undefined {
-  const made = outside.reviewed.flatMap((call) => {
+/**
+ * The calls that a worker and its descendants have made to the user's tools, so that whoever takes over does not repeat
+ * them.
+ */
+export function effectsOf({ external, plan }: Run, head: Agent): string[] | undefined {
+  const made = external.reviewed.flatMap((call) => {
     const { request, result } = call;
     if (call.starts === 0 || request.kind !== "tool" || !isUnder(head, call)) return [];
     const outcome = !result?.file ? "cut off" : result.isError ? "gave an error" : "done";

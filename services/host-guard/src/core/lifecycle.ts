@@ -5,7 +5,6 @@ import {
   type Ending,
   type EventOf,
   isFinal,
-  isForerunner,
   isWaiting,
   lineage,
   RESULTS_FOLDER,
@@ -17,14 +16,14 @@ import {
 import type { Decision } from "./decision.ts";
 import { effectsOf } from "./effects.ts";
 
-/** Fences off the holder. What it had reserved may have been spent, so that stays on the bill. */
+/** Ends an agent's lease. Any money that was reserved under the lease may have been spent, so it stays on the bill. */
 export function* release(run: Run, agent: Agent, why: EventOf<"agent.released">["why"]): Decision {
-  if (!agent.claim) return;
-  for (const [attempt, { agent: owner, phase, nanos, summary, hold }] of run.attempts) {
+  if (!agent.lease) return;
+  for (const [attempt, { agent: owner, phase, nanos, summary, budgetReservation: hold }] of run.attempts) {
     if (owner !== agent || phase !== "reserved") continue;
     yield { type: "attempt.unconfirmed", agent: agent.id, attempt, nanos, summary: summary && true, hold };
   }
-  yield { type: "agent.released", agent: agent.id, ...agent.claim, why };
+  yield { type: "agent.released", agent: agent.id, holder: agent.lease.owner, ticket: agent.lease.id, why };
 }
 
 /** Queues an agent if it can move. */
@@ -42,7 +41,10 @@ export function* end(run: Run, ending: Ending, now: number): Decision {
 
 export const stop = (run: Run, why: Stop, now: number): Decision => end(run, { status: "stopped", ...why }, now);
 
-/** Stops without throwing away calls that are being paid for: no new one goes out, and the last to land ends it. */
+/**
+ * Stops a run without throwing away the calls that are being paid for. No new call goes out, and the run ends when the
+ * last call finishes.
+ */
 export function* windDown(run: Run, why: Stop, now: number): Decision {
   if (!run.stopping) yield { type: "run.stopping", stop: why };
   yield* finishWindingDown(run, now);
@@ -54,7 +56,7 @@ export function* finishWindingDown(run: Run, now: number): Decision {
   }
 }
 
-/** Among the agent and its descendants. */
+/** Whether the agent or any of its descendants has a request to a provider in flight. */
 export function hasCallInFlight(run: Run, head: Agent): boolean {
   return run.attempts.values().some(({ agent, phase }) => phase === "reserved" && lineage(agent).includes(head));
 }
@@ -85,7 +87,7 @@ export function* giveUpOn(run: Run, agent: Agent, summary: string): Decision {
 
 function* cancelDescendants(run: Run, agent: Agent): Decision {
   for (const child of agent.children) {
-    if (child.phase === "finished" || isForerunner(child)) continue;
+    if (child.phase === "finished" || child.role === "first-tier") continue;
     yield* release(run, child, "ended");
     yield* cancelDescendants(run, child);
     yield { type: "agent.cancelled", agent: child.id };

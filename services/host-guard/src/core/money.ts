@@ -3,12 +3,12 @@ import {
   type Answer,
   type Attempt,
   agentOf,
+  type BudgetReservation,
   type Charge,
   type Command,
   committed,
   costOfCall,
   count,
-  type Hold,
   lineage,
   modelName,
   modelOf,
@@ -24,23 +24,28 @@ import {
 } from "@errand/protocol";
 import { keepTime } from "./control.ts";
 import { type Decision, Forbidden } from "./decision.ts";
-import { admit, isHeld, limitOf, nanosLeft } from "./holding.ts";
+import { admit, limitOf, nanosLeft, ownsLease } from "./leases.ts";
 import { finishWindingDown, halt, hasCallInFlight, windDown } from "./lifecycle.ts";
 import { fail, outputCap } from "./retries.ts";
 
 /** Providers add tokens of their own: a chat template, and a preamble on how to call tools. */
 const FIRST_REQUEST_SLACK = 1024;
 const LATER_REQUEST_SLACK = 128;
-/** How soon an agent that waits for its siblings' calls to land asks again. */
+/** How soon an agent asks again while it waits for its siblings' calls to finish. */
 const ASK_AGAIN_MS = 50;
 
 /** Whether the budgets that a run shares with others can pay for a request that its own limits allow. */
-export type Funder = (nanos: Nanos) => { hold: Hold | undefined } | { stop: Stop } | { later: true };
+export type Funder = (
+  nanos: Nanos,
+) => { reservation: BudgetReservation | undefined } | { stop: Stop } | { later: true };
 
 const attemptId = ({ agent, epoch, attempt }: Pick<Command<"record">, "agent" | "epoch" | "attempt">): string =>
   `${agent}/${epoch}/${attempt}`;
 
-/** No tokenizer makes more than one token of a byte, so what the provider has not measured yet is counted so. */
+/**
+ * An upper bound on a request's input tokens. No tokenizer makes more than one token of a byte, so each byte that the
+ * provider has not measured counts as a token.
+ */
 function inputBound({ measured, context }: Agent, { bytes, summary }: Command<"reserve">): number {
   const afresh = bytes + FIRST_REQUEST_SLACK;
   if (!measured || summary) return afresh;
@@ -54,7 +59,7 @@ export function* reserve(
   command: Command<"reserve">,
   now: number,
   cooldownMs = 0,
-  fund: Funder = () => ({ hold: undefined }),
+  fund: Funder = () => ({ reservation: undefined }),
 ): Decision<Answer<"reserve">> {
   if (command.landing) yield* record(run, { ...command.landing, agent: command.agent, epoch: command.epoch }, now);
   const agent = yield* admit(run, command);
@@ -65,7 +70,7 @@ export function* reserve(
   if (command.attempt > agent.attempts + 1) throw new Forbidden(`The attempts of ${agent.id} are out of order.`);
 
   yield* keepTime(run, now, lineage(agent).reverse());
-  if (agent.phase !== "held") return "halt";
+  if (agent.phase !== "leased") return "halt";
   const steps = stepLimit(run, agent);
   if (agent.steps >= steps) {
     yield* halt(
@@ -95,26 +100,36 @@ export function* reserve(
   }
   const funding = fund(nanos);
   if ("stop" in funding) yield* windDown(run, funding.stop, now);
-  if (!("hold" in funding)) return agent.phase === "held" ? { waitMs: ASK_AGAIN_MS } : "halt";
+  if (!("reservation" in funding)) return agent.phase === "leased" ? { waitMs: ASK_AGAIN_MS } : "halt";
   if (advice) yield { type: "agent.advised", agent: agent.id, text: advice };
-  yield { type: "attempt.reserved", agent: agent.id, attempt, nanos, bytes, cap, request, summary, hold: funding.hold };
+  yield {
+    type: "attempt.reserved",
+    agent: agent.id,
+    attempt,
+    nanos,
+    bytes,
+    cap,
+    request,
+    summary,
+    hold: funding.reservation,
+  };
   return go;
 }
 
-/** Bills an attempt, whoever holds the agent by now, and keeps its reply if that is still the sender. */
+/** Bills an attempt, whoever has the agent's lease by now. The reply is kept only if the sender still has the lease. */
 export function* record(run: Run, command: Command<"record">, now: number): Decision<Answer<"record">> {
   const agent = agentOf(run, command.agent);
   const id = attemptId(command);
   const attempt = run.attempts.get(id);
   if (attempt) {
-    // One that is still reserved belongs to the present holder, and is heard of for the first time.
+    // An attempt that is still reserved was made under the present lease, and this is the first record of it.
     const isNews = attempt.phase === "reserved";
     const overrun = yield* settle(run, id, attempt, command.outcome.charge, now);
     if (isNews) yield* keep(run, attempt, command, now);
     if (overrun && !run.ended && !run.committing) yield* windDown(run, overrun, now);
     yield* finishWindingDown(run, now);
   }
-  return isHeld(agent, command.epoch) ? { cap: outputCap(agent), nanosLeft: nanosLeft(run, agent) } : "halt";
+  return ownsLease(agent, command.epoch) ? { cap: outputCap(agent), nanosLeft: nanosLeft(run, agent) } : "halt";
 }
 
 function* keep(
@@ -138,7 +153,7 @@ function* settle(run: Run, id: string, attempt: Attempt, charge: Charge, now: nu
   const summary = attempt.summary && true;
   const model = modelOf(run, agent, summary);
   const late = attempt.phase === "unconfirmed" || undefined;
-  const hold = late ? undefined : attempt.hold;
+  const hold = late ? undefined : attempt.budgetReservation;
   if (charge === "unknown") {
     if (!late) yield { type: "attempt.unconfirmed", agent: agent.id, attempt: id, nanos: reserved, summary, hold };
     return undefined;

@@ -1,5 +1,5 @@
-// The guard's core under any order of commands: late, repeated, from fenced holders, between stops and resumes.
-import { activeMs, fold, Sheet } from "@errand/protocol";
+// The guard's core under any order of commands: late, repeated, from fenced lease owners, between stops and resumes.
+import { activeMs, Commit, fold } from "@errand/protocol";
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { BATCH_MOVES, MOVES, REUSE_MOVES, TOOL_MOVES, WEIGHTS } from "../../test/simulator/moves.ts";
@@ -94,7 +94,7 @@ test.each([
       }
 
       const refolded = { run: undefined };
-      for (const { at, events } of world.journal.map((sheet) => Sheet.parse(JSON.parse(sheet)))) {
+      for (const { at, events } of world.journal.map((commit) => Commit.parse(JSON.parse(commit)))) {
         for (const event of events) {
           refolded.run = fold("run", refolded.run, event, at);
           seen.add(event.ending?.reason ?? event.ending?.status ?? event.why ?? event.response?.verb ?? event.type);

@@ -1,13 +1,4 @@
-import {
-  type Agent,
-  contextOf,
-  count,
-  type Failure,
-  isForerunner,
-  modelName,
-  modelOf,
-  type Run,
-} from "@errand/protocol";
+import { type Agent, contextOf, count, type Failure, modelName, modelOf, type Run } from "@errand/protocol";
 import type { Decision } from "./decision.ts";
 import { halt, windDown } from "./lifecycle.ts";
 
@@ -24,7 +15,7 @@ const RETRIES_MAX: Record<Failure["kind"], number> = {
 };
 const BACKOFF_FIRST_MS = 500;
 const BACKOFF_MAX_MS = 30_000;
-/** A provider that asks for more than this is better left until the user resumes. */
+/** If a provider asks for a longer wait than this, the run stops, and the user can resume it later. */
 const RETRY_AFTER_MAX_MS = 10 * 60_000;
 
 const OTHER_POLICIES =
@@ -34,7 +25,10 @@ const STILL_TOO_LONG =
 
 const failuresLike = (agent: Agent, kind: Failure["kind"]): number => agent.failures.filter((k) => k === kind).length;
 
-/** Doubles with each cut-off reply of this step. It is never lowered to fit a budget: that only buys more of them. */
+/**
+ * The output cap doubles with each truncated reply of this step. It is never lowered to fit a budget, which would only
+ * buy more truncated replies.
+ */
 export function outputCap(agent: Agent): number {
   const { maxOutputTokens, contextWindow } = agent.model;
   const room = contextWindow - (agent.measured?.input ?? 0);
@@ -49,7 +43,7 @@ export function* fail(run: Run, agent: Agent, failure: Failure, summary: true | 
   if (earlier < RETRIES_MAX[kind] && !outOfService && !neverCuts) {
     const backsOff = kind === "transient" || kind === "rate-limit";
     const backoffMs = backsOff ? Math.min(BACKOFF_FIRST_MS * 2 ** earlier, BACKOFF_MAX_MS) : 0;
-    // A provider's wait is only the least. Taken as the whole, a short one would use up the tries in seconds.
+    // The provider's wait is only a minimum. Without the backoff, a short wait would use up the tries in seconds.
     const waitMs = Math.max(retryAfterMs ?? 0, backoffMs);
     return yield { type: "model.failed", agent: agent.id, failure, retryAt: now + waitMs, summary };
   }
@@ -58,7 +52,7 @@ export function* fail(run: Run, agent: Agent, failure: Failure, summary: true | 
   const fix = kind === "overflow" ? `\n${neverCuts ? OTHER_POLICIES : STILL_TOO_LONG}` : "";
   const detail = `${modelName(modelOf(run, agent, summary))} failed${tries}: ${failure.message}${fix}`;
   const why = { reason: "provider", detail } as const;
-  // Every other agent would meet the same, but for a cascade's parent, which has a model of its own.
-  if (outOfService && !isForerunner(agent)) yield* windDown(run, why, now);
+  // Every other agent would fail too, so the run stops. The exception is a cascade, whose parent has another model.
+  if (outOfService && agent.role !== "first-tier") yield* windDown(run, why, now);
   else yield* halt(run, agent, why, now);
 }

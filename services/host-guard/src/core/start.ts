@@ -1,12 +1,12 @@
 import { CASCADE_KEY, mayDelegate, type Plan, ROOT_AGENT, type Run, shareOf, ToolName } from "@errand/protocol";
 import type { Decision } from "./decision.ts";
 
-const FORERUNNER = "w1";
+const FIRST_TIER_ID = "w1";
 
 export function* start(plan: Plan): Decision<"done"> {
   yield { type: "run.started", plan };
-  yield { type: "agent.created", agent: ROOT_AGENT, ...rootGrant(plan) };
-  if (plan.reuse === undefined) yield* employModel(plan);
+  yield { type: "agent.created", agent: ROOT_AGENT, role: "parent", ...rootGrant(plan) };
+  if (plan.reuse === undefined) yield* startModel(plan);
   else yield { type: "reuse.queued" };
   return "done";
 }
@@ -25,15 +25,16 @@ function rootGrant(plan: Plan): { tools: string[]; skills: string[] | undefined 
   };
 }
 
-function* employModel(plan: Plan): Decision {
+function* startModel(plan: Plan): Decision {
   const pool = plan.strategy === "cascade" ? plan.lineup.pools[0]?.name : undefined;
   if (pool === undefined) return yield { type: "agent.queued", agent: ROOT_AGENT };
   const { tools, skills } = rootGrant(plan);
   const { nanos, steps, timeMs } = shareOf(plan);
-  const agent = FORERUNNER;
+  const agent = FIRST_TIER_ID;
   yield {
     type: "agent.created",
     agent,
+    role: "first-tier",
     parent: ROOT_AGENT,
     pool,
     tools: tools.filter((tool) => tool !== "delegate"),
@@ -49,10 +50,10 @@ function* employModel(plan: Plan): Decision {
   yield { type: "agent.queued", agent, pool };
 }
 
-/** A run that no saved script served tries the new ones, or takes its turn to write one. */
+/** A run that no saved script served tries the new scripts, or takes its turn to write a script. */
 export function* afterMiss(run: Run, next: "try" | "write"): Decision {
   if (run.ended || run.reuse.phase !== "missed") return;
   if (next === "try") return yield { type: "reuse.queued" };
   yield { type: "reuse.forgone" };
-  yield* employModel(run.plan);
+  yield* startModel(run.plan);
 }

@@ -1,10 +1,10 @@
 // What can happen next. Each move takes two random numbers, and does nothing if the world offers it nothing to do.
 import { activeMs, committed, costOf, lineage, REUSE_KEY, refOf, ToolName } from "@errand/protocol";
 import { expect } from "vitest";
-import { closeHold } from "../../src/budgets/holds.ts";
+import { settleReservation } from "../../src/budgets/reservations.ts";
 import { keepTime } from "../../src/core/control.ts";
-import { takeOver } from "../../src/core/holding.ts";
-import { earlierCalls, findCall, landCall, loseCall, review, startCall } from "../../src/core/outside.ts";
+import { completeCall, earlierCalls, findCall, loseCall, review, startCall } from "../../src/core/external.ts";
+import { takeOver } from "../../src/core/leases.ts";
 import { afterMiss } from "../../src/core/start.ts";
 import { choose, FILES, model } from "./world.ts";
 
@@ -16,22 +16,22 @@ export const MOVES = {
     const { id: agent } = choose(b % 4 ? agents.filter(({ phase }) => phase === "queued") : agents, a) ?? agents[0];
     const ticket = `t${world.sent.length}`;
     const answer = world.send("claim", { agent, holder: "h", ticket, insist: true });
-    if (answer !== "halt") world.holders.push({ agent, ticket, epoch: answer.epoch, cap: answer.cap, attempt: 1 });
+    if (answer !== "halt") world.owners.push({ agent, ticket, epoch: answer.epoch, cap: answer.cap, attempt: 1 });
   },
   reserve(world, a, b) {
-    const holder = world.holder(a);
-    if (!holder || holder.calling) return;
-    const agent = world.run.agents.get(holder.agent);
+    const owner = world.owner(a);
+    if (!owner || owner.calling) return;
+    const agent = world.run.agents.get(owner.agent);
     // A request only grows, and no tokenizer gives more than a token a byte.
     const summary = b % 11 === 0 ? { prompt: refOf("turns"), bytesMax: 100 } : undefined;
     const earlier = summary ? undefined : world.requests.findLast((r) => r.agent === agent.id && !r.summary);
     const grown = b % 400;
     const [bytes, input] = [(earlier?.bytes ?? 0) + grown, (earlier?.input ?? 0) + grown];
-    const { attempt, cap, epoch } = holder;
-    const answer = world.send("reserve", { ...world.holding(holder), attempt, bytes, cap, request: "r", summary });
+    const { attempt, cap, epoch } = owner;
+    const answer = world.send("reserve", { ...world.underLease(owner), attempt, bytes, cap, request: "r", summary });
     if (answer?.nanosLeft === undefined) return;
-    holder.attempt++;
-    holder.calling = true;
+    owner.attempt++;
+    owner.calling = true;
     const kind = choose(["uncachedInput", "cacheRead", "cacheWrite"], b);
     const usage = {
       uncachedInput: 0,
@@ -46,7 +46,7 @@ export const MOVES = {
     world.requests.push({
       agent: agent.id,
       summary,
-      holder,
+      owner,
       epoch,
       attempt,
       bytes,
@@ -71,7 +71,7 @@ export const MOVES = {
       a,
     );
     if (!request) return;
-    const { agent, epoch, attempt, holder } = request;
+    const { agent, epoch, attempt, owner } = request;
     request.wasLate = world.run.attempts.get(`${agent}/${epoch}/${attempt}`)?.phase === "unconfirmed";
     request.reported = b % 5 === 0 ? "unknown" : request.charge;
     const kind = choose(["transient", "truncated", "rate-limit", "transient", "fatal", "quota"], b >> 4);
@@ -79,12 +79,12 @@ export const MOVES = {
     const reply = { text: "", calls: [{ id: "c", name: choose(tools, b >> 4), arguments: "{}" }] };
     const outcome = { charge: request.reported, ...(b % 6 === 0 ? { failure: { kind, message: "no" } } : { reply }) };
     const answer = world.send("record", { agent, epoch, attempt, outcome, offRecording: false });
-    Object.assign(holder, { calling: false, cap: answer.cap ?? holder.cap });
+    Object.assign(owner, { calling: false, cap: answer.cap ?? owner.cap });
   },
   delegate(world, a, b) {
-    const holder = world.holder(a);
-    if (!holder || holder.calling) return;
-    const agent = world.run.agents.get(holder.agent);
+    const owner = world.owner(a);
+    if (!owner || owner.calling) return;
+    const agent = world.run.agents.get(owner.agent);
     const delegation = (bits) => ({
       brief: { task: "t", files: bits % 3 ? undefined : subset([...FILES, "w1/made.txt"], bits >> 2) },
       allowance: bits % 2 ? {} : { nanos: (bits % 9) * 1e6, steps: 1 + (bits % 5), timeMs: 1000 * (1 + (bits % 11)) },
@@ -94,24 +94,24 @@ export const MOVES = {
     const delegations = [b, b >> 3, b >> 6]
       .slice(a % 3)
       .map((bits, index) => [`${agent.steps}.${index}`, delegation(bits)]);
-    world.send("delegate", { ...world.holding(holder), delegations });
+    world.send("delegate", { ...world.underLease(owner), delegations });
   },
   write(world, a) {
-    const holder = world.holder(a);
-    if (!holder || holder.calling) return;
+    const owner = world.owner(a);
+    if (!owner || owner.calling) return;
     const note = { type: "tool.answered", result: { text: "" }, ms: 0, changes: [["made.txt", refOf("made")]] };
-    world.send("leave", { ...world.holding(holder, [note]), exit: { kind: "drain" } });
+    world.send("leave", { ...world.underLease(owner, [note]), exit: { kind: "drain" } });
   },
   report(world, a) {
-    const holder = world.holder(a);
+    const owner = world.owner(a);
     const report = { status: "done", summary: "", files: ["made.txt"], facts: [] };
-    if (holder && !holder.calling) world.send("leave", { ...world.holding(holder), exit: { kind: "report", report } });
+    if (owner && !owner.calling) world.send("leave", { ...world.underLease(owner), exit: { kind: "report", report } });
   },
   submit(world, a, b) {
-    const holder = world.holder(a);
-    if (!holder || holder.calling) return;
+    const owner = world.owner(a);
+    if (!owner || owner.calling) return;
     const candidate = b % 4 ? { mode: choose(["submit", "check"], b), path: "p", file: refOf("p") } : { problem: "no" };
-    world.send("judge", { ...world.holding(holder), key: `${world.run.agents.get(holder.agent).steps}.9`, candidate });
+    world.send("judge", { ...world.underLease(owner), key: `${world.run.agents.get(owner.agent).steps}.9`, candidate });
   },
   validate(world, a, b) {
     const agent = choose(
@@ -131,15 +131,15 @@ export const MOVES = {
     else if (world.send("commit", call) === "go") world.saved.add(file.hash);
   },
   lose(world, a) {
-    const holder = world.holder(a);
-    if (holder) world.enact(takeOver(world.run, holder.agent, holder.ticket, world.now));
+    const owner = world.owner(a);
+    if (owner) world.enact(takeOver(world.run, owner.agent, owner.ticket, world.now));
   },
   repeat(world, a) {
     const [name, command] = choose(world.sent, a) ?? [];
-    // A holder repeats a reservation only while it waits for that answer, and the move above is that.
+    // A process repeats a reservation only while it waits for that answer, and the move above is that.
     if (!name || name === "reserve" || name === "resume") return;
     // A response that was refused is not sent again.
-    if (name === "respond" && world.run.outside.responses.get(command.item)?.ticket !== command.ticket) return;
+    if (name === "respond" && world.run.external.responses.get(command.item)?.ticket !== command.ticket) return;
     if (world.send(name, command) !== "go") return;
     world.saved.add(
       (command.found?.candidate ?? world.run.agents.get(command.agent).candidates.get(command.key)).file.hash,
@@ -186,15 +186,15 @@ export const WEIGHTS = {
 /** For a run with tools of the user's, some calls to which need approval. */
 export const TOOL_MOVES = {
   reach(world, a) {
-    const holder = world.holder(a);
-    if (!holder || holder.calling) return;
-    const { id, steps, openCalls } = world.run.agents.get(holder.agent);
+    const owner = world.owner(a);
+    if (!owner || owner.calling) return;
+    const { id, steps, openCalls } = world.run.agents.get(owner.agent);
     const [key, tool] = [`${steps}.0`, openCalls[0] ?? "refund"];
     if (findCall(world.run, id, key)) return;
-    world.send("reach", { ...world.holding(holder), key, request: { kind: "tool", tool, arguments: { asked: a } } });
+    world.send("reach", { ...world.underLease(owner), key, request: { kind: "tool", tool, arguments: { asked: a } } });
   },
   review(world, a, b) {
-    const call = choose([...world.run.outside.open], a);
+    const call = choose([...world.run.external.open], a);
     if (!call || world.run.ended) return;
     const found = b % 9 ? { arguments: { reviewed: b }, needsApproval: b % 3 > 0 } : { problem: "no" };
     const isFirst = call.phase === "requested";
@@ -205,7 +205,7 @@ export const TOOL_MOVES = {
   respond(world, a, b) {
     for (const [{ asking }, { items }] of world.calls)
       if (asking && !items.has(asking.item)) items.set(asking.item, { kind: asking.kind, verbs: [] });
-    const item = Math.max(1, world.run.outside.items - (a % 3 ? 0 : a % 4));
+    const item = Math.max(1, world.run.external.items - (a % 3 ? 0 : a % 4));
     const verb = choose(["approve", "approve", "deny", "answer"], b);
     const command = { item, response: { verb, text: "so", by: "me" }, ticket: `t${world.sent.length}` };
     if (world.send("respond", command) !== "done") return;
@@ -213,7 +213,7 @@ export const TOOL_MOVES = {
   },
   /** Any guard may try any open call, at any time. */
   make(world, a) {
-    const call = choose([...world.run.outside.open], a);
+    const call = choose([...world.run.external.open], a);
     const started = call && world.enact(startCall(world.run, call, "g", `t${world.journal.length}`));
     if (!started) return;
     expect(world.run.ended).toBeUndefined();
@@ -222,24 +222,24 @@ export const TOOL_MOVES = {
   },
   land(world, a, b) {
     const call = choose(
-      [...world.run.outside.open].filter(({ starts }) => starts > 0),
+      [...world.run.external.open].filter(({ starts }) => starts > 0),
       a,
     );
     if (!call) return;
-    if (b % 2) world.enact(loseCall(world.run, call, call.claim.ticket, "It was cut off."));
-    else world.enact(landCall(world.run, call, { file: refOf("result") }));
+    if (b % 2) world.enact(loseCall(world.run, call, call.lease.id, "It was cut off."));
+    else world.enact(completeCall(world.run, call, { file: refOf("result") }));
   },
 };
 
 /** For a run whose batch has a budget. */
 export const BATCH_MOVES = {
   otherRun(world, a, b) {
-    const [id, hold] = Object.entries(world.purse.holds).find(([, { run }]) => run === "other") ?? [];
-    if (!hold) return void world.fund(a % 5e6, "other");
-    const nanos = b % (hold.nanos + 1);
+    const [id, reservation] = Object.entries(world.ledger.holds).find(([, { run }]) => run === "other") ?? [];
+    if (!reservation) return void world.fund(a % 5e6, "other");
+    const nanos = b % (reservation.nanos + 1);
     world.othersSpent += nanos;
     // The second time is after a lost acknowledgement.
-    for (let times = 1 + (a % 2); times > 0; times--) closeHold(world.purse, id, nanos);
+    for (let times = 1 + (a % 2); times > 0; times--) settleReservation(world.ledger, id, nanos);
   },
 };
 

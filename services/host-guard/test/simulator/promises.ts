@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { committed, inboxOf, isForerunner, isWaiting, lineage } from "@errand/protocol";
+import { committed, inboxOf, isWaiting, lineage } from "@errand/protocol";
 import { expect } from "vitest";
 import { sum } from "./world.ts";
 
@@ -34,7 +34,8 @@ function checkCore({ run, requests, saved }) {
     if (!parent) continue;
     must(
       agent.tools.every(
-        (tool) => tool === "report" || ((tool !== "submit" || isForerunner(agent)) && parent.tools.includes(tool)),
+        (tool) =>
+          tool === "report" || ((tool !== "submit" || agent.role === "first-tier") && parent.tools.includes(tool)),
       ),
       "a tool was gained",
     );
@@ -50,9 +51,9 @@ function checkCore({ run, requests, saved }) {
     must(agent.phase === "finished" || parent.phase !== "finished", "a worker outlived its parent");
   }
 
-  const canMove = ({ phase, candidates }) => phase === "queued" || phase === "held" || candidates.size > 0;
+  const canMove = ({ phase, candidates }) => phase === "queued" || phase === "leased" || candidates.size > 0;
   const awaitsScript = run.reuse.phase !== "over";
-  const awaitsTool = run.outside.open.values().some(({ asking }) => !asking);
+  const awaitsTool = run.external.open.values().some(({ asking }) => !asking);
   must(
     run.ended || awaitsScript || awaitsTool || [...run.agents.values()].some(canMove),
     "a running run has nothing that can move",
@@ -84,22 +85,25 @@ function checkApprovals({ run, calls }) {
   must(run.ended?.ending.status !== "waiting" || inboxOf(run).length > 0, "a run waits, and nobody is asked");
 }
 
-function checkSharedBudget({ run, requests, purse, othersSpent }) {
-  const holds = Object.values(purse.holds);
+function checkSharedBudget({ run, requests, ledger, othersSpent }) {
+  const holds = Object.values(ledger.holds);
   const { spent, unconfirmed, reserved } = run.agents.get("parent").family;
-  must(purse.spent + sum(holds) <= run.batch.nanos, "the purse passed the batch's budget");
+  must(ledger.spent + sum(holds) <= run.batch.nanos, "the ledger passed the batch's budget");
   must(sum(requests) + othersSpent <= run.batch.nanos, "the provider charged more than the batch's budget");
-  must(sum(holds.filter((hold) => hold.run === run.id)) === reserved, "the holds are not the reservations");
-  must(purse.spent >= othersSpent + spent + unconfirmed, "a cost is missing from the purse");
-  // A cost that was unconfirmed stays in the purse at its reservation, even once it is known.
+  must(
+    sum(holds.filter((hold) => hold.run === run.id)) === reserved,
+    "the ledger's reservations are not the journal's",
+  );
+  must(ledger.spent >= othersSpent + spent + unconfirmed, "a cost is missing from the ledger");
+  // A cost that was unconfirmed stays in the ledger at its reservation, even once it is known.
   const hasLateCosts = requests.some(({ wasLate }) => wasLate);
-  must(hasLateCosts || purse.spent === othersSpent + spent + unconfirmed, "a cost is in the purse twice");
+  must(hasLateCosts || ledger.spent === othersSpent + spent + unconfirmed, "a cost is in the ledger twice");
 }
 
 function checkCascade({ run }) {
   const [root, cheap] = [run.agents.get("parent"), run.agents.get("w1")];
   // When the store refuses a saved script's output, the parent takes over at once.
-  if (!cheap || !isForerunner(cheap)) return;
+  if (cheap?.role !== "first-tier") return;
   const { nanos, repairs } = run.plan.limits;
   must(committed(cheap.family) <= nanos / 2, "the cheap model spent more than its share");
   must(cheap.children.length === 0, "the cheap model delegated");

@@ -1,10 +1,10 @@
 import { DEFAULT_LIMITS, refOf, UsageError } from "@errand/protocol";
 import { budgetsOf } from "../../src/budgets/budgets.ts";
-import { closeHold, isCharge, takeHold, withoutHold } from "../../src/budgets/holds.ts";
+import { addReservation, isCharge, settleReservation, whenRefused } from "../../src/budgets/reservations.ts";
 import { decide, enact } from "../../src/core/decide.ts";
 import { Forbidden } from "../../src/core/decision.ts";
+import { waitIfStalled } from "../../src/core/external.ts";
 import { reserve } from "../../src/core/money.ts";
-import { waitIfStalled } from "../../src/core/outside.ts";
 import { start } from "../../src/core/start.ts";
 
 const CAP = 500;
@@ -30,19 +30,19 @@ export const model = (input) => ({
   },
 });
 
-/** Holders, validators, people, the batch's other runs and an honest provider, none of which waits for its turn. */
+/** Lease owners, validators, people, the batch's other runs and an honest provider, none of which waits for its turn. */
 export class World {
   draft = { id: "run", run: undefined, events: [] };
   journal = [];
   now = 0;
-  holders = [];
+  owners = [];
   /** What the provider really did, whether or not the guard has heard. */
   requests = [];
   sent = [];
   /** What has really happened to each call of a user's tool: its review, the responses, and how often it was made. */
   calls = new Map();
-  /** The batch's purse, and what its other runs have spent. */
-  purse = { version: 1, spent: 0, holds: {} };
+  /** The batch's ledger, and what its other runs have spent. */
+  ledger = { version: 1, spent: 0, holds: {} };
   othersSpent = 0;
   /** The hashes of the outputs that a validator was told to save, since the last verdict against one. */
   saved = new Set();
@@ -78,7 +78,7 @@ export class World {
       if (!(error instanceof Forbidden || error instanceof UsageError)) throw error;
     } finally {
       const events = this.draft.events.splice(0);
-      for (const { hold, nanos } of events.filter(isCharge)) if (hold) closeHold(this.purse, hold.id, nanos);
+      for (const { hold, nanos } of events.filter(isCharge)) if (hold) settleReservation(this.ledger, hold.id, nanos);
       if (events.some(({ mode, verdict }) => mode === "submit" && verdict?.kind === "failed")) this.saved.clear();
       this.journal.push(JSON.stringify({ version: 1, at: this.now, events }));
     }
@@ -92,19 +92,21 @@ export class World {
 
   fund(nanos, run = "run") {
     const budget = budgetsOf(this.run, this.now).find(({ limit }) => limit !== undefined);
-    if (!budget) return { hold: undefined };
-    const id = `${run} ${this.journal.length} ${Object.keys(this.purse.holds).length}`;
-    takeHold(this.purse, budget.limit, id, { run, guard: "g", nanos, at: this.now });
-    return this.purse.holds[id] ? { hold: { id, purses: [budget.purse] } } : withoutHold(this.purse, budget, nanos);
+    if (!budget) return { reservation: undefined };
+    const id = `${run} ${this.journal.length} ${Object.keys(this.ledger.holds).length}`;
+    addReservation(this.ledger, budget.limit, id, { run, guard: "g", nanos, at: this.now });
+    return this.ledger.holds[id]
+      ? { reservation: { id, purses: [budget.ledger] } }
+      : whenRefused(this.ledger, budget, nanos);
   }
 
   /** Mostly one that still holds its agent, so that runs get somewhere. */
-  holder(pick) {
-    const current = this.holders.filter(({ agent, ticket }) => this.run.agents.get(agent).claim?.ticket === ticket);
-    return choose(pick % 8 === 0 ? this.holders : current, pick >> 3);
+  owner(pick) {
+    const current = this.owners.filter(({ agent, ticket }) => this.run.agents.get(agent).lease?.id === ticket);
+    return choose(pick % 8 === 0 ? this.owners : current, pick >> 3);
   }
 
-  holding({ agent, epoch }, notes = []) {
+  underLease({ agent, epoch }, notes = []) {
     return { agent, epoch, from: this.run.agents.get(agent).entries, notes };
   }
 }

@@ -55,7 +55,7 @@ export function Notices({ run, resume, isBrief }: { run: HeadView; resume: Actio
           )}
         </section>
       )}
-      {stopping && <p class="notice warn">Stopping once the calls in flight have landed. {stopping}</p>}
+      {stopping && <p class="notice warn">Stopping once the calls in flight have finished. {stopping}</p>}
       {!isBrief && warnings.length > 0 && (
         <section class="notice" aria-label="Warnings">
           <Text text={warnings.join("\n")} />

@@ -1,0 +1,61 @@
+import { z } from "zod";
+import { Provider } from "../stored/model.ts";
+import { Name } from "../stored/model-assignments.ts";
+import { Language } from "../stored/tools.ts";
+import { RequestOptions } from "./request-options.ts";
+import { isBuiltInPolicy } from "./task-context.ts";
+import { ToolSource } from "./user-tools.ts";
+import { Variable } from "./variable.ts";
+
+const BaseUrl = z
+  .url({ protocol: /^https?$/, error: "give a whole address, such as http://127.0.0.1:11434/v1", abort: true })
+  .refine((text) => {
+    const { username, password, search } = new URL(text);
+    return !(username || password || search);
+  }, "an address is journalled, so it may hold no password or query; name the key's variable in apiKeyEnv, and put other parameters under query");
+
+const rate = z.number().nonnegative();
+
+export const ModelEntry = z.strictObject({
+  provider: Provider,
+  model: z.string().min(1),
+  baseUrl: BaseUrl.optional(),
+  apiKeyEnv: Variable.optional(),
+  price: z.strictObject({ input: rate, output: rate, cacheRead: rate, cacheWrite: rate }).partial().optional(),
+  contextWindow: z.int().positive().optional(),
+  maxOutputTokens: z.int().positive().optional(),
+  effort: z.string().min(1).optional(),
+  ...RequestOptions.shape,
+});
+export type ModelEntry = z.infer<typeof ModelEntry>;
+
+const PoolEntry = z.strictObject({
+  model: z.string().min(1),
+  concurrency: z.int().positive().optional(),
+  description: z.string().optional(),
+  languages: z.array(Language).optional(),
+});
+
+/** The operator's `errand.yaml`. A model is referred to by its name under `models`, or as `provider/model`. */
+export const Config = z.strictObject({
+  models: z.record(z.string(), z.union([z.string(), ModelEntry])).optional(),
+  parent: z.strictObject({ model: z.string().min(1) }).optional(),
+  pools: z.record(Name, PoolEntry).optional(),
+  budget: z
+    .strictObject({ run: z.number().nonnegative(), day: z.number().nonnegative().max(1e6) })
+    .partial()
+    .optional(),
+  databases: z.record(Name, z.strictObject({ urlEnv: Variable })).optional(),
+  tools: z.record(Name, ToolSource).optional(),
+  policies: z
+    .record(
+      Name.refine((name) => !isBuiltInPolicy(name), "a built-in policy has that name. Choose another"),
+      z.string().min(1),
+    )
+    .optional(),
+});
+export type Config = z.infer<typeof Config>;
+
+export const DEFAULT_POOL = "general";
+export const DEFAULT_CONCURRENCY = 64;
+export const DEFAULT_BUDGET_USD = 20;

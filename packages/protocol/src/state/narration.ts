@@ -1,0 +1,146 @@
+import type { Event } from "../stored/events.ts";
+import { type Asking, itemId } from "../stored/external.ts";
+import { modelName, type Reply } from "../stored/model.ts";
+import { inputTokens, usd } from "../stored/money.ts";
+import type { Verdict } from "../stored/output.ts";
+import { count } from "../text.ts";
+import type { Run } from "./state.ts";
+import { describeMissingService } from "./summary.ts";
+
+const RESPONDED = { approve: "approved", deny: "denied", answer: "answered" };
+
+/** Describes an event in full. The first line can stand alone. */
+export function describeEvent(event: Event): string {
+  switch (event.type) {
+    case "run.started":
+      return `started ${event.plan.name}, with ${modelName(event.plan.lineup.parent)} and ${usd(event.plan.limits.nanos)}`;
+    case "run.stopping":
+      return `stopping once the calls in flight have finished: ${event.stop.detail}`;
+    case "run.ended":
+      return `${event.ending.status}${"detail" in event.ending ? `: ${event.ending.detail}` : ""}`;
+    case "run.unstaffed":
+      return event.posts.map(describeMissingService).join("\n") || "It no longer waits for a service to start.";
+    case "run.resumed":
+      return `resumed, with ${usd(event.limits.nanos)} and ${count(event.limits.steps, "step")}`;
+    case "run.reanchored":
+      return `the rules are to be restated: ${event.rules ?? "there are none"}`;
+    case "hold.voided":
+      return "money that a lost host-guard had set aside is given back";
+    case "reuse.queued":
+      return "the saved scripts are tried";
+    case "reuse.missed":
+      return [
+        event.tried.length > 0 ? "no saved script passes" : "there is no saved script to try",
+        ...event.problems,
+      ].join("\n");
+    case "reuse.forgone":
+      return "it is this run's turn to write a script";
+    case "reuse.passed":
+      return `the saved script ${event.script} passed, and its output is being saved`;
+    case "script.judged":
+      return event.problem ? `no script was kept. ${event.problem}` : "its script was kept for later runs";
+    case "agent.advised":
+      return `told: ${event.text}`;
+    case "context.edited": {
+      const { policy, cut, tokens, account } = event;
+      const sizes = `from about ${count(tokens.before, "token")} to ${tokens.after.toLocaleString("en-US")}`;
+      return [`the policy ${policy} ${cut ? "cut" : "added to"} its context, ${sizes}`, account]
+        .filter(Boolean)
+        .join("\n");
+    }
+    case "context.summarized":
+      return event.problem ? `a summary was not used: ${event.problem}` : `summarised: ${event.text}`;
+    case "memory.saved":
+      return [`saved ${event.paths.join(", ") || "nothing"}`, ...event.conflicts].join("\n");
+    case "agent.created":
+      return `created${event.pool ? ` in the pool ${event.pool}` : ""}, with ${event.tools.join(", ")}`;
+    case "agent.briefed":
+      return `briefed: ${event.brief.task}`;
+    case "delegation.refused":
+      return `could not delegate: ${event.refused}`;
+    case "agent.queued":
+      return "queued";
+    case "agent.claimed":
+      return `taken up by ${event.holder}, in epoch ${event.epoch}`;
+    case "agent.released":
+      return event.why === "lost" ? "its process was lost, and another takes over" : `released (${event.why})`;
+    case "agent.reported":
+      return [`reported ${event.report.status}: ${event.report.summary}`, ...event.report.facts].join("\n");
+    case "agent.cancelled":
+      return "cancelled";
+    case "agent.prompted":
+      return `system: ${event.system}`;
+    case "agent.told":
+      return `told: ${event.text}`;
+    case "model.replied":
+      return describeReply(event.reply);
+    case "tool.answered":
+      return `result: ${event.result.text}`;
+    case "attempt.reserved":
+      return `reserved ${usd(event.nanos)} for a request of ${count(event.bytes, "byte")}${event.summary ? ", for a summary" : ""}`;
+    case "attempt.settled":
+      if (!event.usage) return "not charged";
+      return `charged ${usd(event.nanos)}: ${inputTokens(event.usage)} tokens in (${event.usage.cacheRead} cached), ${event.usage.output} out`;
+    case "attempt.unconfirmed":
+      return `the call's cost is not known, so ${usd(event.nanos)} stays on the bill`;
+    case "model.failed":
+      return `the call failed${event.retryAt ? " and is tried again" : ""}: ${event.failure.message}`;
+    case "recording.left":
+      return `left the recording at step ${event.step}`;
+    case "call.requested":
+      return event.request.kind === "question" ? "has a question" : `wants to call ${event.request.tool}`;
+    case "call.reviewed":
+      return `the arguments are sound: ${JSON.stringify(event.arguments)}`;
+    case "call.started":
+      return "the call started";
+    case "call.lost":
+      return `${event.detail}${event.again ? " It is made again, with the same key." : ""}`;
+    case "call.finished":
+      return event.result.isError ? "the call failed" : "the call finished";
+    case "person.asked":
+      return describeAsking(event.asking);
+    case "person.responded":
+      return `${event.response.by} ${RESPONDED[event.response.verb]}${event.response.text ? `: ${event.response.text}` : ""}`;
+    case "candidate.queued":
+      return `sent ${event.candidate.path} to the validator, to ${event.candidate.mode}`;
+    case "candidate.examined":
+      return "the validator took it up";
+    case "candidate.committing":
+      return "it passed, and is being saved";
+    case "candidate.judged":
+      return `${event.mode} ${describeVerdict(event.verdict)}`;
+  }
+}
+
+function describeReply({ text, calls }: Reply): string {
+  const lines = [...(text ? [`said: ${text}`] : []), ...calls.map((call) => `called ${call.name} ${call.arguments}`)];
+  return lines.join("\n") || "replied with nothing";
+}
+
+function describeVerdict(verdict: Verdict): string {
+  if (verdict.kind === "failed") return `failed: ${verdict.problems.join("\n")}`;
+  if (verdict.kind === "broken") return `could not be judged: ${verdict.message}`;
+  return `passed${verdict.records === null ? "" : `, with ${count(verdict.records, "record")}`}`;
+}
+
+export function describeAsking({ kind, question, options, tool, arguments: args }: Asking): string {
+  const call = tool && `${tool} ${JSON.stringify(args)}`;
+  if (kind !== "question") return `${kind === "approval" ? "needs approval for" : "wants to call"} ${call}`;
+  return [`asks: ${question}`, options && `(${options.join(" / ")})`, call && `The call was ${call}`]
+    .filter(Boolean)
+    .join(" ");
+}
+
+/** Why an item is not in its run's inbox, and which decision stands. */
+export function describeClosedItem({ id, external, ended }: Run, item: number): string {
+  const name = `The item ${itemId(id, item)}`;
+  const response = external.responses.get(item);
+  if (response) {
+    const { by, verb, text, at } = response;
+    const time = `${new Date(at).toISOString().slice(0, 19).replace("T", " ")} UTC`;
+    return `${name} has had its response, which stands: ${by} ${RESPONDED[verb]} it at ${time}${text ? `, saying ${JSON.stringify(text)}` : ""}.`;
+  }
+  if (item < 1 || item > external.items) return `${name} does not exist.`;
+  const why = ended?.ending.status === "cancelled" ? "its run was cancelled" : "its agent no longer waits for it";
+  return `${name} is no longer asked, and had no response: ${why}.`;
+}

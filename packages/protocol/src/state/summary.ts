@@ -1,0 +1,137 @@
+import { z } from "zod";
+import type { RequiredService } from "../stored/events.ts";
+import { InboxItem } from "../stored/external.ts";
+import { Labels } from "../stored/labels.ts";
+import { modelName } from "../stored/model.ts";
+import { Tokens, toUsd } from "../stored/money.ts";
+import { describeEmptiness } from "../stored/output.ts";
+import { ContextSummary, summarizeContext } from "./context-state.ts";
+import { inboxOf } from "./external-state.ts";
+import { type Agent, activeMs, agentOf, contextOf, publicRoleOf, ROOT_AGENT, type Run } from "./state.ts";
+
+const AgentSummary = z.object({
+  id: z.string(),
+  role: z.enum(["parent", "worker"]),
+  pool: z.string().nullable(),
+  model: z.string(),
+  status: z.string(),
+  steps: z.int(),
+  usd: z.number(),
+  unconfirmedUsd: z.number(),
+  tokens: Tokens,
+  context: ContextSummary,
+});
+export type AgentSummary = z.infer<typeof AgentSummary>;
+
+/** A run as users and their programs see it. Its fields are public. */
+export const RunSummary = z.object({
+  id: z.string(),
+  task: z.string(),
+  labels: Labels,
+  batch: z.string().nullable(),
+  status: z.enum(["running", "waiting", "accepted", "unchecked", "rejected", "stopped", "failed", "cancelled"]),
+  reason: z.string().nullable(),
+  detail: z.string().nullable(),
+  startedAt: z.string(),
+  seconds: z.number(),
+  repairs: z.int(),
+  usd: z.number(),
+  unconfirmedUsd: z.number(),
+  replayed: z.boolean(),
+  reused: z.boolean(),
+  output: z.object({ file: z.string(), records: z.int().nullable() }).nullable(),
+  answer: z.string().nullable(),
+  warnings: z.array(z.string()),
+  inbox: z.array(InboxItem),
+  agents: z.array(AgentSummary),
+});
+export type RunSummary = z.infer<typeof RunSummary>;
+
+export function summarize(run: Run, now: number): RunSummary {
+  const { plan } = run;
+  const ending = run.ended?.ending;
+  const { spent, unconfirmed } = agentOf(run, ROOT_AGENT).family;
+  const agents = [...run.agents.values()];
+  return {
+    id: run.id,
+    task: plan.name,
+    labels: plan.labels,
+    batch: plan.batch?.id ?? null,
+    status: ending?.status ?? "running",
+    reason: ending && "reason" in ending ? ending.reason : null,
+    detail: ending && "detail" in ending ? ending.detail : null,
+    startedAt: new Date(run.startedAt).toISOString(),
+    seconds: activeMs(run, now) / 1000,
+    repairs: Math.min(run.failedSubmits, run.limits.repairs),
+    usd: toUsd(spent),
+    unconfirmedUsd: toUsd(unconfirmed),
+    replayed: plan.replay !== undefined,
+    reused: ending?.status === "accepted" && ending.reused === true,
+    output: ending?.status === "accepted" && plan.output ? { file: plan.output.file, records: ending.records } : null,
+    answer: ending?.status === "unchecked" ? ending.answer : null,
+    warnings: [
+      ...(plan.warnings ?? []),
+      ...run.missingServices.map(describeMissingService),
+      ...agents.flatMap(warningsOf),
+      ...new Set(run.memoryConflicts),
+      ...warningsOfReuse(run),
+      ...warningsOfOutput(run),
+      ...(ending?.status === "accepted" && ending.note ? [`The model notes: ${ending.note}`] : []),
+    ],
+    inbox: inboxOf(run),
+    agents: agents.map((agent) => summarizeAgent(run, agent)),
+  };
+}
+
+export function summarizeAgent(run: Run, agent: Agent): AgentSummary {
+  return {
+    id: agent.id,
+    role: publicRoleOf(agent),
+    pool: agent.pool ?? null,
+    model: modelName(agent.model),
+    status: statusOf(run, agent),
+    steps: agent.steps,
+    usd: toUsd(agent.own.spent),
+    unconfirmedUsd: toUsd(agent.own.unconfirmed),
+    tokens: { ...agent.tokens },
+    context: summarizeContext(run, agent, contextOf(run, agent).policy),
+  };
+}
+
+export function describeMissingService({ service, pool }: RequiredService): string {
+  if (pool === undefined) return `No ${service} is running. Start one: errand serve ${service}`;
+  return `The pool ${pool} has no worker. Start one: errand serve worker --pool ${pool}`;
+}
+
+export function statusOf(run: Run, { outcome, phase }: Agent): string {
+  if (outcome) return outcome === "cancelled" ? outcome : outcome.status;
+  const status = run.ended?.ending.status;
+  if (status) return status === "accepted" || status === "unchecked" ? "done" : status;
+  return phase === "leased" ? "running" : phase === "queued" ? "queued" : "waiting";
+}
+
+function warningsOfReuse({ reuse: { problem, blanks = [] } }: Run): string[] {
+  if (problem) return [`No script was kept. ${problem}`];
+  if (blanks.length === 0) return [];
+  return [
+    `The saved script found no ${blanks.join(" or ")}, which other inputs have had. ` +
+      "If this one has too, the script is stale: add a check that asks for it.",
+  ];
+}
+
+/** A field that the warning on reuse names is not named again. */
+function warningsOfOutput({ ended, reuse: { blanks = [] } }: Run): string[] {
+  if (ended?.ending.status !== "accepted") return [];
+  const { emptyOutput, emptyFields } = ended.ending;
+  return describeEmptiness({ emptyOutput, emptyFields: emptyFields?.filter((field) => !blanks.includes(field)) });
+}
+
+function warningsOf({ id, outcome, leftRecordingAt, context }: Agent): string[] {
+  const warnings = [];
+  if (leftRecordingAt !== undefined) {
+    warnings.push(`${id} left the recording at step ${leftRecordingAt}: it was not sent what the recorded model was.`);
+  }
+  if (context.summaryProblem) warnings.push(`A summary for ${id} was not used. ${context.summaryProblem}`);
+  if (typeof outcome === "object" && outcome.byHost) warnings.push(`${id} was ended by the host. ${outcome.summary}`);
+  return warnings;
+}

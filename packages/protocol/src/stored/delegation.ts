@@ -1,0 +1,55 @@
+import { z } from "zod";
+import { Nanos } from "./money.ts";
+import { JsonSchema } from "./output.ts";
+
+/** The limits that a parent gives a worker. The limits of the run and of every ancestor still apply. */
+export const Allowance = z.object({ nanos: Nanos, steps: z.int(), timeMs: z.int() }).partial();
+export type Allowance = z.infer<typeof Allowance>;
+
+export const Brief = z.object({
+  task: z.string(),
+  context: z.string().optional(),
+  /** Paths in the delegating agent's workspace. For a new worker the default is what that agent was given. */
+  files: z.array(z.string()).optional(),
+  schema: JsonSchema.optional(),
+  /** This worker's part of a fan-out: a file's path, or a line of JSON. */
+  item: z.string().optional(),
+});
+export type Brief = z.infer<typeof Brief>;
+
+export const Delegation = z.object({
+  brief: Brief,
+  allowance: Allowance,
+  tools: z.array(z.string()).optional(),
+  skills: z.array(z.string()).optional(),
+  pool: z.string().optional(),
+  /** A finished worker to send back to work. */
+  worker: z.string().optional(),
+  /** A fan-out, with one worker for each item. The items are the lines of the file `from`, or else paths. */
+  each: z.object({ items: z.array(z.string()), from: z.string().optional() }).optional(),
+});
+export type Delegation = z.infer<typeof Delegation>;
+
+export const Report = z.object({
+  status: z.enum(["done", "partial", "blocked"]),
+  /** The worker's own words, unless `byHost`. */
+  summary: z.string(),
+  byHost: z.boolean().optional(),
+  files: z.array(z.string()),
+  data: z.unknown().optional(),
+  checked: z.string().optional(),
+  unsure: z.string().optional(),
+  /** What the host found for itself. */
+  facts: z.array(z.string()),
+  /** If the host ended the worker, the calls that the worker had made to the user's tools. */
+  effects: z.array(z.string()).optional(),
+  /** The host's facts contradict the report: a file is missing, or the result does not fit its schema. */
+  refuted: z.boolean().optional(),
+});
+export type Report = z.infer<typeof Report>;
+
+export const DelegationOutcome = z.union([
+  z.object({ refused: z.string() }),
+  z.object({ worker: z.string(), report: Report, steps: z.int(), nanos: Nanos, item: z.string().optional() }),
+]);
+export type DelegationOutcome = z.infer<typeof DelegationOutcome>;

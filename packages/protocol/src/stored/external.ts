@@ -1,0 +1,55 @@
+import { z } from "zod";
+import { FileRef } from "./files.ts";
+
+/**
+ * What an agent can need from outside its run: a call to one of the user's tools, a person's answer, or under `--step`
+ * permission for any call.
+ */
+export const ExternalRequest = z.discriminatedUnion("kind", [
+  z.object({ kind: z.literal("tool"), tool: z.string(), arguments: z.unknown() }),
+  z.object({ kind: z.literal("question"), question: z.string(), options: z.array(z.string()).optional() }),
+  z.object({ kind: z.literal("step"), tool: z.string(), arguments: z.unknown() }),
+]);
+export type ExternalRequest = z.infer<typeof ExternalRequest>;
+
+/**
+ * A tool's output is a `file`, since it may be long. With neither `text` nor `file`, the agent may make the call
+ * itself.
+ */
+export const ExternalResult = z.object({ text: z.string(), file: FileRef, isError: z.boolean() }).partial();
+export type ExternalResult = z.infer<typeof ExternalResult>;
+
+/** What a person is asked. A question with a `tool` asks whether a call that was cut off took effect. */
+export const Asking = z.object({
+  kind: z.enum(["approval", "question", "step"]),
+  question: z.string().optional(),
+  options: z.array(z.string()).optional(),
+  tool: z.string().optional(),
+  arguments: z.unknown().optional(),
+});
+export type Asking = z.infer<typeof Asking>;
+
+/** An item of the inbox, as users and their programs see it. Its fields are public. */
+export const InboxItem = z.object({
+  id: z.string(),
+  run: z.string(),
+  agent: z.string(),
+  ...Asking.shape,
+  askedAt: z.string(),
+});
+export type InboxItem = z.infer<typeof InboxItem>;
+
+/** `text` is a denial's reason, or the answer. */
+export const Response = z.object({
+  verb: z.enum(["approve", "deny", "answer"]),
+  text: z.string().optional(),
+  by: z.string(),
+});
+export type Response = z.infer<typeof Response>;
+
+export const itemId = (run: string, item: number): string => `${run}-${item}`;
+
+export function splitItemId(id: string): { run: string; item: number } | undefined {
+  const [, run, item] = id.trim().match(/^([0-9a-z]{1,32})-(\d{1,9})$/) ?? [];
+  return run === undefined ? undefined : { run, item: Number(item) };
+}

@@ -1,0 +1,120 @@
+import { z } from "zod";
+import { Price, PricePeriod, Usage } from "./money.ts";
+
+export const Provider = z.enum(["anthropic", "openai", "openai-compatible"]);
+export type Provider = z.infer<typeof Provider>;
+
+export const MaxTokensField = z.enum(["max_tokens", "max_completion_tokens"]);
+
+/** A model as a run pins it. It names the key's variable, never the key. */
+export const Model = z.object({
+  provider: Provider,
+  model: z.string(),
+  baseUrl: z.string().optional(),
+  apiKeyEnv: z.string().optional(),
+  /** The price when the run started. */
+  price: Price,
+  /** Only for a price that changes with time. The last period that is in force applies. */
+  periods: z.array(PricePeriod).optional(),
+  contextWindow: z.int().positive(),
+  maxOutputTokens: z.int().positive(),
+  effort: z.string().optional(),
+  headers: z.record(z.string(), z.string()).optional(),
+  headersEnv: z.record(z.string(), z.string()).optional(),
+  query: z.record(z.string(), z.string()).optional(),
+  extra: z.record(z.string(), z.unknown()).optional(),
+  maxTokensField: MaxTokensField.optional(),
+});
+export type Model = z.infer<typeof Model>;
+
+/** The variables that must be set wherever the model is called. */
+export const secretVariables = ({ apiKeyEnv, headersEnv = {} }: Model): string[] =>
+  [apiKeyEnv ?? [], Object.values(headersEnv)].flat();
+
+/** The model's name as a bill shows it. */
+export const modelName = ({ provider, model }: Model): string => `${provider}/${model}`;
+
+export const ToolDefinition = z.object({
+  name: z.string(),
+  description: z.string(),
+  parameters: z.record(z.string(), z.unknown()),
+});
+export type ToolDefinition = z.infer<typeof ToolDefinition>;
+
+/** Exactly as the model wrote it: the id may repeat, the name may be garbled, the arguments may not be JSON. */
+export const ToolCall = z.object({ id: z.string(), name: z.string(), arguments: z.string() });
+export type ToolCall = z.infer<typeof ToolCall>;
+
+export const Reply = z.object({
+  text: z.string(),
+  calls: z.array(ToolCall),
+  /** What the provider needs back, such as signed reasoning. Only that provider's adapter reads it. */
+  native: z.unknown().optional(),
+  /** The provider paused the turn: send it back with nothing added. */
+  paused: z.boolean().optional(),
+});
+export type Reply = z.infer<typeof Reply>;
+
+export const ToolResult = z.object({ text: z.string(), isError: z.boolean().optional() });
+export type ToolResult = z.infer<typeof ToolResult>;
+
+/** A turn keeps calls with their results: `results[i]` answers `reply.calls[i]`. */
+export type Turn = TurnMarks &
+  (
+    | { role: "user"; text: string; briefed?: boolean }
+    | { role: "assistant"; step?: number; reply: Reply; results: ToolResult[] }
+  );
+
+export type ReplyTurn = Extract<Turn, { role: "assistant" }>;
+
+interface TurnMarks {
+  /**
+   * What the host adds at the end of the turn. It is joined to the last text, because many servers take no user turn
+   * after a result.
+   */
+  footer?: string;
+  /** An earlier turn has changed since this turn was written. */
+  displaced?: boolean;
+  /** The last cut left everything up to this turn unchanged. */
+  marked?: boolean;
+}
+
+export interface ModelRequest {
+  system: string;
+  tools: readonly ToolDefinition[];
+  turns: readonly Turn[];
+  maxOutputTokens: number;
+  /** No later request will start as this one does, so it is not worth caching. */
+  once?: boolean;
+}
+
+/** Failures are classed by what happens next. */
+export const FailureKind = z.enum([
+  "transient", // try again
+  "rate-limit", // try again, and hold back the whole pool
+  "truncated", // cut at the output cap: try again with a larger one
+  "malformed", // the provider threw out the model's own call: tell the model, and try again
+  "overflow", // the request does not fit the context window
+  "refusal", // the model declined
+  "quota", // the account cannot spend: stop the run
+  "fatal", // the same request would fail again
+]);
+export type FailureKind = z.infer<typeof FailureKind>;
+
+export const Failure = z.object({
+  kind: FailureKind,
+  message: z.string(),
+  retryAfterMs: z.number().nonnegative().optional(),
+});
+export type Failure = z.infer<typeof Failure>;
+
+/** "none": the provider turned the request away, or never got it. "unknown": it may have been charged for. */
+export const Charge = z.union([Usage, z.enum(["none", "unknown"])]);
+export type Charge = z.infer<typeof Charge>;
+
+/** How one HTTP attempt ended. */
+export const ModelOutcome = z.union([
+  z.object({ reply: Reply, charge: Charge }),
+  z.object({ failure: Failure, charge: Charge }),
+]);
+export type ModelOutcome = z.infer<typeof ModelOutcome>;

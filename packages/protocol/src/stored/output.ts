@@ -1,0 +1,84 @@
+import { z } from "zod";
+import { clip } from "../text.ts";
+import { FileRef } from "./files.ts";
+
+const FIELD_LIST_MAX = 300;
+
+export const JsonSchema = z.union([z.boolean(), z.record(z.string(), z.unknown())]);
+export type JsonSchema = z.infer<typeof JsonSchema>;
+
+/** A check as a run pins it. A check with a `file` is hidden, and only the validator can fetch that file. */
+export const Check = z.discriminatedUnion("kind", [
+  z.object({
+    kind: z.literal("count"),
+    min: z.int().optional(),
+    max: z.int().optional(),
+    selector: z.string().optional(),
+  }),
+  z.object({ kind: z.literal("unique"), fields: z.array(z.string()) }),
+  z.object({ kind: z.literal("grounded"), fields: z.array(z.string()) }),
+  z.object({ kind: z.literal("equals"), path: z.string(), file: FileRef }),
+  z.object({ kind: z.literal("script"), path: z.string(), file: FileRef }),
+  z.object({ kind: z.literal("command"), file: FileRef, cwd: z.string(), timeMs: z.int() }),
+]);
+export type Check = z.infer<typeof Check>;
+
+export const isHidden = (check: Check): boolean => "file" in check;
+
+export const Store = z.object({
+  database: z.string(),
+  /** The variable that holds the database's URL. Absent for the validator's own `results.db`. */
+  urlEnv: z.string().optional(),
+  table: z.string(),
+  key: z.array(z.string()),
+});
+export type Store = z.infer<typeof Store>;
+
+/** What counts as done. */
+export const Output = z.object({
+  file: z.string(),
+  /** Globs of the inputs that may change. `file` is then a patch. */
+  changes: z.array(z.string()).optional(),
+  /** What no patch could change: links, files that are not UTF-8, and what is on disk but no input. A folder ends in a slash. */
+  frozen: z.array(z.string()).optional(),
+  /** An input's name and its path in the patch, where they differ. "" is the folder where the patch is applied. */
+  places: z.array(z.tuple([z.string(), z.string()])).optional(),
+  schema: JsonSchema.optional(),
+  checks: z.array(Check),
+  store: Store.optional(),
+});
+export type Output = z.infer<typeof Output>;
+
+/** What an output that passed lacks, unless the task explicitly allows the gap. */
+export const Emptiness = z.object({
+  emptyOutput: z.boolean().optional(),
+  /** The fields that no record has a value for. */
+  emptyFields: z.array(z.string()).optional(),
+});
+export type Emptiness = z.infer<typeof Emptiness>;
+
+export const Verdict = z.discriminatedUnion("kind", [
+  /** `records` is null for text that holds none. */
+  Emptiness.extend({ kind: z.literal("passed"), records: z.int().nullable() }),
+  /** The output is at fault. Each problem is one short line for the model. */
+  z.object({ kind: z.literal("failed"), problems: z.array(z.string()) }),
+  /** A check or the store is at fault. The message is for the user. */
+  z.object({ kind: z.literal("broken"), message: z.string() }),
+]);
+export type Verdict = z.infer<typeof Verdict>;
+
+/** Warnings for the user. */
+export function describeEmptiness({ emptyOutput, emptyFields = [] }: Emptiness): string[] {
+  if (emptyOutput) return ["The output is empty. If a list may be, say so with the check `count: { min: 0 }`."];
+  if (emptyFields.length === 0) return [];
+  const fields = clip(emptyFields.join(" or "), FIELD_LIST_MAX);
+  return [`No record has a value for ${fields}. If that is expected, let the schema allow null there.`];
+}
+
+/** What a free `check` tries, by name. */
+export const visibleChecks = ({ schema, checks }: Output): string[] => [
+  ...new Set([
+    ...(schema === undefined ? [] : ["schema"]),
+    ...checks.filter((one) => !isHidden(one)).map(({ kind }) => kind),
+  ]),
+];

@@ -1,0 +1,41 @@
+import { z } from "zod";
+import { ToolDefinition } from "./model.ts";
+
+/** The built-in tools. The user's tools cannot have these names. */
+export const ToolName = z.enum([
+  "list_files",
+  "read_file",
+  "search",
+  "write_file",
+  "edit_file",
+  "run_code",
+  "load_skill",
+  "check",
+  "submit",
+  "delegate",
+  "ask",
+  "report",
+]);
+export type ToolName = z.infer<typeof ToolName>;
+
+/** Where the host keeps results that are too long for a prompt. Any agent may have files here. */
+export const RESULTS_FOLDER = ".results/";
+/** Results that a context policy has taken out of the prompt. */
+export const MASKED_FOLDER = `${RESULTS_FOLDER}masked/`;
+export const SKILLS_FOLDER = ".skills/";
+export const MEMORY_FOLDER = "memory/";
+
+export const Language = z.enum(["javascript", "python", "bash"]);
+export type Language = z.infer<typeof Language>;
+
+/** What a run pins of one of the user's tools. It holds no secret, address or path. */
+export const UserTool = ToolDefinition.extend({
+  /** The name of the tool's source in the config. */
+  source: z.string(),
+  /** The tool's name in its source. `name` may be an alias. */
+  original: z.string(),
+  idempotent: z.boolean(),
+  /** The tool's whole schema, if `parameters` had to merge the choices or references at its root. */
+  schema: ToolDefinition.shape.parameters.optional(),
+});
+export type UserTool = z.infer<typeof UserTool>;

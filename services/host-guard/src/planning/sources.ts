@@ -1,0 +1,32 @@
+import { type Config, nearest, type Plan, ToolName, UsageError } from "@errand/protocol";
+import type { Toolbox, ToolConfig } from "@errand/toolhost";
+import type { HostConfig } from "./host-config.ts";
+
+/** The policy `state` offers this tool, so no tool of the user's may take its name. */
+const POLICY_TOOLS = ["update_state"];
+
+export function checkSources(sources: string[] = [], { tools = {} }: Config = {}): void {
+  const unknown = sources.find((name) => !Object.hasOwn(tools, name));
+  if (unknown === undefined) return;
+  const known = nearest(unknown, Object.keys(tools));
+  const fix = ToolName.safeParse(unknown).success
+    ? "Every task has the built-in tools, so leave it out."
+    : `${known ? `Did you mean "${known}"? Or add` : "Add"} it under \`tools\` in the host-guard's errand.yaml.`;
+  throw new UsageError(`The config has no tools named "${unknown}". ${fix}`, { at: ["sources"] });
+}
+
+export const toolConfigOf = ({ config, folder, env = {} }: HostConfig): ToolConfig => ({
+  sources: config.tools ?? {},
+  folder,
+  env,
+});
+
+/** The tools that a run's sources offer now. The run keeps this list, whatever the sources offer later. */
+export async function pinTools(
+  sources: string[],
+  host: HostConfig | undefined,
+  toolbox: Toolbox,
+): Promise<Pick<Plan, "tools" | "variables" | "warnings">> {
+  checkSources(sources, host?.config);
+  return host ? toolbox.list(toolConfigOf(host), sources, [...ToolName.options, ...POLICY_TOOLS]) : {};
+}

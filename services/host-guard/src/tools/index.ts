@@ -1,2 +1,0 @@
-export type { CallContext, Outcome, Review, ReviewContext, Site } from "./source.ts";
-export { Toolbox } from "./toolbox.ts";

@@ -1,0 +1,57 @@
+import { Blobs, type Bus } from "@errand/bus";
+import type { Judge, Judgement } from "@errand/checks";
+import { type Examination, type FileRef, filesOf, type Verdict } from "@errand/protocol";
+import type { Sandbox } from "@errand/sandbox";
+import { type Databases, databaseUrl } from "./store/databases.ts";
+import { saveRecords, storeProblems } from "./store/store.ts";
+
+export interface ValidatorContext {
+  bus: Bus;
+  judge: Judge;
+  sandbox: Sandbox;
+  databases: Databases;
+}
+
+/** Judges and saves one run's output. A model's output and a saved script's output are held to the same checks. */
+export class Validation {
+  readonly context: ValidatorContext;
+  readonly run: string;
+  readonly subject: Examination;
+  readonly files: Blobs;
+
+  constructor(context: ValidatorContext, run: string, subject: Examination) {
+    this.context = context;
+    this.run = run;
+    this.subject = subject;
+    this.files = new Blobs(context.bus, run);
+  }
+
+  async judge(path: string, text: string): Promise<Judgement> {
+    const { bus, judge, databases } = this.context;
+    const { output, inputs, committing } = this.subject;
+    const subject = {
+      output,
+      candidate: { path, text: text.replace(/^\uFEFF/, "") },
+      inputs: filesOf(inputs, (ref) => this.files.get(ref)),
+      hidden: (ref: FileRef) => new Blobs(bus, this.run, "hidden").get(ref),
+    };
+    // A candidate that has passed once may have been saved already, so it is not judged again. It is only read, for its
+    // records.
+    const judgement = await (committing ? judge.reread(subject) : judge.judge(subject));
+    const { store } = output;
+    if (judgement.verdict.kind !== "passed" || !store) return judgement;
+    const problems = storeProblems(store, judgement.records ?? [], databases.env[store.urlEnv ?? ""]);
+    return problems.length > 0 ? { verdict: { kind: "failed", problems } } : judgement;
+  }
+
+  async save({ hash }: FileRef, passed: Verdict, records: unknown[] = []): Promise<Verdict> {
+    const { output } = this.subject;
+    const { store } = output;
+    if (!store) return passed;
+    const receipt = `${this.subject.receipt}/${hash}`;
+    const { databases } = this.context;
+    const url = databaseUrl(store, databases);
+    const saved = await saveRecords({ url, env: databases.env, store, records, output, receipt });
+    return saved.kind === "passed" ? passed : saved;
+  }
+}
