@@ -2,25 +2,28 @@ import { execFileSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
-import { ANSWER, ANSWER_TASK, FLAT, gate, start, useHome } from "./support/project.ts";
+import { Home } from "../packages/stack/src/home.ts";
+import { call, FLAT, gate, start, useHome } from "./support/project.ts";
 
 const { home, project } = useHome();
 
+const TASK = { output: { file: "out.json" }, strategy: "solo" };
+const CALLS = [call("write_file", { path: "out.json", content: '[{"n":1}]' }), call("submit")];
 const BATCH = ["run", ".", "--each", "n.txt=in/*", "--concurrency", "1"];
 const COMPARISON = ["compare", ".", "--vary", "limits.steps=5", "--repeat", "3"];
 /** It only ends a hang. */
 const PATIENCE = { timeout: 100_000, interval: 100 };
 
 /** A detached group of three runs, whose second run is held in its call to the model. */
-async function detached(command) {
+async function detached(command, options) {
   const held = gate();
   let calls = 0;
   async function script() {
     if (++calls === 2) await held.pass();
-    return { calls: ANSWER, usage: FLAT };
+    return { calls: CALLS, usage: FLAT };
   }
   const files = { "in/1": "1", "in/2": "2", "in/3": "3" };
-  const made = await project({ task: { ...ANSWER_TASK, strategy: "solo" }, files, script });
+  const made = await project({ task: TASK, files, script, ...options });
   const { id } = (await made.errand(...command, "--detach", "--out", "out", "--json")).json;
   await held.reached;
   const processes = (await made.errand("ps", "--json")).json;
@@ -75,6 +78,32 @@ test("after down, a detached comparison waits for an up that has its key, and th
   await expect.poll(accepted, PATIENCE).toBe(3);
   expect(await show()).toMatchObject({ status: "finished" });
   expect(server.requests).toHaveLength(4);
+});
+
+test("a detached batch that saves to the user's database goes on with up, and not with a stray run", async () => {
+  const output = { ...TASK.output, store: { database: "shop", table: "numbers", key: "n" } };
+  const { id, errand, run, held, written } = await detached(BATCH, {
+    task: { ...TASK, output },
+    config: { databases: { shop: { urlEnv: "SHOP_URL" } } },
+    env: { SHOP_URL: "sqlite:shop.db" },
+  });
+  await errand("down");
+  held.open();
+  expect(await run()).toMatchObject({ code: 0, stderr: expect.not.stringContaining(id) });
+
+  expect((await errand("up")).stderr).toContain(id);
+  await written("3/out.json");
+});
+
+test("on a bus elsewhere, a detached batch is driven where its files are", async () => {
+  const files = { "in/1": "1", "in/2": "2" };
+  const { errand, folder } = await project({ task: TASK, files, script: () => ({ calls: CALLS, usage: FLAT }) });
+  await errand("up");
+  const { url, creds } = new Home(home).address("client");
+  const env = { ERRAND_URL: url, ERRAND_CREDS: creds };
+  const { json } = await start([...BATCH, "--detach", "--out", "out", "--json"], { cwd: folder, env }).done;
+  await expect.poll(() => existsSync(join(folder, "out/2/out.json")), PATIENCE).toBe(true);
+  expect(existsSync(join(folder, ".errand/logs", `${json.id}.log`))).toBe(true);
 });
 
 test("a detached batch that a person has stopped stays stopped", async () => {

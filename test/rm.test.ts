@@ -4,6 +4,8 @@ import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import pMap from "p-map";
 import { expect, test } from "vitest";
+import { listRuns } from "../packages/app/src/list.ts";
+import { getRun } from "../packages/app/src/run.ts";
 import { startFleet } from "./support/fleet.ts";
 import { ANSWER, ANSWER_TASK, call, FLAT, gate, steps, useHome, writeFiles } from "./support/project.ts";
 import { QUICK } from "./support/quick.ts";
@@ -76,10 +78,10 @@ test("removing nine runs in ten shrinks the journal on disk, and the rest surviv
 
   await fleet.nats[0].kill();
   await fleet.nats[0].start().ready;
-  const client = await fleet.client();
+  const bus = await fleet.client();
   const kept = handles.filter((_, index) => index % 10 === 0);
-  for (const { id, state } of kept) expect((await client.get(id)).state).toEqual(state);
-  expect(await Array.fromAsync(client.list())).toHaveLength(kept.length);
+  for (const { id, state } of kept) expect((await getRun(bus, id)).state).toEqual(state);
+  expect(await Array.fromAsync(listRuns(bus))).toHaveLength(kept.length);
 });
 
 test.skipIf(QUICK)("by label, a waiting run goes with its question, and a running one stays", async () => {

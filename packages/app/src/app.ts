@@ -3,8 +3,7 @@ import { hostname, userInfo } from "node:os";
 import { resolve } from "node:path";
 import type { Address } from "@errand/bus";
 import { Home } from "@errand/stack/home";
-import type { LoadedConfig } from "@errand/task";
-import { readConfig } from "@errand/task";
+import { type LoadedConfig, readConfig } from "@errand/task";
 
 const CONFIG_FILES = ["errand.yaml", "errand.yml"];
 

@@ -1,5 +1,4 @@
-import type { Case } from "@errand/checks";
-import { Judge, unknownKeywords } from "@errand/checks";
+import { type Case, Judge, unknownKeywords } from "@errand/checks";
 import {
   type Check,
   type FileRef,
@@ -12,8 +11,7 @@ import {
   Task,
 } from "@errand/protocol";
 import { Sandbox } from "@errand/sandbox";
-import type { TaskFlags } from "@errand/task";
-import { LoadedTask } from "@errand/task";
+import { LoadedTask, type TaskFlags } from "@errand/task";
 import type { App } from "./app.ts";
 
 export const WARNINGS_MAX = 10;

@@ -12,8 +12,7 @@ import {
 } from "@errand/protocol";
 import { type Needs, siteVariable } from "@errand/stack/control";
 import { attach } from "@errand/stack/embedded";
-import type { LoadedConfig } from "@errand/task";
-import { readConfig } from "@errand/task";
+import { type LoadedConfig, readConfig } from "@errand/task";
 import { databaseUrl } from "@errand/validator";
 import type { App } from "./app.ts";
 import { continueDetached } from "./groups/detached.ts";

@@ -1,6 +1,5 @@
 import type { Bus } from "@errand/bus";
-import type { Response } from "@errand/protocol";
-import { inboxOf, splitItemId, UsageError } from "@errand/protocol";
+import { inboxOf, type Response, splitItemId, UsageError } from "@errand/protocol";
 import { provideFor } from "./needs.ts";
 import { findRun, RunHandle } from "./run.ts";
 import type { Session } from "./session.ts";

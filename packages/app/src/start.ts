@@ -3,8 +3,7 @@ import { askGuard, Blobs, type Bus } from "@errand/bus";
 import type { LoadedTask } from "@errand/task";
 import pMap from "p-map";
 import { provide } from "./needs.ts";
-import type { PreparedRun } from "./prepare.ts";
-import { blame } from "./prepare.ts";
+import { blame, type PreparedRun } from "./prepare.ts";
 import { forTheBus, getRun, idOf, RunHandle } from "./run.ts";
 import type { Session } from "./session.ts";
 

@@ -27,8 +27,10 @@ async function drive(): Promise<void> {
   await using session = await Session.open(app, { carryOn: true });
   const { bus } = session;
   const [group, { [id]: entry }] = await Promise.all([getGroup(bus, id), detachedGroups(bus)]);
+  let hasWork = true;
   try {
     const driver = await resumeGroup(session, group, {}, true);
+    hasWork = driver.plan !== undefined;
     onInterruption((detail) => {
       isCutShort = true;
       driver.stop({ reason: "interrupted", detail: process.connected ? TAKEN_DOWN : detail });
@@ -36,8 +38,8 @@ async function drive(): Promise<void> {
     const view = viewOf(app, group.record, {});
     view.conclude(await runWithProgress(driver, view));
   } catch (error) {
-    // Trouble with the bus may pass. A mistake in the task would only be met again.
-    isCutShort ||= !(error instanceof UsageError);
+    // Trouble with the bus may pass. A mistake in the task, or a report that cannot be written, would only recur.
+    isCutShort ||= hasWork && !(error instanceof UsageError);
     throw error;
   } finally {
     if (!isCutShort && !handover) await removeDetached(bus, id, entry);

@@ -9,8 +9,15 @@ import { prepareRun, refuseKeysIn, secretsFor } from "../prepare.ts";
 import { saveOutput } from "../result.ts";
 import type { RunHandle } from "../run.ts";
 import type { GroupItem } from "./group.ts";
-import type { GroupFiles, GroupKind, GroupPlan, GroupSpec } from "./kind.ts";
-import { configOf, outFolderOf, taskHashOf } from "./kind.ts";
+import {
+  configOf,
+  type GroupFiles,
+  type GroupKind,
+  type GroupPlan,
+  type GroupSpec,
+  outFolderOf,
+  taskHashOf,
+} from "./kind.ts";
 
 /** A batch runs the same task for each file, and gives each an output folder. */
 export class BatchKind implements GroupKind {

@@ -1,6 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { BatchSummary, ItemResult } from "@errand/protocol";
-import { hasPassed, isUnfinished, judged } from "@errand/protocol";
+import { type BatchSummary, hasPassed, type ItemResult, isUnfinished, judged } from "@errand/protocol";
 import pMap from "p-map";
 import { RunHandle } from "../run.ts";
 import type { Group } from "./group.ts";

@@ -1,23 +1,35 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import type { Call } from "@errand/analysis/compare/calls";
-import { callsOf } from "@errand/analysis/compare/calls";
+import { type Call, callsOf } from "@errand/analysis/compare/calls";
 import { callsCsv, runsCsv } from "@errand/analysis/compare/csv";
 import { isFinished, summarizeComparison } from "@errand/analysis/compare/figures";
 import { attemptNames, flagsOf, nameOf, placeOf, readVariants } from "@errand/analysis/compare/variants";
-import type { BatchSummary, ItemResult } from "@errand/protocol";
-import { type Comparison, type GroupSettings, messageOf, UsageError, type Variant } from "@errand/protocol";
+import {
+  type BatchSummary,
+  type Comparison,
+  type GroupSettings,
+  type ItemResult,
+  messageOf,
+  UsageError,
+  type Variant,
+} from "@errand/protocol";
 import { type LoadedTask, shown, withJob } from "@errand/task";
 import type { App } from "../app.ts";
 import { checkOutFolder, checkRecordingFile } from "../destinations.ts";
 import { loadTask, openJudge } from "../load.ts";
-import type { PreparedRun } from "../prepare.ts";
-import { prepareRun } from "../prepare.ts";
+import { type PreparedRun, prepareRun } from "../prepare.ts";
 import { saveRecording } from "../result.ts";
 import type { RunHandle } from "../run.ts";
 import type { GroupItem } from "./group.ts";
-import type { GroupFiles, GroupKind, GroupPlan, GroupSpec } from "./kind.ts";
-import { configOf, outFolderOf, taskHashOf } from "./kind.ts";
+import {
+  configOf,
+  type GroupFiles,
+  type GroupKind,
+  type GroupPlan,
+  type GroupSpec,
+  outFolderOf,
+  taskHashOf,
+} from "./kind.ts";
 import { listRecordings, readRecordings, recordingPath } from "./recordings.ts";
 
 const DEFAULT_REPEAT = 5;

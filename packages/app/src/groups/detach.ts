@@ -2,8 +2,7 @@ import { VENDORS } from "@errand/models";
 import type { App } from "../app.ts";
 import type { PreparedRun } from "../prepare.ts";
 import type { Session } from "../session.ts";
-import type { DetachedEntry } from "./detached.ts";
-import { addDetached, startDriver } from "./detached.ts";
+import { addDetached, type DetachedEntry, startDriver } from "./detached.ts";
 import type { Group } from "./group.ts";
 
 /** Leaves a group to a driver in the background. */
@@ -19,7 +18,7 @@ function entryFor({ cwd, env }: App, templates: PreparedRun[]): DetachedEntry {
   for (const { keyEnv, urlEnv } of Object.values(VENDORS)) {
     pinned[urlEnv] = env[urlEnv] ?? "";
     // Another vendor's key in a later shell would change the default models.
-    if (!variables.includes(keyEnv)) pinned[keyEnv] = "";
+    if (!env[keyEnv] && !variables.includes(keyEnv)) pinned[keyEnv] = "";
   }
   const hasEffects = templates.some(
     ({ task: { job }, needs }) => job.sources?.length || Object.keys(needs?.databases ?? {}).length,

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { BatchSummary } from "@errand/protocol";
 import {
   type Batch,
+  type BatchSummary,
   type Halt,
   hasBrokenDown,
   type ItemResult,

@@ -1,11 +1,11 @@
 import { Catalog } from "@errand/bus";
-import type { ItemStatus } from "@errand/protocol";
 import {
   type Batch,
   type BatchSummary,
   type Halt,
   hasPassed,
   type ItemResult,
+  type ItemStatus,
   isRemoved,
   isUnfinished,
   judged,

@@ -3,11 +3,9 @@ import { type Batch, count, isRemoved, type Labels, type ModelChoice, toNanos } 
 import { listEach, splitPair } from "@errand/task";
 import type { App } from "../app.ts";
 import type { Session } from "../session.ts";
-import type { ComparisonRequest } from "./comparison.ts";
-import { listAttempts } from "./comparison.ts";
+import { type ComparisonRequest, listAttempts } from "./comparison.ts";
 import { Driver } from "./driver.ts";
-import type { GroupDraft } from "./group.ts";
-import { Group, groupIdOf } from "./group.ts";
+import { Group, type GroupDraft, groupIdOf } from "./group.ts";
 import type { GroupKind, GroupPlan } from "./kind.ts";
 import { kindOf } from "./kinds.ts";
 import { readItems, unstarted } from "./result.ts";

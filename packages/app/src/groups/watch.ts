@@ -1,6 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { BatchSummary } from "@errand/protocol";
-import { stateOf } from "@errand/protocol";
+import { type BatchSummary, stateOf } from "@errand/protocol";
 import type { Group } from "./group.ts";
 import { readItems, summarizeGroup } from "./result.ts";
 

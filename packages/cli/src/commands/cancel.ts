@@ -2,8 +2,7 @@ import type { Session } from "@errand/app";
 import { cancelRun } from "@errand/app/cancel";
 import type { RunHandle } from "@errand/app/run";
 import { renderReport } from "../view/report.ts";
-import type { JsonFlag } from "../view/terminal.ts";
-import { print, printJson, warn } from "../view/terminal.ts";
+import { type JsonFlag, print, printJson, warn } from "../view/terminal.ts";
 
 /** `errand cancel` */
 export async function cancel(session: Session, run: RunHandle, { json }: JsonFlag): Promise<number> {

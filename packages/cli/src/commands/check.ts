@@ -2,8 +2,7 @@ import type { App } from "@errand/app";
 import { checkTask } from "@errand/app/check";
 import { count, inert, oneLine } from "@errand/protocol";
 import type { TaskFlags } from "@errand/task";
-import type { JsonFlag } from "../view/terminal.ts";
-import { paint, print, printJson } from "../view/terminal.ts";
+import { type JsonFlag, paint, print, printJson } from "../view/terminal.ts";
 
 /** `errand check` */
 export async function check(

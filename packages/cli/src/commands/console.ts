@@ -2,8 +2,7 @@ import { once } from "node:events";
 import type { App } from "@errand/app";
 import { serveConsole } from "@errand/console";
 import { BUILD } from "@errand/stack/build";
-import type { JsonFlag } from "../view/terminal.ts";
-import { print, tell } from "../view/terminal.ts";
+import { type JsonFlag, print, tell } from "../view/terminal.ts";
 
 /** `errand console` */
 export async function serve(app: App, { json, port = 0 }: JsonFlag & { port?: number }): Promise<number> {

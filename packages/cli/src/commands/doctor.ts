@@ -9,8 +9,7 @@ import { fetchWith, networkOf } from "@errand/network";
 import { count, messageOf, modelName, oneLine, secretVariables } from "@errand/protocol";
 import { probeLanguage, probeSandbox } from "@errand/sandbox";
 import { shown } from "@errand/task";
-import type { JsonFlag } from "../view/terminal.ts";
-import { paint, print, printJson, table } from "../view/terminal.ts";
+import { type JsonFlag, paint, print, printJson, table } from "../view/terminal.ts";
 
 interface Finding {
   status: "ok" | "note" | "problem";

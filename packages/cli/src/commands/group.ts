@@ -4,18 +4,14 @@ import type { DriveResult, Driver } from "@errand/app/groups/driver";
 import type { Group } from "@errand/app/groups/group";
 import { groupResult } from "@errand/app/groups/result";
 import { resumeGroup } from "@errand/app/groups/resume";
-import type { GroupRequest } from "@errand/app/groups/start";
-import { prepareGroup, startGroup } from "@errand/app/groups/start";
+import { type GroupRequest, prepareGroup, startGroup } from "@errand/app/groups/start";
 import { type Batch, count, dollars, inert, oneLine, toUsd, UsageError } from "@errand/protocol";
 import { onInterruption } from "../signals.ts";
-import type { GroupView } from "../view/batch.ts";
-import { batchView } from "../view/batch.ts";
+import { batchView, type GroupView } from "../view/batch.ts";
 import { comparisonView } from "../view/comparison.ts";
 import { GroupProgress } from "../view/group-progress.ts";
-import type { JsonFlag } from "../view/terminal.ts";
-import { tell, warn } from "../view/terminal.ts";
-import type { RunFlags } from "./run.ts";
-import { identityOf } from "./run.ts";
+import { type JsonFlag, tell, warn } from "../view/terminal.ts";
+import { identityOf, type RunFlags } from "./run.ts";
 
 interface GroupFlags extends RunFlags {
   budget?: number;

@@ -4,8 +4,7 @@ import { respond } from "@errand/app/respond";
 import { type Response, UsageError } from "@errand/protocol";
 import { whereNoRunsAre } from "../subject.ts";
 import { commandsFor, renderItem } from "../view/inbox.ts";
-import type { JsonFlag } from "../view/terminal.ts";
-import { paint, print, printJson } from "../view/terminal.ts";
+import { type JsonFlag, paint, print, printJson } from "../view/terminal.ts";
 
 /** `errand inbox` */
 export async function inbox(app: App, { json }: JsonFlag): Promise<number> {

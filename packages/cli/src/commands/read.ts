@@ -6,22 +6,13 @@ import { dollars, duration, inert, oneLine, type RunSummary, stateOf, UsageError
 import { shown } from "@errand/task";
 import { whereNoRunsAre, withSubject } from "../subject.ts";
 import { renderReport } from "../view/report.ts";
-import type { JsonFlag } from "../view/terminal.ts";
-import { localTime, print, printJson, printTable, tell } from "../view/terminal.ts";
+import { type JsonFlag, localTime, print, printJson, printTable, tell } from "../view/terminal.ts";
 
 const RUNS_SHOWN = 30;
 
 /** `errand runs` */
-export async function runs(
-  app: App,
-  {
-    json,
-    limit = json ? Infinity : RUNS_SHOWN,
-  }: {
-    json?: boolean;
-    limit?: number;
-  },
-): Promise<number> {
+export async function runs(app: App, flags: JsonFlag & { limit?: number }): Promise<number> {
+  const { json, limit = json ? Infinity : RUNS_SHOWN } = flags;
   const summaries: RunSummary[] = [];
   if (app.hasRuns) {
     await using session = await Session.open(app);
@@ -36,34 +27,15 @@ export async function runs(
   return 0;
 }
 
-function row({
-  id,
-  task,
-  status,
-  reason,
-  startedAt,
-  seconds,
-  usd,
-  unconfirmedUsd,
-  replayed,
-  labels,
-  batch,
-}: RunSummary): string[] {
+function row(summary: RunSummary): string[] {
+  const { id, task, startedAt, seconds, usd, unconfirmedUsd, replayed, labels, batch } = summary;
   const notes = [
     ...(replayed ? ["replayed"] : []),
     ...(unconfirmedUsd > 0 ? [`+${dollars(unconfirmedUsd)} unconfirmed`] : []),
     ...(batch ? [batch] : []),
     ...Object.entries(labels).map(([key, value]) => oneLine(`${key}=${value}`)),
   ];
-  return [
-    id,
-    oneLine(task),
-    stateOf({ status, reason }),
-    localTime(startedAt),
-    duration(seconds),
-    dollars(usd),
-    notes.join(" "),
-  ];
+  return [id, oneLine(task), stateOf(summary), localTime(startedAt), duration(seconds), dollars(usd), notes.join(" ")];
 }
 
 /** `errand show` */

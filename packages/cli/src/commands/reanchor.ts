@@ -3,8 +3,7 @@ import { reanchorRun } from "@errand/app/reanchor";
 import { oneLine } from "@errand/protocol";
 import { shown } from "@errand/task";
 import { withSubject } from "../subject.ts";
-import type { JsonFlag } from "../view/terminal.ts";
-import { print, printJson } from "../view/terminal.ts";
+import { type JsonFlag, print, printJson } from "../view/terminal.ts";
 
 /** `errand reanchor` */
 export function reanchor(app: App, id: string, { json }: JsonFlag): Promise<number> {

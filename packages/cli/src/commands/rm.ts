@@ -2,8 +2,7 @@ import type { App } from "@errand/app";
 import { removeRuns } from "@errand/app/remove";
 import { count, oneLine, UsageError } from "@errand/protocol";
 import { splitPair } from "@errand/task";
-import type { JsonFlag } from "../view/terminal.ts";
-import { paint, print, printJson, tell } from "../view/terminal.ts";
+import { type JsonFlag, paint, print, printJson, tell } from "../view/terminal.ts";
 
 /** `errand rm`. It exits 1 if a run was left because it is running. */
 export async function rm(

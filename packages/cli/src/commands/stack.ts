@@ -15,7 +15,7 @@ import { stopStack } from "@errand/stack/embedded";
 import { hostConfigOf } from "@errand/stack/host-config";
 import { serveInProcess } from "@errand/stack/services";
 import type { JsonFlag } from "../view/terminal.ts";
-import { paint, print, printJson, table } from "../view/terminal.ts";
+import { print, printJson, printTable } from "../view/terminal.ts";
 
 function requireEmbedded({ remote }: App, command: string): void {
   if (remote)
@@ -46,12 +46,9 @@ export async function ps(app: App, { json }: { json?: boolean }): Promise<number
   const rows = processes.map(({ service, pool, pid, host, metrics }) =>
     [service, pool, `${pid}`, host, metrics].map((cell) => oneLine(cell ?? "")),
   );
-  const [head = "", ...lines] = table([["service", "pool", "pid", "host", "metrics"], ...rows]);
   if (json) printJson(processes);
-  else
-    print(
-      rows.length > 0 ? [paint("dim", head), ...lines].join("\n") : "Nothing is running. `errand up` starts the stack.",
-    );
+  else if (rows.length > 0) printTable([["service", "pool", "pid", "host", "metrics"], ...rows]);
+  else print("Nothing is running. `errand up` starts the stack.");
   return 0;
 }
 

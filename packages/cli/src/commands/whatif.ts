@@ -1,12 +1,10 @@
 import { existsSync, statSync } from "node:fs";
-import type { WhatifRow, WhatifSubject } from "@errand/analysis/whatif";
-import { subjectOfChat, subjectOfRun, whatif } from "@errand/analysis/whatif";
+import { subjectOfChat, subjectOfRun, type WhatifRow, type WhatifSubject, whatif } from "@errand/analysis/whatif";
 import type { App } from "@errand/app";
 import { count, dollars, inputTokens, oneLine } from "@errand/protocol";
 import { withSubject } from "../subject.ts";
 import { percent } from "../view/context.ts";
-import type { JsonFlag } from "../view/terminal.ts";
-import { print, printJson, printTable } from "../view/terminal.ts";
+import { type JsonFlag, print, printJson, printTable } from "../view/terminal.ts";
 
 interface WhatifFlags extends JsonFlag {
   policy?: string[];
@@ -58,23 +56,8 @@ function printRows({ name, histories, bill }: WhatifSubject, rows: WhatifRow[], 
       overflows > 0 ? `${overflows} too long` : "",
     ];
   };
-  printTable(
-    [
-      [
-        "policy",
-        "model",
-        "cuts",
-        "summaries",
-        "largest request",
-        "cache hits",
-        "cost",
-        rows.some(({ policy }) => policy === "full") ? "of full" : "",
-        "",
-      ],
-      ...rows.map(cells),
-    ],
-    2,
-    8,
-  );
+  const head = ["policy", "model", "cuts", "summaries", "largest request", "cache hits", "cost"];
+  const ofFull = rows.some(({ policy }) => policy === "full") ? "of full" : "";
+  printTable([[...head, ofFull, ""], ...rows.map(cells)], 2, 8);
   print(`\n${notes.join("\n")}`);
 }

@@ -2,7 +2,6 @@ import type { App } from "@errand/app";
 import type { DriveResult } from "@errand/app/groups/driver";
 import { outFolderOf } from "@errand/app/groups/kind";
 import { isAtOwnLimit, resumeCommand, tallyOf } from "@errand/app/groups/result";
-import type { ItemStatus } from "@errand/protocol";
 import {
   amountOf,
   type Batch,
@@ -14,6 +13,7 @@ import {
   duration,
   hasPassed,
   type ItemResult,
+  type ItemStatus,
   inert,
   isUnfinished,
   judged,
@@ -22,7 +22,7 @@ import {
 } from "@errand/protocol";
 import { shown } from "@errand/task";
 import { paint, table } from "../view/terminal.ts";
-import { EXIT_WAITING, print, tell } from "./terminal.ts";
+import { EXIT_WAITING, paragraphs, print, tell } from "./terminal.ts";
 
 const FAILURES_SHOWN = 50;
 const DETAIL_LENGTH = 200;
@@ -86,12 +86,6 @@ function renderBatch(record: Batch, summary: BatchSummary, out: string): string 
     table([...saved, ...nextSteps(record, summary)]),
   ]);
 }
-
-export const paragraphs = (groups: string[][]): string =>
-  groups
-    .filter((lines) => lines.length > 0)
-    .map((lines) => lines.join("\n"))
-    .join("\n\n");
 
 function tally(runs: ItemResult[]): string {
   const groups = Map.groupBy(runs, tallyOf);

@@ -1,9 +1,9 @@
 import { isFinished, summarizeComparison } from "@errand/analysis/compare/figures";
 import type { ComparisonSummary } from "@errand/analysis/compare/summary";
 import { variantRows } from "@errand/analysis/compare/tables";
-import type { BatchSummary } from "@errand/protocol";
 import {
   type Batch,
+  type BatchSummary,
   type Comparison,
   count,
   describeCost,
@@ -14,9 +14,8 @@ import {
   stateOf,
 } from "@errand/protocol";
 import { shown } from "@errand/task";
-import type { GroupView } from "./batch.ts";
-import { nextSteps, paragraphs, renderItemResult } from "./batch.ts";
-import { EXIT_WAITING, paint, print, printJson, table } from "./terminal.ts";
+import { type GroupView, nextSteps, renderItemResult } from "./batch.ts";
+import { EXIT_WAITING, headedTable, paint, paragraphs, print, printJson, table } from "./terminal.ts";
 
 export const comparisonView = (work: Comparison, isJson: boolean): GroupView => ({
   noun: "Comparison",
@@ -41,12 +40,11 @@ export const comparisonView = (work: Comparison, isJson: boolean): GroupView => 
 
 function render(record: Batch, batch: BatchSummary, summary: ComparisonSummary, report: string | false): string {
   const { task, id, detail, runs, verdict, notes } = summary;
-  const [head = "", ...lines] = table(variantRows(summary), 1);
   const state = summary.status === "finished" ? summary.status : stateOf(batch);
   const cost = describeCost(summary);
   return paragraphs([
     [`${oneLine(task)} ${id} ${state}: ${count(runs.length, "run")}, ${cost}`, ...(detail ? [inert(detail)] : [])],
-    [paint("dim", head), ...lines],
+    headedTable(variantRows(summary), 1),
     [paint("bold", inert(verdict)), ...notes.map((note) => paint("yellow", inert(note)))],
     table([...(report ? [["Report", report]] : []), ...nextSteps(record, batch)]),
   ]);

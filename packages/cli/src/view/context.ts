@@ -1,5 +1,5 @@
 import { type AgentSummary, type ContextSummary, count, dollars, oneLine, type RunSummary } from "@errand/protocol";
-import { paint, table } from "./terminal.ts";
+import { headedTable } from "./terminal.ts";
 
 const BREAKS_SHOWN_MAX = 20;
 
@@ -9,7 +9,7 @@ export const percent = (share: number | null): string => (share === null ? "" : 
 
 /** What each agent's context has been through, and where its cache broke. */
 export function renderContext({ agents }: RunSummary): string[] {
-  const [head = "", ...lines] = table(
+  const lines = headedTable(
     [["agent", "policy", "cuts", "summaries", "kept", "cache hits", "rules in last request"], ...agents.map(row)],
     2,
     6,
@@ -19,7 +19,7 @@ export function renderContext({ agents }: RunSummary): string[] {
   );
   const more =
     breaks.length > BREAKS_SHOWN_MAX ? [`and ${breaks.length - BREAKS_SHOWN_MAX} more, which --json lists`] : [];
-  return [paint("dim", head), ...lines, ...breaks.slice(0, BREAKS_SHOWN_MAX), ...more];
+  return [...lines, ...breaks.slice(0, BREAKS_SHOWN_MAX), ...more];
 }
 
 function row({ id, context }: AgentSummary): string[] {

@@ -1,5 +1,4 @@
-import type { InboxItem } from "@errand/protocol";
-import { inert, oneLine } from "@errand/protocol";
+import { type InboxItem, inert, oneLine } from "@errand/protocol";
 
 /** Characters that draw nothing, and could hide part of what is being approved. */
 const INVISIBLE = /[\p{Cf}\p{Zl}\p{Zp}]/gu;

@@ -5,6 +5,7 @@ import {
   count,
   dollars,
   duration,
+  hasPassed,
   inert,
   oneLine,
   type Run,
@@ -16,7 +17,7 @@ import {
 import { shown } from "@errand/task";
 import { renderContext } from "./context.ts";
 import { commandsFor, renderItem } from "./inbox.ts";
-import { paint, table } from "./terminal.ts";
+import { headedTable, paint, paragraphs, table } from "./terminal.ts";
 
 const TOKEN_COLUMNS = ["uncachedInput", "cacheRead", "cacheWrite", "output"] satisfies (keyof Tokens)[];
 
@@ -28,7 +29,7 @@ export function renderReport(
   { savedAt, out, withContext }: { savedAt?: string; out?: string; withContext?: boolean } = {},
 ): string {
   const { answer, detail, warnings, inbox } = summary;
-  return [
+  return paragraphs([
     [headline(summary), ...(detail ? [inert(detail)] : [])],
     answer ? [inert(answer)] : [],
     ...inbox.map((item) => [renderItem(item), paint("dim", commandsFor(item))]),
@@ -36,27 +37,19 @@ export function renderReport(
     withContext || summary.agents.some(({ context }) => context.cuts > 0) ? renderContext(summary) : [],
     [...warnings.map(inert), ...notes(run, summary)].map((line) => paint("yellow", line)),
     table(nextSteps(app, run, summary, savedAt, out)),
-  ]
-    .filter((lines) => lines.length > 0)
-    .map((lines) => lines.join("\n"))
-    .join("\n\n");
+  ]);
 }
 
-function headline({ id, task, status, reason, output, repairs, seconds }: RunSummary): string {
-  const colour =
-    status === "accepted" || status === "unchecked"
-      ? "green"
-      : status === "running" || status === "waiting"
-        ? "cyan"
-        : "red";
+function headline(summary: RunSummary): string {
+  const { id, task, status, output, repairs, seconds } = summary;
   const facts = [
     output && `${output.records === null ? "" : `${count(output.records, "record")} in `}${oneLine(output.file)}`,
     status === "unchecked" && "the task names no output to check",
     repairs > 0 && count(repairs, "repair"),
     duration(seconds),
   ];
-  const state = paint(colour, stateOf({ status, reason }));
-  return `${oneLine(task)} ${id} ${state}: ${facts.filter(Boolean).join(", ")}`;
+  const colour = hasPassed(summary) ? "green" : status === "running" || status === "waiting" ? "cyan" : "red";
+  return `${oneLine(task)} ${id} ${paint(colour, stateOf(summary))}: ${facts.filter(Boolean).join(", ")}`;
 }
 
 function renderBill({ agents, usd, replayed }: RunSummary): string[] {
@@ -66,25 +59,16 @@ function renderBill({ agents, usd, replayed }: RunSummary): string[] {
     sum((agent) => agent.steps, among),
     ...TOKEN_COLUMNS.map((kind) => sum((agent) => agent.tokens[kind], among)),
   ];
-  const [head = "", ...lines] = table(
-    [
-      [
-        "agent",
-        "model",
-        "status",
-        "steps",
-        "input",
-        "cache read",
-        "cache write",
-        "output",
-        replayed ? "replayed cost" : "cost",
-      ],
-      ...agents.map((agent) => [agent.id, oneLine(agent.model), agent.status, ...figures([agent]), dollars(agent.usd)]),
-      ...(agents.length > 1 ? [["total", "", "", ...figures(agents), dollars(usd)]] : []),
-    ],
-    3,
-  );
-  return [paint("dim", head), ...lines];
+  const head = ["agent", "model", "status", "steps", "input", "cache read", "cache write", "output"];
+  const rows = agents.map((agent) => [
+    agent.id,
+    oneLine(agent.model),
+    agent.status,
+    ...figures([agent]),
+    dollars(agent.usd),
+  ]);
+  const total = agents.length > 1 ? [["total", "", "", ...figures(agents), dollars(usd)]] : [];
+  return headedTable([[...head, replayed ? "replayed cost" : "cost"], ...rows, ...total], 3);
 }
 
 function notes({ plan }: Run, { unconfirmedUsd, reused }: RunSummary): string[] {

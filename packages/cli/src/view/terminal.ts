@@ -31,10 +31,16 @@ export function table(rows: string[][], rightFrom = Infinity, rightTo = Infinity
 }
 
 /** The first row is the heading. */
-export function printTable(...layout: Parameters<typeof table>): void {
-  const [head = "", ...lines] = table(...layout);
-  print([paint("dim", head), ...lines].join("\n"));
-}
+export const headedTable = (...layout: Parameters<typeof table>): string[] =>
+  table(...layout).map((line, index) => (index === 0 ? paint("dim", line) : line));
+
+export const printTable = (...layout: Parameters<typeof table>): void => print(headedTable(...layout).join("\n"));
+
+export const paragraphs = (groups: string[][]): string =>
+  groups
+    .filter((lines) => lines.length > 0)
+    .map((lines) => lines.join("\n"))
+    .join("\n\n");
 
 export const localTime = (iso: string): string =>
   new Date(iso).toLocaleString("sv", { dateStyle: "short", timeStyle: "short" });
