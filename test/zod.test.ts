@@ -5,6 +5,7 @@ import { run } from "../packages/checks/test/support.ts";
 import { jsonSchemaOf } from "../packages/sdk/src/schema.js";
 
 const matching = (regex) => z.string().regex(regex);
+const padded = z.string().overwrite((text) => text.trim().padEnd(3));
 
 test.each([
   ["a date", z.coerce.date(), ["2020-01-01", "March 5, 2020", 0], ["next Tuesday"]],
@@ -17,6 +18,10 @@ test.each([
   ["two patterns", matching(/^a/i).regex(/b$/i), ["AB"], ["AC"]],
   ["lines", matching(/^a.b$/ms), ["x\na\nb\ny"], ["xa\nb"]],
   ["needless escapes", matching(/^\d+-[\w-.@]+:{a}[+-]$/), ["1-a.-@:{a}-"], ["1-!:{a}-"]],
+  ["escaped letters, without the flag u", matching(/^p{L}q[_\]]$/), ["p{L}q]"], ["aq_"]],
+  ["either case, with the flag u", matching(/^\p{Lu}[\]k-m]\x61$/iu), ["éLA", "É]a"], ["1la"]],
+  ["a rewrite that does not end trimmed", padded.min(3), ["a  ", "  a"], []],
+  ["a rewrite that throws on other text", z.url().overwrite((url) => new URL(url).href), ["https://a.b"], []],
   ["a zod 3 URL", z3.string().url(), ["https://example.com/köln"], ["http://"]],
   ["zod 3 text", z3.string().trim().min(1).regex(/^a*$/i), ["A"], ["", "b"]],
 ])("the validator agrees with zod on %s", async (_, item, good, bad) => {

@@ -1,54 +1,83 @@
-// A pattern in JSON Schema has no flags, and is read in Unicode mode.
+// A pattern in JSON Schema has no flags, and is always read in Unicode mode. A program's regular expression may differ
+// in both ways, so its flags are written into the pattern, and its characters are escaped as Unicode mode demands.
+import { parseRegExpLiteral } from "@eslint-community/regexpp";
 
-const ESCAPE = String.raw`\\(?:u\{\w+\}|[pP]\{.*?\}|k<.*?>|u\w{4}|x\w\w|c\w|[^])`;
-/** An escape, a class, the opening of a named group, a count, or one character. */
-const TOKEN = new RegExp(String.raw`${ESCAPE}|\[(?:\\[^]|[^\]\\])*\]|\(\?<[^=!].*?>|\{\d+,?\d*\}|[^]`, "gu");
-const NEEDLESS_ESCAPE = /^\\[^\dA-Za-z^$\\.*+?()[\]{}|/]$/u;
-/** Latin, Greek, Cyrillic and Armenian. */
+/** @import { AST } from "@eslint-community/regexpp" */
+
+/** The letters that have two cases in Latin, Greek, Cyrillic and Armenian. */
 const LETTERS = Array.from({ length: 0x590 }, (_, code) => String.fromCharCode(code)).filter(
   (letter) => letter.toLowerCase() !== letter.toUpperCase(),
 );
+const SPECIAL = { inClass: "\\]^-/", outside: "\\^$.*+?()[]{}|/" };
 
 /**
- * The pattern that matches what a regular expression does.
+ * The pattern that matches the same texts as a regular expression.
  * @param {RegExp} regex
  * @returns {string}
  */
-export function patternOf({ source, flags }) {
-  const isUnicode = /[uv]/.test(flags);
-  return source.replace(TOKEN, (written) => {
-    if (written === "." && flags.includes("s")) return String.raw`[\s\S]`;
-    if (written === "^" && flags.includes("m")) return "(?<!.)";
-    if (written === "$" && flags.includes("m")) return "(?!.)";
-    const token = isUnicode ? written : strict(written);
-    return flags.includes("i") ? inEitherCase(token, isUnicode ? "u" : "") : token;
-  });
+export function patternOf(regex) {
+  if (!/[ims]/.test(regex.flags) && (regex.unicode || readsAlikeInUnicodeMode(regex.source))) return regex.source;
+
+  /** @type {(node: AST.Node) => string} */
+  function rewrite(node) {
+    if (regex.dotAll && node.type === "CharacterSet" && node.kind === "any") return String.raw`[\s\S]`;
+    if (regex.multiline && node.type === "Assertion" && node.kind === "start") return "(?<!.)";
+    if (regex.multiline && node.type === "Assertion" && node.kind === "end") return "(?!.)";
+    const text = node.type === "Character" ? escaped(node) : replaceChildren(node, rewrite);
+    const matchesOneCharacter = node.type.startsWith("Character") && !isInClass(node);
+    return regex.ignoreCase && matchesOneCharacter ? inEitherCase(text, regex.unicode ? "u" : "") : text;
+  }
+  return rewrite(parseRegExpLiteral(regex).pattern);
+}
+
+/** @param {string} source */
+function readsAlikeInUnicodeMode(source) {
+  // Outside Unicode mode, \p{L} and \u{41} stand for plain letters.
+  if (/\\[pu]\{/i.test(source)) return false;
+  try {
+    return Boolean(new RegExp(source, "u"));
+  } catch {
+    return false;
+  }
+}
+
+/** @param {AST.Node} node */
+const isInClass = ({ parent }) => parent?.type === "CharacterClass" || parent?.type === "CharacterClassRange";
+
+/**
+ * Unicode mode refuses a backslash before an ordinary character, and demands one before a special character.
+ * @param {AST.Character} node
+ */
+function escaped(node) {
+  const character = String.fromCodePoint(node.value);
+  const isCode = node.raw !== character && node.raw !== `\\${character}`;
+  if (isCode) return node.raw;
+  return SPECIAL[isInClass(node) ? "inClass" : "outside"].includes(character) ? `\\${character}` : character;
 }
 
 /**
- * Unicode mode refuses a needless escape, a bare bracket, and `[\w-.]`.
- * @param {string} token
- * @returns {string}
+ * @param {AST.Node} node
+ * @param {(child: AST.Node) => string} replace
  */
-function strict(token) {
-  if (/^[\]{}]$/.test(token)) return `\\${token}`;
-  if (!token.startsWith("[")) return NEEDLESS_ESCAPE.test(token) ? token.slice(1) : token;
-  return token.replace(/\\[dsw]-(?!\]$)|-(?=\\[dsw])|\\./gi, (part) => {
-    if (part === "\\-") return part;
-    return NEEDLESS_ESCAPE.test(part) ? part.slice(1) : part.replace("-", "\\-");
-  });
+function replaceChildren(node, replace) {
+  const { alternatives, elements, element, min, max } = Object(node);
+  /** @type {AST.Node[]} */
+  const children = alternatives ?? elements ?? (element ? [element] : min ? [min, max] : []);
+  return children.reduceRight(
+    (text, child) => text.slice(0, child.start - node.start) + replace(child) + text.slice(child.end - node.start),
+    node.raw,
+  );
 }
 
 /**
- * @param {string} token
- * @param {string} mode
- * @returns {string}
+ * Asks the engine itself which letters the flag `i` makes a difference for.
+ * @param {string} text a character or a class
+ * @param {string} flags
  */
-function inEitherCase(token, mode) {
-  if (!/^(\[|\\[uxp]|\p{L})/u.test(token)) return token;
-  const [exact, loose] = [new RegExp(token, mode), new RegExp(token, `${mode}i`)];
+function inEitherCase(text, flags) {
+  const [exact, loose] = [new RegExp(text, flags), new RegExp(text, `${flags}i`)];
   const others = LETTERS.filter((letter) => exact.test(letter) !== loose.test(letter)).join("");
-  if (!others) return token;
-  if (token.startsWith("[^")) return `(?:(?![${others}])${token})`;
-  return token.startsWith("[") ? `(?:${token}|[${others}])` : `[${token}${others}]`;
+  if (!others) return text;
+  if (text.startsWith("[^")) return `(?:(?![${others}])${text})`;
+  return text.startsWith("[") ? `(?:${text}|[${others}])` : `[${text}${others}]`;
 }

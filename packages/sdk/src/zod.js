@@ -1,15 +1,16 @@
-// Where the JSON Schema that zod gives says more or less than zod holds a value to, these bring the two together.
+// zod's conversion to JSON Schema loses some rules and changes others. These options correct the conversion, so that the
+// validator accepts what zod accepts.
 import { patternOf } from "./patterns.js";
 
 /**
  * @typedef {{ format?: string, minLength?: number, pattern?: string, allOf?: Json[] }} Json
- * @typedef {{ kind?: string, check?: string, format?: string, pattern?: RegExp, regex?: RegExp, protocol?: RegExp, tx?: unknown }} Check
+ * @typedef {{ kind?: string, check?: string, format?: string, pattern?: RegExp, regex?: RegExp, protocol?: RegExp, tx?: (text: string) => unknown }} Check
  * @typedef {Check & { type: string, coerce?: boolean, checks?: { _zod: { def: Check } }[] }} Definition
  */
 
 const NOT_IN_JSON = ["bigint", "date", "file", "map", "set", "symbol"];
 
-/** zod would also refuse `z.coerce.date()`, which is as good as any other way to read a date from JSON. */
+/** `override` refuses the types that JSON lacks. zod's own refusal would also cover `z.coerce.date()`, which works. */
 export const ZOD_OPTIONS = /** @type {const} */ ({
   io: "input",
   unrepresentable: "any",
@@ -39,7 +40,7 @@ export const ZOD_3_OPTIONS = /** @type {const} */ ({
 });
 
 /**
- * zod may bring one schema here twice, by way of a copy of it.
+ * Corrects the JSON Schema of a string. zod may pass the same schema twice, so a second call must change nothing.
  * @param {Json} json
  * @param {Check[]} checks
  */
@@ -62,9 +63,22 @@ function fitText(json, checks) {
   }
 
   const { minLength = 0 } = json;
-  const trim = checks.findIndex(({ kind, tx }) => kind === "trim" || String(tx).includes(".trim()"));
+  const trim = checks.findIndex(trims);
   const isMeasuredAfter =
     trim >= 0 && checks.slice(trim).some(({ kind, check = kind }) => /^(min|length)/.test(`${check}`));
   if (isMeasuredAfter && minLength > 0)
     demand(minLength > 1 ? String.raw`\S[\s\S]{${minLength - 2},}\S` : String.raw`\S`);
+}
+
+/**
+ * zod 3 names its trim. zod 4 keeps only a function that rewrites the text, so that function is tried on samples.
+ * @param {Check} check
+ * @returns {boolean}
+ */
+function trims({ kind, tx }) {
+  try {
+    return kind === "trim" || (tx?.(" 1 ") === "1" && tx(" ") === "");
+  } catch {
+    return false;
+  }
 }
