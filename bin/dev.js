@@ -10,12 +10,12 @@ const TSC_ARGS = ["--build", ".", "packages/console/src/page"];
 await launch(async () => {
   const [tool = "vitest", ...args] = process.argv.slice(2);
   if (tool === "pnpm") return { command: "npx", args: [...PNPM, ...args] };
-  const { node, built } = await prepare();
+  const { node, env } = await prepare();
   const tools = join(ROOT, "node_modules", ".bin");
   const PATH = [tools, dirname(node), process.env.PATH].join(delimiter);
   return {
     command: join(tools, tool),
     args: tool === "tsc" && args.length === 0 ? TSC_ARGS : args,
-    env: { PATH, ERRAND_BUILD: built, NODE_COMPILE_CACHE: join(built, "compiled") },
+    env: { ...env, PATH },
   };
 });

@@ -4,6 +4,7 @@ import { tmpdir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { promisify } from "node:util";
+import { build } from "esbuild";
 import { expect, onTestFinished, test } from "vitest";
 import { generate } from "../examples/jobs/generate.js";
 import { startConsole } from "./support/browser.ts";
@@ -65,6 +66,7 @@ test.each(QUICK ? ["npm pack"] : Object.keys(SOURCES))(
     expect(database.prepare("SELECT count(*) AS jobs FROM jobs").get()).toEqual({ jobs: 20 });
     if (source !== "npm pack") return;
     await useLibrary(folder);
+    await useBundles(folder);
     await useConsole(options);
   },
 );
@@ -104,4 +106,30 @@ async function useLibrary(folder) {
     console.log(JSON.stringify((await run.result()).value));
     await errand.close();`;
   expect(JSON.parse(await sh(folder, "node", "--input-type=module", "-e", program))).toEqual(generate(1).jobs);
+}
+
+/** The same package, from a program that esbuild has bundled. `useLibrary` has made the folder a project. */
+async function useBundles(folder) {
+  const elsewhere = mkdtempSync(join(tmpdir(), "errand-elsewhere-"));
+  onTestFinished(() => rmSync(elsewhere, { recursive: true }));
+  const contents = `
+    import { connect } from "errand";
+    connect({ home: ${JSON.stringify(join(folder, ".errand"))} })
+      .then((errand) => errand.list({ limit: 1 }))
+      .then(([run]) => console.log(run.status), (error) => console.log(error.code, error.message));`;
+  const stdin = { contents, resolveDir: folder };
+  const run = async (node, file, cwd, env = { PATH }) => {
+    const { stdout, stderr } = await start([file], { cwd, env, command: [node] }).done;
+    return stdout + stderr;
+  };
+  for (const [format, name] of Object.entries({ esm: "main.mjs", cjs: "main.cjs" })) {
+    const [inside, outside] = [join(folder, "dist", name), join(elsewhere, name)];
+    const { warnings } = await build({ stdin, format, outfile: inside, bundle: true, minify: true, platform: "node" });
+    expect(warnings).toEqual([]);
+    cpSync(inside, outside);
+    expect(await run(process.execPath, inside, elsewhere)).toBe("accepted\n");
+    expect(await run("node", outside, folder)).toBe("accepted\n");
+    const lost = await run(process.execPath, outside, elsewhere, { PATH: "" });
+    expect(lost).toMatch(/^ERRAND_CONNECTION .*Install errand with npm/);
+  }
 }

@@ -34,14 +34,14 @@ async function connected(options) {
   return { ...made, command: made.errand, errand };
 }
 
-/** Runs a program that imports a linked clone, on the user's own Node, however old. */
-function program({ folder, options }, text) {
+/** Runs a program that imports a linked clone. The default is the user's own Node, however old. */
+function program({ folder, options }, text, node = "node") {
   writeFiles(folder, { "main.mjs": text });
   mkdirSync(join(folder, "node_modules"));
   symlinkSync(ROOT, join(folder, "node_modules/errand"));
   symlinkSync(join(ROOT, "node_modules/zod"), join(folder, "node_modules/zod"));
   const PATH = process.env.PATH.replace(dirname(process.execPath) + delimiter, "");
-  return start(["main.mjs"], { cwd: folder, env: { ...options.env, PATH }, command: ["node"] }).done;
+  return start(["main.mjs"], { cwd: folder, env: { ...options.env, PATH }, command: [node] }).done;
 }
 
 test("the manual's program runs, and exits though it never closes", async () => {
@@ -53,6 +53,31 @@ test("the manual's program runs, and exits though it never closes", async () => 
   const { code, stdout, stderr } = await program(made, exampleIn("library.md", "start").replace(/.*close\(\).*/, ""));
   expect([code, stderr]).toEqual([0, ""]);
   expect(stdout).toMatch(/^Cook \/1\naccepted 0.003\n$/);
+});
+
+test("on a supported Node, the library starts no process of its own and leaves the program's as it was", async () => {
+  const made = await project({
+    task: { output: { file: "out.json", schema: { type: "array", minItem: 1 } } },
+    script: steps({ strong: [ANSWER] }),
+    env: { ERRAND_HOME: "own-home", ERRAND_BUILD: undefined },
+  });
+  onTestFinished(() => made.errand("down"));
+  const text = `
+    import { spawnSync } from "node:child_process";
+    import { connect } from "errand";
+    const listeners = (emitter) => emitter.eventNames().map((name) => [String(name), emitter.listenerCount(name)]);
+    const state = () =>
+      JSON.stringify([process.env, process.cwd(), [process, process.stdout, process.stderr].map(listeners)]);
+    process.stderr.write("");
+    state();
+    const before = state();
+    const errand = await connect();
+    const { value } = await (await errand.start(".")).result();
+    const children = spawnSync("pgrep", ["-laP", String(process.pid)], { encoding: "utf8" }).stdout;
+    console.log(JSON.stringify({ value, children, isSame: state() === before }));`;
+  const { code, json, stderr } = await program(made, text, process.execPath);
+  expect([code, json]).toEqual([0, { value: [1], children: "", isSame: true }]);
+  expect(stderr).toMatch(/^warning: [^\n]*minItem[^\n]*\n$/);
 });
 
 test("events give the past and then follow, and giving up on a result leaves the run going", async () => {
@@ -189,7 +214,11 @@ test("runs outlive a connection that is closed or lost, and can be cancelled fro
   await errand.close();
   await closed;
 
-  const second = await connect({ home, url: "" });
+  // Only on an older Node does a connection have a process to lose.
+  const version = vi.spyOn(process.versions, "node", "get").mockReturnValue("20.0.0");
+  const connecting = connect({ home, url: "" });
+  version.mockRestore();
+  const second = await connecting;
   const lost = expect((await second.get(run.id)).result()).rejects.toMatchObject({ code: "ERRAND_CONNECTION" });
   process.kill(Number(execFileSync("pgrep", ["-P", `${process.pid}`, "-f", "errand.js library"])), "SIGKILL");
   await lost;

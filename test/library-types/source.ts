@@ -1,7 +1,7 @@
 // An error here means that packages/sdk/src/types is behind the source. It names the keys that differ.
 import type { z } from "zod";
 import type * as Source from "../../packages/protocol/src/index.ts";
-import type { InboxItem, Summary, Task, Tool } from "../../packages/sdk/src/types/index.d.ts";
+import type { BatchSummary, InboxItem, Summary, Task, Tool } from "../../packages/sdk/src/types/index.d.ts";
 import type { Definition } from "../../packages/toolhost/src/host/exports.ts";
 
 /** Each key's path, and each word that a key may be, as in "output.store.table" and "strategy=solo". */
@@ -28,6 +28,7 @@ export type Checks = [
   None<Differences<Summary, Source.RunSummary>>,
   Fits<Summary, Source.RunSummary>,
   Fits<Source.RunSummary, Summary>,
+  None<Differences<BatchSummary, Source.BatchSummary>>,
   None<Differences<InboxItem, Source.InboxItem>>,
   Fits<keyof Tool<unknown>, keyof Definition>,
   Fits<keyof Definition, keyof Tool<unknown>>,

@@ -34,6 +34,17 @@ export async function values(task: Task): Promise<void> {
   await errand.start({ goal, limits: { usd: 1, step: 2 } });
 }
 
+export async function batches(): Promise<void> {
+  await using errand = await connect();
+  const each = { "page.html": "pages/*.html" };
+  const batch = await errand.startBatch({ goal: "List.", output: { file: "a.csv", schema: Job } }, { each, budget: 5 });
+  for await (const item of batch.items()) if (item.status === "accepted") is<Job[]>()(item.value, true);
+  for (const { value } of (await batch.result()).runs) is<Job[] | undefined>()(value, true);
+  for (const { usd } of await errand.list({ batch: batch.id, status: "accepted" })) is<number>()(usd, true);
+  // @ts-expect-error a batch has items
+  await errand.startBatch("tasks/jobs", { budget: 5 });
+}
+
 export const hire = tool({
   inputSchema: Job,
   needsApproval: ({ pay }, { calls }) => is<Job[]>()(calls, true).length > pay,

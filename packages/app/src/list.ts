@@ -1,6 +1,7 @@
 import { type Bus, Catalog } from "@errand/bus";
-import { type InboxItem, inboxOf, type RunSummary } from "@errand/protocol";
+import { type InboxItem, inboxOf, type Labels, type RunSummary } from "@errand/protocol";
 import pMap from "p-map";
+import { groupIdOf } from "./groups/group.ts";
 import { RunHandle } from "./run.ts";
 
 const RUNS_AT_ONCE = 16;
@@ -15,6 +16,32 @@ export async function* listRuns(bus: Bus): AsyncGenerator<RunSummary> {
     if (stored) yield stored;
     else if (run) yield run.summary();
   }
+}
+
+export interface RunFilter {
+  status?: RunSummary["status"][];
+  /** A task's name. */
+  task?: string;
+  /** A run must have all of these labels, and may have others. */
+  labels?: Labels;
+  /** A batch's id or key. */
+  batch?: string;
+  limit?: number;
+}
+
+/** The runs that fit every key of the filter, newest first. */
+export async function findRuns(
+  bus: Bus,
+  { status, task, labels = {}, batch, limit }: RunFilter,
+): Promise<RunSummary[]> {
+  const fits = (run: RunSummary): boolean =>
+    (status === undefined || status.includes(run.status)) &&
+    (task === undefined || run.task === task) &&
+    (batch === undefined || run.batch === batch || run.batch === groupIdOf(batch)) &&
+    Object.entries(labels).every(([key, value]) => run.labels[key] === value);
+  const found: RunSummary[] = [];
+  for await (const run of listRuns(bus)) if (fits(run) && found.push(run) === limit) break;
+  return found;
 }
 
 /** All that waits for a person, oldest first. */

@@ -14,10 +14,11 @@ import { basename, join } from "node:path";
 import { findIsolatedVm } from "./isolated-vm.js";
 import { cacheFolder } from "./programs.js";
 
-/** Programs that Node starts, by the name of their bundle. They share chunks. */
+/** The entries of processes and threads, by the name of their bundle. These bundles share chunks. */
 const PROGRAMS = {
   cli: "packages/cli/src/main.ts",
   driver: "packages/cli/src/driver.ts",
+  library: "packages/sdk/src/host/thread.ts",
   supervisor: "packages/stack/src/supervisor.ts",
   service: "packages/stack/src/service.ts",
   judge: "packages/checks/src/thread.ts",
@@ -126,7 +127,8 @@ async function bundle(root, members, outdir) {
       // The page's own tsconfig extends one that an installed package lacks.
       tsconfigRaw: { compilerOptions: { jsx: "react-jsx", jsxImportSource: "preact" } },
     }),
-  ]);
+    // esbuild's process would otherwise stay for as long as the command, or the library's program, does.
+  ]).finally(esbuild.stop);
   const isolatedVm = await findIsolatedVm(root);
   writeFileSync(join(outdir, "origin.json"), JSON.stringify({ root, isolatedVm }));
 }

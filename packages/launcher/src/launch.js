@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { constants } from "node:os";
-import { resolve } from "node:path";
+import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "./build.js";
 import { installDependencies } from "./dependencies.js";
@@ -13,18 +13,20 @@ export const ROOT = resolve(fileURLToPath(import.meta.url), "../../../..");
 
 /**
  * Does whatever set-up is still missing.
- * @returns {Promise<{ node: string, built: string }>} the Node to run, and the folder of bundles
+ * @returns {Promise<{ node: string, built: string, env: Record<string, string> }>} the Node to run, the folder of
+ * bundles, and the variables that the bundles need
  */
 export async function prepare() {
   checkPlatform(process);
   const node = await findNode();
   installDependencies(ROOT, node);
-  return { node, built: await build(ROOT) };
+  const built = await build(ROOT);
+  return { node, built, env: { ERRAND_BUILD: built, NODE_COMPILE_CACHE: join(built, "compiled") } };
 }
 
 /**
  * Runs a program in this process's place: same terminal, signals and exit code.
- * A `tethered` one gets an IPC channel, by whose closing it can tell that this process was killed.
+ * A `tethered` program gets an IPC channel, which closes if this process is killed.
  * @param {() => Promise<{ command: string, args: string[], env?: NodeJS.ProcessEnv, tethered?: boolean }>} choose
  * @returns {Promise<void>}
  */

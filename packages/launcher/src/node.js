@@ -2,7 +2,7 @@ import { realpathSync } from "node:fs";
 import { join } from "node:path";
 import { fetchOnce, proven, run, which } from "./programs.js";
 
-/** Each platform has a package of its own, and many versions lack one. This has Linux and macOS, on x64 and arm64. */
+/** Many versions on npm lack a build for some platform. This version has Linux and macOS, on x64 and arm64. */
 const NPM_NODE = "node@24.18.1";
 
 /** @type {import("./programs.js").Source} */
@@ -26,11 +26,16 @@ const npm = {
 
 /**
  * node:sqlite and the OpenAI SDK need Node 22.13 or later, and isolated-vm is prebuilt for 22 and 24 only.
- * @returns {Promise<string>} the running Node if it will do, else a fetched one
+ * @returns {boolean} whether errand can run on the running Node
  */
-export async function findNode() {
+export function isSupportedNode() {
   const [major = 0, minor = 0] = process.versions.node.split(".").map(Number);
-  if (major === 24 || (major === 22 && minor >= 13)) return process.execPath;
+  return major === 24 || (major === 22 && minor >= 13);
+}
+
+/** @returns {Promise<string>} the path of the running Node if errand can run on it, or else of a fetched Node */
+export async function findNode() {
+  if (isSupportedNode()) return process.execPath;
   const sources = which("micromamba") ? [condaForge, npm] : [npm];
   const fix = `This is Node ${process.versions.node}; install Node 24 from https://nodejs.org and run this again.`;
   return realpathSync(await fetchOnce("node", sources, fix));

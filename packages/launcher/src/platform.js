@@ -1,10 +1,10 @@
 import { SetupError } from "./programs.js";
 
-/** Those for which isolated-vm comes prebuilt, Windows aside. */
+/** The systems, other than Windows, for which isolated-vm comes prebuilt. */
 const WITH_SANDBOX = ["linux-x64", "linux-arm64", "darwin-arm64"];
 
 /**
- * Refuses a system on which errand cannot run, and warns of one that it has no sandbox for.
+ * Refuses a system on which errand cannot run, and warns about a system that has no prebuilt sandbox.
  * @param {{ platform: string, arch: string }} system
  * @returns {void}
  */

@@ -49,7 +49,7 @@ export function run(command, args, options) {
 
 /**
  * @param {string} path
- * @returns {string} the same, once the program has been seen to start on this machine
+ * @returns {string} the same path, once the program has been seen to start on this machine
  */
 export function proven(path) {
   run(path, ["--version"]);

@@ -1,33 +1,70 @@
-// What errand.js asks of the process that it starts. Each call and each reply is one line of JSON.
-import type { InboxItem, Limits, Result, RunEvent, StartOptions, Summary } from "./types/index.d.ts";
+// What the library asks of its host. Each call and each reply is one line of JSON.
+import type {
+  BatchItem,
+  BatchOptions,
+  BatchSummary,
+  InboxItem,
+  Limits,
+  Result,
+  RunEvent,
+  StartOptions,
+  Summary,
+} from "./types/index.d.ts";
 
-export interface Start extends StartOptions {
+interface TaskArguments {
   /** A task's path, or the task itself. */
   task: string | object;
   /** Where relative paths start. */
   cwd: string;
 }
 
-export interface Page {
+export interface EventPage {
   events: RunEvent[];
-  /** What to ask for next. */
+  /** The `after` that gives the next page. */
   after: number;
 }
 
+/** A result whose `value` the program's own schema has yet to parse. */
+export interface Unparsed<Of> {
+  result: Of;
+  /** Whether the schema describes each record in `value`, and not the whole of `value`. */
+  eachRecord: boolean;
+}
+
+/** What the host sends ahead of a call's answer. Only `batchItems` sends any. */
+export type Part = Unparsed<BatchItem>;
+
+export interface CallContext {
+  /** Aborts when the program no longer waits for the answer. */
+  signal: AbortSignal;
+  send(part: Part): void;
+}
+
+/** The calls that start or find a run or a batch give its id. */
 export interface Calls {
   connect(_: object): Promise<void>;
-  /** `start` and `get` give the run's id. */
-  start(order: Start): Promise<string>;
+  start(_: TaskArguments & StartOptions): Promise<string>;
   get(_: { run: string }): Promise<string>;
+  list(filter: object): Promise<Summary[]>;
   show(_: { run: string }): Promise<Summary>;
-  /** With `eachRecord`, the schema describes the items of `value`, and not the whole. */
-  result(_: { run: string }): Promise<{ result: Result; eachRecord: boolean }>;
-  /** Gives null if there is nothing more, unless it is to `wait`. */
-  events(_: { run: string; after: number; wait: boolean }): Promise<Page | null>;
+  result(_: { run: string }): Promise<Unparsed<Result>>;
+  /** If nothing new has happened, it gives null or, with `wait`, waits until something does. */
+  events(_: { run: string; after: number; wait: boolean }): Promise<EventPage | null>;
   cancel(_: { run: string }): Promise<Summary>;
   resume(_: { run: string; limits?: Limits }): Promise<void>;
   inbox(_: object): Promise<InboxItem[]>;
   respond(_: { item: string; verb: "approve" | "deny" | "answer"; text?: string; by?: string }): Promise<void>;
+
+  startBatch(_: TaskArguments & BatchOptions): Promise<string>;
+  getBatch(_: { batch: string }): Promise<string>;
+  showBatch(_: { batch: string }): Promise<BatchSummary>;
+  batchResult(
+    _: { batch: string },
+    context: CallContext,
+  ): Promise<Omit<BatchSummary, "runs"> & { runs: Unparsed<BatchItem>[] }>;
+  batchItems(_: { batch: string }, context: CallContext): Promise<void>;
+  cancelBatch(_: { batch: string }): Promise<BatchSummary>;
+  resumeBatch(_: { batch: string; budget?: number; concurrency?: number; limits?: Limits }): Promise<void>;
 }
 
 export interface Call {
@@ -36,4 +73,10 @@ export interface Call {
   args: unknown;
 }
 
-export type Reply = { id: number } & ({ value: unknown } | { error: { message: string; isUsage: boolean } });
+export type Request = Call | { abandon: Call["id"] };
+
+export type Reply = { id: number } & (
+  | { part: Part }
+  | { value: unknown }
+  | { error: { message: string; isUsage: boolean } }
+);

@@ -1,15 +1,17 @@
-// The package's entry. It and all that it imports are plain JavaScript for Node 20, which runs as it is shipped.
+// The package's entry. This file and its imports run unbuilt in the user's program, so they are JavaScript for Node 20.
+import { batchOf } from "./batch.js";
 import { Channel } from "./channel.js";
 import { checked, usageError } from "./errors.js";
 import { runOf } from "./run.js";
 import { isStandard, jsonSchemaOf } from "./schema.js";
 
-/** @import { ConnectOptions, Errand, StartOptions, Task } from "./types/index.d.ts" */
+/** @import { BatchOptions, ConnectOptions, Errand, StartOptions, Task } from "./types/index.d.ts" */
 
 export { tool } from "./tool.js";
 
 const VARIABLES = { home: "ERRAND_HOME", config: "ERRAND_CONFIG", url: "ERRAND_URL", creds: "ERRAND_CREDS" };
 const START_OPTIONS = ["id", "labels", "inputs", "set", "parentModel", "workerModel", "replay"];
+const BATCH_OPTIONS = ["each", "budget", "concurrency", "out", ...START_OPTIONS];
 const SCHEMA_KEYS = ["output", "context.options", "context.parent.options", "context.worker.options"].map(
   (key) => `${key}.schema`,
 );
@@ -32,9 +34,22 @@ export async function connect(options = {}) {
     return runOf(channel, await channel.call("start", { ...order, task }), schema);
   }
 
+  /** @type {(task: string | Task, options: BatchOptions) => ReturnType<Errand["getBatch"]>} */
+  async function startBatch(given, options) {
+    const order = { ...checked("startBatch", options, BATCH_OPTIONS), cwd: process.cwd() };
+    const { task, schema } = await withJsonSchema(given);
+    return batchOf(channel, await channel.call("startBatch", { ...order, task }), schema);
+  }
+
   return {
     start: /** @type {Errand["start"]} */ (start),
     get: async (run) => runOf(channel, await channel.call("get", { run })),
+    async list(filter = {}) {
+      const { status } = checked("list", filter, ["status", "task", "labels", "batch", "limit"]);
+      return channel.call("list", { ...filter, status: typeof status === "string" ? [status] : status });
+    },
+    startBatch: /** @type {Errand["startBatch"]} */ (startBatch),
+    getBatch: async (batch) => batchOf(channel, await channel.call("getBatch", { batch })),
     inbox: () => channel.call("inbox", {}),
     async approve(item, options = {}) {
       await channel.call("respond", { item, verb: "approve", ...checked("approve", options, ["by"]) });
@@ -56,7 +71,7 @@ export async function connect(options = {}) {
  * @returns {NodeJS.ProcessEnv}
  */
 function environmentFor(options) {
-  // Loaders and debuggers are meant for this program.
+  // The loaders and debuggers in NODE_OPTIONS are meant for the user's program, and not for errand.
   const { NODE_OPTIONS: _, ...env } = process.env;
   for (const [option, variable] of Object.entries(VARIABLES)) {
     const value = Reflect.get(options, option);
@@ -80,7 +95,7 @@ async function withJsonSchema(task) {
 }
 
 /**
- * The value, or a copy of it if `path` leads to a Standard Schema.
+ * If `path` leads to a Standard Schema, gives a copy of the value that has JSON Schema there. Otherwise gives the value.
  * @param {object} value
  * @param {string[]} path
  * @param {string} key

@@ -12,7 +12,7 @@ export const usageError = (message, options) => Object.assign(new Error(message,
 export const connectionError = (message) => Object.assign(new Error(message), { code: "ERRAND_CONNECTION" });
 
 /**
- * A misspelt option would otherwise be dropped, and the run go ahead without its id or its limit.
+ * Refuses an unknown option. If a misspelt option were dropped, a run would go ahead without its id or its limit.
  * @template {object} Options
  * @param {string} method
  * @param {Options} options

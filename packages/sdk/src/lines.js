@@ -1,16 +1,15 @@
 /**
- * Parses a stream of JSON, a value a line. Unlike readline, it does not also split at U+2028 inside a string.
- * @template Value
+ * Reads a stream line by line. readline would also split at U+2028, which a line of JSON may hold inside a string.
  * @param {import("node:stream").Readable} stream
- * @param {(value: Value) => void} onValue
+ * @param {(line: string) => void} onLine
  * @returns {void}
  */
-export function readJsonLines(stream, onValue) {
+export function readLines(stream, onLine) {
   let unread = "";
   stream.setEncoding("utf8").on("data", (/** @type {string} */ chunk) => {
     const lines = chunk.split("\n");
     lines[0] = unread + lines[0];
     unread = lines.pop() ?? "";
-    for (const line of lines) onValue(JSON.parse(line));
+    for (const line of lines) onLine(line);
   });
 }

@@ -1,5 +1,5 @@
 import { checked } from "./errors.js";
-import { parse } from "./schema.js";
+import { withParsedValue } from "./schema.js";
 
 /** @import { StandardSchemaV1 } from "@standard-schema/spec" */
 /** @import { Channel } from "./channel.js" */
@@ -17,13 +17,7 @@ export function runOf(channel, run, schema) {
 
     async result(options = {}) {
       const { signal } = checked("result", options, ["signal"]);
-      const { result, eachRecord } = await channel.call("result", { run }, signal);
-      if (result.status !== "accepted" || !schema) return result;
-      const records = eachRecord && Array.isArray(result.value) ? result.value : undefined;
-      const value = records
-        ? await Promise.all(records.map((record) => parse(schema, record, run)))
-        : await parse(schema, result.value, run);
-      return { ...result, value };
+      return withParsedValue(await channel.call("result", { run }, signal), schema);
     },
 
     async *events(options = {}) {

@@ -12,9 +12,9 @@ const PROBLEMS_SHOWN = 5;
 export const isStandard = (schema) => "~standard" in Object(schema);
 
 /**
- * What an output, or a state, is to be held to.
+ * Converts the schema of an output or a state to JSON Schema, which is all that the validator reads.
  * @param {StandardSchemaV1} schema
- * @param {string} key where the task has it
+ * @param {string} key the schema's key in the task
  * @returns {Promise<unknown>}
  */
 export async function jsonSchemaOf(schema, key) {
@@ -35,13 +35,29 @@ export async function jsonSchemaOf(schema, key) {
 }
 
 /**
- * An accepted value as its schema gives it, with defaults and transforms.
+ * Passes an accepted value through the program's schema, which applies its defaults and transforms.
+ * @template {{ id: string | null, status: string, value?: unknown }} Result
+ * @param {import("./calls.ts").Unparsed<Result>} unparsed
+ * @param {StandardSchemaV1 | undefined} schema
+ * @returns {Promise<Result>}
+ */
+export async function withParsedValue({ result, eachRecord }, schema) {
+  const { id, status, value } = result;
+  if (status !== "accepted" || !schema) return result;
+  const parsed =
+    eachRecord && Array.isArray(value)
+      ? Promise.all(value.map((record) => parse(schema, record, id)))
+      : parse(schema, value, id);
+  return { ...result, value: await parsed };
+}
+
+/**
  * @param {StandardSchemaV1} schema
  * @param {unknown} value
- * @param {string} run
+ * @param {string | null} run
  * @returns {Promise<unknown>}
  */
-export async function parse(schema, value, run) {
+async function parse(schema, value, run) {
   const parsed = await schema["~standard"].validate(value);
   if (!parsed.issues) return parsed.value;
   const problems = parsed.issues.slice(0, PROBLEMS_SHOWN).map(({ path = [], message }) => {

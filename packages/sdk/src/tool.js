@@ -1,4 +1,4 @@
-// The host-guard gives this file to a module that imports errand, so it may import nothing itself.
+// When a module of tools imports errand, the host-guard gives it this file alone. So this file must import nothing.
 
 /**
  * @template {object} Definition

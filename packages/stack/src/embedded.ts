@@ -1,6 +1,7 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { closeSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
+import { isMainThread } from "node:worker_threads";
 import { Bus, BusError } from "@errand/bus";
 import { findNatsServer } from "@errand/launcher";
 import { fetchWith, networkOf } from "@errand/network";
@@ -18,6 +19,14 @@ const DOWN_TIMEOUT_MS = 5000;
 
 /** The stack gets these and no more. Keys, proxies and certificates come with each command, and not by the environment. */
 const INHERITED = /^(PATH|HOME|TMPDIR|TZ|LANG|NODE_COMPILE_CACHE|SSL_CERT_DIR|ERRAND_(BUILD|LOG_LEVEL|PYTHON))$/;
+
+/**
+ * Only the thread that started a process can collect its exit status, and the library's thread may end before the
+ * supervisor does. To leave no zombie, a thread starts the supervisor under a shell, and kills the shell once the stack
+ * is up. The system then adopts the supervisor.
+ */
+const SHELL = "/bin/sh";
+const SHELL_ARGS = ["-c", '"$@" & wait $!', "sh", process.execPath];
 
 export interface Attachment {
   bus: Bus;
@@ -48,6 +57,7 @@ export async function ensureStack(home: Home, env: NodeJS.ProcessEnv, carryOn: b
   let supervisor: ChildProcess | undefined;
   for (; ; await sleep(POLL_MS)) {
     const attachment = await attach(home);
+    if (attachment && supervisor?.spawnfile === SHELL) supervisor.kill("SIGKILL");
     if (attachment) return attachment;
     if (supervisor?.exitCode || supervisor?.signalCode) {
       throw new BusError(`The stack could not start. ${whyOrWhere(home, "stack.log")}`);
@@ -71,7 +81,13 @@ async function spawnSupervisor(home: Home, callers: NodeJS.ProcessEnv, carryOn: 
     Object.entries({ ...callers, ERRAND_BUILD: BUILD }).filter(([name]) => INHERITED.test(name)),
   );
   const log = openLog(home, "stack");
-  const child = spawn(process.execPath, args, { cwd: home.path, env, detached: true, stdio: ["ignore", log, log] });
+  const [program, before] = isMainThread ? [process.execPath, []] : [SHELL, SHELL_ARGS];
+  const child = spawn(program, [...before, ...args], {
+    cwd: home.path,
+    env,
+    detached: true,
+    stdio: ["ignore", log, log],
+  });
   closeSync(log);
   child.unref();
   return child;

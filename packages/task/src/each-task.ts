@@ -1,5 +1,5 @@
 import { readFile, realpath } from "node:fs/promises";
-import { dirname, resolve } from "node:path";
+import { resolve } from "node:path";
 import { type Each, isUnder, messageOf, type ResolvedTask, refOf, Task, UsageError } from "@errand/protocol";
 import { decode } from "./decode.ts";
 import { readInputs } from "./inputs.ts";
@@ -32,7 +32,7 @@ export class EachTask {
   static async load(path: string, flags: TaskFlags, work: Each, names: string[], load: Load): Promise<EachTask> {
     const sample = await load(path, await withFirstReadable(flags, work, names));
     const checks = (sample.job.output?.checks ?? []).flatMap((check) => ("path" in check ? [check.path] : []));
-    const hidden = await Promise.all(checks.map((check) => realpath(resolveIn(dirname(sample.source.path), check))));
+    const hidden = await Promise.all(checks.map((check) => realpath(resolveIn(sample.folder, check))));
     return new EachTask(sample, work, flags, new Set(hidden));
   }
 
@@ -70,8 +70,8 @@ export class EachTask {
 /** A view of a task with another job. The task itself is not changed. */
 export const withJob = (task: LoadedTask, job: ResolvedTask): LoadedTask => Object.assign(Object.create(task), { job });
 
-const withItem = ({ set, input = [] }: TaskFlags, work: Each, name: string): TaskFlags => ({
-  set,
+const withItem = ({ input = [], ...flags }: TaskFlags, work: Each, name: string): TaskFlags => ({
+  ...flags,
   input: [...input, `${work.input}=${resolve(work.folder, name)}`],
 });
 
@@ -91,7 +91,10 @@ async function withFirstReadable(flags: TaskFlags, work: Each, names: string[]):
       if ((await requireEntry(path)).isDirectory()) return withItem(flags, work, name);
       await requireFile(path);
       const { text: content } = decode(await readFile(path));
-      return { ...flags, given: { inputs: { [work.input]: { content } }, folder: work.folder } };
+      return {
+        ...flags,
+        given: { folder: work.folder, ...flags.given, inputs: { ...flags.given?.inputs, [work.input]: { content } } },
+      };
     } catch (error) {
       cause ??= error;
     }

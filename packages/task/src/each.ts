@@ -37,10 +37,24 @@ export async function listEach(
   if (files.length > 0 && folders.length > 0 && !glob.includes("**"))
     warn(`--each takes files, so it leaves out ${count(folders.length, "folder")}, such as ${folders[0]}.`);
 
-  // Braces can lead out of the glob's own base.
-  let common = resolve(cwd, base);
+  return { work: { kind: "each", input, glob, folder: cwd, base: commonFolder(cwd, base, names) }, names };
+}
+
+/** The items of a batch whose files a program has listed. They keep the program's order. */
+export function listPaths(written: string, paths: string[], cwd: string): { work: Each; names: string[] } {
+  const input = workspacePath(written);
+  if (!input)
+    throw new UsageError(`each: ${written} cannot be an input's name. Give a relative path, such as page.html.`);
+  const names = [...new Map(paths.map((path) => [resolve(cwd, path), path])).values()];
+  const base = commonFolder(cwd, dirname(names[0] ?? ""), names);
+  return { work: { kind: "each", input, glob: "the list", folder: cwd, base }, names };
+}
+
+/** The nearest folder, at or above `start`, that holds all the items. A glob's braces can lead out of its base. */
+function commonFolder(cwd: string, start: string, names: string[]): string {
+  let common = resolve(cwd, start);
   for (const name of names) while (!isInside(common, dirname(resolve(cwd, name)))) common = dirname(common);
-  return { work: { kind: "each", input, glob, folder: cwd, base: common }, names };
+  return common;
 }
 
 async function expand(cwd: string, written: string): Promise<{ files: string[]; folders: string[]; base: string }> {

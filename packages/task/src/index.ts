@@ -1,8 +1,9 @@
 export { type LoadedConfig, readConfig } from "./config.ts";
 export { readText } from "./decode.ts";
-export { listEach } from "./each.ts";
+export { listEach, listPaths } from "./each.ts";
 export { EachTask, withJob } from "./each-task.ts";
 export { explain, parseOrExplain } from "./explain.ts";
+export type { GivenInputs } from "./inputs.ts";
 export { meantInput } from "./misnaming.ts";
 export { outlineTask, type TaskOutline } from "./outline.ts";
 export { isInside, shown } from "./paths.ts";

@@ -51,7 +51,8 @@ export class LoadedTask {
   /** The real path of each file that was read. */
   readonly paths = new Set<string>();
   job!: ResolvedTask;
-  private readonly folder: string;
+  /** Where the task's own paths start. */
+  readonly folder: string;
   private readonly outputReader: OutputReader;
 
   private constructor(source: Source, folder: string) {
@@ -69,7 +70,7 @@ export class LoadedTask {
   static async load(path: string, flags: TaskFlags = {}): Promise<LoadedTask> {
     const place = resolve(flags.cwd ?? "", path);
     const source = flags.definition
-      ? Source.of(flags.definition, place, "task")
+      ? Source.of(structuredClone(flags.definition), place, "task")
       : await Source.read(await findTaskFile(place));
     source.value ??= {};
     for (const setting of typeof source.value === "object" ? (flags.set ?? []) : []) {

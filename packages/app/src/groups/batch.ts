@@ -36,7 +36,8 @@ export class BatchKind implements GroupKind {
     const [first = ""] = names;
     const loaded = await configOf(app, spec);
     await using judge = openJudge();
-    const flags = { set: [...recipe.set, ...limits], input: recipe.input };
+    const { definition, given, input } = recipe;
+    const flags = { set: [...recipe.set, ...limits], input, definition, given };
     const task = await EachTask.load(recipe.task, flags, this.work, names, (path, withItem) =>
       loadTask(app, path, withItem, judge),
     );

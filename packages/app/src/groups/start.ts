@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
-import { type Batch, count, isRemoved, type Labels, type ModelChoice, toNanos } from "@errand/protocol";
-import { listEach, splitPair } from "@errand/task";
+import { resolve } from "node:path";
+import { type Batch, count, isRemoved, type Labels, type ModelChoice, toNanos, UsageError } from "@errand/protocol";
+import { type GivenInputs, listEach, listPaths, splitPair } from "@errand/task";
 import type { App } from "../app.ts";
 import type { Session } from "../session.ts";
 import { type ComparisonRequest, listAttempts } from "./comparison.ts";
@@ -17,11 +18,20 @@ const DEFAULT_CONCURRENCY: Record<Batch["work"]["kind"], number> = {
   compare: 1,
 };
 
-/** A request for a new group. Relative paths start at the app's working folder. */
+/** A group's record must fit in one message on the bus. */
+const RECIPE_BYTES_MAX = 512 * 1024;
+
+/** A request for a new group. */
 export interface GroupRequest {
+  /** Where relative paths start. The default is the app's working folder. */
+  cwd?: string;
   task: string;
-  /** `each` is `NAME=GLOB`. */
-  work: { each: string } | ComparisonRequest;
+  /** A batch's task, from a program. `task` is then the folder where the definition's paths start. */
+  definition?: Record<string, unknown>;
+  /** Inputs from a program, which all of a batch's items share. */
+  inputs?: GivenInputs["inputs"];
+  /** `each` is `NAME=GLOB`, or an input's name with a list of files. */
+  work: { each: string | { input: string; paths: string[] } } | ComparisonRequest;
   /** `KEY=VALUE` */
   set?: string[];
   /** `NAME=PATH` */
@@ -49,21 +59,33 @@ export interface PreparedGroup {
 /** Finds all that can be wrong with a group, before the stack is touched. */
 export async function prepareGroup(app: App, request: GroupRequest): Promise<PreparedGroup> {
   const { set = [], input = [], labels = {}, choice = {}, key = randomUUID(), budget } = request;
-  const absolute = (path: string | undefined): string | undefined => path && app.resolve(path);
+  const { cwd = app.cwd, definition, inputs } = request;
+  const absolute = (path: string | undefined): string | undefined => path && resolve(cwd, path);
   const out = absolute(request.out);
   const recipe = {
-    task: app.resolve(request.task),
+    task: resolve(cwd, request.task),
+    definition,
+    given: inputs && { inputs, folder: cwd },
     set,
     input: input
       .map((pair) => splitPair("--input", "NAME=PATH", pair))
-      .map(([name, path]) => `${name}=${app.resolve(path)}`),
+      .map(([name, path]) => `${name}=${resolve(cwd, path)}`),
     labels,
     choice,
     config: (await app.loadConfig())?.source.path,
     replay: absolute(request.replay),
   };
+  if (Buffer.byteLength(JSON.stringify(recipe)) > RECIPE_BYTES_MAX) {
+    throw new UsageError(
+      `A batch stores its task and its shared inputs, which may take ${RECIPE_BYTES_MAX / 1024} KB. Put long text in a file, and give the file's path.`,
+    );
+  }
+  const listItems = (each: string | { input: string; paths: string[] }) =>
+    typeof each === "string"
+      ? listEach(each, [app.home.path, ...(out ? [out] : [])], app.warn, cwd)
+      : listPaths(each.input, each.paths, cwd);
   const { work, names } = await ("each" in request.work
-    ? listEach(request.work.each, [app.home.path, ...(out ? [out] : [])], app.warn, app.cwd)
+    ? listItems(request.work.each)
     : listAttempts({ ...request.work, record: absolute(request.work.record) }, recipe));
 
   const spec = { id: groupIdOf(key), recipe, limits: [], out };

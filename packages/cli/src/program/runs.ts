@@ -1,6 +1,6 @@
 import type { App, Session } from "@errand/app";
 import type { RunHandle } from "@errand/app/run";
-import { BUDGET_USD_MAX, UsageError } from "@errand/protocol";
+import { BUDGET_USD_MAX, CONCURRENCY_MAX, UsageError } from "@errand/protocol";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { type Add, FOLLOW_OPTIONS, OUT, RECORD, repeated, subject, TASK_OPTIONS, whole } from "./adding.ts";
 
@@ -11,7 +11,7 @@ const budget = (help: string): Option =>
     throw new InvalidArgumentError("Give US dollars, such as 5 or 0.25, up to a million.");
   });
 
-const concurrency = (help: string): Option => whole("--concurrency <N>", help, 1, 1000);
+const concurrency = (help: string): Option => whole("--concurrency <N>", help, 1, CONCURRENCY_MAX);
 
 const MODEL_OPTIONS = [
   new Option("--parent-model <MODEL>", "a name from the config, or provider/model"),

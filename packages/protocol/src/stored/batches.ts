@@ -8,11 +8,23 @@ export const BATCH_PREFIX = "batch-";
 /** The most that a batch may be given to spend. */
 export const BUDGET_USD_MAX = 1e6;
 
+/** The most runs that a batch may have going at once. */
+export const CONCURRENCY_MAX = 1000;
+
 export const BatchId = z.string().regex(/^batch-[0-9a-z]{1,32}$/);
 
 /** What every run of a batch is made from: the flags that it was started with. Its paths are absolute. */
 export const GroupSettings = z.object({
   task: z.string(),
+  /** A task that a program gave as an object. `task` is then the folder where the object's paths start. */
+  definition: z.record(z.string(), z.unknown()).optional(),
+  /** Inputs that a program gave, and the folder where their paths start. */
+  given: z
+    .object({
+      inputs: z.record(z.string(), z.union([z.string(), z.object({ content: z.string() })])),
+      folder: z.string(),
+    })
+    .optional(),
   set: z.array(z.string()),
   input: z.array(z.string()),
   labels: Labels,

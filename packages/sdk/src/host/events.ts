@@ -6,8 +6,8 @@ import type * as Library from "../types/index.d.ts";
 const COMMITS_PER_PAGE = 200;
 const MESSAGE_LENGTH_MAX = 200;
 
-/** What has happened past a place in a run's journal. If nothing has, it is null, unless it is to `wait`. */
-export async function pageOfEvents(bus: Bus, run: string, from: number, wait: boolean): Promise<Wire.Page | null> {
+/** The events that follow a position in a run's journal. If there are none, it gives null or, with `wait`, waits. */
+export async function pageOfEvents(bus: Bus, run: string, from: number, wait: boolean): Promise<Wire.EventPage | null> {
   const journal = new Journal(bus, run);
   const last = await journal.lastSequence();
   if (last === 0) throw new UsageError(`Run ${run} has been removed.`);

@@ -1,8 +1,10 @@
 import type { StandardSchemaV1 } from "@standard-schema/spec";
-import type { InboxItem, Run } from "./run.js";
+import type { Batch } from "./batch.js";
+import type { InboxItem, Run, Summary } from "./run.js";
 import type { Input, Task, TypedTask, ValueOf } from "./task.js";
 
 export type { ContextPolicy, ContextTurn } from "../../../protocol/src/policy.js";
+export type { Batch, BatchItem, BatchSummary } from "./batch.js";
 export type { InboxItem, Result, Run, RunEvent, Summary } from "./run.js";
 export type { Limits, Task } from "./task.js";
 export { type Tool, tool } from "./tool.js";
@@ -15,9 +17,9 @@ export interface ConnectOptions {
   home?: string | undefined;
   /** Default: ERRAND_CONFIG, or ./errand.yaml */
   config?: string | undefined;
-  /** A bus elsewhere. Default: ERRAND_URL */
+  /** The address of a remote bus. Default: ERRAND_URL */
   url?: string | undefined;
-  /** The file of NATS credentials for it. Default: ERRAND_CREDS */
+  /** The file of NATS credentials for that bus. Default: ERRAND_CREDS */
   creds?: string | undefined;
 }
 
@@ -27,13 +29,25 @@ export interface StartOptions {
   labels?: Record<string, string> | undefined;
   /** Added to the task's inputs, or put in their place. */
   inputs?: Record<string, string | Extract<Input, { content: string }>> | undefined;
-  /** Changes keys of the task, as in `{ "limits.usd": 2 }`. Null removes one. */
+  /** Changes keys of the task, as in `{ "limits.usd": 2 }`. Null removes a key. */
   set?: Record<string, unknown> | undefined;
   /** A name from the config, or provider/model. */
   parentModel?: string | undefined;
   workerModel?: string | undefined;
   /** The path of a recording that stands in for the models. */
   replay?: string | undefined;
+}
+
+/** The options of `start` apply to every item, except that `id` names the batch. */
+export interface BatchOptions extends StartOptions {
+  /** One input's name, and a glob, a folder or a list of the files to give as that input. */
+  each: Record<string, string | readonly string[]>;
+  /** The most that all the runs may spend together, in USD. */
+  budget?: number | undefined;
+  /** How many items run at once. Default: 8 */
+  concurrency?: number | undefined;
+  /** The folder for the outputs. Default: outputs/BATCH in the home */
+  out?: string | undefined;
 }
 
 /** A call rejects only with the `code` ERRAND_USAGE or ERRAND_CONNECTION, or with its signal's reason. */
@@ -43,17 +57,36 @@ export interface Errand {
     task: TypedTask<File, Schema>,
     options?: StartOptions,
   ): Promise<Run<ValueOf<File, Schema>>>;
-  /** Likewise for any other task, or the path of a task.yaml or its folder. */
+  /** Starts a task that has no Standard Schema. A string is the path of a task.yaml or its folder. */
   start(task: string | Task, options?: StartOptions): Promise<Run>;
   /** A run by its id, or by the key that it was started with. */
   get(id: string): Promise<Run>;
+  /** The runs that fit every key of the filter, newest first. */
+  list(filter?: {
+    status?: Summary["status"] | readonly Summary["status"][] | undefined;
+    /** A task's name. */
+    task?: string | undefined;
+    labels?: Record<string, string> | undefined;
+    /** A batch's id, or the key that it was started with. */
+    batch?: string | undefined;
+    /** The most runs to give. */
+    limit?: number | undefined;
+  }): Promise<Summary[]>;
+  /** Starts a run for each of many files, and resolves once the stack has the batch. */
+  startBatch<File extends string, Schema extends StandardSchemaV1>(
+    task: TypedTask<File, Schema>,
+    options: BatchOptions,
+  ): Promise<Batch<ValueOf<File, Schema>>>;
+  startBatch(task: string | Task, options: BatchOptions): Promise<Batch>;
+  /** A batch by its id, or by the key that it was started with. */
+  getBatch(id: string): Promise<Batch>;
   /** All that waits for a person, oldest first. */
   inbox(): Promise<InboxItem[]>;
-  /** The run goes on by itself after each of these three. `by` is who the journal says it was. */
+  /** After `approve`, `deny` or `answer`, the run goes on by itself. `by` is the name that the journal records. */
   approve(item: string, options?: { by?: string | undefined }): Promise<void>;
   deny(item: string, options?: { reason?: string | undefined; by?: string | undefined }): Promise<void>;
   answer(item: string, text: string, options?: { by?: string | undefined }): Promise<void>;
-  /** Runs go on. Calls that are still open reject. */
+  /** Closes the connection. Runs and batches go on, and calls that are still open reject. */
   close(): Promise<void>;
   [Symbol.asyncDispose](): Promise<void>;
 }

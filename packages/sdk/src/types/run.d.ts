@@ -2,15 +2,15 @@ import type { Limits } from "./task.js";
 
 export interface Run<Value = unknown> {
   readonly id: string;
-  /** Waits until it is no longer running. The signal ends the waiting, and not the run. */
+  /** Waits until the run is no longer running. The signal ends the waiting, and not the run. */
   result(options?: { signal?: AbortSignal | undefined }): Promise<Result<Value>>;
-  /** All that has happened, and then what happens, until it is no longer running. */
+  /** The run's past events and then its new events, until the run is no longer running. */
   events(options?: { signal?: AbortSignal | undefined }): AsyncIterableIterator<RunEvent>;
-  /** How it stands now. */
+  /** How the run stands now. */
   show(): Promise<Summary>;
-  /** Goes on with a stopped or rejected run, under these limits and the rest of its own. */
+  /** Goes on with a stopped or rejected run. A limit that is not given here stays as it was. */
   resume(options?: { limits?: Limits | undefined }): Promise<void>;
-  /** Ends it for good. One that is over stays as it is. */
+  /** Ends the run for good. A run that is already over stays as it is. */
   cancel(): Promise<Summary>;
 }
 
@@ -30,20 +30,20 @@ export interface Summary {
   /** The reason, as a sentence. */
   detail: string | null;
   startedAt: string;
-  /** Less the time spent waiting or stopped. */
+  /** The running time, which leaves out time spent waiting or stopped. */
   seconds: number;
   repairs: number;
-  /** At the providers' own usage figures. */
+  /** The cost, from the usage that the providers reported. */
   usd: number;
-  /** The most that calls with no such figures can have cost. */
+  /** The most that the calls with no reported usage can have cost. */
   unconfirmedUsd: number;
   replayed: boolean;
   reused: boolean;
   output: { file: string; records: number | null } | null;
-  /** The last word of a run whose task names no output. */
+  /** The parent's final reply, if the task names no output. */
   answer: string | null;
   warnings: string[];
-  /** What it wants of a person. */
+  /** The approvals and questions that the run waits for. */
   inbox: InboxItem[];
   agents: Agent[];
 }

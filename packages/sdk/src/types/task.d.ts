@@ -44,7 +44,7 @@ interface Output {
   store?: { database?: string; table: string; key: OneOrMore };
 }
 
-/** One key each. */
+/** Each check has exactly one of these keys. */
 interface Check {
   count?: { min?: number; max?: number; selector?: string };
   unique?: OneOrMore;
@@ -64,7 +64,7 @@ export interface TypedTask<File extends string, Schema extends StandardSchemaV1>
   output: Omit<Output, "file" | "schema"> & { file: File; schema: Schema };
 }
 
-/** For a file of lines or rows, a schema that is not a list describes each of them. */
+/** For a file of lines or rows, a schema that is not a list describes each line or row. */
 export type ValueOf<
   File,
   Schema extends StandardSchemaV1,

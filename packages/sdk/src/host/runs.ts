@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { cancelRun } from "@errand/app/cancel";
-import { listInbox } from "@errand/app/list";
+import { findRuns, listInbox } from "@errand/app/list";
 import { loadTask } from "@errand/app/load";
 import { prepareRun } from "@errand/app/prepare";
 import { respond } from "@errand/app/respond";
@@ -10,33 +10,15 @@ import { getRun } from "@errand/app/run";
 import type { SharedSession } from "@errand/app/shared-session";
 import { startRun } from "@errand/app/start";
 import type { Judge } from "@errand/checks";
-import { Labels, TaskLimits, UsageError, withLimits } from "@errand/protocol";
+import { UsageError, withLimits } from "@errand/protocol";
 import { parseOrExplain, readRecording } from "@errand/task";
-import { z } from "zod";
 import type * as Wire from "../calls.ts";
 import type * as Library from "../types/index.d.ts";
+import { List, Respond, Resume, Start, settingsOf, Text } from "./arguments.ts";
+import type { BatchCalls } from "./batches.ts";
 import { pageOfEvents } from "./events.ts";
 
-const text = z.string().regex(/\S/, "it may not be blank");
-
-const Start = z.object({
-  task: z.union([text, z.record(z.string(), z.unknown())]),
-  cwd: z.string(),
-  id: text.optional(),
-  labels: Labels.default({}),
-  inputs: z.record(z.string(), z.union([text, z.strictObject({ content: z.string() })])).optional(),
-  set: z.record(z.string(), z.unknown()).default({}),
-  parentModel: text.optional(),
-  workerModel: text.optional(),
-  replay: text.optional(),
-});
-
-const Respond = z.object({ item: text, text: z.string().optional(), by: text.optional() });
-
-const Resume = z.object({ limits: TaskLimits.nullish() });
-
-/** A program in plain JavaScript may pass anything, so each call parses its arguments. */
-export const callsOn = (shared: SharedSession, judge: Judge): Wire.Calls => ({
+export const runCalls = (shared: SharedSession, judge: Judge): Omit<Wire.Calls, keyof BatchCalls> => ({
   connect: () => shared.use(async () => {}),
 
   async start(args) {
@@ -46,10 +28,7 @@ export const callsOn = (shared: SharedSession, judge: Judge): Wire.Calls => ({
       args,
       "start()",
     );
-    const flags = {
-      set: Object.entries(set).map(([key, value]) => `${key}=${JSON.stringify(value)}`),
-      given: inputs && { inputs, folder: cwd },
-    };
+    const flags = { set: settingsOf(set), given: inputs && { inputs, folder: cwd } };
     const loaded = await (typeof task === "string"
       ? loadTask(app, resolve(cwd, task), flags, judge)
       : loadTask(app, cwd, { ...flags, definition: task }, judge));
@@ -59,7 +38,13 @@ export const callsOn = (shared: SharedSession, judge: Judge): Wire.Calls => ({
     return shared.launch((session) => startRun(session, prepared, { key: id }));
   },
 
-  get: async ({ run }) => shared.withRun(parseOrExplain(text, run, "get()"), ({ id }) => id),
+  get: async ({ run }) => shared.withRun(parseOrExplain(Text, run, "get()"), ({ id }) => id),
+
+  async list(args) {
+    const filter = parseOrExplain(List, args, "list()");
+    return shared.use(({ bus }) => findRuns(bus, filter));
+  },
+
   show: ({ run: id }) => shared.withRun(id, (run) => run.summary()),
 
   result: ({ run: id }) =>
@@ -81,7 +66,8 @@ export const callsOn = (shared: SharedSession, judge: Judge): Wire.Calls => ({
     await shared.launch(async (session) => {
       const run = await getRun(session.bus, id);
       const obstacle = await resumeRun(session, run, { limits: withLimits(run.state.limits, limits ?? {}) });
-      // A program may resume whatever it finds, and then ask for the result. So only a wish that is not met is an error.
+      // A program may resume any run that it finds, and then ask for the result. So an obstacle is an error only if
+      // the program gave limits that were not applied, or if a rejected run cannot go on.
       const isError = obstacle?.reason !== "over" && (limits || run.summary().status === "rejected");
       if (obstacle && isError) throw new UsageError(obstacle.message);
       return run;

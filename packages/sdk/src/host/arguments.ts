@@ -1,0 +1,50 @@
+// A program in plain JavaScript may pass anything, so each call parses its arguments.
+import { BUDGET_USD_MAX, CONCURRENCY_MAX, Labels, RunSummary, TaskLimits } from "@errand/protocol";
+import { z } from "zod";
+
+export const Text = z.string().regex(/\S/, "it may not be blank");
+
+export const Start = z.object({
+  task: z.union([Text, z.record(z.string(), z.unknown())]),
+  cwd: z.string(),
+  id: Text.optional(),
+  labels: Labels.default({}),
+  inputs: z.record(z.string(), z.union([Text, z.strictObject({ content: z.string() })])).optional(),
+  set: z.record(z.string(), z.unknown()).default({}),
+  parentModel: Text.optional(),
+  workerModel: Text.optional(),
+  replay: Text.optional(),
+});
+
+export const Resume = z.object({ limits: TaskLimits.nullish() });
+
+export const Respond = z.object({ item: Text, text: z.string().optional(), by: Text.optional() });
+
+export const List = z.object({
+  status: z.array(RunSummary.shape.status).optional(),
+  task: Text.optional(),
+  labels: Labels.optional(),
+  batch: Text.optional(),
+  limit: z.int().positive().optional(),
+});
+
+const pace = {
+  budget: z.number().min(0).max(BUDGET_USD_MAX).optional(),
+  concurrency: z.int().positive().max(CONCURRENCY_MAX).optional(),
+};
+
+const ONE_INPUT = 'name one input and its files, as in { "page.html": "pages/*.html" }';
+
+export const StartBatch = Start.extend({
+  each: z
+    .record(Text, z.union([Text, z.array(Text).min(1)]))
+    .refine((each) => Object.keys(each).length === 1, ONE_INPUT),
+  out: Text.optional(),
+  ...pace,
+});
+
+export const ResumeBatch = Resume.extend(pace);
+
+/** Writes `{ "limits.usd": 2 }` as `app` takes it: `limits.usd=2`. */
+export const settingsOf = (values: object, prefix = ""): string[] =>
+  Object.entries(values).map(([key, value]) => `${prefix}${key}=${JSON.stringify(value)}`);
