@@ -24,6 +24,10 @@ task:
   output.checks.count.selector: A CSS selector, with one record for each of its matches in the HTML inputs.
   output.checks.unique: No two records agree on this field, or on all of these.
   output.checks.grounded: Each value of these fields occurs in the original inputs.
+  output.checks.sourced: Each record is one item of the inputs, with these fields copied whole from their places, and no item is left out.
+  output.checks.sourced.fields: The fields that are copied from the inputs.
+  output.checks.sourced.selector: A CSS selector for the items. Without it, errand finds them from the records.
+  output.checks.sourced.complete: "false lets the output leave items out. Default: true."
   output.checks.equals: A file with the right records, in any order. Agents cannot read it.
   output.checks.script: "A module whose default export, ({ output, inputs }) => string[], gives no problem. Agents cannot read it."
   output.checks.command: A command that must exit 0 in the sandbox. Agents cannot read it.

@@ -14,8 +14,6 @@ output:
         price: { type: number }
         url: { type: string }
   checks:
-    - count: { min: 1, selector: .book } # one record for each match in the page
-    - unique: url
-    - grounded: [title, price, url] # each value must occur in the page
+    - sourced: [title, price, url] # one record for each book, with its own values copied whole
   # store: { table: books, key: url }   # also upsert the records into .errand/results.db
 limits: { usd: 0.5 }

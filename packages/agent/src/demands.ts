@@ -48,6 +48,16 @@ function describeCheck(check: Check): string {
         `each ${check.fields.join(", ")} is null, or a stretch of the inputs' text (entities decoded, whitespace ` +
         "collapsed), or a whole link as written or resolved, or a list of these"
       );
+    case "sourced": {
+      const item = check.selector
+        ? `one match of the selector ${check.selector}`
+        : "one item of the inputs (a card, row, object, block or file)";
+      return (
+        `each record is from ${item}, ${check.complete === false ? "no item has two records" : "and each such item has exactly one record"}. ` +
+        `Its ${check.fields.join(", ")} are copied whole from the same place in every item (entities decoded, whitespace ` +
+        "collapsed, links as written or resolved), and are null only where the item has nothing there"
+      );
+    }
     case "equals":
     case "script":
     case "command":

@@ -1,19 +1,43 @@
 import type { Case, Judge, Judgement } from "@errand/checks";
-import { describeEmptiness, isBuiltInPolicy, type Output, type ResolvedTask, UsageError } from "@errand/protocol";
+import {
+  type Assurance,
+  assuranceOf,
+  describeEmptiness,
+  groundedFields,
+  isBuiltInPolicy,
+  type Output,
+  type ResolvedTask,
+  UsageError,
+  type ValueSource,
+} from "@errand/protocol";
 import { type LoadedTask, readText, type TaskFlags } from "@errand/task";
 import { storeProblems } from "@errand/validator";
 import type { App } from "./app.ts";
 import { caseOf, loadTask, openJudge, WARNINGS_MAX } from "./load.ts";
 import { blame, checkHostCode } from "./prepare.ts";
+import { requireSources } from "./result.ts";
 
 /** A task that is sound, with its warnings, and the verdict on an output if one was named. */
 export interface CheckReport {
   task: LoadedTask;
-  output?: { passed: boolean; records: number | null; problems: string[] };
+  output?: {
+    passed: boolean;
+    records: number | null;
+    problems: string[];
+    assurance?: Assurance;
+    sources?: ValueSource[];
+  };
+  /** How the task could be made stronger. */
+  advice?: string;
 }
 
 /** Checks a task and, if `file` is given, that file or patch against it. This needs no model, key or bus. */
-export async function checkTask(app: App, path: string, flags: TaskFlags, file?: string): Promise<CheckReport> {
+export async function checkTask(
+  app: App,
+  path: string,
+  flags: TaskFlags & { sources?: boolean },
+  file?: string,
+): Promise<CheckReport> {
   await using judge = openJudge();
   const task = await loadTask(app, path, flags, judge);
   const { output } = task.job;
@@ -26,27 +50,40 @@ export async function checkTask(app: App, path: string, flags: TaskFlags, file?:
   if (loaded) await blame(task, loaded, async () => checkHostCode(task.job, loaded.config));
   if (file === undefined) {
     if (output) (await idleSelectors(judge, task, output)).forEach(warn);
-    return { task };
+    if (flags.sources) throw new UsageError("--sources needs an output to trace. Name the file after the task.");
+    return { task, advice: output && adviceOn(output) };
   }
   if (!output)
     throw task.source.error([
       { at: ["output"], message: `it is missing, so there is nothing to check ${file} against.` },
     ]);
 
+  if (flags.sources) requireSources(output);
   const candidate = { path: file, text: await readText(app.resolve(file)) };
   const { verdict, skipped = [] } = await judgeFile(judge, { ...caseOf(task, output), candidate });
   if (verdict.kind === "broken") throw new UsageError(verdict.message);
   for (const part of skipped.slice(0, WARNINGS_MAX)) warn(`${file}: ${part}. That was skipped; a run would refuse it.`);
   if (verdict.kind !== "passed") return { task, output: { passed: false, records: null, problems: verdict.problems } };
   describeEmptiness(verdict).forEach(warn);
-  return { task, output: { passed: true, records: verdict.records, problems: [] } };
+  const sources = flags.sources ? await judge.sources({ ...caseOf(task, output), candidate }) : undefined;
+  const assurance = assuranceOf(output, verdict);
+  return { task, output: { passed: true, records: verdict.records, problems: [], assurance, sources } };
+}
+
+function adviceOn({ checks }: Output): string | undefined {
+  const fields = groundedFields(checks);
+  if (fields.length === 0 || checks.some(({ kind }) => kind === "sourced" || kind === "equals")) return undefined;
+  return (
+    "`grounded` passes a value that is anywhere in the inputs, even in the wrong record. " +
+    `\`sourced: [${fields.join(", ")}]\` also catches swapped, cut and missing values.`
+  );
 }
 
 /** A selector that an empty list satisfies matches nothing. */
 async function idleSelectors(judge: Judge, task: LoadedTask, { checks }: Output): Promise<string[]> {
   const warnings = [];
   for (const [index, check] of checks.entries()) {
-    if (check.kind !== "count" || check.selector === undefined) continue;
+    if (!("selector" in check) || check.selector === undefined) continue;
     const output: Output = { file: "none.json", checks: [{ kind: "count", selector: check.selector }] };
     const { verdict } = await judge.judge({ ...caseOf(task, output), candidate: { path: output.file, text: "[]" } });
     const message = `${check.selector} matches nothing in the inputs, so no output with a record can pass.`;

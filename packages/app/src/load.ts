@@ -3,6 +3,7 @@ import {
   type Check,
   type FileRef,
   filesOf,
+  groundedFields,
   isBuiltInPolicy,
   isHidden,
   JsonSchema,
@@ -55,17 +56,18 @@ async function checkStateSchemas(task: LoadedTask, judge: Judge): Promise<void> 
 
 /** What a saved script could get wrong on a changed page, and still pass. */
 function weaknessOf(checks: Check[] = []): string | undefined {
-  if (checks.some(isHidden)) return undefined;
+  if (checks.some((check) => isHidden(check) || (check.kind === "sourced" && check.complete !== false)))
+    return undefined;
   const gaps = [
     !checks.some(
       (check) => check.kind === "count" && (check.selector !== undefined || (check.min ?? 0) === check.max),
     ) && ["misses records", "`count` with a `selector`"],
-    !checks.some(({ kind }) => kind === "grounded") && ["gives values that are not in the input", "`grounded`"],
+    groundedFields(checks).length === 0 && ["gives values that are not in the input", "`grounded`"],
   ].filter((gap) => gap !== false);
   if (gaps.length === 0) return undefined;
   return (
     `the checks are too weak to notice a saved script that has gone stale and ${gaps.map(([fault]) => fault).join(" or ")}. ` +
-    `Add ${gaps.map(([, fix]) => fix).join(" and ")}, or a \`script\` check.`
+    `Add ${gaps.map(([, fix]) => fix).join(" and ")}, or use \`sourced\`, which does both.`
   );
 }
 

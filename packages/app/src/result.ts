@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import type { Judge } from "@errand/checks";
-import { messageOf } from "@errand/protocol";
+import { filesOf, groundedFields, messageOf, type Output, UsageError, type ValueSource } from "@errand/protocol";
 import { recordingOf, shown } from "@errand/task";
 import type { RunHandle } from "./run.ts";
 
@@ -24,6 +24,22 @@ export async function readValue(run: RunHandle, judge: Judge): Promise<OutputVal
   if (!records) throw new Error(`The output of run ${run.id} cannot be read here: ${JSON.stringify(verdict)}`);
   const { guideFor } = await import("@errand/checks");
   return { value: records, eachRecord: (await guideFor(output)).eachRecord };
+}
+
+export function requireSources(output: Output | undefined): asserts output {
+  if (groundedFields(output?.checks ?? []).length > 0) return;
+  throw new UsageError("The task has no `sourced` or `grounded` check, so its values have no sources. Add `sourced`.");
+}
+
+/** Where each sourced or grounded value of the accepted output stands in the run's inputs. */
+export async function readSources(run: Pick<RunHandle, "state" | "read">, judge: Judge): Promise<ValueSource[]> {
+  const { id, plan, ended } = run.state;
+  const { output, inputs } = plan;
+  requireSources(output);
+  if (ended?.ending.status !== "accepted")
+    throw new UsageError(`Run ${id} has no accepted output, so it has no sources.`);
+  const candidate = { path: output.file, text: await run.read(ended.ending.file) };
+  return judge.sources({ output, candidate, inputs: filesOf(inputs, (ref) => run.read(ref)) });
 }
 
 /** @returns the file's path, if there is an accepted output */

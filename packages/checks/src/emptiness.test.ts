@@ -57,8 +57,8 @@ test.each([
   [[], { schema: { minItems: 0 } }, {}],
   [[], { checks: [equals("a.json", "[]")] }, {}],
 ])("what %j lacks is noted, unless the task allows it: %#", async (content, task, noted) => {
-  const { kind, records: _, ...rest } = (await run(content, { inputs, ...task })).verdict;
-  expect([kind, rest]).toEqual(["passed", noted]);
+  const { kind, emptyOutput, emptyFields } = (await run(content, { inputs, ...task })).verdict;
+  expect([kind, { emptyOutput, emptyFields }]).toEqual(["passed", noted]);
 });
 
 test("an output that has passed is read again as it was, with no check", async () => {

@@ -1,9 +1,11 @@
-import { type Emptiness, isHidden, type Output } from "@errand/protocol";
+import { type Findings, groundedFields, isHidden, type Output, type ValueSource } from "@errand/protocol";
 import { checkCount } from "./checks/count.ts";
 import { checkUnique } from "./checks/unique.ts";
 import { checkGroundable, emptinessOf } from "./emptiness.ts";
+import type { Evidence } from "./evidence.ts";
+import { FIELDS_LISTED_MAX } from "./limits.ts";
 import { Problems, Unreadable } from "./problems.ts";
-import { absenceProblem } from "./records/fields.ts";
+import { absenceProblem, fieldNames } from "./records/fields.ts";
 import { formatOf, type TextFile } from "./records/format.ts";
 import { type Guide, guideFor } from "./records/guide.ts";
 import { type Content, read } from "./records/read.ts";
@@ -19,7 +21,7 @@ interface ExamineJob {
 /** Only a person's file may hold what the checks cannot see, such as a title above a table's header. */
 export type Author = "model" | "person";
 
-export type Examined = Content & { emptiness: Emptiness };
+export type Examined = Content & { findings: Findings };
 
 /** Reads a candidate and runs the schema and the visible checks. Throws where the task is at fault. */
 export async function examine({
@@ -44,16 +46,54 @@ export async function examine({
     problems.add("skipped", () => `${candidate.path}: ${part}. No check can see that, so remove it.`);
   }
   guide.schema?.check(content, guide.eachRecord, problems);
-  await checkRecords(content.records, output, guide, inputs, problems);
+  const evidence = await gatherEvidence(content, output, inputs);
+  await checkRecords(evidence, content.records, output, guide, inputs, problems);
   if (!problems.empty) return { problems: problems.lines() };
-  return { ...content, skipped, emptiness: emptinessOf(content, output, guide) };
+  return { ...content, skipped, findings: findingsOf(content, output, guide, evidence) };
 }
 
-/** Reads an output that has passed already, as it was read then. */
-export async function reread({ output, candidate }: Pick<ExamineJob, "output" | "candidate">): Promise<Examined> {
+/** Reads an output that has passed already, as it was read then. Without `inputs`, its findings leave out what those show. */
+export async function reread({
+  output,
+  candidate,
+  inputs,
+}: Pick<ExamineJob, "output" | "candidate"> & Partial<ExamineJob>): Promise<Examined> {
   const guide = await guideFor(output);
   const content = await read(candidate.text, formatOf(output.file), guide);
-  return { ...content, skipped: [], emptiness: emptinessOf(content, output, guide) };
+  const evidence = inputs && (await gatherEvidence(content, output, inputs));
+  return { ...content, skipped: [], findings: findingsOf(content, output, guide, evidence) };
+}
+
+/** Where each value of the grounded and sourced fields stands in the inputs. */
+export async function sources({ output, candidate, inputs }: Omit<ExamineJob, "author">): Promise<ValueSource[]> {
+  const { records = [] } = await reread({ output, candidate });
+  const sourced = output.checks.filter((check) => check.kind === "sourced");
+  const fields = groundedFields(output.checks).filter((field) => !groundedFields(sourced).includes(field));
+  const checks = fields.length > 0 ? [...sourced, { kind: "sourced" as const, fields }] : sourced;
+  return (await import("./sourcing/sources.ts")).findSources(records, checks, inputs);
+}
+
+async function gatherEvidence(
+  { records }: Content,
+  { checks }: Output,
+  inputs: TextFile[],
+): Promise<Evidence | undefined> {
+  const fields = groundedFields(checks);
+  if (!records || fields.length === 0) return undefined;
+  return (await import("./evidence.ts")).Evidence.gather(records, fields, checks, inputs);
+}
+
+function findingsOf(content: Content, output: Output, guide: Guide, evidence: Evidence | undefined): Findings {
+  const grounded = groundedFields(output.checks);
+  const isCovered = (name: string): boolean => grounded.some((field) => field === name || field.startsWith(`${name}.`));
+  const uncheckedFields = [...fieldNames(content.records ?? [])]
+    .filter((name) => !isCovered(name))
+    .slice(0, FIELDS_LISTED_MAX);
+  return {
+    ...emptinessOf(content, output, guide),
+    ...evidence?.coverage,
+    ...(evidence && uncheckedFields.length > 0 && { uncheckedFields }),
+  };
 }
 
 async function readCandidate(
@@ -72,6 +112,7 @@ async function readCandidate(
 }
 
 async function checkRecords(
+  evidence: Evidence | undefined,
   records: unknown[] | undefined,
   { checks, store }: Output,
   guide: Guide,
@@ -79,7 +120,7 @@ async function checkRecords(
   problems: Problems,
 ): Promise<void> {
   if (!records) {
-    const needed = store || checks.some(({ kind }) => kind === "count" || kind === "unique" || kind === "grounded");
+    const needed = store || checks.some(({ kind }) => ["count", "unique", "grounded", "sourced"].includes(kind));
     if (needed) problems.add("The output holds no records. Write a list of objects.");
     return;
   }
@@ -88,13 +129,9 @@ async function checkRecords(
     const problem = absenceProblem(records, field);
     if (problem) problems.add(problem);
   }
-  const grounded = [...new Set(checks.flatMap((check) => (check.kind === "grounded" ? check.fields : [])))];
-  const grounding =
-    grounded.length > 0
-      ? new (await import("./grounding/grounded.ts")).Grounding(records, grounded, inputs)
-      : undefined;
+  const grounded = groundedFields(checks);
   const identify = (value: unknown, field: string): unknown =>
-    grounded.includes(field) ? grounding?.identify(value) : value;
+    grounded.includes(field) ? evidence?.grounding.identify(value) : value;
   for (const check of checks) {
     if (check.kind === "count") await checkCount(records.length, check, inputs, problems);
     if (check.kind === "unique") checkUnique(records, check.fields, identify, problems);
@@ -102,7 +139,11 @@ async function checkRecords(
   if (store && !checks.some((check) => check.kind === "unique" && `${check.fields}` === `${store.key}`)) {
     checkUnique(records, store.key, identify, problems);
   }
-  if (!grounding) return;
+  if (!evidence) return;
+  const kinds = checks.map(({ kind }) => kind);
+  if (records.length === 0 && kinds.includes("sourced") && !kinds.includes("count")) {
+    problems.add("The output has no records, and the task has no `count` that allows that.");
+  }
   checkGroundable(records, grounded, guide, problems);
-  grounding.report(problems);
+  evidence.report(problems);
 }

@@ -1,4 +1,13 @@
-import { type FileRef, type Files, isHidden, type Output, type Verdict } from "@errand/protocol";
+import {
+  type FileRef,
+  type Files,
+  groundedFields,
+  isHidden,
+  type Output,
+  type PageLayout,
+  type ValueSource,
+  type Verdict,
+} from "@errand/protocol";
 import type { Sandbox } from "@errand/sandbox";
 import { applyChanges, type Changed, changesFaults, withChanges } from "./changes.ts";
 import { cwdProblem, runCommand, startProblem } from "./checks/command.ts";
@@ -67,9 +76,46 @@ export class Judge {
   }
 
   /** The judgement of an output that has passed before. No check runs again, so later and stricter rules cannot refuse it. */
-  async reread({ output, candidate }: Pick<Case, "output" | "candidate">): Promise<Judgement> {
-    const content = await this.#threads.run("reread", { output, candidate }, this.#deadline([candidate]));
+  async reread({
+    output,
+    candidate,
+    inputs: files,
+  }: Pick<Case, "output" | "candidate"> & Partial<Case>): Promise<Judgement> {
+    const inputs = files && groundedFields(output.checks).length > 0 ? await readAll(files) : undefined;
+    const content = await this.#threads.run(
+      "reread",
+      { output, candidate, inputs },
+      this.#deadline([candidate, ...(inputs ?? [])]),
+    );
     return "error" in content ? broken(content.error) : passed(content.value);
+  }
+
+  /** Where each grounded or sourced value of an output that has passed stands in the inputs. */
+  async sources({ output, candidate, inputs: files }: Omit<Case, "hidden">): Promise<ValueSource[]> {
+    const inputs = await readAll(files);
+    const found = await this.#threads.run(
+      "sources",
+      { output, candidate, inputs },
+      this.#deadline([candidate, ...inputs]),
+    );
+    if ("error" in found) throw new Error(found.error);
+    return found.value;
+  }
+
+  /** The layout of the page that some records came from, unless the page is too large to tell. */
+  async layoutOf(records: unknown[], files: Files): Promise<PageLayout | undefined> {
+    if (tooLarge(files)) return undefined;
+    const inputs = await readAll(files);
+    const found = await this.#threads.run("layout", { records, inputs }, this.#deadline(inputs));
+    return "error" in found ? undefined : found.value;
+  }
+
+  /** How a saved script's records show that their page has another layout than the script's own, if they do. */
+  async driftFrom(layout: PageLayout, records: unknown[], files: Files): Promise<string | undefined> {
+    if (tooLarge(files)) return undefined;
+    const inputs = await readAll(files);
+    const found = await this.#threads.run("drift", { layout, records, inputs }, this.#deadline(inputs));
+    return "error" in found ? found.error : found.value;
   }
 
   /**
@@ -158,8 +204,8 @@ export class Judge {
 
 type Check = Output["checks"][number];
 
-const passed = ({ records, skipped, emptiness }: Examined): Judgement => ({
-  verdict: { kind: "passed", records: records?.length ?? null, ...emptiness },
+const passed = ({ records, skipped, findings }: Examined): Judgement => ({
+  verdict: { kind: "passed", records: records?.length ?? null, ...findings },
   ...(records && { records }),
   ...(skipped.length > 0 && { skipped }),
 });
@@ -167,9 +213,9 @@ const failed = (problems: string[]): { verdict: Verdict } => ({ verdict: { kind:
 const broken = (message: string): { verdict: Verdict } => ({ verdict: { kind: "broken", message } });
 
 const pathsOf = ({ file }: Output, inputs: Files): string[] => [...inputs.sizes.keys(), file];
-const hasSelector = (check: Check): boolean => check.kind === "count" && check.selector !== undefined;
+const hasSelector = (check: Check): boolean => "selector" in check && check.selector !== undefined;
 const readsInputs = (check: Check): boolean =>
-  check.kind === "grounded" || check.kind === "script" || hasSelector(check);
+  check.kind === "grounded" || check.kind === "sourced" || check.kind === "script" || hasSelector(check);
 const tooLarge = (inputs: Files): boolean => inputs.sizes.values().reduce((a, b) => a + b, 0) > INPUT_BYTES_MAX;
 
 async function readAll(inputs: Files): Promise<TextFile[]> {

@@ -31,7 +31,7 @@ export async function review({ output, answers, pages }: ReviewJob): Promise<Fau
     const at = ["checks", index];
     const file = answers.get(index);
     if (file) await attempt(at, () => readAnswers(file, output, guide));
-    if (check.kind !== "count" || check.selector === undefined) continue;
+    if (!("selector" in check) || check.selector === undefined) continue;
     const { selector } = check;
     await attempt(at, () => countMatches(selector, ["<p></p>"]));
     if (!pages.some(isHtml)) faults.push({ at, message: NO_PAGE });

@@ -1,9 +1,20 @@
+import type { PageLayout } from "@errand/protocol";
 import { serveCalls } from "@errand/threads";
 import { compare } from "./checks/equals.ts";
-import { examine, reread } from "./examine.ts";
+import { examine, reread, sources } from "./examine.ts";
 import { review } from "./review.ts";
+import type { Page } from "./sourcing/drift.ts";
 
-const jobs = { examine, reread, compare, review };
+const drift = (): Promise<typeof import("./sourcing/drift.ts")> => import("./sourcing/drift.ts");
+const jobs = {
+  examine,
+  reread,
+  sources,
+  compare,
+  review,
+  layout: async (page: Page) => (await drift()).describeLayout(page),
+  drift: async (page: Page & { layout: PageLayout }) => (await drift()).findDrift(page),
+};
 export type Jobs = typeof jobs;
 
 // The library behind `format: hostname` logs each name that it refuses, and stdout may be reserved for JSON.

@@ -13,6 +13,7 @@ import { overviewView } from "./views/overview.ts";
 import type { Asked } from "./views/paging.ts";
 import { requestView } from "./views/request.ts";
 import { inboxCountView, runsView } from "./views/runs.ts";
+import { sourcesView } from "./views/sources.ts";
 import { spendView } from "./views/spend.ts";
 import { transcriptView } from "./views/transcript.ts";
 
@@ -36,6 +37,7 @@ export function queries(model: ReadModel): Hono {
   ofRun("", headView);
   ofRun("/overview", overviewView);
   ofRun("/output", outputView);
+  ofRun("/sources", sourcesView);
   ofRun("/events", eventsView);
   ofRun("/events/:number", eventView);
   ofRun("/files", filesView);

@@ -6,6 +6,7 @@ import type {
   InboxItem,
   Limits,
   Result,
+  Run,
   RunEvent,
   StartOptions,
   Summary,
@@ -47,6 +48,7 @@ export interface Calls {
   get(_: { run: string }): Promise<string>;
   list(filter: object): Promise<Summary[]>;
   show(_: { run: string }): Promise<Summary>;
+  sources(_: { run: string }): ReturnType<Run["sources"]>;
   result(_: { run: string }): Promise<Unparsed<Result>>;
   /** If nothing new has happened, it gives null or, with `wait`, waits until something does. */
   events(_: { run: string; after: number; wait: boolean }): Promise<EventPage | null>;

@@ -106,20 +106,23 @@ export class OutputReader {
 
   private async readCheck(
     at: KeyPath,
-    { count, unique, grounded, equals, script, command, ...unread }: TaskCheck,
+    { count, unique, grounded, sourced, equals, script, command, ...unread }: TaskCheck,
   ): Promise<Check> {
     // A new kind of check fails to compile here until it is read below.
     unread satisfies Record<string, never>;
     if (command) return this.readCommand([...at, "command"], command);
     this.task.warnOfLostText([...at, "count", "selector"]);
     if (count) return { kind: "count", ...count };
-    const joined = (unique ?? grounded)?.find((field) => field.includes(","));
+    this.task.warnOfLostText([...at, "sourced", "selector"]);
+    const sourcing = Array.isArray(sourced) ? { fields: sourced } : sourced;
+    const joined = (unique ?? grounded ?? sourcing?.fields)?.find((field) => field.includes(","));
     if (joined)
       this.task.warn(
         this.source.describe({ at, message: `"${joined}" is read as one field. For several, write [${joined}].` }),
       );
     if (unique) return { kind: "unique", fields: unique };
     if (grounded) return { kind: "grounded", fields: grounded };
+    if (sourcing) return { kind: "sourced", ...sourcing };
     const kind = equals === undefined ? "script" : "equals";
     const path = equals ?? script ?? "";
     const located = await this.task.locate([...at, kind], path);

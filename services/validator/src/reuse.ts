@@ -60,7 +60,7 @@ export async function findScript(validation: Validation): Promise<Pass | Command
 
 async function tryScript(
   validation: Validation,
-  { id, path, code, writes, sample }: SavedScript,
+  { id, path, code, writes, sample, layout }: SavedScript,
 ): Promise<Pass | string> {
   const { output, error, changes } = await runScript(validation, path, code);
   const text = writes === null ? output : changes.get(writes);
@@ -74,9 +74,9 @@ async function tryScript(
   const profile = new OutputProfile(text, records);
   if (profile.isEmpty) return "Its output is empty.";
   const lacking = profile.lacking(sample);
-  return lacking.length > 0
-    ? `It no longer finds any ${lacking.join(" or ")}.`
-    : { script: id, text, verdict, records };
+  if (lacking.length > 0) return `It no longer finds any ${lacking.join(" or ")}.`;
+  const drift = layout && records && (await validation.context.judge.driftFrom(layout, records, validation.inputs));
+  return drift ? `The page has another layout. ${drift}` : { script: id, text, verdict, records };
 }
 
 /**
@@ -103,7 +103,8 @@ export async function keepScript(
     [...ran.changes, [null, ran.output] as const].find(([, text]) => text && saysTheSame(text, accepted)) ?? [];
   if (writes === undefined) return `On the original inputs alone, ${script.path} does not give the accepted output.`;
 
-  const kept = { path, code, writes, sample: profile.sample };
+  const layout = records && (await validation.context.judge.layoutOf(records, validation.inputs));
+  const kept = { path, code, writes, sample: profile.sample, layout };
   const saved = { id: digest(JSON.stringify(kept)).slice(0, 8), ...kept, run: validation.run, at: Date.now() };
   await new ScriptStore(validation.context.bus, validation.subject.reuse?.name ?? "").change((before) => ({
     ...before,

@@ -1,6 +1,6 @@
 import { Blobs, type Bus } from "@errand/bus";
 import type { Judge, Judgement } from "@errand/checks";
-import { type Examination, type FileRef, filesOf, type Verdict } from "@errand/protocol";
+import { type Examination, type FileRef, type Files, filesOf, type Verdict } from "@errand/protocol";
 import type { Sandbox } from "@errand/sandbox";
 import { type Databases, databaseUrl } from "./store/databases.ts";
 import { saveRecords, storeProblems } from "./store/store.ts";
@@ -26,13 +26,17 @@ export class Validation {
     this.files = new Blobs(context.bus, run);
   }
 
+  get inputs(): Files {
+    return filesOf(this.subject.inputs, (ref) => this.files.get(ref));
+  }
+
   async judge(path: string, text: string): Promise<Judgement> {
     const { bus, judge, databases } = this.context;
-    const { output, inputs, committing } = this.subject;
+    const { output, committing } = this.subject;
     const subject = {
       output,
       candidate: { path, text: text.replace(/^\uFEFF/, "") },
-      inputs: filesOf(inputs, (ref) => this.files.get(ref)),
+      inputs: this.inputs,
       hidden: (ref: FileRef) => new Blobs(bus, this.run, "hidden").get(ref),
     };
     // A candidate that has passed once may have been saved already, so it is not judged again. It is only read, for its

@@ -79,6 +79,7 @@ export function withoutRun({ id, task, recipe }: Batch, { name }: GroupItem, sta
     output: null,
     answer: null,
     warnings: [],
+    assurance: { proven: [], unproven: [] },
     inbox: [],
     agents: [],
   };

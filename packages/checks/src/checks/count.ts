@@ -1,8 +1,9 @@
 import { type Check, count, messageOf } from "@errand/protocol";
+import type { CheerioOptions } from "cheerio";
 import { type Problems, show } from "../problems.ts";
 import { isHtml, type TextFile } from "../records/format.ts";
 
-export const NO_PAGE = "`count.selector` needs an HTML input, and the task has none. Add one, or remove the selector.";
+export const NO_PAGE = "A `selector` needs an HTML input, and the task has none. Add one, or remove the selector.";
 
 export async function checkCount(
   records: number,
@@ -23,11 +24,19 @@ export async function checkCount(
 }
 
 export async function countMatches(selector: string, pages: string[]): Promise<number> {
+  let sum = 0;
+  for (const page of pages) sum += (await select(selector, page)).length;
+  return sum;
+}
+
+type Elements = { sourceCodeLocation?: { startTag?: { endOffset: number } } | null }[];
+
+export async function select(selector: string, page: string, options?: CheerioOptions): Promise<Elements> {
   const { load } = await import("cheerio");
   try {
     // The library would take these for "nothing" and for "any child".
     if (/^\s*$|[>+~]\s*$/.test(selector)) throw new Error("it is incomplete");
-    return pages.reduce((sum, page) => sum + load(page).root().find(selector).length, 0);
+    return load(page, options).root().find(selector).toArray();
   } catch (cause) {
     throw new Error(`Correct the CSS selector ${show(selector)}: ${messageOf(cause).trim()}`, { cause });
   }

@@ -18,6 +18,8 @@ interface Reading {
   isPadded?: boolean;
 }
 
+type Found = Omit<Reading, "mark"> & { passage: Passage; from: number; to: number };
+
 /** Finds which of some numbers are written in the inputs. */
 export class FigureSearch {
   readonly #missing: Set<number>;
@@ -38,33 +40,42 @@ export class FigureSearch {
     return this.#misread.get(number);
   }
 
-  /** Takes the passages of one input. */
-  scan(passages: Passage[]): void {
+  /** Takes the passages of one input. With `visit`, it reports every occurrence, and `found` is not kept. */
+  scan(passages: Passage[], visit = (found: Found): void => this.#note(found)): void {
     const conventions = new Conventions();
-    const ambiguous: (Pick<Sighting, "figure" | "passage" | "currency"> & { number: number; mark: Mark })[] = [];
+    const ambiguous: [Found, Mark, Sighting][] = [];
     for (const passage of passages) {
       for (const pattern of [FIGURE, SPACED_FIGURE, SPLIT_FIGURE]) {
-        for (const { 0: written, index } of passage.text.matchAll(pattern)) {
+        for (const { 0: written, index: from } of passage.text.matchAll(pattern)) {
           if (this.#missing.size === 0) return;
-          const before = passage.text.slice(Math.max(0, index - NEIGHBOURS), index);
-          const after = passage.text.slice(index + written.length, index + written.length + NEIGHBOURS);
+          // Most figures are plain whole numbers that nobody wants.
+          const plain = /\D/.test(written) || passage.text[from - 1] === "." ? Number.NaN : Number(written);
+          if (plain >= 0 && !this.#missing.has(plain) && !this.#missing.has(-plain)) continue;
+          const to = from + written.length;
+          const before = passage.text.slice(Math.max(0, from - NEIGHBOURS), from);
+          const after = passage.text.slice(to, to + NEIGHBOURS);
           const figure = pattern === SPLIT_FIGURE ? written.replace(/[ \t]/g, "") : written;
           const sighting = sightingOf(figure, before, after, passage);
           if (sighting) conventions.learn(sighting);
           for (const { number, mark, isPadded } of readingsAt(figure, before, after, passage)) {
             if (number < 0 && this.#missing.has(-number)) this.#misread.set(-number, `-${figure}`);
             if (!this.#missing.has(number)) continue;
-            if (mark) ambiguous.push({ number, mark, figure, passage, currency: sighting?.currency });
-            else if (isPadded) this.#padded.add(number);
-            else this.#missing.delete(number);
+            const found = { number, isPadded, passage, from, to };
+            if (mark && sighting) ambiguous.push([found, mark, sighting]);
+            else visit(found);
           }
         }
       }
     }
-    for (const { number, mark, ...sighting } of ambiguous) {
-      if (conventions.allows(mark, sighting)) this.#missing.delete(number);
-      else this.#misread.set(number, sighting.figure);
+    for (const [found, mark, sighting] of ambiguous) {
+      if (conventions.allows(mark, sighting)) visit(found);
+      else this.#misread.set(found.number, sighting.figure);
     }
+  }
+
+  #note({ number, isPadded }: Found): void {
+    if (isPadded) this.#padded.add(number);
+    else this.#missing.delete(number);
   }
 }
 

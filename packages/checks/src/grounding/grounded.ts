@@ -10,10 +10,10 @@ import { PhraseSearch } from "./phrases.ts";
 import { Source } from "./source.ts";
 import { plain } from "./text.ts";
 
-type Leaf = string | number | boolean;
+export type Leaf = string | number | boolean;
 
 /** The ways in which a value may occur. Any one will do. */
-interface Claim {
+export interface Claim {
   phrases?: string[];
   number?: number;
   link?: string;
@@ -24,29 +24,47 @@ interface Claim {
 const ADDRESS = /^(?:[a-z][a-z\d+.-]{0,20}:\/\/|\/\/\w|(?:mailto|tel):\S|\.{0,2}\/)/i;
 const LINK_FIELD = /(?:^|[\W_])(?:url|uri|href|link|src|URL|URI|Url|Link)s?$|[a-z](?:Url|URL|Uri|Href|Link|Src)s?$/;
 
-/** Looks for the values of some fields in the inputs, which it reads once. */
+/** A value of the record at `index`. */
+export interface Claimed {
+  index: number;
+  path: KeyPath;
+  value: Leaf;
+  claim: Claim;
+}
+
+export function claimsOf(records: unknown[], fields: string[]): Claimed[] {
+  const claims: Claimed[] = [];
+  for (const [index, record] of records.entries()) {
+    for (const field of fields) {
+      visitLeaves(fieldOf(record, field), [field], (value, path) => {
+        claims.push({ index, path, value, claim: claimOf(value, path) });
+      });
+    }
+  }
+  return claims;
+}
+
+/** Looks for values in the inputs, which it reads once. */
 export class Grounding {
-  readonly #values: { index: number; field: string; path: KeyPath; value: Leaf; claim: Claim }[] = [];
+  readonly #values: Claimed[];
   readonly #search: Search;
 
-  constructor(records: unknown[], fields: string[], inputs: TextFile[]) {
-    for (const [index, record] of records.entries()) {
-      for (const field of fields) {
-        visitLeaves(fieldOf(record, field), [field], (value, path) => {
-          this.#values.push({ index, field, path, value, claim: flawOf(value) ? {} : claimOf(value, path) });
-        });
-      }
-    }
-    this.#search = new Search(this.#values.map(({ claim }) => claim));
-    if (this.#values.length > 0) for (const input of inputs) this.#search.scan(new Source(input));
+  constructor(values: Claimed[], inputs: TextFile[]) {
+    this.#values = values;
+    this.#search = new Search(values.map(({ claim }) => claim));
+    if (values.length > 0) for (const input of inputs) this.#search.scan(new Source(input));
+  }
+
+  found(claim: Claim): boolean {
+    return this.#search.found(claim);
   }
 
   report(problems: Problems): void {
-    for (const { index, field, path, value, claim } of this.#values) {
+    for (const { index, path, value, claim } of this.#values) {
       if (this.#search.found(claim)) continue;
       const flaw = flawOf(value);
       const describe = (): string => `${place(index, ...path)}: ${show(value)} ${flaw ?? this.#search.advice(claim)}`;
-      problems.add(`${flaw ?? "grounded"} ${field}`, describe);
+      problems.add(`${flaw ?? "grounded"} ${path[0]}`, describe);
     }
   }
 
@@ -58,7 +76,7 @@ export class Grounding {
   }
 }
 
-function visitLeaves(value: unknown, path: KeyPath, visit: (leaf: Leaf, path: KeyPath) => void): void {
+export function visitLeaves(value: unknown, path: KeyPath, visit: (leaf: Leaf, path: KeyPath) => void): void {
   if (value === null || value === undefined) return;
   if (typeof value !== "object") {
     visit(value as Leaf, path);
@@ -74,7 +92,8 @@ function flawOf(value: Leaf): string | undefined {
   return value.includes("\ufffd") ? "holds U+FFFD, which marks text that was decoded wrongly." : undefined;
 }
 
-function claimOf(value: Leaf, path: KeyPath): Claim {
+export function claimOf(value: Leaf, path: KeyPath): Claim {
+  if (flawOf(value)) return {};
   if (typeof value === "number") return { number: value };
   if (typeof value === "boolean") return { phrases: value ? ["true", "True", "TRUE"] : ["false", "False", "FALSE"] };
 

@@ -7,6 +7,8 @@ const SEED = 0x811c9dc5;
 const FILTER_BITS_PER_PREFIX = 16;
 const FILTER_BITS_MAX = 2 ** 30;
 
+type Visit = (phrase: string, start: number, end: number) => void;
+
 const extend = (hash: number, code: number): number => Math.imul(hash ^ (hash >>> 15) ^ code, 0x9e3779b1);
 
 /** A set of hashes that may hold a few too many. */
@@ -64,13 +66,14 @@ export class PhraseSearch {
     return !this.#missing.has(phrase);
   }
 
-  scan(text: string): void {
+  /** With `visit`, it reports every occurrence, and `found` is not kept. */
+  scan(text: string, visit?: Visit): void {
     for (let start = 0; start < text.length && this.#missing.size > 0; start++) {
-      if (text.charCodeAt(start) > SPACE_CODE && !isInsideWord(text, start)) this.#readFrom(text, start);
+      if (text.charCodeAt(start) > SPACE_CODE && !isInsideWord(text, start)) this.#readFrom(text, start, visit);
     }
   }
 
-  #readFrom(text: string, start: number): void {
+  #readFrom(text: string, start: number, visit: Visit | undefined): void {
     let hash = SEED;
     for (let at = start; at < text.length; at++) {
       const code = text.charCodeAt(at);
@@ -78,15 +81,17 @@ export class PhraseSearch {
       if (code <= SPACE_CODE) continue;
       hash = extend(hash, code);
       if (!this.#prefixes.has(hash)) return;
-      if (this.#wholes.has(hash) && !isInsideWord(text, at + 1)) this.#confirm(hash, text, start, at + 1);
+      if (this.#wholes.has(hash) && !isInsideWord(text, at + 1)) this.#confirm(hash, text, start, at + 1, visit);
     }
   }
 
-  #confirm(hash: number, text: string, start: number, end: number): void {
+  #confirm(hash: number, text: string, start: number, end: number, visit: Visit | undefined): void {
     const phrases = this.#byHash.get(hash);
     for (const phrase of phrases ?? []) {
       if (!spells(text.slice(start, end), phrase) || isCut(text, start, end)) continue;
       if (this.#asLinks && isPartOfLink(text, start, end)) continue;
+      visit?.(phrase, start, end);
+      if (visit) continue;
       phrases?.delete(phrase);
       this.#missing.delete(phrase);
     }

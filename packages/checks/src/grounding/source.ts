@@ -11,7 +11,7 @@ import { BREAK, EDGE, type Passage, searchable } from "./text.ts";
 /** How many wrappings are opened, such as HTML in JSON in a script in a page. */
 const LAYERS_MAX = 6;
 /** Coordinates of drawings, among which almost any small number could be found. */
-const GEOMETRY = new Set(["d", "points", "transform", "viewbox"]);
+export const GEOMETRY = new Set(["d", "points", "transform", "viewbox"]);
 const ESCAPES: Record<string, string> = { b: " ", f: " ", n: "\n", r: "\r", t: "\t", v: " " };
 
 /** Everything in one input that a value may have been taken from. */
@@ -131,7 +131,7 @@ function* between(code: string, quote: string): Generator<string> {
   }
 }
 
-function unescapeCode(text: string): string {
+export function unescapeCode(text: string): string {
   if (!text.includes("\\")) return text;
   return text.replace(/\\(u\{10?[\da-fA-F]{4}\}|u[\da-fA-F]{4}|x[\da-fA-F]{2}|.)/gs, (_, escaped: string) =>
     escaped.length > 1
@@ -152,19 +152,23 @@ function isJson(text: string): boolean {
 }
 
 /** The whole text stands in for the cells of a table that is too malformed to parse. */
-function columnsOf(text: string, tabs: boolean): string[][] {
+export function rowsOf(text: string, tabs: boolean): string[][] {
   try {
     const { titles, rows } = parseTable(text, tabs, []);
-    const columns: string[][] = [];
-    for (const { cells } of [...titles, ...rows]) {
-      for (const [index, cell] of cells.entries()) {
-        columns[index] ??= [];
-        columns[index].push(cell);
-      }
-    }
-    return columns;
+    return [...titles, ...rows].map(({ cells }) => cells);
   } catch (error) {
     if (!(error instanceof Unreadable)) throw error;
     return [[text]];
   }
+}
+
+function columnsOf(text: string, tabs: boolean): string[][] {
+  const columns: string[][] = [];
+  for (const cells of rowsOf(text, tabs)) {
+    for (const [index, cell] of cells.entries()) {
+      columns[index] ??= [];
+      columns[index].push(cell);
+    }
+  }
+  return columns;
 }

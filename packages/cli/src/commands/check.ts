@@ -2,6 +2,7 @@ import type { App } from "@errand/app";
 import { checkTask } from "@errand/app/check";
 import { count, inert, oneLine } from "@errand/protocol";
 import type { TaskFlags } from "@errand/task";
+import { printSources, renderAssurance } from "../view/assurance.ts";
 import { type JsonFlag, paint, print, printJson } from "../view/terminal.ts";
 
 /** `errand check` */
@@ -9,24 +10,28 @@ export async function check(
   app: App,
   path: string,
   file: string | undefined,
-  flags: TaskFlags & JsonFlag,
+  flags: TaskFlags & JsonFlag & { sources?: boolean },
 ): Promise<number> {
-  const { task, output } = await checkTask(app, path, flags, file);
+  const { task, output, advice } = await checkTask(app, path, flags, file);
   const { job, warnings } = task;
   if (file === undefined || !output) {
     const checks = job.output ? count(job.output.checks.length, "check") : "no output to check";
-    if (flags.json) printJson({ ok: true, task: job.name, warnings });
+    if (flags.json) printJson({ ok: true, task: job.name, warnings, advice });
     else
       print(
-        `The task ${oneLine(job.name)} is ${paint("green", "sound")}: ${count(job.inputs.length, "input")}, ${checks}.`,
+        `The task ${oneLine(job.name)} is ${paint("green", "sound")}: ${count(job.inputs.length, "input")}, ${checks}.${advice ? `\n${inert(advice)}` : ""}`,
       );
     return 0;
   }
-  const { passed, records, problems } = output;
-  if (flags.json) printJson({ ok: passed, task: job.name, warnings, records, problems });
+  const { passed, records, problems, assurance, sources } = output;
+  if (sources) printSources(sources, flags);
+  else if (flags.json) printJson({ ok: passed, task: job.name, warnings, records, problems, assurance });
   else if (passed)
     print(
-      `${oneLine(file)} ${paint("green", "passes")}${records === null ? "" : `, with ${count(records, "record")}`}.`,
+      [
+        `${oneLine(file)} ${paint("green", "passes")}${records === null ? "" : `, with ${count(records, "record")}`}.`,
+        ...renderAssurance(assurance),
+      ].join("\n"),
     );
   else
     print(

@@ -1,10 +1,11 @@
 import { type App, Session } from "@errand/app";
 import { listRuns } from "@errand/app/list";
-import { saveOutput } from "@errand/app/result";
+import { readSources, saveOutput } from "@errand/app/result";
 import type { RunHandle } from "@errand/app/run";
 import { dollars, duration, inert, oneLine, type RunSummary, stateOf, UsageError } from "@errand/protocol";
 import { shown } from "@errand/task";
 import { whereNoRunsAre, withSubject } from "../subject.ts";
+import { printSources } from "../view/assurance.ts";
 import { renderReport } from "../view/report.ts";
 import { type JsonFlag, localTime, print, printJson, printTable, tell } from "../view/terminal.ts";
 
@@ -45,13 +46,13 @@ export async function show({ app }: Session, run: RunHandle, { json }: JsonFlag)
   return 0;
 }
 
-type ResultFlags = JsonFlag & { out?: string; diff?: boolean };
+type ResultFlags = JsonFlag & { out?: string; diff?: boolean; sources?: boolean };
 
 /** `errand result`: the accepted output, byte for byte unless it goes to a terminal. Changes are a patch. */
 export const result = (app: App, id: string, flags: ResultFlags): Promise<number> =>
   withSubject(app, id, (_, run) => printResult(run, flags));
 
-async function printResult(run: RunHandle, { json, out, diff }: ResultFlags): Promise<number> {
+async function printResult(run: RunHandle, { json, out, diff, sources }: ResultFlags): Promise<number> {
   const text = await run.output();
   const file = run.state.plan.output?.file;
   if (diff && !run.state.plan.output?.changes) {
@@ -62,7 +63,10 @@ async function printResult(run: RunHandle, { json, out, diff }: ResultFlags): Pr
     throw new Error(`Run ${run.id} has no accepted output: it is ${status}. \`errand show ${run.id}\` says more.`);
   }
   if (diff && text === "") tell("The patch is empty: the inputs passed as they were.");
-  if (out !== undefined) {
+  if (sources) {
+    await using judge = (await import("@errand/app/load")).openJudge();
+    printSources(await readSources(run, judge), { json });
+  } else if (out !== undefined) {
     const path = await saveOutput(run, out);
     if (!path) throw new UsageError(`Run ${run.id} names no output file. Leave out --out to print its answer.`);
     if (json) printJson({ path });

@@ -4,6 +4,7 @@ import { BUDGET_USD_MAX, CONCURRENCY_MAX, UsageError } from "@errand/protocol";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { type Add, FOLLOW_OPTIONS, OUT, RECORD, repeated, subject, TASK_OPTIONS, whole } from "./adding.ts";
 
+const sources = (): Option => new Option("--sources", "list where each value of the output stands in the inputs");
 const budget = (help: string): Option =>
   new Option("--budget <USD>", help).argParser((text) => {
     const usd = Number(text.replace(/^\$/, ""));
@@ -53,7 +54,7 @@ export function addRuns(add: Add): void {
     "check <TASK> [OUTPUT]",
     "check a task, and a file or patch against it; needs no model",
     "check books books.json",
-    TASK_OPTIONS,
+    [...TASK_OPTIONS, sources()],
     async (c, app) => (await import("../commands/check.ts")).check(app, subject(c), c.args[1], c.optsWithGlobals()),
   );
   const runOptions = [
@@ -156,7 +157,11 @@ export function addRuns(add: Add): void {
   add("log <RUN>", "what happened in a run", "log 3f9c2a71b0de --agent w1 --step 2", logOptions, async (c, app) =>
     (await import("../commands/log.ts")).log(app, subject(c), c.optsWithGlobals()),
   );
-  const resultOptions = [OUT, new Option("--diff", "print its changes to a folder, as a patch for `git apply`")];
+  const resultOptions = [
+    OUT,
+    new Option("--diff", "print its changes to a folder, as a patch for `git apply`"),
+    sources().conflicts(["diff", "out"]),
+  ];
   add(
     "result <RUN>",
     "print a run's accepted output",

@@ -15,6 +15,7 @@ import {
   type Tokens,
 } from "@errand/protocol";
 import { shown } from "@errand/task";
+import { renderAssurance } from "./assurance.ts";
 import { renderContext } from "./context.ts";
 import { commandsFor, renderItem } from "./inbox.ts";
 import { headedTable, paint, paragraphs, table } from "./terminal.ts";
@@ -35,6 +36,7 @@ export function renderReport(
     ...inbox.map((item) => [renderItem(item), paint("dim", commandsFor(item))]),
     summary.reused ? ["A saved script made it, so no model was called."] : renderBill(summary),
     withContext || summary.agents.some(({ context }) => context.cuts > 0) ? renderContext(summary) : [],
+    summary.status === "accepted" ? renderAssurance(summary.assurance) : [],
     [...warnings.map(inert), ...notes(run, summary)].map((line) => paint("yellow", line)),
     table(nextSteps(app, run, summary, savedAt, out)),
   ]);

@@ -1,18 +1,19 @@
 import type { Trace } from "@errand/app/watch/trace";
-import { clip, isLongNumber, parseExactly } from "@errand/protocol";
+import { type Assurance, assuranceOf, clip, groundedFields, isLongNumber, parseExactly } from "@errand/protocol";
 import { parse as parseCsv } from "csv-parse/sync";
 import { excerptOf, type FileView } from "./files.ts";
 import { type NamedFile, named } from "./notes.ts";
 import { type Asked, mapPage, type Page, pageOf } from "./paging.ts";
+import { isInColumn } from "./sources.ts";
 
 const RECORDS_A_PAGE = 100;
 const LINES_A_PAGE = 2000;
 const COLUMNS_MAX = 50;
 const CELL_MAX = 500;
 
-export type OutputView = { file?: NamedFile } & (
+export type OutputView = { file?: NamedFile; assurance?: Assurance } & (
   | { kind: "none" }
-  | { kind: "table"; columns: string[]; rows: Page<string[]> }
+  | { kind: "table"; columns: string[]; hasSources: boolean[]; first: number; rows: Page<string[]> }
   | { kind: "diff"; lines: Page<string> }
   | ({ kind: "text" } & FileView)
 );
@@ -23,13 +24,24 @@ export async function outputView(trace: Trace, { page }: Asked): Promise<OutputV
   if (ended?.ending.status !== "accepted" || !plan.output) return { kind: "none" };
 
   const file = named(plan.output.file, ended.ending.file);
+  const assurance = assuranceOf(plan.output, ended.ending);
   const text = await trace.read(ended.ending.file);
-  if (plan.output.changes) return { kind: "diff", file, lines: pageOf(linesOf(text), LINES_A_PAGE, page) };
+  if (plan.output.changes) return { kind: "diff", file, assurance, lines: pageOf(linesOf(text), LINES_A_PAGE, page) };
 
   const table = tableIn(file.path, text, page);
   if (!table?.columns.length || table.columns.length > COLUMNS_MAX)
-    return { kind: "text", file, ...excerptOf(text, page) };
-  return { kind: "table", file, columns: table.columns, rows: mapPage(table.rows, (values) => values.map(cellOf)) };
+    return { kind: "text", file, assurance, ...excerptOf(text, page) };
+  const { columns, rows } = table;
+  const fields = groundedFields(plan.output.checks);
+  return {
+    kind: "table",
+    file,
+    assurance,
+    columns,
+    hasSources: columns.map((column) => fields.some((field) => isInColumn(field, column))),
+    first: (rows.page - 1) * RECORDS_A_PAGE + 1,
+    rows: mapPage(rows, (values) => values.map(cellOf)),
+  };
 }
 
 const linesOf = (text: string): string[] => (text ? text.replace(/\n$/, "").split("\n") : []);

@@ -12,8 +12,21 @@ const Count = z.strictObject({ min: z.int().nonnegative(), max: z.int().nonnegat
 const Timeout = Duration.refine((ms) => ms <= COMMAND_MS_MAX, "give at most 10m");
 const Command = z.union([text, z.strictObject({ run: text, cwd: text.optional(), timeout: Timeout.optional() })]);
 
+const Sourced = z.union([
+  Fields,
+  z.strictObject({ fields: Fields, selector: text.optional(), complete: z.boolean().optional() }),
+]);
+
 const TaskCheck = z
-  .strictObject({ count: Count, unique: Fields, grounded: Fields, equals: text, script: text, command: Command })
+  .strictObject({
+    count: Count,
+    unique: Fields,
+    grounded: Fields,
+    sourced: Sourced,
+    equals: text,
+    script: text,
+    command: Command,
+  })
   .partial()
   .refine((check) => Object.keys(check).length === 1, {
     error: 'give one check an item, each after its own "- "',

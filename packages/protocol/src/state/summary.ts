@@ -5,6 +5,7 @@ import { Labels } from "../stored/labels.ts";
 import { modelName } from "../stored/model.ts";
 import { Tokens, toUsd } from "../stored/money.ts";
 import { describeEmptiness } from "../stored/output.ts";
+import { Assurance, assuranceOf } from "./assurance.ts";
 import { ContextSummary, summarizeContext } from "./context-state.ts";
 import { inboxOf } from "./external-state.ts";
 import { type Agent, activeMs, agentOf, contextOf, publicRoleOf, ROOT_AGENT, type Run } from "./state.ts";
@@ -42,6 +43,7 @@ export const RunSummary = z.object({
   output: z.object({ file: z.string(), records: z.int().nullable() }).nullable(),
   answer: z.string().nullable(),
   warnings: z.array(z.string()),
+  assurance: Assurance,
   inbox: z.array(InboxItem),
   agents: z.array(AgentSummary),
 });
@@ -78,6 +80,10 @@ export function summarize(run: Run, now: number): RunSummary {
       ...warningsOfOutput(run),
       ...(ending?.status === "accepted" && ending.note ? [`The model notes: ${ending.note}`] : []),
     ],
+    assurance:
+      ending?.status === "accepted" && plan.output
+        ? assuranceOf(plan.output, ending)
+        : { proven: [], unproven: ending?.status === "unchecked" ? ["Nothing was checked."] : [] },
     inbox: inboxOf(run),
     agents: agents.map((agent) => summarizeAgent(run, agent)),
   };

@@ -7,7 +7,7 @@ import { Asking, ExternalRequest, ExternalResult, Response } from "./external.ts
 import { FileRef } from "./files.ts";
 import { Failure } from "./model.ts";
 import { Nanos, Usage } from "./money.ts";
-import { Emptiness, JsonSchema, Verdict } from "./output.ts";
+import { Findings, JsonSchema, Verdict } from "./output.ts";
 import { Limits, Plan } from "./plan.ts";
 import { AgentRole } from "./roles.ts";
 
@@ -29,7 +29,7 @@ export const Stop = z.object({ reason: StopReason, detail: z.string(), nextCallN
 export type Stop = z.infer<typeof Stop>;
 
 export const Ending = z.discriminatedUnion("status", [
-  Emptiness.extend({
+  Findings.extend({
     status: z.literal("accepted"),
     file: FileRef,
     records: z.int().nullable(),

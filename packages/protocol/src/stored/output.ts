@@ -17,6 +17,12 @@ export const Check = z.discriminatedUnion("kind", [
   }),
   z.object({ kind: z.literal("unique"), fields: z.array(z.string()) }),
   z.object({ kind: z.literal("grounded"), fields: z.array(z.string()) }),
+  z.object({
+    kind: z.literal("sourced"),
+    fields: z.array(z.string()),
+    selector: z.string().optional(),
+    complete: z.boolean().optional(),
+  }),
   z.object({ kind: z.literal("equals"), path: z.string(), file: FileRef }),
   z.object({ kind: z.literal("script"), path: z.string(), file: FileRef }),
   z.object({ kind: z.literal("command"), file: FileRef, cwd: z.string(), timeMs: z.int() }),
@@ -24,6 +30,11 @@ export const Check = z.discriminatedUnion("kind", [
 export type Check = z.infer<typeof Check>;
 
 export const isHidden = (check: Check): boolean => "file" in check;
+
+/** The fields whose values must occur in the inputs. */
+export const groundedFields = (checks: Check[]): string[] => [
+  ...new Set(checks.flatMap((check) => (check.kind === "grounded" || check.kind === "sourced" ? check.fields : []))),
+];
 
 export const Store = z.object({
   database: z.string(),
@@ -57,9 +68,32 @@ export const Emptiness = z.object({
 });
 export type Emptiness = z.infer<typeof Emptiness>;
 
+/** How far `grounded` and `sourced` reach in an output that passed. */
+export const Coverage = z.object({
+  /** The records' fields that neither check names. */
+  uncheckedFields: z.array(z.string()).optional(),
+  /** Sourced fields that lie in no item, and so are only grounded. */
+  unplacedFields: z.array(z.string()).optional(),
+  /** The inputs have too little form for `sourced` to notice a missing record. */
+  mayBeIncomplete: z.boolean().optional(),
+});
+export type Coverage = z.infer<typeof Coverage>;
+
+export const Findings = Emptiness.extend(Coverage.shape);
+export type Findings = z.infer<typeof Findings>;
+
+/** Where a value of the output stands in an input. Records count from 1, and the offsets are those of `read_file`. */
+export interface ValueSource {
+  record: number;
+  field: string;
+  file: string;
+  start: number;
+  end: number;
+}
+
 export const Verdict = z.discriminatedUnion("kind", [
   /** `records` is null for text that holds none. */
-  Emptiness.extend({ kind: z.literal("passed"), records: z.int().nullable() }),
+  Findings.extend({ kind: z.literal("passed"), records: z.int().nullable() }),
   /** The output is at fault. Each problem is one short line for the model. */
   z.object({ kind: z.literal("failed"), problems: z.array(z.string()) }),
   /** A check or the store is at fault. The message is for the user. */

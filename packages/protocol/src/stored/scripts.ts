@@ -6,6 +6,18 @@ export const REUSE_KEY = "reuse";
 export const SCRIPTS_KEPT_MAX = 8;
 export const SCRIPT_BYTES_MAX = 32 * 1024;
 
+/** Where an accepted output's values stood in its page. The numbers are hashes of places within an item. */
+export const PageLayout = z.object({
+  fields: z.array(
+    z.object({ name: z.string(), places: z.array(z.int()), tags: z.array(z.int()), isAlwaysFilled: z.boolean() }),
+  ),
+  /** Every place at which an item had text. */
+  known: z.array(z.int()),
+  /** The output would have passed `sourced`, so later outputs of the script should too. */
+  isFaithful: z.boolean(),
+});
+export type PageLayout = z.infer<typeof PageLayout>;
+
 export const SavedScript = z.object({
   id: z.string(),
   /** The path's extension gives the script's language. */
@@ -18,6 +30,7 @@ export const SavedScript = z.object({
    * each field.
    */
   sample: z.object({ records: z.int(), filled: z.array(z.tuple([z.string(), z.int()])) }),
+  layout: PageLayout.optional(),
   run: z.string(),
   at: z.number(),
 });

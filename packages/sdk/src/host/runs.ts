@@ -4,7 +4,7 @@ import { findRuns, listInbox } from "@errand/app/list";
 import { loadTask } from "@errand/app/load";
 import { prepareRun } from "@errand/app/prepare";
 import { respond } from "@errand/app/respond";
-import { readValue } from "@errand/app/result";
+import { readSources, readValue } from "@errand/app/result";
 import { resumeRun } from "@errand/app/resume";
 import { getRun } from "@errand/app/run";
 import type { SharedSession } from "@errand/app/shared-session";
@@ -52,6 +52,8 @@ export const runCalls = (shared: SharedSession, judge: Judge): Omit<Wire.Calls, 
       const { value, eachRecord = false } = (await readValue(run, judge)) ?? {};
       return { result: { ...run.summary(), value } as Library.Result, eachRecord };
     }),
+
+  sources: ({ run: id }) => shared.whenSettled(id, (run) => readSources(run, judge)),
 
   events: ({ run, after, wait }) => shared.use(({ bus }) => pageOfEvents(bus, run, after, wait)),
 

@@ -8,6 +8,8 @@ export interface Run<Value = unknown> {
   events(options?: { signal?: AbortSignal | undefined }): AsyncIterableIterator<RunEvent>;
   /** How the run stands now. */
   show(): Promise<Summary>;
+  /** Where each sourced or grounded value of the accepted output stands in the inputs. Records count from 1. */
+  sources(): Promise<{ record: number; field: string; file: string; start: number; end: number }[]>;
   /** Goes on with a stopped or rejected run. A limit that is not given here stays as it was. */
   resume(options?: { limits?: Limits | undefined }): Promise<void>;
   /** Ends the run for good. A run that is already over stays as it is. */
@@ -43,6 +45,8 @@ export interface Summary {
   /** The parent's final reply, if the task names no output. */
   answer: string | null;
   warnings: string[];
+  /** What the checks have shown of an accepted output, and what they have not. */
+  assurance: { proven: string[]; unproven: string[] };
   /** The approvals and questions that the run waits for. */
   inbox: InboxItem[];
   agents: Agent[];

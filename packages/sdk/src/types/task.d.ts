@@ -49,6 +49,7 @@ interface Check {
   count?: { min?: number; max?: number; selector?: string };
   unique?: OneOrMore;
   grounded?: OneOrMore;
+  sourced?: OneOrMore | { fields: OneOrMore; selector?: string; complete?: boolean };
   equals?: string;
   script?: string;
   command?: string | { run: string; cwd?: string; timeout?: string };

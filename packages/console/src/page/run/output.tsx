@@ -1,4 +1,5 @@
 import type { VNode } from "preact";
+import { useState } from "preact/hooks";
 import type { OutputView } from "../../views/output.ts";
 import { count } from "../format.ts";
 import { Card, Diff, Pager, Scrolling } from "../parts/layout.tsx";
@@ -6,9 +7,11 @@ import { Empty, Pending } from "../parts/states.tsx";
 import { link } from "../route.ts";
 import { Download } from "./files.tsx";
 import { type RunProps, useRunView } from "./reading.ts";
+import { AssuranceCard, type Chosen, Sources } from "./sources.tsx";
 
 export function Output({ run, query }: RunProps): VNode {
   const { view, problem } = useRunView<OutputView>(run, "/output", query);
+  const [chosen, choose] = useState<Chosen>();
   if (!view) return <Pending problem={problem} />;
   if (view.kind === "none") {
     return (
@@ -29,18 +32,38 @@ export function Output({ run, query }: RunProps): VNode {
   );
   return (
     <>
+      {view.assurance && <AssuranceCard {...view.assurance} />}
       <Card title={file?.path ?? "The model's last word"} aside={aside}>
-        {view.kind === "table" && <Records columns={view.columns} rows={view.rows.items} />}
+        {view.kind === "table" && <Records table={view} chosen={chosen} onChoose={choose} />}
         {view.kind === "text" && <pre class="text">{view.text}</pre>}
         {view.kind === "diff" &&
           (view.lines.total > 0 ? <Diff lines={view.lines.items} /> : <p>The inputs passed as they were.</p>)}
       </Card>
       <Pager {...(view.kind === "table" ? view.rows : view.kind === "diff" ? view.lines : view)} />
+      {chosen && (
+        <Sources key={`${chosen.record} ${chosen.field}`} run={run} cell={chosen} onClose={() => choose(undefined)} />
+      )}
     </>
   );
 }
 
-function Records({ columns, rows }: { columns: string[]; rows: string[][] }): VNode {
+interface RecordsProps {
+  table: Extract<OutputView, { kind: "table" }>;
+  chosen: Chosen | undefined;
+  onChoose(cell: Chosen): void;
+}
+
+function Records({ table: { columns, hasSources, first, rows }, chosen, onChoose }: RecordsProps): VNode {
+  function renderCell(text: string, record: number, column: number): VNode | string {
+    const field = columns[column] ?? "";
+    if (!hasSources[column] || ["", "null", "[]"].includes(text)) return text;
+    const isChosen = chosen?.record === record && chosen.field === field;
+    return (
+      <button type="button" title="Show its source" aria-pressed={isChosen} onClick={() => onChoose({ record, field })}>
+        {text}
+      </button>
+    );
+  }
   return (
     <Scrolling label="Records">
       <table class="records">
@@ -54,10 +77,10 @@ function Records({ columns, rows }: { columns: string[]; rows: string[][] }): VN
           </tr>
         </thead>
         <tbody>
-          {rows.map((cells, row) => (
+          {rows.items.map((cells, row) => (
             <tr key={row}>
               {cells.map((cell, column) => (
-                <td key={column}>{cell}</td>
+                <td key={column}>{renderCell(cell, first + row, column)}</td>
               ))}
             </tr>
           ))}

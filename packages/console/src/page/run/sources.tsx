@@ -1,0 +1,60 @@
+import type { Assurance } from "@errand/protocol";
+import type { VNode } from "preact";
+import type { SourcesView } from "../../views/sources.ts";
+import { whole } from "../format.ts";
+import { Card } from "../parts/layout.tsx";
+import { Pending } from "../parts/states.tsx";
+import { FileLink } from "./notes.tsx";
+import { type RunProps, useRunView } from "./reading.ts";
+
+/** A cell of the output. Records count from 1. */
+export interface Chosen {
+  record: number;
+  field: string;
+}
+
+export function Sources({ run, cell, onClose }: Pick<RunProps, "run"> & { cell: Chosen; onClose(): void }): VNode {
+  const { view, problem } = useRunView<SourcesView>(run, "/sources", { record: `${cell.record}`, field: cell.field });
+  const close = (
+    <button type="button" class="quiet" onClick={onClose}>
+      Close
+    </button>
+  );
+  return (
+    <aside class="sources" aria-label="Source of the chosen value" aria-live="polite">
+      <Card title={`Record ${cell.record}, ${cell.field}`} aside={close}>
+        {!view && <Pending problem={problem} />}
+        {view?.places.length === 0 && <p class="hint">The value is in the inputs, but its place cannot be shown.</p>}
+        {view?.places.map(({ file, start, before, marked, after }) => (
+          <div key={`${file.id} ${start}`}>
+            <p class="hint">
+              <FileLink run={run.id} file={file} />, at character {whole(start)}
+            </p>
+            <pre class="text">
+              {before}
+              <mark>{marked}</mark>
+              {after}
+            </pre>
+          </div>
+        ))}
+      </Card>
+    </aside>
+  );
+}
+
+export function AssuranceCard({ proven, unproven }: Assurance): VNode {
+  return (
+    <Card title="What the checks show">
+      {proven.length > 0 && (
+        <p>
+          <strong>Proven.</strong> {proven.join(" ")}
+        </p>
+      )}
+      {unproven.length > 0 && (
+        <p>
+          <strong>Unproven.</strong> {unproven.join(" ")}
+        </p>
+      )}
+    </Card>
+  );
+}

@@ -1,0 +1,81 @@
+import { z } from "zod";
+import { type Check, type Coverage, groundedFields, type Output } from "../stored/output.ts";
+import { count } from "../text.ts";
+
+/** What a result's checks have shown and what they have not, in sentences for the user. */
+export const Assurance = z.object({ proven: z.array(z.string()), unproven: z.array(z.string()) });
+export type Assurance = z.infer<typeof Assurance>;
+
+const list = (names: string[]): string => new Intl.ListFormat("en-GB").format(names);
+const are = (names: string[]): string => `${list(names)} ${names.length === 1 ? "is" : "are"}`;
+
+export function assuranceOf({ schema, checks }: Output, coverage: Coverage & { records: number | null }): Assurance {
+  const { uncheckedFields = [], records } = coverage;
+  const parts = checks.map((check) => partOf(check, coverage, checks));
+  const proven = [
+    ...(schema === undefined ? [] : ["The output fits its schema."]),
+    ...parts.flatMap(({ proven = [] }) => proven),
+  ];
+  const unproven = parts.flatMap(({ unproven = [] }) => unproven);
+  if (!checks.some(({ kind }) => kind === "equals")) {
+    const checksContent = checks.some(({ kind }) => kind !== "count" && kind !== "unique");
+    const isCounted = checks.some((check) => check.kind === "sourced" || isExactCount(check));
+    const how = checks.some(({ kind }) => kind === "script" || kind === "command") ? " against the inputs" : "";
+    const names = list(uncheckedFields.map((field) => `\`${field}\``));
+    if (names) unproven.push(`${names} ${uncheckedFields.length === 1 ? "was" : "were"} not checked${how}.`);
+    if (!checksContent) unproven.push(`${records === null ? "The content was" : "The values were"} not checked.`);
+    if (records !== null && !isCounted && !how) unproven.push("Records may be missing.");
+  }
+  return { proven: [...new Set(proven)], unproven: [...new Set(unproven)] };
+}
+
+const isExactCount = (check: Check): boolean =>
+  check.kind === "count" && (check.selector !== undefined || (check.min ?? 0) === check.max);
+
+function partOf(check: Check, { unplacedFields = [], mayBeIncomplete }: Coverage, all: Check[]): Partial<Assurance> {
+  switch (check.kind) {
+    case "count": {
+      const { selector, min, max } = check;
+      if (selector !== undefined) return { proven: [`There is one record for each match of ${selector}.`] };
+      const bounds = [min !== undefined && `at least ${min}`, max !== undefined && `at most ${max}`].filter(Boolean);
+      if (min !== undefined && min === max) return { proven: [`The output has exactly ${count(min, "record")}.`] };
+      return { proven: bounds.length > 0 ? [`The number of records is ${bounds.join(" and ")}.`] : [] };
+    }
+    case "unique":
+      return { proven: [`No two records share their ${list(check.fields)}.`] };
+    case "grounded": {
+      const sourced = groundedFields(all.filter(({ kind }) => kind === "sourced"));
+      return groundedOnly(check.fields.filter((field) => !sourced.includes(field)));
+    }
+    case "sourced": {
+      const placed = check.fields.filter((field) => !unplacedFields.includes(field));
+      const loose = groundedOnly(unplacedFields);
+      const isComplete = check.complete !== false && !mayBeIncomplete;
+      const why = check.complete === false ? "the task does not ask for every item" : "the inputs show no regular list";
+      return {
+        proven: [
+          ...(placed.length > 0 ? [`${are(placed)} sourced${isComplete ? ", and complete" : ""}.`] : []),
+          ...loose.proven,
+        ],
+        unproven: [
+          ...loose.unproven,
+          ...(isComplete || all.some(isExactCount) ? [] : [`Records may be missing: ${why}.`]),
+        ],
+      };
+    }
+    case "equals":
+      return { proven: [`The output equals ${check.path}.`] };
+    case "script":
+      return { proven: [`${check.path} found no fault.`] };
+    case "command":
+      return { proven: ["The task's command passed."] };
+  }
+}
+
+function groundedOnly(fields: string[]): Assurance {
+  if (fields.length === 0) return { proven: [], unproven: [] };
+  return {
+    proven: [`${are(fields)} found in the inputs.`],
+    unproven: [`${list(fields)} may be from another item, or cut short.`],
+  };
+}
