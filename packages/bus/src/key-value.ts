@@ -54,7 +54,7 @@ export class KeyValueStore<T> {
     return this.readAll(start, await listSubjects(this.bus, this.stream, start));
   }
 
-  /** All whose keys end in this part, in no order. */
+  /** The values whose keys end in this part, in no order. */
   async listEndingIn(part: string): Promise<T[]> {
     const { subject } = this.stream;
     const rests = (await listSubjects(this.bus, this.stream, subject)).filter((rest) => rest.endsWith(digest(part)));

@@ -1,5 +1,5 @@
 import { inspect } from "node:util";
-import type { Failure, FailureKind, Model } from "@errand/protocol";
+import { type Failure, type FailureKind, jsonOrText, type Model } from "@errand/protocol";
 import { asObject, asObjects, asText, isObject, type Json } from "./json.ts";
 import { MALFORMED, OVERFLOW, QUOTA, REFUSED, THROTTLED } from "./wordings.ts";
 
@@ -64,16 +64,8 @@ function unwrap(body: unknown): Json {
 function withCauses(error: Json, depth: number): Json[] {
   const cause = asObject(error.metadata).raw ?? (isObject(error.error) ? error.error : undefined);
   if (!cause || depth === 0) return [error];
-  return [error, ...withCauses(unwrap(typeof cause === "string" ? jsonOrText(cause) : cause), depth - 1)];
-}
-
-function jsonOrText(text: string): unknown {
-  try {
-    const value: unknown = JSON.parse(text);
-    return typeof value === "object" && value !== null ? value : text;
-  } catch {
-    return text;
-  }
+  const parsed = typeof cause === "string" ? jsonOrText(cause) : cause;
+  return [error, ...withCauses(unwrap(parsed && typeof parsed === "object" ? parsed : cause), depth - 1)];
 }
 
 function wordsOf(error: Json): string {

@@ -11,6 +11,7 @@ export * from "./errors.ts";
 export type * from "./policy.ts";
 export * from "./pricing.ts";
 export * from "./reply-text.ts";
+export * from "./single-flight.ts";
 export * from "./state/assurance.ts";
 export * from "./state/batch-summary.ts";
 export * from "./state/cascade.ts";

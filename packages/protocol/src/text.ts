@@ -48,3 +48,15 @@ export function parseExactly(text: string): unknown {
 
 /** Whether `parseExactly` has kept this number as it was written. */
 export const isLongNumber = (value: unknown): boolean => isRawJSON(value);
+
+export const isObject = (value: unknown): value is Record<string, unknown> =>
+  typeof value === "object" && value !== null && !Array.isArray(value);
+
+/** The value of a text that is JSON, or else the text. */
+export function jsonOrText(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return text;
+  }
+}

@@ -1,4 +1,4 @@
-import { parseExactly } from "@errand/protocol";
+import { parseExactly, singleFlight } from "@errand/protocol";
 import { bundleModule } from "./bundle.ts";
 import type { Child, Program } from "./child.ts";
 import type { Children } from "./children.ts";
@@ -25,7 +25,7 @@ export class ModuleTools implements Source {
   readonly #children: Children;
   /** The last version that loaded, so that a broken edit stops no run in progress. */
   #program: Program | undefined;
-  #reading: Promise<Program> | undefined;
+  readonly #reading = singleFlight<Program>();
 
   constructor(setting: Omit<Program, "code">, deadline: Deadline, children: Children) {
     this.#setting = setting;
@@ -91,10 +91,7 @@ export class ModuleTools implements Source {
 
   /** Runs that start together share one load of the module. */
   #read(): Promise<Program> {
-    this.#reading ??= this.#load().finally(() => {
-      this.#reading = undefined;
-    });
-    return this.#reading;
+    return this.#reading(this.#setting.file, () => this.#load());
   }
 
   async #load(): Promise<Program> {

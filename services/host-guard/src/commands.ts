@@ -1,5 +1,5 @@
 import { Blobs, type Bus, type GuardRequest, Memory } from "@errand/bus";
-import { agentOf, type Command, type Config, modelOf, type Plan } from "@errand/protocol";
+import { agentOf, type Command, type Config, modelOf, type Plan, singleFlight } from "@errand/protocol";
 import type { Toolbox } from "@errand/toolhost";
 import { resume } from "./core/control.ts";
 import { decide } from "./core/decide.ts";
@@ -47,16 +47,10 @@ export function commandHandler(
   }
 
   /** The starts under way. A tool's server can take longer to start than a client waits before it asks again. */
-  const starting = new Map<string, Promise<void>>();
+  const starting = singleFlight<void>();
 
   async function startRun(id: string, command: Command<"start">): Promise<"done"> {
-    const started =
-      starting.get(id) ??
-      prepare(id, command)
-        .then((plan) => actors.create(id, () => start(plan)))
-        .finally(() => starting.delete(id));
-    starting.set(id, started);
-    await started;
+    await starting(id, () => prepare(id, command).then((plan) => actors.create(id, () => start(plan))));
     return "done";
   }
 

@@ -140,28 +140,10 @@ export function journalMetrics(registry: Registry): (run: Run, commit: Commit) =
   };
 }
 
-function agentCost(registry: Registry): (run: Run, agent: Agent) => void {
-  const shown = new LRUCache<string, { labels: Record<string, string>; usd: number }>({ max: AGENTS_SHOWN_MAX });
-  new Gauge({
-    name: "errand_agent_cost_usd",
-    help: `USD of each of the last ${AGENTS_SHOWN_MAX} agents to spend`,
-    labelNames: ["run", "agent", "role", "model"],
-    registers: [registry],
-    collect() {
-      this.reset();
-      for (const { labels, usd } of shown.values()) this.set(labels, usd);
-    },
-  });
-  return (run, agent) => {
-    const { role, model } = callLabels(agent);
-    const labels = { run: run.id, agent: agent.id, role, model: run.plan.replay ? `${model} (replayed)` : model };
-    shown.set(`${run.id} ${agent.id}`, { labels, usd: toUsd(agent.own.spent) });
-  };
-}
-
-/** Gauges of this guard's running runs. Each run has one guard, so they too can be summed. */
-export function stateMetrics(registry: Registry, actors: RunActors, configuredPools: string[]): void {
-  const gauge = (name: string, help: string, labelNames: string[], fill: (gauge: Gauge) => void): Gauge =>
+/** Makes gauges that are filled afresh at each scrape. */
+const gauges =
+  (registry: Registry) =>
+  (name: string, help: string, labelNames: string[], fill: (gauge: Gauge) => void): Gauge =>
     new Gauge({
       name,
       help,
@@ -173,6 +155,22 @@ export function stateMetrics(registry: Registry, actors: RunActors, configuredPo
       },
     });
 
+function agentCost(registry: Registry): (run: Run, agent: Agent) => void {
+  const shown = new LRUCache<string, { labels: Record<string, string>; usd: number }>({ max: AGENTS_SHOWN_MAX });
+  const help = `USD of each of the last ${AGENTS_SHOWN_MAX} agents to spend`;
+  gauges(registry)("errand_agent_cost_usd", help, ["run", "agent", "role", "model"], (cost) => {
+    for (const { labels, usd } of shown.values()) cost.set(labels, usd);
+  });
+  return (run, agent) => {
+    const { role, model } = callLabels(agent);
+    const labels = { run: run.id, agent: agent.id, role, model: run.plan.replay ? `${model} (replayed)` : model };
+    shown.set(`${run.id} ${agent.id}`, { labels, usd: toUsd(agent.own.spent) });
+  };
+}
+
+/** Gauges of this guard's running runs. Each run has one guard, so they too can be summed. */
+export function stateMetrics(registry: Registry, actors: RunActors, configuredPools: string[]): void {
+  const gauge = gauges(registry);
   // A pool that falls quiet shows 0, and does not vanish.
   for (const pool of configuredPools) actors.pools.add(pool);
   gauge("errand_queue_depth", "Workers that wait for a slot", ["pool"], (depth) => {

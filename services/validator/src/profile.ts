@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { countFilled, isBlank, outermost } from "@errand/checks";
-import type { SavedScript } from "@errand/protocol";
+import { jsonOrText, type SavedScript } from "@errand/protocol";
 
 type Sample = SavedScript["sample"];
 
@@ -11,16 +11,9 @@ type Sample = SavedScript["sample"];
 const FALSE_ALARM_CHANCE = 1e-4;
 const FIELDS_MAX = 100;
 
-function parsed(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return text.trim();
-  }
-}
-
 /** Whether two outputs are equal, apart from their layout and the order of their keys. */
-export const saysTheSame = (a: string, b: string): boolean => isDeepStrictEqual(parsed(a), parsed(b));
+export const saysTheSame = (a: string, b: string): boolean =>
+  isDeepStrictEqual(jsonOrText(a.trim()), jsonOrText(b.trim()));
 
 /** Which fields an output fills, and how often. This shows whether a script still finds what it was written to find. */
 export class OutputProfile {
@@ -29,7 +22,7 @@ export class OutputProfile {
 
   /** @param records the output's records, if its format has records */
   constructor(text: string, records: unknown[] | undefined) {
-    this.records = records ?? [parsed(text)];
+    this.records = records ?? [jsonOrText(text.trim())];
     this.filled = countFilled(this.records);
   }
 

@@ -5,6 +5,7 @@ import {
   type ContextPolicy,
   type ContextTurn,
   clip,
+  isObject,
   nestsPast,
 } from "@errand/protocol";
 import { type BuiltInContext, fitLatest, pressureOn, recentFrom } from "./cutting.ts";
@@ -96,9 +97,6 @@ function patchIn(written: string): Json | undefined {
     return undefined;
   }
 }
-
-const isObject = (value: unknown): value is Json =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
 
 /** JSON Merge Patch. */
 function merge(target: unknown, patch: Json): Json {

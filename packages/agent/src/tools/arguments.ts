@@ -1,8 +1,8 @@
-import { clip, isRawJSON, messageOf, nestsPast, type UserTool } from "@errand/protocol";
+import { clip, isObject, isRawJSON, messageOf, nestsPast, type UserTool } from "@errand/protocol";
 import { z } from "zod";
 import { ToolError } from "../errors.ts";
 import { forgive } from "./forgive.ts";
-import { isShape, listOf, type Shape } from "./forms.ts";
+import { listOf, type Shape } from "./forms.ts";
 import { keepDigits, keepUnrounded, NESTING_MAX, type Reviver, spellingOf } from "./numerals.ts";
 
 /** zod adds these keywords to every integer and record. A model would pay to read them, and learn nothing. */
@@ -49,7 +49,7 @@ export function readArguments<T>(
   // A parameter that takes any JSON is only passed on, so its numbers keep every digit.
   for (const [key, property] of Object.entries(propertiesOf(shape))) {
     const takesAnything = Object.keys(Object(property)).every((keyword) => keyword === "description");
-    if (takesAnything && isShape(given) && key in given) given[key] = JSON.parse(json, keepUnrounded)[key];
+    if (takesAnything && isObject(given) && key in given) given[key] = JSON.parse(json, keepUnrounded)[key];
   }
 
   const { success, data, error } = parameters.safeParse(given, {
@@ -71,7 +71,7 @@ export function readLoosely({ name, parameters, schema }: UserTool, written: str
   return JSON.parse(JSON.stringify(forgive(given, schema ?? parameters)), keepExact);
 }
 
-const propertiesOf = ({ properties }: Shape): Shape => (isShape(properties) ? properties : {});
+const propertiesOf = ({ properties }: Shape): Shape => (isObject(properties) ? properties : {});
 
 function usageOf(name: string, shape: Shape): string {
   const keys = Object.keys(propertiesOf(shape)).map((key) => (listOf(shape.required).includes(key) ? key : `${key}?`));

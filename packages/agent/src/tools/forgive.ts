@@ -1,5 +1,5 @@
-import { isRawJSON } from "@errand/protocol";
-import { type Form, Forms, fieldOf, isShape, itemOf, listOf, type Shape } from "./forms.ts";
+import { isObject, isRawJSON } from "@errand/protocol";
+import { type Form, Forms, fieldOf, itemOf, listOf, type Shape } from "./forms.ts";
 import { keepDigits, spellingOf, unquote } from "./numerals.ts";
 
 /** A value converted to fit one form. `cost` measures how far it is from what the model wrote. */
@@ -56,12 +56,12 @@ export function forgive(given: unknown, schema: Shape): unknown {
       const items = value.map((item, index) => read(item, itemOf(form, index)));
       return { value: items.map((item) => item.value), cost: sum(items) };
     }
-    return isShape(value) && !isRawJSON(value) ? withinObject(value, form) : { value, cost: 0 };
+    return isObject(value) && !isRawJSON(value) ? withinObject(value, form) : { value, cost: 0 };
   }
 
   function withinObject(object: Shape, form: Form): Reading {
     const required = form.shapes.flatMap((shape) => listOf(shape.required));
-    const namesFields = form.shapes.some(({ properties }) => isShape(properties));
+    const namesFields = form.shapes.some(({ properties }) => isObject(properties));
     const fields = Object.entries(object).map(([key, written]): Reading & { key: string } => {
       const { schemas, isNamed } = fieldOf(form, key);
       const isUnknown = namesFields && !isNamed && schemas.every((schema) => schema === false);

@@ -1,4 +1,5 @@
 import { unescape as unescapeUri } from "node:querystring";
+import { isObject } from "@errand/protocol";
 
 /** A JSON Schema object. A user's schema may hold anything under any keyword. */
 export type Shape = Record<string, unknown>;
@@ -17,9 +18,6 @@ export interface Form {
 const FORMS_MAX = 256;
 const ANY: Form = { types: undefined, values: undefined, shapes: [] };
 
-export const isShape = (value: unknown): value is Shape =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
-
 export const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
 
 /** The forms that the parts of one schema allow. */
@@ -37,7 +35,7 @@ export class Forms {
   }
 
   #ofOne(schema: unknown): Form[] {
-    if (!isShape(schema)) return schema === false ? [] : [ANY];
+    if (!isObject(schema)) return schema === false ? [] : [ANY];
     const known = this.#known.get(schema);
     if (known) return known;
     // A schema that leads back to itself adds nothing the second time.
@@ -65,7 +63,7 @@ export class Forms {
 
 function find(node: unknown, isWanted: (shape: Shape) => boolean): unknown {
   if (typeof node !== "object" || node === null) return undefined;
-  if (isShape(node) && isWanted(node)) return node;
+  if (isObject(node) && isWanted(node)) return node;
   return Object.values(node).reduce((found, child) => found ?? find(child, isWanted), undefined);
 }
 
@@ -101,13 +99,13 @@ const common = <T>(some: T[] | undefined, others: T[] | undefined): T[] | undefi
 /** The schemas that apply to an object's field. `isNamed` says whether `properties` lists the field. */
 export function fieldOf({ shapes }: Form, key: string): { schemas: unknown[]; isNamed: boolean } {
   const named = ({ properties }: Shape): unknown[] =>
-    isShape(properties) && Object.hasOwn(properties, key) ? [properties[key]] : [];
+    isObject(properties) && Object.hasOwn(properties, key) ? [properties[key]] : [];
   const schemas = shapes.flatMap((shape) => {
     if (named(shape).length > 0) return named(shape);
     const { patternProperties: patterns, additionalProperties: others } = shape;
     // A user's pattern could hang on a model's text, and nothing here could stop it. So any of the patterns is assumed
     // to match.
-    if (isShape(patterns)) return [{ anyOf: [...Object.values(patterns), others ?? false] }];
+    if (isObject(patterns)) return [{ anyOf: [...Object.values(patterns), others ?? false] }];
     return others === undefined ? [] : [others];
   });
   return { schemas, isNamed: shapes.flatMap(named).length > 0 };

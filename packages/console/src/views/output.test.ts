@@ -3,7 +3,10 @@ import { outputView } from "./output.ts";
 
 function viewOf(file, text) {
   const ending = { status: "accepted", file: { hash: "0", size: text.length } };
-  return outputView({ state: { ended: { ending }, plan: { output: { file, checks: [] } } }, read: async () => text }, {});
+  return outputView(
+    { state: { ended: { ending }, plan: { output: { file, checks: [] } } }, read: async () => text },
+    {},
+  );
 }
 
 const ID = "12345678901234567891";

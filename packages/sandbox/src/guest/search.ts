@@ -1,15 +1,15 @@
+import { batches } from "../batches.ts";
 import type { Found } from "../found.ts";
 import { MATCH_CHARS_MAX } from "../limits.ts";
-import type { Listing, SandboxJob } from "../messages.ts";
+import type { SandboxJob } from "../messages.ts";
 import { ask } from "./host.ts";
 
-const BATCH_FILES = 256;
 const BATCH_BYTES = 4_000_000;
 
 export function search({ pattern, files, most, around }: Extract<SandboxJob, { kind: "search" }>): Found {
   const { expression, literal } = compile(pattern);
   const found: Found = { total: 0, literal, hits: [] };
-  for (const paths of batches(files)) {
+  for (const paths of batches(files, BATCH_BYTES)) {
     for (const [index, text] of ask("read", paths).entries()) {
       for (const { 0: whole, index: offset } of text.matchAll(expression)) {
         if (found.total++ >= most) continue;
@@ -39,18 +39,4 @@ function compile(pattern: string): { expression: RegExp; literal: boolean } {
     } catch {}
   }
   return { expression: new RegExp(source.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), flags), literal: true };
-}
-
-/** Many small files are fetched together, and a large one alone. */
-function* batches(files: Listing): Generator<string[]> {
-  let [paths, bytes]: [string[], number] = [[], 0];
-  for (const [path, size] of files) {
-    if (paths.length >= BATCH_FILES || (paths.length > 0 && bytes + size > BATCH_BYTES)) {
-      yield paths;
-      [paths, bytes] = [[], 0];
-    }
-    paths.push(path);
-    bytes += size;
-  }
-  yield paths;
 }

@@ -2,11 +2,11 @@ import { isUtf8 } from "node:buffer";
 import { hash } from "node:crypto";
 import { chmodSync, lstatSync, mkdirSync, readdirSync, readFileSync, statfsSync, writeFileSync } from "node:fs";
 import { dirname, join, posix } from "node:path";
+import { batches } from "../batches.ts";
 import { WRITTEN_BYTES_MAX, WRITTEN_FILES_MAX } from "../limits.ts";
 import { type Listing, WORKSPACE } from "../messages.ts";
 import { receive, send } from "./channel.ts";
 
-const BATCH_FILES = 256;
 const BATCH_BYTES = 16_000_000;
 const PATH_CHARS_MAX = 1024;
 const TOO_MUCH =
@@ -18,14 +18,9 @@ export class Folder {
   readonly #placed = new Map<string, { hash: string; size: number }>();
 
   fetch(files: Listing): void {
-    let [batch, bytes]: [string[], number] = [[], 0];
-    for (const [index, [path, size]] of files.entries()) {
-      batch.push(path);
-      bytes += size;
-      if (batch.length < BATCH_FILES && bytes < BATCH_BYTES && index < files.length - 1) continue;
-      send("read", JSON.stringify(batch));
-      for (const asked of batch) this.place(asked, receive());
-      [batch, bytes] = [[], 0];
+    for (const paths of batches(files, BATCH_BYTES)) {
+      send("read", JSON.stringify(paths));
+      for (const path of paths) this.place(path, receive());
     }
   }
 

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import type { ToolResult } from "@errand/protocol";
+import { jsonOrText, type ToolResult } from "@errand/protocol";
 import { isShape, listOf, type Shape } from "../parameters.ts";
 
 /** A server's answer as text, which is all that a model is sent. */
@@ -21,14 +21,6 @@ function isSaidIn(texts: string[], data: unknown): boolean {
   const forms = isWrapped ? [data, data.result] : [data];
   const sayings = [...texts, ...values, ...(texts.length > 0 ? [texts, values] : [])];
   return sayings.some((said) => forms.some((form) => isDeepStrictEqual(said, form)));
-}
-
-function jsonOrText(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return text;
-  }
 }
 
 function textOf({ text, resource }: Shape): string | undefined {

@@ -1,5 +1,5 @@
 import { runInNewContext } from "node:vm";
-import { type CommandSource, nearest, type UrlSource } from "@errand/protocol";
+import { type CommandSource, nearest, singleFlight, type UrlSource } from "@errand/protocol";
 import { type Parsed, parseWith } from "../json-schema.ts";
 import { isShape, parametersOf, type Shape } from "../parameters.ts";
 import type { ProcessLog } from "../processes.ts";
@@ -31,7 +31,7 @@ export class ServerTools implements Source {
   readonly #processLog: ProcessLog;
   readonly #sessions = new Set<Session>();
   #current: Session | undefined;
-  #finding: Promise<Session> | undefined;
+  readonly #finding = singleFlight<Session>();
   #edition: string | undefined;
   /**
    * The era to try first. Some older servers exit or fall silent on anything but `initialize`, so "legacy" is the
@@ -100,10 +100,7 @@ export class ServerTools implements Source {
 
   /** Calls that come together share one ping, or one new connection. */
   #session(): Promise<Session> {
-    this.#finding ??= this.#find().finally(() => {
-      this.#finding = undefined;
-    });
-    return this.#finding;
+    return this.#finding("session", () => this.#find());
   }
 
   async #find(): Promise<Session> {

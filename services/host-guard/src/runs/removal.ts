@@ -1,5 +1,5 @@
 import { type Bus, Catalog, compactFiles, eraseJournal, eraseRest, measureFiles } from "@errand/bus";
-import { type Answer, type Command, isFinal, type Run, UsageError } from "@errand/protocol";
+import { type Answer, type Command, isFinal, type Run, singleFlight, UsageError } from "@errand/protocol";
 import pLimit from "p-limit";
 import { cancel } from "../core/control.ts";
 import type { Decision } from "../core/decision.ts";
@@ -11,7 +11,7 @@ export function runRemover(
   actors: RunActors,
 ): (id: string, command: Command<"remove">) => Promise<Answer<"remove">> {
   const catalog = new Catalog(bus);
-  const underWay = new Map<string, Promise<Answer<"remove">>>();
+  const removing = singleFlight<Answer<"remove">>();
   const inTurn = pLimit(1);
   let peakBytes = 0;
 
@@ -51,11 +51,7 @@ export function runRemover(
 
   // A client asks again when an answer is slow. Its repeats share one removal, so that nothing is still deleting under
   // that id once the client has its answer.
-  return (id, command) => {
-    const removal = underWay.get(id) ?? remove(id, command).finally(() => underWay.delete(id));
-    underWay.set(id, removal);
-    return removal;
-  };
+  return (id, command) => removing(id, () => remove(id, command));
 }
 
 function* cancelIfEnded(run: Run, now: number): Decision<boolean> {

@@ -1,5 +1,5 @@
 import { type Bus, Catalog, ScriptStore } from "@errand/bus";
-import type { Run, Scripts } from "@errand/protocol";
+import { type Run, type Scripts, singleFlight } from "@errand/protocol";
 import { afterMiss } from "../core/start.ts";
 import type { RunActors } from "./actors.ts";
 
@@ -10,7 +10,7 @@ import type { RunActors } from "./actors.ts";
 export class ScriptSingleFlight {
   private readonly bus: Bus;
   private readonly actors: RunActors;
-  private readonly busy = new Set<string>();
+  private readonly moving = singleFlight<void>();
 
   constructor(bus: Bus, actors: RunActors) {
     this.bus = bus;
@@ -19,13 +19,8 @@ export class ScriptSingleFlight {
 
   async round(): Promise<void> {
     const waiting = this.actors.running().filter(({ reuse }) => reuse.phase === "missed");
-    const names = [...Map.groupBy(waiting, ({ plan }) => plan.reuse ?? "")].filter(([name]) => !this.busy.has(name));
-    await Promise.all(
-      names.map(([name, runs]) => {
-        this.busy.add(name);
-        return this.move(name, runs).finally(() => this.busy.delete(name));
-      }),
-    );
+    const byName = Map.groupBy(waiting, ({ plan }) => plan.reuse ?? "");
+    await Promise.all(Array.from(byName, ([name, runs]) => this.moving(name, () => this.move(name, runs))));
   }
 
   private async move(name: string, runs: Run[]): Promise<void> {

@@ -1,4 +1,4 @@
-import { clip, isRawJSON, type Store } from "@errand/protocol";
+import { clip, isObject, isRawJSON, type Store } from "@errand/protocol";
 import { isPostgres } from "./databases.ts";
 
 export const POSTGRES_NAME_BYTES_MAX = 63;
@@ -24,9 +24,6 @@ export function postgresName(name: string): string {
 /** Two names that have the same key stand for one column. */
 export const columnKey = (name: string, url: string): string => foldName(isPostgres(url) ? postgresName(name) : name);
 
-const isRow = (record: unknown): record is Row =>
-  typeof record === "object" && record !== null && !Array.isArray(record);
-
 /** Every field of any record, the key among them. */
 export function fieldsOf(store: Store, rows: Row[]): string[] {
   const fields = new Set<string>();
@@ -46,14 +43,14 @@ export function cellOf(row: Row, field: string): Cell {
 
 /** No text of PostgreSQL's can hold U+0000, so it is saved as U+FFFD, the mark for a character that was lost. */
 export function storable(records: unknown[], url: string): unknown[] {
-  return isPostgres(url) ? records.map((record) => (isRow(record) ? mapEntries(record, String) : record)) : records;
+  return isPostgres(url) ? records.map((record) => (isObject(record) ? mapEntries(record, String) : record)) : records;
 }
 
 function withoutNul(value: unknown): unknown {
   const replace = (text: string): string => text.replaceAll("\0", "\uFFFD");
   if (typeof value === "string") return replace(value);
   if (Array.isArray(value)) return value.map(withoutNul);
-  return isRow(value) && !isRawJSON(value) ? mapEntries(value, replace) : value;
+  return isObject(value) && !isRawJSON(value) ? mapEntries(value, replace) : value;
 }
 
 const mapEntries = (row: Row, rename: (name: string) => string): Row =>
@@ -75,7 +72,7 @@ function* findProblems(store: Store, records: unknown[], url: string): Generator
   const keys = new Map<string, number>();
   for (const [index, record] of records.entries()) {
     const place = `record ${index + 1}`;
-    if (!isRow(record)) {
+    if (!isObject(record)) {
       yield `${place}: ${show(record)} is not an object, so it cannot be saved as a row.`;
       continue;
     }
@@ -96,7 +93,7 @@ function* findProblems(store: Store, records: unknown[], url: string): Generator
       yield `${place}, ${store.key.join(" + ")}: ${shown} is also the key of record ${first}. Keep one of them.`;
     }
   }
-  yield* nameProblems(fieldsOf(store, records.filter(isRow)), url);
+  yield* nameProblems(fieldsOf(store, records.filter(isObject)), url);
 }
 
 function valueProblem(value: unknown, url: string): string | undefined {
