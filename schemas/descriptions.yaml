@@ -28,6 +28,8 @@ task:
   output.checks.sourced.fields: The fields that are copied from the inputs.
   output.checks.sourced.selector: A CSS selector for the items. Without it, errand finds them from the records.
   output.checks.sourced.complete: "false lets the output leave items out. Default: true."
+  output.checks.cited: For Markdown. Each footnote quotes an input or a tool's result, and each figure is in a quote that its sentence cites.
+  output.checks.cited.min: "The fewest citations. Default: 1."
   output.checks.equals: A file with the right records, in any order. Agents cannot read it.
   output.checks.script: "A module whose default export, ({ output, inputs }) => string[], gives no problem. Agents cannot read it."
   output.checks.command: A command that must exit 0 in the sandbox. Agents cannot read it.

@@ -58,6 +58,29 @@ async function shop(plays, task = {}, more = {}) {
 }
 const BYE = { text: "Bye." };
 
+test("what a worker's tool returned can be cited, and what an agent wrote cannot", async () => {
+  const brief = (note) => [
+    call("write_file", { path: "brief.md", content: `It is so.[^1]\n\n[^1]: ${note}` }),
+    call("submit"),
+  ];
+  const { run, sent } = await shop(
+    {
+      strong: [
+        [
+          call("delegate", { task: "List the orders.", tools: ["orders"] }),
+          call("track", { id: "lost at sea", kg: 1 }),
+        ],
+        brief('track: "lost at sea"'),
+        brief('orders: "order order"'),
+      ],
+      cheap: [[call("orders")], DONE],
+    },
+    { output: { file: "brief.md", checks: [{ cited: {} }] } },
+  );
+  expect((await run()).json).toMatchObject({ status: "accepted", repairs: 1 });
+  expect(sent("strong")[2].results.at(-1)).toMatch(/repeats what an agent passed to a tool/);
+});
+
 test("an approval binds the arguments, a denial's reason reaches the model, and secrets reach nobody", async () => {
   const { run, errand, respond, ledger, sent, events, server } = await shop({
     strong: [

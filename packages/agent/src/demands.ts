@@ -58,6 +58,15 @@ function describeCheck(check: Check): string {
         "collapsed, links as written or resolved), and are null only where the item has nothing there"
       );
     }
+    case "cited":
+      return (
+        `it is Markdown with at least ${count(check.min, "citation")}. A citation is a marker in a sentence, as in ` +
+        '`It weighs 40 kg.[^1]`, with a footnote on a line of its own: `[^1]: SOURCE: "the exact words"`. SOURCE is ' +
+        "an input's path, or the name of a tool that fetched the words from outside; what you or another agent wrote " +
+        "is no source. A quote is one unbroken stretch of its source. Every figure in a sentence or a table's row, " +
+        "years and dates too, must be in a quote which that same sentence or row cites, so give no figure that you " +
+        "worked out or rounded"
+      );
     case "equals":
     case "script":
     case "command":

@@ -1,7 +1,16 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import type { Judge } from "@errand/checks";
-import { filesOf, groundedFields, messageOf, type Output, UsageError, type ValueSource } from "@errand/protocol";
+import {
+  type FileRef,
+  filesOf,
+  groundedFields,
+  madeCalls,
+  messageOf,
+  type Output,
+  UsageError,
+  type ValueSource,
+} from "@errand/protocol";
 import { recordingOf, shown } from "@errand/task";
 import type { RunHandle } from "./run.ts";
 
@@ -39,7 +48,8 @@ export async function readSources(run: Pick<RunHandle, "state" | "read">, judge:
   if (ended?.ending.status !== "accepted")
     throw new UsageError(`Run ${id} has no accepted output, so it has no sources.`);
   const candidate = { path: output.file, text: await run.read(ended.ending.file) };
-  return judge.sources({ output, candidate, inputs: filesOf(inputs, (ref) => run.read(ref)) });
+  const tools = { calls: madeCalls(run.state), read: (ref: FileRef) => run.read(ref) };
+  return judge.sources({ output, candidate, inputs: filesOf(inputs, tools.read), tools });
 }
 
 /** @returns the file's path, if there is an accepted output */

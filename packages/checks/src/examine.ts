@@ -10,11 +10,13 @@ import { formatOf, type TextFile } from "./records/format.ts";
 import { type Guide, guideFor } from "./records/guide.ts";
 import { type Content, read } from "./records/read.ts";
 import { taskFaults } from "./review.ts";
+import { type SourceTexts, sourceFiles, type ToolUse } from "./tool-results.ts";
 
 interface ExamineJob {
   output: Output;
   candidate: TextFile;
   inputs: TextFile[];
+  toolUses: ToolUse[];
   author: Author;
 }
 
@@ -28,6 +30,7 @@ export async function examine({
   output,
   candidate,
   inputs,
+  toolUses,
   author,
 }: ExamineJob): Promise<Examined | { problems: string[] }> {
   const guide = await guideFor(output);
@@ -46,8 +49,12 @@ export async function examine({
     problems.add("skipped", () => `${candidate.path}: ${part}. No check can see that, so remove it.`);
   }
   guide.schema?.check(content, guide.eachRecord, problems);
-  const evidence = await gatherEvidence(content, output, inputs);
+  const evidence = await gatherEvidence(content, output, { inputs, toolUses });
   await checkRecords(evidence, content.records, output, guide, inputs, problems);
+  for (const check of output.checks) {
+    if (check.kind !== "cited") continue;
+    (await import("./citations/cited.ts")).checkCited(candidate.text, check, { inputs, toolUses }, problems);
+  }
   if (!problems.empty) return { problems: problems.lines() };
   return { ...content, skipped, findings: findingsOf(content, output, guide, evidence) };
 }
@@ -57,30 +64,31 @@ export async function reread({
   output,
   candidate,
   inputs,
+  toolUses = [],
 }: Pick<ExamineJob, "output" | "candidate"> & Partial<ExamineJob>): Promise<Examined> {
   const guide = await guideFor(output);
   const content = await read(candidate.text, formatOf(output.file), guide);
-  const evidence = inputs && (await gatherEvidence(content, output, inputs));
+  const evidence = inputs && (await gatherEvidence(content, output, { inputs, toolUses }));
   return { ...content, skipped: [], findings: findingsOf(content, output, guide, evidence) };
 }
 
 /** Where each value of the grounded and sourced fields stands in the inputs. */
-export async function sources({ output, candidate, inputs }: Omit<ExamineJob, "author">): Promise<ValueSource[]> {
+export async function sources({ output, candidate, ...texts }: Omit<ExamineJob, "author">): Promise<ValueSource[]> {
   const { records = [] } = await reread({ output, candidate });
   const sourced = output.checks.filter((check) => check.kind === "sourced");
   const fields = groundedFields(output.checks).filter((field) => !groundedFields(sourced).includes(field));
   const checks = fields.length > 0 ? [...sourced, { kind: "sourced" as const, fields }] : sourced;
-  return (await import("./sourcing/sources.ts")).findSources(records, checks, inputs);
+  return (await import("./sourcing/sources.ts")).findSources(records, checks, sourceFiles(texts));
 }
 
 async function gatherEvidence(
   { records }: Content,
   { checks }: Output,
-  inputs: TextFile[],
+  texts: SourceTexts,
 ): Promise<Evidence | undefined> {
   const fields = groundedFields(checks);
   if (!records || fields.length === 0) return undefined;
-  return (await import("./evidence.ts")).Evidence.gather(records, fields, checks, inputs);
+  return (await import("./evidence.ts")).Evidence.gather(records, fields, checks, texts);
 }
 
 function findingsOf(content: Content, output: Output, guide: Guide, evidence: Evidence | undefined): Findings {

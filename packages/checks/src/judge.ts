@@ -3,8 +3,10 @@ import {
   type Files,
   groundedFields,
   isHidden,
+  type MadeCall,
   type Output,
   type PageLayout,
+  readsSources,
   type ValueSource,
   type Verdict,
 } from "@errand/protocol";
@@ -17,6 +19,7 @@ import { DEADLINE_MS, DEADLINE_MS_PER_MB, FILE_BYTES_MAX, INPUT_BYTES_MAX, MB } 
 import { type Fault, Problems } from "./problems.ts";
 import { hasHtmlName, type TextFile } from "./records/format.ts";
 import { Threads } from "./threads.ts";
+import type { ToolUse } from "./tool-results.ts";
 
 export interface Case {
   /** The checks to run. The caller removes the hidden ones for a free `check`. */
@@ -25,6 +28,8 @@ export interface Case {
   candidate: { path: string; text: string };
   /** The original inputs, read only if a check needs them. */
   inputs: Files;
+  /** The calls that the run has made to the user's tools, whose results are sources beside the inputs. */
+  tools?: { calls: MadeCall[]; read(ref: FileRef): Promise<string> };
   /** The text of an `equals` or `script` file, or of a `command`. */
   hidden(ref: FileRef): Promise<string>;
   /** The default is "model". */
@@ -58,13 +63,15 @@ export class Judge {
   async judge(subject: Case): Promise<Judgement> {
     const { output, candidate, author = "model" } = subject;
     if (Buffer.byteLength(candidate.text) > FILE_BYTES_MAX) return failed([`The output ${TOO_LARGE}`]);
-    if (output.checks.some(readsInputs) && tooLarge(subject.inputs)) return broken(INPUTS_TOO_LARGE);
+    if (output.checks.some(readsInputs) && tooLarge(subject.inputs, subject.tools?.calls))
+      return broken(INPUTS_TOO_LARGE);
     if (output.changes) return this.#judgeChanges(subject);
 
     const needed = output.checks.some((check) => readsInputs(check) && !isHidden(check));
     const inputs = needed ? await readAll(subject.inputs) : [];
-    const deadlineMs = this.#deadline([candidate, ...inputs]);
-    const examined = await this.#threads.run("examine", { output, candidate, inputs, author }, deadlineMs);
+    const toolUses = await readToolUses(subject.tools);
+    const deadlineMs = this.#deadline([candidate, ...inputs], toolUses);
+    const examined = await this.#threads.run("examine", { output, candidate, inputs, toolUses, author }, deadlineMs);
     if ("error" in examined) return broken(examined.error);
     if ("problems" in examined.value) return failed(examined.value.problems);
 
@@ -80,23 +87,26 @@ export class Judge {
     output,
     candidate,
     inputs: files,
+    tools,
   }: Pick<Case, "output" | "candidate"> & Partial<Case>): Promise<Judgement> {
     const inputs = files && groundedFields(output.checks).length > 0 ? await readAll(files) : undefined;
+    const toolUses = await readToolUses(tools);
     const content = await this.#threads.run(
       "reread",
-      { output, candidate, inputs },
-      this.#deadline([candidate, ...(inputs ?? [])]),
+      { output, candidate, inputs, toolUses },
+      this.#deadline([candidate, ...(inputs ?? [])], toolUses),
     );
     return "error" in content ? broken(content.error) : passed(content.value);
   }
 
   /** Where each grounded or sourced value of an output that has passed stands in the inputs. */
-  async sources({ output, candidate, inputs: files }: Omit<Case, "hidden">): Promise<ValueSource[]> {
+  async sources({ output, candidate, inputs: files, tools }: Omit<Case, "hidden">): Promise<ValueSource[]> {
     const inputs = await readAll(files);
+    const toolUses = await readToolUses(tools);
     const found = await this.#threads.run(
       "sources",
-      { output, candidate, inputs },
-      this.#deadline([candidate, ...inputs]),
+      { output, candidate, inputs, toolUses },
+      this.#deadline([candidate, ...inputs], toolUses),
     );
     if ("error" in found) throw new Error(found.error);
     return found.value;
@@ -196,8 +206,11 @@ export class Judge {
     return problems.empty ? undefined : failed(problems.lines());
   }
 
-  #deadline(files: TextFile[]): number {
-    const size = files.reduce((sum, { text }) => sum + text.length, 0);
+  #deadline(files: TextFile[], toolUses: ToolUse[] = []): number {
+    const size = [...files.map(({ text }) => text), ...toolUses.map(({ result = "" }) => result)].reduce(
+      (sum, text) => sum + text.length,
+      0,
+    );
     return this.#deadlineMs + Math.round((size / MB) * DEADLINE_MS_PER_MB);
   }
 }
@@ -214,14 +227,22 @@ const broken = (message: string): { verdict: Verdict } => ({ verdict: { kind: "b
 
 const pathsOf = ({ file }: Output, inputs: Files): string[] => [...inputs.sizes.keys(), file];
 const hasSelector = (check: Check): boolean => "selector" in check && check.selector !== undefined;
-const readsInputs = (check: Check): boolean =>
-  check.kind === "grounded" || check.kind === "sourced" || check.kind === "script" || hasSelector(check);
-const tooLarge = (inputs: Files): boolean => inputs.sizes.values().reduce((a, b) => a + b, 0) > INPUT_BYTES_MAX;
+const readsInputs = (check: Check): boolean => readsSources(check) || check.kind === "script" || hasSelector(check);
+const tooLarge = (inputs: Files, calls: MadeCall[] = []): boolean =>
+  [...inputs.sizes.values(), ...calls.map(({ result }) => result?.size ?? 0)].reduce((a, b) => a + b, 0) >
+  INPUT_BYTES_MAX;
 
 async function readAll(inputs: Files): Promise<TextFile[]> {
   const files: TextFile[] = [];
   for (const path of inputs.sizes.keys()) files.push({ path, text: await inputs.read(path) });
   return files;
+}
+
+async function readToolUses(tools: Case["tools"]): Promise<ToolUse[]> {
+  const uses: ToolUse[] = [];
+  for (const call of tools?.calls ?? [])
+    uses.push({ ...call, result: call.result && (await tools?.read(call.result)) });
+  return uses;
 }
 
 /** Enough to tell whether any input is HTML. A name that says so saves reading them. */

@@ -47,7 +47,9 @@ export function taskFaults({ file, checks, store }: Output): Fault[] {
     `\`${name}\` needs records, but ${file} is plain text. Name a .json, .jsonl, .csv or .tsv file, or remove it.`;
   for (const [index, check] of checks.entries()) {
     const fault = (message: string): unknown => faults.push({ at: ["checks", index], message });
-    if (isText && !isHidden(check)) fault(needsRecords(check.kind));
+    if (check.kind === "cited") {
+      if (!isText) fault(`\`cited\` is for Markdown, but ${file} holds records. Name a .md file, or use \`grounded\`.`);
+    } else if (isText && !isHidden(check)) fault(needsRecords(check.kind));
     if ("fields" in check && check.fields.length === 0) fault(`\`${check.kind}\` names no field. Name at least one.`);
     if (check.kind === "count" && (check.min ?? 0) > (check.max ?? Infinity)) {
       fault(`No count is at least ${check.min ?? 0} and at most ${check.max}. Lower \`min\` or raise \`max\`.`);

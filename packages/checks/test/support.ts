@@ -21,8 +21,14 @@ export const script = (text) => ({ kind: "script", path: "check.js", file: keep(
 export const grounded = (...fields) => ({ kind: "grounded", fields });
 export const unique = (...fields) => ({ kind: "unique", fields });
 
+/** Each call is a tool's name, its arguments and its result. */
+export function toolCalls(...made) {
+  const calls = made.map(([tool, args, text]) => ({ tool, arguments: args, result: text && keep(text) }));
+  return { calls, read: fetch };
+}
+
 /** `content` is the candidate's text, or a value to write as JSON. */
-export function caseOf(content, { file = "out.json", inputs = {}, checks = [], author, ...output } = {}) {
+export function caseOf(content, { file = "out.json", inputs = {}, checks = [], author, tools, ...output } = {}) {
   const refs = Object.entries(inputs).map(([path, text]) => [path, keep(text)]);
   return {
     output: { file, checks, ...output },
@@ -30,6 +36,7 @@ export function caseOf(content, { file = "out.json", inputs = {}, checks = [], a
     inputs: filesOf(refs, fetch),
     hidden: fetch,
     author,
+    tools,
   };
 }
 

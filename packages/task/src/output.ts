@@ -106,12 +106,13 @@ export class OutputReader {
 
   private async readCheck(
     at: KeyPath,
-    { count, unique, grounded, sourced, equals, script, command, ...unread }: TaskCheck,
+    { count, unique, grounded, sourced, cited, equals, script, command, ...unread }: TaskCheck,
   ): Promise<Check> {
     // A new kind of check fails to compile here until it is read below.
     unread satisfies Record<string, never>;
     if (command) return this.readCommand([...at, "command"], command);
     this.task.warnOfLostText([...at, "count", "selector"]);
+    if (cited) return { kind: "cited", min: cited.min ?? 1 };
     if (count) return { kind: "count", ...count };
     this.task.warnOfLostText([...at, "sourced", "selector"]);
     const sourcing = Array.isArray(sourced) ? { fields: sourced } : sourced;

@@ -37,6 +37,7 @@ export class Validation {
       output,
       candidate: { path, text: text.replace(/^\uFEFF/, "") },
       inputs: this.inputs,
+      tools: { calls: this.subject.toolCalls ?? [], read: (ref: FileRef) => this.files.get(ref) },
       hidden: (ref: FileRef) => new Blobs(bus, this.run, "hidden").get(ref),
     };
     // A candidate that has passed once may have been saved already, so it is not judged again. It is only read, for its

@@ -9,6 +9,8 @@ const Fields = z.union([text, z.array(text).min(1)]).transform((fields) => [fiel
 
 const Count = z.strictObject({ min: z.int().nonnegative(), max: z.int().nonnegative(), selector: text }).partial();
 
+const Cited = z.strictObject({ min: z.int().nonnegative().optional() });
+
 const Timeout = Duration.refine((ms) => ms <= COMMAND_MS_MAX, "give at most 10m");
 const Command = z.union([text, z.strictObject({ run: text, cwd: text.optional(), timeout: Timeout.optional() })]);
 
@@ -23,6 +25,7 @@ const TaskCheck = z
     unique: Fields,
     grounded: Fields,
     sourced: Sourced,
+    cited: Cited,
     equals: text,
     script: text,
     command: Command,

@@ -63,6 +63,11 @@ function partOf(check: Check, { unplacedFields = [], mayBeIncomplete }: Coverage
         ],
       };
     }
+    case "cited":
+      return {
+        proven: ["Each footnote's quote is in its source, and each figure is in a quote that its sentence cites."],
+        unproven: ["Whether the sentences mean what their quotes mean was not checked."],
+      };
     case "equals":
       return { proven: [`The output equals ${check.path}.`] };
     case "script":

@@ -1,5 +1,5 @@
 import type { Event } from "../stored/events.ts";
-import { type InboxItem, itemId } from "../stored/external.ts";
+import { type InboxItem, itemId, type MadeCall } from "../stored/external.ts";
 import type { Agent, ExternalCall, ExternalState, Run } from "./state.ts";
 
 export const newExternalState = (): ExternalState => ({
@@ -64,6 +64,15 @@ export function foldExternal({ external }: Run, agent: Agent, event: ExternalEve
 export function withdrawCalls({ external }: Run, agent: Agent): void {
   for (const call of agent.external.values()) if (call.phase !== "started") external.open.delete(call);
   agent.external.clear();
+}
+
+/** The calls of all agents to the user's tools, in order. What a person typed in a tool's place is no result. */
+export function madeCalls({ external }: Run): MadeCall[] {
+  return external.reviewed.flatMap(({ request, result }) =>
+    request.kind === "tool"
+      ? { tool: request.tool, arguments: request.arguments, result: result?.isError ? undefined : result?.file }
+      : [],
+  );
 }
 
 export function inboxOf(run: Run): InboxItem[] {

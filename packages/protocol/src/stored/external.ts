@@ -19,6 +19,10 @@ export type ExternalRequest = z.infer<typeof ExternalRequest>;
 export const ExternalResult = z.object({ text: z.string(), file: FileRef, isError: z.boolean() }).partial();
 export type ExternalResult = z.infer<typeof ExternalResult>;
 
+/** A call to one of the user's tools. It has a `result` only if the tool itself returned one, and not an error. */
+export const MadeCall = z.object({ tool: z.string(), arguments: z.unknown(), result: FileRef.optional() });
+export type MadeCall = z.infer<typeof MadeCall>;
+
 /** What a person is asked. A question with a `tool` asks whether a call that was cut off took effect. */
 export const Asking = z.object({
   kind: z.enum(["approval", "question", "step"]),

@@ -23,6 +23,7 @@ export const Check = z.discriminatedUnion("kind", [
     selector: z.string().optional(),
     complete: z.boolean().optional(),
   }),
+  z.object({ kind: z.literal("cited"), min: z.int() }),
   z.object({ kind: z.literal("equals"), path: z.string(), file: FileRef }),
   z.object({ kind: z.literal("script"), path: z.string(), file: FileRef }),
   z.object({ kind: z.literal("command"), file: FileRef, cwd: z.string(), timeMs: z.int() }),
@@ -35,6 +36,9 @@ export const isHidden = (check: Check): boolean => "file" in check;
 export const groundedFields = (checks: Check[]): string[] => [
   ...new Set(checks.flatMap((check) => (check.kind === "grounded" || check.kind === "sourced" ? check.fields : []))),
 ];
+
+/** Whether a check looks for the output's values or quotes in the inputs and in what the user's tools returned. */
+export const readsSources = ({ kind }: Check): boolean => ["grounded", "sourced", "cited"].includes(kind);
 
 export const Store = z.object({
   database: z.string(),

@@ -5,7 +5,7 @@ import { ContextSetting, ContextSettings } from "../stored/context.ts";
 import { Brief, Delegation, DelegationOutcome, Report } from "../stored/delegation.ts";
 import { Note, SummaryOrder } from "../stored/entries.ts";
 import { Candidate } from "../stored/events.ts";
-import { ExternalRequest, ExternalResult, Response } from "../stored/external.ts";
+import { ExternalRequest, ExternalResult, MadeCall, Response } from "../stored/external.ts";
 import { FileChanges, FileList } from "../stored/files.ts";
 import { Labels } from "../stored/labels.ts";
 import { Model, ModelOutcome } from "../stored/model.ts";
@@ -79,6 +79,8 @@ export const Examination = z.object({
   candidate: Candidate.optional(),
   output: Output,
   inputs: FileList,
+  /** The calls of all the run's agents, in order, if a check takes their results as sources. */
+  toolCalls: z.array(MadeCall).optional(),
   /** The candidate has passed already, and an earlier validator may have saved it. */
   committing: z.boolean(),
   /** Together with the candidate's hash, this identifies one save of the candidate. */

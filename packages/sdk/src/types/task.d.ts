@@ -50,6 +50,7 @@ interface Check {
   unique?: OneOrMore;
   grounded?: OneOrMore;
   sourced?: OneOrMore | { fields: OneOrMore; selector?: string; complete?: boolean };
+  cited?: { min?: number };
   equals?: string;
   script?: string;
   command?: string | { run: string; cwd?: string; timeout?: string };

@@ -6,9 +6,11 @@ import {
   type Command,
   count,
   isHidden,
+  madeCalls,
   type Output,
   REUSE_KEY,
   type Run,
+  readsSources,
   type Verdict,
 } from "@errand/protocol";
 import { type Decision, Forbidden } from "./decision.ts";
@@ -54,6 +56,7 @@ export function* examine(run: Run, command: Command<"examine">): Decision<Answer
     candidate,
     output: standard,
     inputs,
+    toolCalls: standard.checks.some(readsSources) ? madeCalls(run) : undefined,
     committing: run.committing,
     receipt,
     reuse:
