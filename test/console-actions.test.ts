@@ -204,11 +204,14 @@ describe.skipIf(lacks("chromium"))("in Chromium", () => {
     await see('"usd": 80');
     const { pid } = JSON.parse(readFileSync(join(home, "stack/nats.json"), "utf8"));
     const release = await holdRequests(page, "POST");
+    const cardHeight = () => page.getByRole("article").evaluate((card) => card.offsetHeight);
+    const before = await cardHeight();
     await press("Approve");
+    await see("still waiting for an answer");
+    expect(await cardHeight()).toBe(before);
     process.kill(pid, "SIGSTOP");
     try {
       release();
-      await see("still waiting for an answer");
       await see("It is not known whether that took effect");
       await see("Connection lost");
     } finally {
