@@ -36,6 +36,10 @@ task:
   output.checks.command.run: The command, for bash.
   output.checks.command.cwd: The folder among the inputs where it runs.
   output.checks.command.timeout: "At most 10m. Default: 1m."
+  output.checks.rubric: Criteria that a model with a fresh context judges, once the exact checks have passed.
+  output.checks.rubric.criteria: The criteria, a sentence each. The output must meet all of them.
+  output.checks.rubric.model: "The judge's model: a name under `models`, or provider/model. Default: the parent's."
+  output.checks.person: A question for a person, who approves or denies the output after every other check has passed.
   output.store: Where the accepted records are upserted.
   output.store.database: "A name under `databases` in errand.yaml. Default: results.db in the home."
   output.store.table: The table, which is created if need be.

@@ -4,7 +4,7 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import { flawsOf, holdRequests, startConsole, useConsole } from "./support/browser.ts";
 import { lacks } from "./support/deploy/programs.ts";
 import { freePort } from "./support/ports.ts";
-import { ANSWER, ANSWER_TASK, gate, start, steps, useHome } from "./support/project.ts";
+import { ANSWER, ANSWER_TASK, call, gate, start, steps, useHome } from "./support/project.ts";
 import { waitingRefunds } from "./support/refunds.ts";
 
 const { home, project } = useHome();
@@ -50,6 +50,23 @@ describe.skipIf(lacks("chromium"))("in Chromium", () => {
     expect(await flawsOf(page)).toEqual([]);
     await press("Hide what is decided");
     await cards.first().waitFor({ state: "detached" });
+  });
+
+  test("a review shows the output as text beside its buttons", async () => {
+    const content = "<img src=x onerror=alert(1)> Pay up.";
+    const { run, errand } = await project({
+      task: { output: { file: "letter.md", checks: [{ person: "Is this fit to send?" }] } },
+      script: steps({ strong: [[call("write_file", { path: "letter.md", content }), call("submit")]] }),
+    });
+    const { id } = (await run()).json;
+    const { page, see, press } = await visit(`/runs/${id}`);
+    const card = page.getByRole("article");
+    await see("Is this fit to send?", card);
+    await see(content, card);
+    expect(await flawsOf(page)).toEqual([]);
+    await press("Approve", card);
+    await see(/Approved by/, card);
+    expect((await errand("resume", id, "--json")).json.status).toBe("accepted");
   });
 
   test("a denial that comes after an approval is told that the approval stands", async () => {

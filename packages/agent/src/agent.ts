@@ -4,6 +4,7 @@ import {
   type Assignment,
   type Command,
   type Note,
+  ownsGoal,
   type Rules,
   roleIn,
   type ToolResult,
@@ -58,7 +59,7 @@ export class Agent {
   }
 
   get remembers(): boolean {
-    return this.assignment.plan.memory !== undefined && !this.isWorker;
+    return this.assignment.plan.memory !== undefined && ownsGoal(roleIn(this.assignment));
   }
 
   get stepsLeft(): number {

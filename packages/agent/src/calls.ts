@@ -1,5 +1,5 @@
 import { setImmediate } from "node:timers/promises";
-import { clip, type Delegation, nearest, type ToolCall, ToolName, type ToolResult } from "@errand/protocol";
+import { clip, type Delegation, nearest, type ToolCall, type ToolResult } from "@errand/protocol";
 import type { Agent } from "./agent.ts";
 import { ToolError } from "./errors.ts";
 import { saveMemory } from "./memory.ts";
@@ -8,7 +8,7 @@ import { readArguments } from "./tools/arguments.ts";
 import { DelegateArguments, delegationOf, renderOutcome } from "./tools/delegate.ts";
 import { renderFanOut } from "./tools/each.ts";
 import { callUserTool, overruled } from "./tools/external.ts";
-import { TOOLS } from "./tools/index.ts";
+import { builtInTool, TOOLS } from "./tools/index.ts";
 
 type OpenCall = ToolCall & { key: string };
 
@@ -47,10 +47,10 @@ async function runTool(agent: Agent, call: OpenCall): Promise<ToolResult> {
     if (!isGranted && agent.transcript.tools.some(({ name }) => name === call.name)) return { text: "Noted." };
     const users = agent.assignment.plan.tools?.find(({ name }) => name === call.name);
     if (isGranted && users) return await callUserTool(agent, users, call);
-    const { data: name } = ToolName.safeParse(call.name);
-    if (!isGranted || !name || name === "delegate") throw notGranted(agent, call.name);
-    const { parameters, run } = TOOLS[name];
-    const { value, ignored } = readArguments(name, parameters, call.arguments);
+    const tool = isGranted && builtInTool(agent, call.name);
+    if (!tool) throw notGranted(agent, call.name);
+    const { parameters, run } = tool;
+    const { value, ignored } = readArguments(call.name, parameters, call.arguments);
     return { text: (await run(value, agent, call.key)) + ignored };
   } catch (error) {
     return asResult(error);

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { type Check, count, type Output } from "@errand/protocol";
+import { type Check, count, isHidden, isReview, type Output, reviewsOf } from "@errand/protocol";
 
 const FORMS: Record<string, string> = {
   ".json": "a list of records",
@@ -15,7 +15,7 @@ export function describeOutput({ file, changes, schema, checks, store }: Output,
     ...(schema === undefined ? [] : [`it fits the JSON Schema ${JSON.stringify(schema)}`]),
     ...new Set(all.map(describeCheck)),
   ];
-  const form = schema === undefined && all.length > 0 && FORMS[posix.extname(file).toLowerCase()];
+  const form = schema === undefined && !all.every(isReview) && FORMS[posix.extname(file).toLowerCase()];
   const heading = `${isWorker ? "Your work goes towards" : "The output is"} ${file}${form ? `, ${form}` : ""}`;
   return demands.length > 0 ? `${heading}. It is accepted if:\n- ${demands.join("\n- ")}` : `${heading}.`;
 }
@@ -23,11 +23,13 @@ export function describeOutput({ file, changes, schema, checks, store }: Output,
 function describeChanges(changes: string[], checks: Check[], isWorker: boolean): string {
   const barred = changes.filter((glob) => glob.startsWith("!")).map((glob) => glob.slice(1));
   const allowed = changes.filter((glob) => !glob.startsWith("!"));
+  const reviews = checks.filter(isReview).map((check) => `\n- ${describeCheck(check)}`);
   return [
     `${isWorker ? "Your work goes towards" : "The output is"} changes to the files that match ${allowed.join(", ")}` +
       `${barred.length > 0 ? `, but not ${barred.join(", ")}` : ""}: edit, add or delete them in place.`,
     "Those changes alone are applied to fresh inputs; any others are ignored.",
-    ...(checks.length > 0 ? ["The result is accepted if hidden checks find it correct."] : []),
+    ...(checks.some(isHidden) ? ["The result is accepted if hidden checks find it correct."] : []),
+    ...(reviews.length > 0 ? [`The changes are accepted only if, as a patch:${reviews.join("")}`] : []),
   ].join(" ");
 }
 
@@ -71,5 +73,15 @@ function describeCheck(check: Check): string {
     case "script":
     case "command":
       return "hidden checks find it correct";
+    case "rubric":
+      return `a judge, who sees only it and the inputs, passes it on each of these:\n  - ${check.criteria.join("\n  - ")}`;
+    case "person":
+      return `a person approves it, who is asked: ${check.question}`;
   }
+}
+
+/** The checks that only a submit meets, as the subject of a sentence. Empty if there are none. */
+export function submitOnlyChecks(output: Output | undefined): string {
+  const hidden = output?.checks.some(isHidden) ? ["the hidden checks"] : [];
+  return [...hidden, ...(reviewsOf(output).length > 0 ? ["the reviews"] : [])].join(" and ");
 }

@@ -1,12 +1,13 @@
 import type { Agent } from "./agent.ts";
 import { answerCalls } from "./calls.ts";
+import { judgeBriefing } from "./judging.ts";
 import { briefing, systemPrompt } from "./prompts.ts";
 import { handleRepetition } from "./repetition.ts";
 import { handleSilence } from "./silence.ts";
 import { StepRunner } from "./step-runner.ts";
 import { definitionsFor } from "./tools/index.ts";
 
-/** The loop of parent and worker alike. It goes on from wherever the transcript stops, and ends by throwing `Halted`. */
+/** The loop of every agent. It goes on from wherever the transcript stops, and ends by throwing `Halted`. */
 export async function runAgent(agent: Agent): Promise<never> {
   const steps = new StepRunner(agent);
   await takeBrief(agent);
@@ -32,5 +33,7 @@ async function takeBrief(agent: Agent): Promise<void> {
       : "Not run: your work had ended.";
     agent.answer({ text, isError: true });
   }
-  agent.note({ type: "agent.told", text: briefing(agent, assignment.brief), briefed: true });
+  const { brief, rubric } = assignment;
+  const text = rubric ? await judgeBriefing(agent, brief, rubric) : briefing(agent, brief);
+  agent.note({ type: "agent.told", text, briefed: true });
 }

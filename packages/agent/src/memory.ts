@@ -6,8 +6,8 @@ import type { Agent } from "./agent.ts";
  * becomes an error.
  */
 export async function saveMemory(agent: Agent, result: ToolResult): Promise<ToolResult> {
-  const { workspace, assignment } = agent;
-  if (assignment.plan.memory === undefined || agent.isWorker) return result;
+  const { workspace } = agent;
+  if (!agent.remembers) return result;
   const changes = workspace.changes.filter(([path]) => path.startsWith(MEMORY_FOLDER));
   if (changes.length === 0) return result;
   const answer = await agent.ask("remember", { changes });

@@ -9,6 +9,7 @@ import {
 } from "@errand/protocol";
 import type { Agent } from "./agent.ts";
 import { describeOutput } from "./demands.ts";
+import { JUDGE_PROMPT } from "./judging.ts";
 import { describeFiles } from "./tools/files.ts";
 
 // The prompts say what is allowed and what counts as done, and never which moves to make.
@@ -27,6 +28,7 @@ const paragraphs = (...parts: (string | false | undefined)[]): string => parts.f
 export function systemPrompt({ assignment, isWorker, rules: { text } }: Agent): string {
   const { plan, tools } = assignment;
   const rules = text && `Rules:\n${text}`;
+  if (assignment.rubric) return paragraphs(JUDGE_PROMPT, rules);
   const skills = describeSkills(assignment);
   if (isWorker) {
     const ending =
@@ -93,6 +95,7 @@ export function briefing(agent: Agent, brief: Brief): string {
     brief.task,
     brief.context && `Context:\n${brief.context}`,
     isFirst && brief.item !== undefined && `Your item: ${brief.item}`,
+    assignment.scriptRefusal && `A saved script's output was refused:\n${assignment.scriptRefusal.join("\n")}`,
     assignment.forerunner && describeFirstTier(assignment.forerunner),
     paths.length > 0 && `Files:\n${describeFiles(agent, paths, FILES_LISTED_MAX)}`,
     remembers && `Memory:\n${describeFiles(agent, memories, FILES_LISTED_MAX) || "nothing yet"}`,

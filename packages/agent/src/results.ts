@@ -32,4 +32,4 @@ export async function fit(agent: Agent, key: string, result: ToolResult, room: n
   return { ...result, text: printable(clip(result.text, room - rest.length)) + rest };
 }
 
-const printable = (text: string): string => text.toWellFormed().replaceAll("\0", "␀");
+export const printable = (text: string): string => text.toWellFormed().replaceAll("\0", "␀");

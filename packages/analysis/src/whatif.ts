@@ -58,7 +58,7 @@ export async function whatif(
   const rows = [];
   for (const everyone of options.models ?? [undefined]) {
     const modelOf = ({ role, model }: History): Model => {
-      const name = options.choice[role] ?? everyone;
+      const name = (role === "judge" ? undefined : options.choice[role]) ?? everyone;
       return name === undefined ? model : pinModel(name.trim(), loaded);
     };
     for (const policy of new Set(policies)) {

@@ -5,8 +5,10 @@ import {
   describeEmptiness,
   groundedFields,
   isBuiltInPolicy,
+  isReview,
   type Output,
   type ResolvedTask,
+  reviewsOf,
   UsageError,
   type ValueSource,
 } from "@errand/protocol";
@@ -16,6 +18,11 @@ import type { App } from "./app.ts";
 import { caseOf, loadTask, openJudge, WARNINGS_MAX } from "./load.ts";
 import { blame, checkHostCode } from "./prepare.ts";
 import { requireSources } from "./result.ts";
+
+const SKIPPED = {
+  rubric: "The `rubric` check was skipped: only a run pays a model to judge an output.",
+  person: "The `person` check was skipped: only a run asks a person to review an output.",
+};
 
 /** A task that is sound, with its warnings, and the verdict on an output if one was named. */
 export interface CheckReport {
@@ -48,6 +55,8 @@ export async function checkTask(
   // Without a config at hand, the host-guard's may have the tools and policies.
   const loaded = app.remote || !namesHostCode(task.job) ? undefined : await app.loadConfig();
   if (loaded) await blame(task, loaded, async () => checkHostCode(task.job, loaded.config));
+  const reviews = [...new Set(reviewsOf(output).map(({ kind }) => kind))];
+  for (const kind of reviews) warn(SKIPPED[kind]);
   if (file === undefined) {
     if (output) (await idleSelectors(judge, task, output)).forEach(warn);
     if (flags.sources) throw new UsageError("--sources needs an output to trace. Name the file after the task.");
@@ -66,7 +75,8 @@ export async function checkTask(
   if (verdict.kind !== "passed") return { task, output: { passed: false, records: null, problems: verdict.problems } };
   describeEmptiness(verdict).forEach(warn);
   const sources = flags.sources ? await judge.sources({ ...caseOf(task, output), candidate }) : undefined;
-  const assurance = assuranceOf(output, verdict);
+  const assurance = assuranceOf({ ...output, checks: output.checks.filter((check) => !isReview(check)) }, verdict);
+  assurance.unproven.push(...reviews.map((kind) => `The \`${kind}\` check was skipped.`));
   return { task, output: { passed: true, records: verdict.records, problems: [], assurance, sources } };
 }
 

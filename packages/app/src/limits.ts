@@ -48,8 +48,13 @@ export function raiseFor(run: Run): Raise | undefined {
       return { limit: "usd", isMetBy: ({ nanos }) => nanos >= used + next, least, most, suggested };
     }
     case "steps": {
-      const suggested = Math.max(2 * root.steps, 25);
-      return { limit: "steps", isMetBy: ({ steps }) => steps > root.steps, least: root.steps + 1, suggested };
+      const { steps: used } = root.children.find(({ role, phase }) => role === "judge" && phase !== "finished") ?? root;
+      return {
+        limit: "steps",
+        isMetBy: ({ steps }) => steps > used,
+        least: used + 1,
+        suggested: Math.max(2 * used, 25),
+      };
     }
     case "time": {
       const used = activeMs(run, 0);

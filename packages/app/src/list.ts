@@ -50,5 +50,7 @@ export async function listInbox(bus: Bus): Promise<InboxItem[]> {
   // The order matters, since a run that ends joins the second list before it leaves the first.
   const ids = new Set([...(await catalog.live()), ...(await catalog.asking())]);
   const runs = await pMap(ids, (id) => RunHandle.open(bus, id), { concurrency: RUNS_AT_ONCE });
-  return runs.flatMap((run) => (run ? inboxOf(run.state) : [])).sort((a, b) => a.askedAt.localeCompare(b.askedAt));
+  const asked = runs.flatMap((run) => (run ? inboxOf(run.state).map((item) => ({ run, item })) : []));
+  const items = await pMap(asked, ({ run, item }) => run.withOutput(item), { concurrency: RUNS_AT_ONCE });
+  return items.sort((a, b) => a.askedAt.localeCompare(b.askedAt));
 }

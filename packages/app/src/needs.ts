@@ -21,7 +21,14 @@ import type { Session } from "./session.ts";
 type PlanParts = Pick<Plan, "lineup" | "output" | "sources" | "configFile" | "variables"> & { replay?: unknown };
 
 const modelsOf = ({ lineup, replay }: PlanParts): Model[] =>
-  replay ? [] : [lineup.parent, ...lineup.pools.map(({ model }) => model), ...Object.values(lineup.summarizers ?? {})];
+  replay
+    ? []
+    : [
+        lineup.parent,
+        ...lineup.pools.map(({ model }) => model),
+        ...Object.values(lineup.summarizers ?? {}),
+        ...Object.values(lineup.judges ?? {}),
+      ];
 
 /** What a run needs of the embedded stack, as far as the caller's environment has it. */
 export function needsOf(app: App, plan: PlanParts, loaded: LoadedConfig | undefined): Needs {

@@ -3,6 +3,7 @@ import { withDefaults } from "@errand/models";
 import { proxySecrets } from "@errand/network";
 import {
   type Config,
+  judgeModels,
   type Labels,
   type Membership,
   type ModelChoice,
@@ -49,7 +50,11 @@ export async function prepareRun(app: App, task: LoadedTask, setup: RunSetup): P
       "A replay uses the models and prices of its recording. Leave out --replay or the model's flag.",
     );
   }
-  const config = withDefaults(loaded?.config ?? {}, app.env, choice, Object.values(summaryModels(task.job.context)));
+  const named = [
+    ...Object.values(summaryModels(task.job.context)),
+    ...judgeModels(task.job.output).map(({ name }) => name),
+  ];
+  const config = withDefaults(loaded?.config ?? {}, app.env, choice, named);
   if (app.remote) return { ...setup, task, config, needs: undefined, variables: [] };
 
   const { needs, variables } = await blame(task, loaded, async () => {

@@ -8,6 +8,7 @@ import {
   type Event,
   type FileRef,
   foldCommit,
+  type InboxItem,
   type Response,
   type Run,
   RunId,
@@ -91,6 +92,11 @@ export class RunHandle {
 
   read(file: FileRef): Promise<string> {
     return new Blobs(this.bus, this.id).get(file);
+  }
+
+  /** Fills in the text of the output that an item asks a person to review. */
+  async withOutput(item: InboxItem): Promise<InboxItem> {
+    return item.output ? { ...item, output: { ...item.output, text: await this.read(item.output) } } : item;
   }
 
   /** @param id of an item in this run's inbox */

@@ -1,4 +1,4 @@
-import { clip, type Files, messageOf, type Output, Scope, workspacePath } from "@errand/protocol";
+import { clip, type Files, isReview, messageOf, type Output, Scope, workspacePath } from "@errand/protocol";
 import { applyPatch, parsePatch, type StructuredPatch } from "diff";
 import { type Fault, Problems } from "./problems.ts";
 
@@ -81,8 +81,10 @@ export function changesFaults({ schema, store, checks }: Output): Fault[] {
   return [
     ...(schema === undefined ? [] : [fault("schema")]),
     ...(store ? [fault("store")] : []),
-    ...checks.flatMap(({ kind }, index) =>
-      kind === "command" || kind === "script" ? [] : fault(kind, ["checks", index]),
+    ...checks.flatMap((check, index) =>
+      check.kind === "command" || check.kind === "script" || isReview(check)
+        ? []
+        : fault(check.kind, ["checks", index]),
     ),
   ];
 }

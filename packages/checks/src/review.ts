@@ -1,4 +1,4 @@
-import { isHidden, type KeyPath, messageOf, nearest, type Output, UsageError } from "@errand/protocol";
+import { isHidden, isReview, type KeyPath, messageOf, nearest, type Output, UsageError } from "@errand/protocol";
 import { countMatches, NO_PAGE } from "./checks/count.ts";
 import { readAnswers } from "./checks/equals.ts";
 import { type Fault, show } from "./problems.ts";
@@ -49,7 +49,7 @@ export function taskFaults({ file, checks, store }: Output): Fault[] {
     const fault = (message: string): unknown => faults.push({ at: ["checks", index], message });
     if (check.kind === "cited") {
       if (!isText) fault(`\`cited\` is for Markdown, but ${file} holds records. Name a .md file, or use \`grounded\`.`);
-    } else if (isText && !isHidden(check)) fault(needsRecords(check.kind));
+    } else if (isText && !isHidden(check) && !isReview(check)) fault(needsRecords(check.kind));
     if ("fields" in check && check.fields.length === 0) fault(`\`${check.kind}\` names no field. Name at least one.`);
     if (check.kind === "count" && (check.min ?? 0) > (check.max ?? Infinity)) {
       fault(`No count is at least ${check.min ?? 0} and at most ${check.max}. Lower \`min\` or raise \`max\`.`);

@@ -15,6 +15,7 @@ import { paint, tell, warn } from "./view/terminal.ts";
 
 const PROMPTS: Record<InboxItem["kind"], string> = {
   approval: "Approve? y, or n and perhaps a reason: ",
+  review: "Approve? y, or n and what to mend: ",
   question: "Your answer: ",
   step: "Enter or y runs it; n and perhaps a reason refuses it; = and text stands for its result: ",
 };
@@ -42,6 +43,8 @@ export class InboxPrompt implements Disposable {
   /** Lines that were typed and are not handled yet. Null is the end of the input. */
   private readonly lines: (string | null)[] = [];
   private shown: InboxItem | undefined;
+  /** The reviews whose outputs have been asked for. Each is put to the person only once its output is here. */
+  private readonly reviews = new Map<string, InboxItem | undefined>();
   private readonly answered = new Set<string>();
 
   constructor(run: RunHandle, progress: Progress, person: string) {
@@ -61,7 +64,8 @@ export class InboxPrompt implements Disposable {
 
   update(): void {
     const isOver = this.hasLeft || (this.run.state.ended && !this.staysOn());
-    const item = isOver ? undefined : inboxOf(this.run.state).find(({ id }) => !this.answered.has(id));
+    const next = isOver ? undefined : inboxOf(this.run.state).find(({ id }) => !this.answered.has(id));
+    const item = next?.output ? this.withOutput(next) : next;
     if (item?.id === this.shown?.id) return;
     if (this.open)
       tell(this.isAsked(this.open) ? "" : `\nThat has been settled elsewhere. ${this.describeClosed(this.open)}`);
@@ -74,6 +78,22 @@ export class InboxPrompt implements Disposable {
 
   [Symbol.dispose](): void {
     process.off("SIGINT", this.leave).off("SIGTERM", this.leave).off("SIGHUP", this.leave);
+  }
+
+  private withOutput(item: InboxItem): InboxItem | undefined {
+    if (this.reviews.has(item.id)) return this.reviews.get(item.id);
+    this.reviews.set(item.id, undefined);
+    this.run.withOutput(item).then(
+      (whole) => {
+        this.reviews.set(item.id, whole);
+        this.update();
+      },
+      (error: unknown) => {
+        warn(messageOf(error));
+        this.leave();
+      },
+    );
+    return undefined;
   }
 
   private prompt({ kind }: InboxItem): void {

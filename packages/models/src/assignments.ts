@@ -21,7 +21,11 @@ const DEFAULT_CONTEXT_WINDOW = 128_000;
 export function assignModels(
   config: Config,
   choice: ModelChoice,
-  options: { workers: boolean; summaries?: Partial<Record<PublicRole, string>> },
+  options: {
+    workers: boolean;
+    summaries?: Partial<Record<PublicRole, string>>;
+    judges?: { name: string; index: number }[];
+  },
 ): ModelAssignments {
   const flag = (part: keyof ModelChoice): Reference | undefined => {
     const name = choice[part];
@@ -51,8 +55,12 @@ export function assignModels(
     const name = options.summaries?.[role];
     return name === undefined ? [] : [[role, pin(config, { name, at: ["context", "model"] })] as const];
   });
+  const judges = (options.judges ?? []).map(
+    ({ name, index }) => [name, pin(config, { name, at: ["output", "checks", index, "rubric", "model"] })] as const,
+  );
   return {
     parent: pin(config, parent),
+    ...(judges.length > 0 && { judges: Object.fromEntries(judges) }),
     ...(summarizers.length > 0 && { summarizers: Object.fromEntries(summarizers) }),
     pools: (options.workers ? allPools : []).map(({ name, description, languages, reference }) => ({
       name,

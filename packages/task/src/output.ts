@@ -100,17 +100,28 @@ export class OutputReader {
     return { kind: "command", file: this.task.hide(run.replaceAll("\r\n", "\n")), cwd, timeMs: timeout };
   }
 
+  private readRubric(at: KeyPath, rubric: NonNullable<TaskCheck["rubric"]>): Check {
+    const isBare = typeof rubric === "string" || Array.isArray(rubric);
+    const { criteria, model } = isBare ? { criteria: [rubric].flat(), model: undefined } : rubric;
+    const list = isBare ? at : [...at, "criteria"];
+    for (const place of [list, ...criteria.map((_, index) => [...list, index])]) this.task.warnOfLostText(place);
+    return { kind: "rubric", criteria, model };
+  }
+
   private error(at: KeyPath, message: string): Error {
     return this.source.error([{ at: ["output", ...at], message }]);
   }
 
   private async readCheck(
     at: KeyPath,
-    { count, unique, grounded, sourced, cited, equals, script, command, ...unread }: TaskCheck,
+    { count, unique, grounded, sourced, cited, equals, script, command, rubric, person, ...unread }: TaskCheck,
   ): Promise<Check> {
     // A new kind of check fails to compile here until it is read below.
     unread satisfies Record<string, never>;
     if (command) return this.readCommand([...at, "command"], command);
+    if (rubric) return this.readRubric([...at, "rubric"], rubric);
+    this.task.warnOfLostText([...at, "person"]);
+    if (person) return { kind: "person", question: person };
     this.task.warnOfLostText([...at, "count", "selector"]);
     if (cited) return { kind: "cited", min: cited.min ?? 1 };
     if (count) return { kind: "count", ...count };

@@ -60,6 +60,8 @@ export async function recordingOf({ lineup, replay }: Plan, events: AsyncIterabl
     maxOutputTokens,
     effort,
   });
+  const allPortable = (models: Record<string, Model> | undefined): Record<string, Model> | undefined =>
+    models && Object.fromEntries(Object.entries(models).map(([name, model]) => [name, portable(model)]));
   return {
     format: "errand-recording",
     version: 1,
@@ -67,9 +69,8 @@ export async function recordingOf({ lineup, replay }: Plan, events: AsyncIterabl
     lineup: {
       parent: portable(lineup.parent),
       pools: lineup.pools.map((pool) => ({ ...pool, model: portable(pool.model) })),
-      summarizers:
-        lineup.summarizers &&
-        Object.fromEntries(Object.entries(lineup.summarizers).map(([role, model]) => [role, portable(model)])),
+      summarizers: allPortable(lineup.summarizers),
+      judges: allPortable(lineup.judges),
     },
     steps,
     summaries: Object.keys(summaries).length > 0 ? summaries : undefined,

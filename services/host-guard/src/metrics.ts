@@ -3,10 +3,13 @@ import {
   agentOf,
   type Commit,
   type Event,
+  judgeModelOf,
   type Model,
   modelName,
   modelOf,
+  publicRoleOf,
   type Run,
+  reviewsOf,
   toUsd,
   type Usage,
 } from "@errand/protocol";
@@ -27,8 +30,14 @@ const TOKEN_KINDS = {
   output: "output",
 } satisfies Record<string, keyof Usage>;
 
-const callLabels = ({ pool, model }: { pool?: string; model: Model }): Record<"role" | "pool" | "model", string> => ({
-  role: pool === undefined ? "parent" : "worker",
+interface Caller {
+  role: Agent["role"];
+  pool?: string;
+  model: Model;
+}
+
+const callLabels = ({ role, pool, model }: Caller): Record<"role" | "pool" | "model", string> => ({
+  role: publicRoleOf({ role }),
   pool: pool ?? "",
   model: modelName(model),
 });
@@ -77,10 +86,15 @@ export function journalMetrics(registry: Registry): (run: Run, commit: Commit) =
 
   /** Prometheus sees no increase in a series' first sample, so each series is created at zero when a run starts. */
   function open(run: Run): void {
-    const [task, { parent, pools }] = [taskOf(run), run.plan.lineup];
-    for (const labels of [{ model: parent }, ...pools.map(({ name, model }) => ({ pool: name, model }))].map(
-      callLabels,
-    )) {
+    const [task, { lineup, output }] = [taskOf(run), run.plan];
+    const callers: Caller[] = [
+      { role: "parent", model: lineup.parent },
+      ...lineup.pools.map(({ name, model }): Caller => ({ role: "worker", pool: name, model })),
+      ...reviewsOf(output).flatMap((check): Caller[] =>
+        check.kind === "rubric" ? [{ role: "judge", model: judgeModelOf(lineup, check) }] : [],
+      ),
+    ];
+    for (const labels of callers.map(callLabels)) {
       for (const money of [cost, unconfirmed]) money.inc({ task, ...labels }, 0);
       for (const kind of Object.keys(TOKEN_KINDS)) tokens.inc({ task, ...labels, kind }, 0);
       for (const kind of ["transient", "rate-limit", "quota", "fatal"]) failures.inc({ ...labels, kind }, 0);
@@ -97,7 +111,11 @@ export function journalMetrics(registry: Registry): (run: Run, commit: Commit) =
 
   function countAgent(run: Run, agent: Agent, event: Event): void {
     const caller = (): Record<string, string> =>
-      callLabels({ pool: agent.pool, model: modelOf(run, agent, "summary" in event && event.summary) });
+      callLabels({
+        role: agent.role,
+        pool: agent.pool,
+        model: modelOf(run, agent, "summary" in event && event.summary),
+      });
     switch (event.type) {
       case "attempt.settled": {
         const labels = { task: taskOf(run), ...caller() };

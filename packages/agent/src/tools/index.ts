@@ -1,4 +1,4 @@
-import { ToolDefinition, ToolName } from "@errand/protocol";
+import { ToolDefinition, ToolName, VERDICT_TOOL } from "@errand/protocol";
 import type { Agent } from "../agent.ts";
 import { shapeOf } from "./arguments.ts";
 import { runCode } from "./code.ts";
@@ -9,6 +9,7 @@ import { report } from "./report.ts";
 import { loadSkill } from "./skills.ts";
 import { check, submit } from "./submit.ts";
 import type { Tool } from "./tool.ts";
+import { verdict } from "./verdict.ts";
 
 /** `delegate` is not here, because its calls run as a group. */
 export const TOOLS: Record<Exclude<ToolName, "delegate">, Tool> = {
@@ -25,16 +26,23 @@ export const TOOLS: Record<Exclude<ToolName, "delegate">, Tool> = {
   report,
 };
 
+/** The built-in tool that a name stands for in an agent's calls. */
+export function builtInTool({ assignment }: Agent, name: string): Tool | undefined {
+  if (assignment.rubric && name === VERDICT_TOOL) return verdict;
+  const { data: known } = ToolName.safeParse(name);
+  return known && known !== "delegate" ? TOOLS[known] : undefined;
+}
+
 export function definitionsFor(agent: Agent): Promise<ToolDefinition[]> {
   const { assignment } = agent;
   return Promise.all(
     assignment.tools.map(async (granted) => {
       const users = assignment.plan.tools?.find(({ name }) => name === granted);
       if (users) return ToolDefinition.parse(users);
-      const name = ToolName.parse(granted);
-      const { description, parameters } =
-        name === "delegate" ? delegateFor(assignment) : { ...TOOLS[name], ...(await TOOLS[name].tailor?.(agent)) };
-      return { name, description, parameters: shapeOf(parameters) };
+      const tool = builtInTool(agent, granted);
+      if (!tool && granted !== "delegate") throw new Error(`This version has no tool ${granted}.`);
+      const { description, parameters } = tool ? { ...tool, ...(await tool.tailor?.(agent)) } : delegateFor(assignment);
+      return { name: granted, description, parameters: shapeOf(parameters) };
     }),
   );
 }

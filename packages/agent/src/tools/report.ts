@@ -1,8 +1,9 @@
 import { posix } from "node:path";
-import { checksRun, clip, isHidden, isRawJSON, Report, type Verdict, visibleChecks } from "@errand/protocol";
+import { checksRun, clip, isRawJSON, Report, type Verdict, visibleChecks } from "@errand/protocol";
 import { z } from "zod";
 import type { Agent } from "../agent.ts";
 import { filesOfWork, gatherWork, listPaths } from "../changes/work.ts";
+import { submitOnlyChecks } from "../demands.ts";
 import { ToolError } from "../errors.ts";
 import { unquote } from "./numerals.ts";
 import { checkFile, describeCheck } from "./submit.ts";
@@ -75,11 +76,12 @@ function describeFile({ id, assignment: { schema, plan } }: Agent, path: string,
   const { output } = plan;
   if (verdict.kind !== "passed" || !output) return describeCheck(name, verdict);
   if (schema !== undefined) return describeCheck(name, verdict) + checksRun(["your schema"], "the task's checks");
-  if (!output.checks.some(isHidden)) return describeCheck(name, verdict);
+  const rest = submitOnlyChecks(output);
+  if (!rest) return describeCheck(name, verdict);
   const visible = visibleChecks(output);
   if (visible.length === 0)
-    return `${name} was not checked: the task has only hidden checks, which run when you submit.`;
-  return describeCheck(name, verdict) + checksRun(visible, "the hidden checks");
+    return `${name} was not checked: the task has only ${rest.replaceAll("the ", "")}, which run when you submit.`;
+  return describeCheck(name, verdict) + checksRun(visible, rest);
 }
 
 async function checkData(agent: Agent, key: string, data: unknown, mustFit: boolean): Promise<string> {

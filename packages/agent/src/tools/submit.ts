@@ -1,7 +1,8 @@
-import { type Candidate, clip, count, type FileRef, isHidden, type Output, type Verdict } from "@errand/protocol";
+import { type Candidate, clip, count, type FileRef, type Output, type Verdict } from "@errand/protocol";
 import { z } from "zod";
 import type { Agent } from "../agent.ts";
 import { gatherWork, listPaths } from "../changes/work.ts";
+import { submitOnlyChecks } from "../demands.ts";
 import { ToolError } from "../errors.ts";
 import { tool } from "./tool.ts";
 
@@ -31,17 +32,22 @@ export const check = tool({
     const { schema, plan } = agent.assignment;
     if (schema === undefined && !plan.output) throw new ToolError("There is no schema or check to test it against.");
     const verdict = await checkFile(agent, key, path, ref);
-    const hasMore = verdict.kind === "passed" && schema === undefined && plan.output?.checks.some(isHidden);
-    return describeCheck(path, verdict) + (hasMore ? " The hidden checks were not run." : "");
+    return (
+      describeCheck(path, verdict) + (verdict.kind === "passed" && schema === undefined ? notRun(plan.output) : "")
+    );
   },
 });
+
+function notRun(output: Output | undefined): string {
+  const rest = submitOnlyChecks(output);
+  return rest && ` ${rest.replace("the", "The")} were not run.`;
+}
 
 async function checkChanges(agent: Agent, key: string, output: Output, named: string): Promise<string> {
   const { patch, counted, remarks } = await gatherWork(agent, output, named);
   const verdict = await checkFile(agent, key, output.file, patch);
   if (verdict.kind !== "passed") return [describeCheck("The work", verdict), ...remarks].join("\n");
-  const hidden = output.checks.some(isHidden) ? " The hidden checks were not run." : "";
-  return [`These changes count: ${listPaths(counted)}.${hidden}`, ...remarks].join("\n");
+  return [`These changes count: ${listPaths(counted)}.${notRun(output)}`, ...remarks].join("\n");
 }
 
 export async function checkFile(agent: Agent, key: string, path: string, file: FileRef): Promise<Verdict> {

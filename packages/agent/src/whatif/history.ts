@@ -19,7 +19,7 @@ import { requestBytes } from "../context/view.ts";
 
 /** What one agent said and was told, before any context policy changed it. */
 export interface History {
-  role: PublicRole;
+  role: PublicRole | "judge";
   model: Model;
   /** Undefined if the agent's own model wrote its summaries. */
   summarizer: Model | undefined;
@@ -97,7 +97,8 @@ export async function historiesOf(run: Run, commits: AsyncIterable<{ commit: Com
     const agent = agentOf(run, id);
     const summarizer = modelOf(run, agent, true);
     return {
-      role: publicRoleOf(agent),
+      // A judge that has the parent's model would change with the parent's.
+      role: agent.role === "judge" && agent.model === run.plan.lineup.parent ? "parent" : publicRoleOf(agent),
       model: agent.model,
       summarizer: summarizer === agent.model ? undefined : summarizer,
       context: contextOf(run, agent),

@@ -24,6 +24,7 @@ export function progressLine(event: Event): string | undefined {
     case "delegation.refused":
     case "agent.reported":
     case "candidate.judged":
+    case "review.graded":
     case "recording.left":
     case "call.lost":
     case "person.asked":
@@ -33,6 +34,7 @@ export function progressLine(event: Event): string | undefined {
       return event.problem && `${event.agent}: ${oneLine(clip(describeEvent(event), PROGRESS_LINE_MAX))}`;
     case "reuse.missed":
     case "reuse.passed":
+    case "reuse.refused":
     case "script.judged":
       return oneLine(clip(describeEvent(event), PROGRESS_LINE_MAX));
     case "run.unstaffed":

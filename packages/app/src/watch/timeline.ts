@@ -51,6 +51,7 @@ export class Timeline {
         if (this.current?.activity === "model") this.pause(now);
         break;
       case "candidate.judged":
+      case "review.started":
       case "reuse.missed":
       case "person.responded":
       case "call.finished":
@@ -58,6 +59,7 @@ export class Timeline {
         this.pause(now);
         break;
       case "agent.reported":
+      case "review.graded":
       case "agent.cancelled":
         this.pause(now);
         if (this.workingSince !== undefined) this.closed.push(["waiting", this.workingSince, now, 0]);

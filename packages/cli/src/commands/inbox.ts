@@ -34,7 +34,11 @@ export async function decide(
   await run.refresh();
   const summary = run.summary();
   const word = { approve: "Approved", deny: "Denied", answer: "Answered" }[verb];
-  const next = summary.status === "stopped" ? "is stopped, until" : "goes on. To follow it:";
+  const halted: Partial<Record<typeof summary.status, string>> = {
+    stopped: "is stopped, until",
+    rejected: "has no repairs left. To see how to give it more:",
+  };
+  const next = halted[summary.status] ?? "goes on. To follow it:";
   if (flags.json) printJson(summary);
   else print(`${word}. Run ${run.id} ${next} errand resume ${run.id}`);
   return 0;

@@ -4,19 +4,19 @@ import { type Add, subject } from "./adding.ts";
 /** The commands for the person whom a run waits for. */
 export function addPeople(add: Add): void {
   const code = (): Promise<typeof import("../commands/inbox.ts")> => import("../commands/inbox.ts");
-  add("inbox", "list the questions and approvals that wait for a person", "inbox", [], async (c, app) =>
+  add("inbox", "list the questions, approvals and reviews that wait for a person", "inbox", [], async (c, app) =>
     (await code()).inbox(app, c.optsWithGlobals()),
   );
   add(
     "approve <ID>",
-    "let a call run, with exactly the arguments shown",
+    "let a call run with exactly the arguments shown, or pass an output",
     "approve 3f9c2a71b0de-1",
     [],
     async (c, app) => (await code()).decide(app, subject(c), "approve", undefined, c.optsWithGlobals()),
   );
   add(
     "deny <ID>",
-    "refuse a call, or decline a question",
+    "refuse a call or an output, or decline a question",
     'deny 3f9c2a71b0de-1 --reason "Offer a voucher instead"',
     [new Option("--reason <TEXT>", "what the model is told")],
     async (c, app) => (await code()).decide(app, subject(c), "deny", c.opts().reason, c.optsWithGlobals()),

@@ -126,6 +126,7 @@ function actionOf(run: Run, agent: Agent, calls: string | undefined): string {
     return run.reuse.phase === "trying" ? "trying saved scripts" : "waiting for another run's script";
   const outside = agent.external.values().find(({ result }) => !result);
   if (outside) return outside.asking ? "waiting for a person" : (calls ?? "calling a tool");
+  if (agent.review && !run.ended) return "waiting for the judge";
   if (agent.phase === "idle" && !run.ended) return "waiting for its workers";
   if (agent.phase !== "leased") return summarizeAgent(run, agent).status;
   if (agent.retryAt > Date.now()) return `waiting to try again (${agent.failures.at(-1)})`;

@@ -34,13 +34,18 @@ export function renderReport(
     [headline(summary), ...(detail ? [inert(detail)] : [])],
     answer ? [inert(answer)] : [],
     ...inbox.map((item) => [renderItem(item), paint("dim", commandsFor(item))]),
-    summary.reused ? ["A saved script made it, so no model was called."] : renderBill(summary),
+    ...(summary.reused
+      ? [[`A saved script made it, so no model ${isFree(summary) ? "" : "but the judge "}was called.`]]
+      : []),
+    isFree(summary) ? [] : renderBill(summary),
     withContext || summary.agents.some(({ context }) => context.cuts > 0) ? renderContext(summary) : [],
     summary.status === "accepted" ? renderAssurance(summary.assurance) : [],
     [...warnings.map(inert), ...notes(run, summary)].map((line) => paint("yellow", line)),
     table(nextSteps(app, run, summary, savedAt, out)),
   ]);
 }
+
+const isFree = ({ reused, agents }: RunSummary): boolean => reused && agents.every(({ steps }) => steps === 0);
 
 function headline(summary: RunSummary): string {
   const { id, task, status, output, repairs, seconds } = summary;
@@ -73,8 +78,9 @@ function renderBill({ agents, usd, replayed }: RunSummary): string[] {
   return headedTable([[...head, replayed ? "replayed cost" : "cost"], ...rows, ...total], 3);
 }
 
-function notes({ plan }: Run, { unconfirmedUsd, reused }: RunSummary): string[] {
-  const replay = reused ? undefined : plan.replay;
+function notes({ plan }: Run, summary: RunSummary): string[] {
+  const { unconfirmedUsd } = summary;
+  const replay = isFree(summary) ? undefined : plan.replay;
   return [
     ...(unconfirmedUsd > 0
       ? [`Unconfirmed: up to ${dollars(unconfirmedUsd)} more, for calls whose usage never arrived.`]

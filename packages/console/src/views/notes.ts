@@ -59,6 +59,8 @@ export function toneOf(event: Event): Note["tone"] {
       return badIf(event.verdict.kind !== "passed") ?? "good";
     case "agent.reported":
       return badIf(event.report.status !== "done") ?? "good";
+    case "review.graded":
+      return badIf(event.criteria.some(({ pass }) => !pass)) ?? "good";
     case "person.responded":
       return badIf(event.response.verb === "deny") ?? "good";
     case "tool.answered":
@@ -66,6 +68,7 @@ export function toneOf(event: Event): Note["tone"] {
     case "agent.released":
       return badIf(event.why === "lost");
     case "run.stopping":
+    case "reuse.refused":
     case "delegation.refused":
     case "model.failed":
     case "attempt.unconfirmed":
@@ -77,7 +80,8 @@ export function toneOf(event: Event): Note["tone"] {
 }
 
 function filesOf(event: Event): NamedFile[] {
-  if (event.type === "candidate.queued") return [named(event.candidate.path, event.candidate.file)];
+  if (event.type === "candidate.queued" || event.type === "review.started")
+    return [named(event.candidate.path, event.candidate.file)];
   if (event.type === "tool.answered") return event.changes.flatMap(([path, ref]) => (ref ? named(path, ref) : []));
   return [];
 }

@@ -19,6 +19,8 @@ const Sourced = z.union([
   z.strictObject({ fields: Fields, selector: text.optional(), complete: z.boolean().optional() }),
 ]);
 
+const Rubric = z.union([text, z.array(text).min(1), z.strictObject({ criteria: Fields, model: text.optional() })]);
+
 const TaskCheck = z
   .strictObject({
     count: Count,
@@ -29,6 +31,8 @@ const TaskCheck = z
     equals: text,
     script: text,
     command: Command,
+    rubric: Rubric,
+    person: text,
   })
   .partial()
   .refine((check) => Object.keys(check).length === 1, {

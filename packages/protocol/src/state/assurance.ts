@@ -74,6 +74,13 @@ function partOf(check: Check, { unplacedFields = [], mayBeIncomplete }: Coverage
       return { proven: [`${check.path} found no fault.`] };
     case "command":
       return { proven: ["The task's command passed."] };
+    case "rubric":
+      return {
+        proven: check.criteria.map((criterion) => `A judge passed it on "${criterion}"`),
+        unproven: ["A judge is a model, and can be wrong."],
+      };
+    case "person":
+      return { proven: [`A person approved it, when asked "${check.question}"`] };
   }
 }
 

@@ -1,4 +1,5 @@
 import type { Limits, ResolvedTask } from "../stored/plan.ts";
+import type { Agent, Run } from "./state.ts";
 
 /** The key of the first tier's work among the parent's delegations. No real call has this key. */
 export const CASCADE_KEY = "cascade";
@@ -15,3 +16,6 @@ export function shareOf({ limits, cascade = {} }: Pick<ResolvedTask, "limits" | 
     steps: part("steps", 1),
   };
 }
+
+export const limitsOf = (run: Run, agent: Agent): Limits =>
+  agent.role === "first-tier" ? shareOf(run.plan) : run.limits;

@@ -3,13 +3,14 @@ import { isEntry } from "../stored/entries.ts";
 import { type Commit, type Event, type EventOf, isFinal } from "../stored/events.ts";
 import { applyChanges } from "../stored/files.ts";
 import { inputTokens, type Nanos, noTokens, Tokens } from "../stored/money.ts";
-import { roleIn } from "../stored/roles.ts";
+import { ownsGoal, roleIn } from "../stored/roles.ts";
 import { MEMORY_FOLDER } from "../stored/tools.ts";
 import { clip } from "../text.ts";
 import { shareOf } from "./cascade.ts";
 import { newContextState, noteCacheUse, noteEdit, noteReanchor, noteRules } from "./context-state.ts";
 import { foldExternal, newExternalState, withdrawCalls } from "./external-state.ts";
 import { foldReuse } from "./reuse-state.ts";
+import { startReview } from "./review-state.ts";
 import { type Agent, activeMs, agentOf, committed, type Ledger, lineage, type Run } from "./state.ts";
 import { isOutage } from "./summarizing.ts";
 
@@ -73,6 +74,7 @@ export function fold(id: string, run: Run | undefined, event: Event, at: number)
     case "reuse.missed":
     case "reuse.forgone":
     case "reuse.passed":
+    case "reuse.refused":
       foldReuse(run, event, at);
       break;
     case "script.judged":
@@ -196,6 +198,12 @@ function foldAgent(run: Run, agent: Agent, event: AgentEvent, at: number): void 
     case "candidate.judged":
       judge(run, agent, event);
       break;
+    case "review.started":
+      startReview(run, agent, event);
+      break;
+    case "review.graded":
+      finish(run, agent, { status: "done", summary: "" });
+      break;
     default:
       event satisfies never;
   }
@@ -233,7 +241,7 @@ function addAgent(run: Run, event: EventOf<"agent.created">): void {
   const parent = event.parent === undefined ? undefined : agentOf(run, event.parent);
   const skillFiles = skills.flatMap(({ name, files }) => (event.skills?.includes(name) ? files : []));
   const role = roleIn(event);
-  const workspace = new Map([...skillFiles, ...(parent ? [] : inputs), ...(role === "worker" ? [] : memories)]);
+  const workspace = new Map([...skillFiles, ...(parent ? [] : inputs), ...(ownsGoal(role) ? memories : [])]);
   const agent: Agent = {
     id: event.agent,
     role,
@@ -246,6 +254,7 @@ function addAgent(run: Run, event: EventOf<"agent.created">): void {
     ceiling: {},
     timeToStartMs: undefined,
     schema: undefined,
+    rubric: undefined,
     phase: "idle",
     queuedAt: 0,
     claimedAt: 0,
@@ -269,6 +278,7 @@ function addAgent(run: Run, event: EventOf<"agent.created">): void {
     delegations: new Map(),
     candidates: new Map(),
     verdicts: new Map(),
+    review: undefined,
     external: new Map(),
     own: { spent: 0, unconfirmed: 0, reserved: 0 },
     family: { spent: 0, unconfirmed: 0, reserved: 0 },
@@ -393,6 +403,7 @@ function judge(run: Run, agent: Agent, { key, mode, verdict }: EventOf<"candidat
     }
     // The candidate stays queued, and the validator tries it again when the run is resumed.
     if (verdict.kind === "broken") return;
+    agent.review = undefined;
   }
   agent.candidates.delete(key);
   agent.verdicts.set(key, verdict);

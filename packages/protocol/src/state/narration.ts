@@ -2,7 +2,7 @@ import type { Event } from "../stored/events.ts";
 import { type Asking, itemId } from "../stored/external.ts";
 import { modelName, type Reply } from "../stored/model.ts";
 import { inputTokens, usd } from "../stored/money.ts";
-import type { Verdict } from "../stored/output.ts";
+import type { Grade, Verdict } from "../stored/output.ts";
 import { count } from "../text.ts";
 import type { Run } from "./state.ts";
 import { describeMissingService } from "./summary.ts";
@@ -36,7 +36,9 @@ export function describeEvent(event: Event): string {
     case "reuse.forgone":
       return "it is this run's turn to write a script";
     case "reuse.passed":
-      return `the saved script ${event.script} passed, and its output is being saved`;
+      return `the saved script ${event.script} passed`;
+    case "reuse.refused":
+      return ["the saved script's output was refused, so a model goes to work", ...event.problems].join("\n");
     case "script.judged":
       return event.problem ? `no script was kept. ${event.problem}` : "its script was kept for later runs";
     case "agent.advised":
@@ -88,6 +90,7 @@ export function describeEvent(event: Event): string {
     case "recording.left":
       return `left the recording at step ${event.step}`;
     case "call.requested":
+      if (event.request.kind === "review") return "its output needs a person's review";
       return event.request.kind === "question" ? "has a question" : `wants to call ${event.request.tool}`;
     case "call.reviewed":
       return `the arguments are sound: ${JSON.stringify(event.arguments)}`;
@@ -109,6 +112,10 @@ export function describeEvent(event: Event): string {
       return "it passed, and is being saved";
     case "candidate.judged":
       return `${event.mode} ${describeVerdict(event.verdict)}`;
+    case "review.started":
+      return `its output goes to ${event.judge ?? "a person"} for review`;
+    case "review.graded":
+      return describeGrades(event.criteria);
   }
 }
 
@@ -123,7 +130,14 @@ function describeVerdict(verdict: Verdict): string {
   return `passed${verdict.records === null ? "" : `, with ${count(verdict.records, "record")}`}`;
 }
 
-export function describeAsking({ kind, question, options, tool, arguments: args }: Asking): string {
+const describeGrades = (grades: Grade[]): string =>
+  [
+    `passed ${grades.filter(({ pass }) => pass).length} of ${count(grades.length, "criterion", "criteria")}`,
+    ...grades.map(({ pass, reason }, index) => `${index + 1}. ${pass ? "Passed" : "Failed"}: ${reason}`),
+  ].join("\n");
+
+export function describeAsking({ kind, question, options, tool, arguments: args, output }: Asking): string {
+  if (output) return `needs a review of ${output.file}: ${question}`;
   const call = tool && `${tool} ${JSON.stringify(args)}`;
   if (kind !== "question") return `${kind === "approval" ? "needs approval for" : "wants to call"} ${call}`;
   return [`asks: ${question}`, options && `(${options.join(" / ")})`, call && `The call was ${call}`]

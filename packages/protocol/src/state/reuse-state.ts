@@ -1,4 +1,5 @@
 import type { Event } from "../stored/events.ts";
+import { reviewsOf } from "../stored/output.ts";
 import { REUSE_KEY } from "../stored/scripts.ts";
 import { activeMs, agentOf, ROOT_AGENT, type Run } from "./state.ts";
 
@@ -11,7 +12,12 @@ export function foldReuse(run: Run, event: Extract<Event, { type: `reuse.${strin
   if (event.type === "reuse.missed") run.reuse.tried.push(...event.tried);
   if (event.type === "reuse.passed") {
     root.candidates.set(REUSE_KEY, event.candidate);
-    run.committing = true;
+    run.committing = reviewsOf(run.plan.output).length === 0;
     run.reuse.blanks = event.blanks;
+  }
+  if (event.type === "reuse.refused") {
+    root.review = undefined;
+    run.reuse.blanks = undefined;
+    run.reuse.refusal = event.problems;
   }
 }

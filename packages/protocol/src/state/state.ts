@@ -4,7 +4,7 @@ import type { ContextSetting, ContextSettings } from "../stored/context.ts";
 import type { Allowance, Brief, DelegationOutcome, Report } from "../stored/delegation.ts";
 import type { SummaryOrder } from "../stored/entries.ts";
 import type { Candidate, Ending, RequiredService, Stop } from "../stored/events.ts";
-import type { Asking, ExternalRequest, ExternalResult, Response } from "../stored/external.ts";
+import type { Asking, ExternalResult, OpenRequest, Response } from "../stored/external.ts";
 import type { FileRef } from "../stored/files.ts";
 import type { Failure, Model } from "../stored/model.ts";
 import type { Nanos, Tokens } from "../stored/money.ts";
@@ -50,6 +50,8 @@ export interface ReuseState {
   tried: string[];
   /** Fields that the script which passed found no value for. */
   blanks?: string[];
+  /** Why a review refused the output of the script that passed. */
+  refusal?: string[];
   /** Why the accepted output's script was not kept. */
   problem: string | undefined;
 }
@@ -58,13 +60,20 @@ export interface ReuseState {
 export interface ExternalCall {
   agent: Agent;
   key: string;
-  request: ExternalRequest;
+  request: OpenRequest;
   /** A "cleared" call may start. A "lost" call had started, and nobody knows how it ended. */
   phase: "requested" | "asking" | "cleared" | "started" | "lost" | "finished";
   starts: number;
   lease: Lease | undefined;
   asking: (Asking & { item: number; at: number }) | undefined;
   result: ExternalResult | undefined;
+}
+
+/** A submitted candidate, from its first review until its verdict. `index` is that of its latest review. */
+export interface ReviewState {
+  key: string;
+  candidate: Candidate;
+  index: number;
 }
 
 export interface ExternalState {
@@ -112,6 +121,8 @@ export interface Agent {
   /** The time that the agent was allowed. It starts to count only when a process claims the agent. */
   timeToStartMs: number | undefined;
   schema: JsonSchema | undefined;
+  /** A judge's work: the criteria, the path of the output among its files, and the agent that submitted the output. */
+  rubric: { criteria: string[]; path: string; author: string } | undefined;
 
   /** An "idle" agent is parked, or part of a run that has stopped. */
   phase: "idle" | "queued" | "leased" | "finished";
@@ -154,6 +165,7 @@ export interface Agent {
   delegations: Map<string, DelegationOutcome | undefined>;
   candidates: Map<string, Candidate>;
   verdicts: Map<string, Verdict>;
+  review: ReviewState | undefined;
   external: Map<string, ExternalCall>;
 
   own: Ledger;
@@ -208,13 +220,23 @@ export function lineage(agent: Agent): Agent[] {
   return agent.parent ? [agent, ...lineage(agent.parent)] : [agent];
 }
 
-export const publicRoleOf = ({ role }: Agent): PublicRole => (role === "first-tier" ? "worker" : role);
+/** An agent's children, less the judges, which hang under the root agent only so that the run pays for them. */
+export const workersOf = ({ children }: Agent): Agent[] => children.filter(({ role }) => role !== "judge");
 
-export const contextOf = (run: Run, agent: Agent): ContextSetting => run.context[publicRoleOf(agent)];
+export const publicRoleOf = ({ role }: Pick<Agent, "role">): PublicRole | "judge" =>
+  role === "first-tier" ? "worker" : role;
+
+const JUDGE_CONTEXT: ContextSetting = { policy: "auto", options: {} };
+
+export function contextOf(run: Run, agent: Agent): ContextSetting {
+  const role = publicRoleOf(agent);
+  return role === "judge" ? JUDGE_CONTEXT : run.context[role];
+}
 
 /** The model that an agent's call goes to. */
 export function modelOf(run: Run, agent: Agent, isSummary: unknown): Model {
-  return (isSummary ? run.plan.lineup.summarizers?.[publicRoleOf(agent)] : undefined) ?? agent.model;
+  const role = publicRoleOf(agent);
+  return (isSummary && role !== "judge" ? run.plan.lineup.summarizers?.[role] : undefined) ?? agent.model;
 }
 
 export const activeMs = (run: Run, now: number): number =>
@@ -227,5 +249,6 @@ export const stepLimit = (run: Run, agent: Agent): number =>
 
 export const isWaiting = (agent: Agent): boolean =>
   agent.candidates.size > 0 ||
+  agent.review !== undefined ||
   agent.external.values().some(({ result }) => result === undefined) ||
   agent.delegations.values().some((outcome) => outcome === undefined);

@@ -12,7 +12,7 @@ import { type Agent, activeMs, agentOf, contextOf, publicRoleOf, ROOT_AGENT, typ
 
 const AgentSummary = z.object({
   id: z.string(),
-  role: z.enum(["parent", "worker"]),
+  role: z.enum(["parent", "worker", "judge"]),
   pool: z.string().nullable(),
   model: z.string(),
   status: z.string(),

@@ -3,11 +3,11 @@ import { BudgetReservation, Budgets, Membership } from "./budgets.ts";
 import { ContextSettings } from "./context.ts";
 import { Allowance, Brief, Report } from "./delegation.ts";
 import { Advised, Answered, Edited, Prompted, Replied, Summarized, SummaryOrder, Told } from "./entries.ts";
-import { Asking, ExternalRequest, ExternalResult, Response } from "./external.ts";
+import { Asking, ExternalResult, OpenRequest, Response } from "./external.ts";
 import { FileRef } from "./files.ts";
 import { Failure } from "./model.ts";
 import { Nanos, Usage } from "./money.ts";
-import { Findings, JsonSchema, Verdict } from "./output.ts";
+import { Findings, Grade, JsonSchema, Verdict } from "./output.ts";
 import { Limits, Plan } from "./plan.ts";
 import { AgentRole } from "./roles.ts";
 
@@ -114,10 +114,12 @@ export const Event = z.discriminatedUnion("type", [
   /** A model goes to work, while other runs with the same `reuse` name wait for its script. */
   event("reuse.forgone", {}),
   /**
-   * A saved script's output is being saved, as after `candidate.committing`. `blanks` are the fields that the script
-   * found no value for.
+   * A saved script's output is being saved, as after `candidate.committing`, unless it must be reviewed first. `blanks`
+   * are the fields that the script found no value for.
    */
   event("reuse.passed", { script: z.string(), candidate: Candidate, blanks: names.optional() }),
+  /** A review has refused the saved script's output, so a model goes to work. No repair is used. */
+  event("reuse.refused", { problems: names }),
   event("script.judged", { problem: z.string().optional() }),
 
   event("agent.created", {
@@ -185,7 +187,7 @@ export const Event = z.discriminatedUnion("type", [
   event("model.failed", { agent, failure: Failure, retryAt: z.number().optional(), summary }),
   event("recording.left", { agent, step: z.int() }),
 
-  event("call.requested", { agent, key, request: ExternalRequest }),
+  event("call.requested", { agent, key, request: OpenRequest }),
   /** These are the arguments that an approval binds, and that the tool gets. */
   event("call.reviewed", { agent, key, arguments: z.unknown() }),
   event("call.started", { agent, key, guard: z.string(), ticket: z.string() }),
@@ -200,6 +202,14 @@ export const Event = z.discriminatedUnion("type", [
   /** The validator is saving the candidate. From here on, a cancel or a stop comes too late. */
   event("candidate.committing", { agent, key }),
   event("candidate.judged", { agent, key, mode: Candidate.shape.mode, verdict: Verdict }),
+
+  /**
+   * A candidate that passed the exact checks leaves the validator for a judge or a person. `index` counts in the order
+   * of `reviewsOf`. After its last review, the candidate is queued again.
+   */
+  event("review.started", { agent, key, candidate: Candidate, index: z.int(), judge: agent.optional() }),
+  /** A judge's last word, with a grade for each criterion. */
+  event("review.graded", { agent, criteria: z.array(Grade) }),
 ]);
 export type Event = z.infer<typeof Event>;
 export type EventOf<Type extends Event["type"]> = Extract<Event, { type: Type }>;

@@ -12,6 +12,10 @@ export const ExternalRequest = z.discriminatedUnion("kind", [
 ]);
 export type ExternalRequest = z.infer<typeof ExternalRequest>;
 
+/** An open call is an agent's request, or the guard's own request that a person review the agent's output. */
+export const OpenRequest = z.union([ExternalRequest, z.object({ kind: z.literal("review") })]);
+export type OpenRequest = z.infer<typeof OpenRequest>;
+
 /**
  * A tool's output is a `file`, since it may be long. With neither `text` nor `file`, the agent may make the call
  * itself.
@@ -25,11 +29,13 @@ export type MadeCall = z.infer<typeof MadeCall>;
 
 /** What a person is asked. A question with a `tool` asks whether a call that was cut off took effect. */
 export const Asking = z.object({
-  kind: z.enum(["approval", "question", "step"]),
+  kind: z.enum(["approval", "question", "step", "review"]),
   question: z.string().optional(),
   options: z.array(z.string()).optional(),
   tool: z.string().optional(),
   arguments: z.unknown().optional(),
+  /** What a review is of. Only a listing of the inbox fills in `text`. */
+  output: z.object({ file: z.string(), hash: z.string(), size: z.int(), text: z.string().optional() }).optional(),
 });
 export type Asking = z.infer<typeof Asking>;
 

@@ -20,8 +20,13 @@ export const ModelAssignments = z.object({
   pools: z.array(Pool),
   /** The model that writes a role's summaries, where that is not the agent's own model. */
   summarizers: z.object({ parent: Model, worker: Model }).partial().optional(),
+  /** The models that rubrics name, under those names. */
+  judges: z.record(z.string(), Model).optional(),
 });
 export type ModelAssignments = z.infer<typeof ModelAssignments>;
+
+export const judgeModelOf = ({ judges, parent }: ModelAssignments, { model }: { model?: string }): Model =>
+  (model !== undefined && judges?.[model]) || parent;
 
 /** `--parent-model` and `--worker-model`. */
 export const ModelChoice = z.object({ parent: z.string().optional(), worker: z.string().optional() });

@@ -27,6 +27,9 @@ export const Check = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("equals"), path: z.string(), file: FileRef }),
   z.object({ kind: z.literal("script"), path: z.string(), file: FileRef }),
   z.object({ kind: z.literal("command"), file: FileRef, cwd: z.string(), timeMs: z.int() }),
+  /** `model` is the judge's, as the task names it. The default is the parent's model. */
+  z.object({ kind: z.literal("rubric"), criteria: z.array(z.string()), model: z.string().optional() }),
+  z.object({ kind: z.literal("person"), question: z.string() }),
 ]);
 export type Check = z.infer<typeof Check>;
 
@@ -39,6 +42,15 @@ export const groundedFields = (checks: Check[]): string[] => [
 
 /** Whether a check looks for the output's values or quotes in the inputs and in what the user's tools returned. */
 export const readsSources = ({ kind }: Check): boolean => ["grounded", "sourced", "cited"].includes(kind);
+
+/** A check that a model or a person decides, once every other check has passed. */
+export type ReviewCheck = Extract<Check, { kind: "rubric" | "person" }>;
+
+export const isReview = (check: Check): check is ReviewCheck => check.kind === "rubric" || check.kind === "person";
+
+/** A judge's finding on one criterion of a rubric. */
+export const Grade = z.object({ pass: z.boolean(), reason: z.string() });
+export type Grade = z.infer<typeof Grade>;
 
 export const Store = z.object({
   database: z.string(),
@@ -117,6 +129,16 @@ export function describeEmptiness({ emptyOutput, emptyFields = [] }: Emptiness):
 export const visibleChecks = ({ schema, checks }: Output): string[] => [
   ...new Set([
     ...(schema === undefined ? [] : ["schema"]),
-    ...checks.filter((one) => !isHidden(one)).map(({ kind }) => kind),
+    ...checks.filter((one) => !isHidden(one) && !isReview(one)).map(({ kind }) => kind),
   ]),
 ];
+
+/** The reviews that a submitted output must pass, in order. A person is asked last. */
+export const reviewsOf = (output: Output | undefined): ReviewCheck[] =>
+  (output?.checks ?? []).filter(isReview).sort((a, b) => Number(a.kind === "person") - Number(b.kind === "person"));
+
+/** The models that an output's rubrics name, each with the index of its check. */
+export const judgeModels = (output: Output | undefined): { name: string; index: number }[] =>
+  (output?.checks ?? []).flatMap((check, index) =>
+    check.kind === "rubric" && check.model !== undefined ? { name: check.model, index } : [],
+  );

@@ -1,7 +1,10 @@
 import { z } from "zod";
 
-/** "first-tier" is the cheap model that tries first in a cascade. It runs in a pool, but ends as a parent does. */
-export const AgentRole = z.enum(["parent", "worker", "first-tier"]);
+/**
+ * "first-tier" is the cheap model that tries first in a cascade. It runs in a pool, but ends as a parent does. A "judge"
+ * holds one output to one rubric, and runs in the parent service.
+ */
+export const AgentRole = z.enum(["parent", "worker", "first-tier", "judge"]);
 export type AgentRole = z.infer<typeof AgentRole>;
 
 /**
@@ -12,6 +15,9 @@ export function roleIn({ role, pool, tools }: { role?: AgentRole; pool?: string;
   return role ?? (pool === undefined ? "parent" : tools.includes("report") ? "worker" : "first-tier");
 }
 
-/** The roles that a task, a summary and a metric can name. */
+/** The roles that a task can give settings to. */
 export const PUBLIC_ROLES = ["parent", "worker"] as const;
 export type PublicRole = (typeof PUBLIC_ROLES)[number];
+
+/** Whether an agent works on the task's whole goal, and so has the task's memory and the last word. */
+export const ownsGoal = (role: AgentRole): boolean => role === "parent" || role === "first-tier";

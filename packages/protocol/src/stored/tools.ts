@@ -39,3 +39,6 @@ export const UserTool = ToolDefinition.extend({
   schema: ToolDefinition.shape.parameters.optional(),
 });
 export type UserTool = z.infer<typeof UserTool>;
+
+/** The tool that a judge ends with. It is no `ToolName`, since a judge has none of the user's tools to clash with. */
+export const VERDICT_TOOL = "verdict";

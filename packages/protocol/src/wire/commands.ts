@@ -11,7 +11,7 @@ import { Labels } from "../stored/labels.ts";
 import { Model, ModelOutcome } from "../stored/model.ts";
 import { ModelAssignments, ModelChoice } from "../stored/model-assignments.ts";
 import { Nanos } from "../stored/money.ts";
-import { JsonSchema, Output, Verdict } from "../stored/output.ts";
+import { Grade, JsonSchema, Output, Verdict } from "../stored/output.ts";
 import { Limits, Plan, Replay, ResolvedTask, Skill } from "../stored/plan.ts";
 import { AgentRole } from "../stored/roles.ts";
 
@@ -36,6 +36,10 @@ export type AttemptResult = z.infer<typeof AttemptResult>;
 
 const Rules = z.object({ text: z.string().optional(), revision: z.int() });
 export type Rules = z.infer<typeof Rules>;
+
+/** `path` is where the output is among the judge's files. */
+const Rubric = z.object({ criteria: z.array(z.string()), path: z.string() });
+export type Rubric = z.infer<typeof Rubric>;
 
 /**
  * The answer to a claim. Together with the commits whose sequences are in `sheets`, it is all that a process needs to
@@ -62,6 +66,10 @@ export const Assignment = z.object({
   brief: Brief.optional(),
   /** How the first tier of a cascade fared. Present until the parent has been told. */
   forerunner: DelegationOutcome.optional(),
+  /** Why a review refused a saved script's output. */
+  scriptRefusal: z.array(z.string()).optional(),
+  /** What a judge is to decide. */
+  rubric: Rubric.optional(),
   schema: JsonSchema.optional(),
   workspace: FileList,
   written: z.array(z.string()),
@@ -221,6 +229,7 @@ export const COMMANDS = {
       exit: z.discriminatedUnion("kind", [
         z.object({ kind: z.literal("report"), report: Report }),
         z.object({ kind: z.literal("answer"), answer: z.string() }),
+        z.object({ kind: z.literal("verdict"), criteria: z.array(Grade) }),
         z.object({ kind: z.literal("stuck"), detail: z.string() }),
         z.object({ kind: z.literal("repeating"), detail: z.string() }),
         z.object({ kind: z.literal("policy"), detail: z.string() }),
@@ -236,7 +245,10 @@ export const COMMANDS = {
     command: z.object({ agent, key }),
     answer: z.union([Halt, Examination]),
   },
-  /** `found` is a saved script's output, of which the guard has not heard before. */
+  /**
+   * Asks to save a candidate that has passed. A candidate with a review still to come is sent there instead. `found` is
+   * a saved script's output, of which the guard has not heard before.
+   */
   commit: {
     sender: "validator",
     command: z.object({

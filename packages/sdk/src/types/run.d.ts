@@ -54,7 +54,7 @@ export interface Summary {
 
 interface Agent {
   id: string;
-  role: "parent" | "worker";
+  role: "parent" | "worker" | "judge";
   pool: string | null;
   model: string;
   status: string;
@@ -78,12 +78,14 @@ export interface InboxItem {
   id: string;
   run: string;
   agent: string;
-  kind: "approval" | "question" | "step";
+  kind: "approval" | "question" | "step" | "review";
   question?: string;
   options?: string[];
   tool?: string;
   /** A number that a double would round is given as a string of its digits. */
   arguments?: unknown;
+  /** What a review is of. `size` is in bytes, and only `inbox()` gives the `text`. */
+  output?: { file: string; hash: string; size: number; text?: string };
   askedAt: string;
 }
 

@@ -54,6 +54,8 @@ interface Check {
   equals?: string;
   script?: string;
   command?: string | { run: string; cwd?: string; timeout?: string };
+  rubric?: OneOrMore | { criteria: OneOrMore; model?: string };
+  person?: string;
 }
 
 interface Context {

@@ -1,21 +1,21 @@
 import {
-  type Agent,
   type Answer,
   agentOf,
   type Candidate,
   type Command,
-  count,
   isHidden,
+  limitsOf,
   madeCalls,
   type Output,
   REUSE_KEY,
   type Run,
   readsSources,
-  type Verdict,
 } from "@errand/protocol";
 import { type Decision, Forbidden } from "./decision.ts";
-import { admit, limitsOf } from "./leases.ts";
-import { end, giveUpOn, release, stop, wake } from "./lifecycle.ts";
+import { admit } from "./leases.ts";
+import { end, release, stop, wake } from "./lifecycle.ts";
+import { reject } from "./repairs.ts";
+import { startNextReview } from "./review.ts";
 
 export function* judge(run: Run, command: Command<"judge">, now: number): Decision<Answer<"judge">> {
   const { key, candidate } = command;
@@ -81,6 +81,7 @@ export function* commit(run: Run, { found, ...command }: Command<"commit">): Dec
   const candidate = pending(run, command);
   // Another validator may have been quicker, with another script.
   if (candidate?.mode !== "submit" || (found && found.candidate.file.hash !== candidate.file.hash)) return "halt";
+  if (yield* startNextReview(run, agentOf(run, command.agent), command.key, candidate)) return "halt";
   if (!run.committing) yield { type: "candidate.committing", ...command };
   return "go";
 }
@@ -110,13 +111,4 @@ export function* rule(run: Run, { verdict, script, ...command }: Command<"rule">
   }
   yield* wake(run, agent);
   return "done";
-}
-
-function* reject(run: Run, agent: Agent, key: string, verdict: Verdict & { kind: "failed" }, now: number): Decision {
-  yield { type: "candidate.judged", agent: agent.id, key, mode: "submit", verdict };
-  if (run.failedSubmits <= limitsOf(run, agent).repairs) return;
-  if (agent.parent)
-    return yield* giveUpOn(run, agent, `The validator refused its output ${count(run.failedSubmits, "time")}.`);
-  const detail = [`It still failed after ${count(run.limits.repairs, "repair")}:`, ...verdict.problems].join("\n");
-  yield* end(run, { status: "rejected", reason: "repairs", detail }, now);
 }

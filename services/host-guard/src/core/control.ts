@@ -71,6 +71,8 @@ export function* keepTime(run: Run, now: number, agents: Iterable<Agent> = run.a
     );
   }
   for (const agent of agents) {
+    // An agent whose output is under review has done its work in time.
+    if (agent.review) continue;
     if (agent.phase === "finished" || elapsedMs < (agent.ceiling.timeMs ?? Infinity) || hasEffectInDoubt(run, agent))
       continue;
     yield* halt(run, agent, { reason: "time", detail: `${agent.id} reached its time limit.` }, now);

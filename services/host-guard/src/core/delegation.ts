@@ -10,10 +10,12 @@ import {
   isWaiting,
   lineage,
   type Run,
+  workersOf,
 } from "@errand/protocol";
 import type { Decision } from "./decision.ts";
 import { admit } from "./leases.ts";
 import { release, wake } from "./lifecycle.ts";
+import { judgesOf } from "./review.ts";
 
 const FILES_HANDED_OUT_MAX = 1_000_000;
 
@@ -67,7 +69,7 @@ function* fanOut(run: Run, parent: Agent, key: string, delegation: Delegation, e
 }
 
 function* briefWorker(run: Run, parent: Agent, key: string, delegation: Delegation): Decision {
-  const id = delegation.worker ?? `${parent.parent ? `${parent.id}.` : "w"}${parent.children.length + 1}`;
+  const id = delegation.worker ?? `${parent.parent ? `${parent.id}.` : "w"}${workersOf(parent).length + 1}`;
   if (delegation.worker === undefined) {
     const pool = delegation.pool ?? run.plan.lineup.pools[0]?.name;
     yield {
@@ -121,21 +123,19 @@ function objection(run: Run, parent: Agent, delegation: Delegation): string | un
     return `There is no pool "${delegation.pool}". The pools are: ${pools.join(", ")}.`;
   }
   if (delegation.each) return objectionToFanOut(run, parent, delegation, delegation.each);
-  if (run.agents.size >= limits.agents) {
+  if (roomFor(run) === 0) {
     return `The run is at its limit of ${count(limits.agents, "agent")}. A finished worker can still be sent back with "worker".`;
   }
   return undefined;
 }
 
-function objectionToFanOut(
-  { limits, agents }: Run,
-  parent: Agent,
-  delegation: Delegation,
-  each: Each,
-): string | undefined {
-  const [items, room] = [each.items.length, Math.max(0, limits.agents - agents.size)];
+/** How many more workers a run may start. Judges do not count, since the repairs bound their number. */
+const roomFor = (run: Run): number => Math.max(0, run.limits.agents - run.agents.size + judgesOf(run).length);
+
+function objectionToFanOut(run: Run, parent: Agent, delegation: Delegation, each: Each): string | undefined {
+  const [items, room] = [each.items.length, roomFor(run)];
   if (items > room) {
-    return `Nothing started: there are ${count(items, "item")}, and the run's limit of ${count(limits.agents, "agent")} leaves room for ${room}. Give each worker several items.`;
+    return `Nothing started: there are ${count(items, "item")}, and the run's limit of ${count(run.limits.agents, "agent")} leaves room for ${room}. Give each worker several items.`;
   }
   const shared = sharedFiles(parent, delegation, each).length;
   if (items * shared <= FILES_HANDED_OUT_MAX) return undefined;
@@ -147,9 +147,12 @@ function objectionToReturn(
   parent: Agent,
   { worker: id, tools, skills, pool }: Delegation,
 ): string | undefined {
-  const worker = parent.children.find((child) => child.id === id);
+  const worker = workersOf(parent).find((child) => child.id === id);
   if (!worker) {
-    const yours = parent.children.map((child) => child.id).join(", ") || "none yet";
+    const yours =
+      workersOf(parent)
+        .map((child) => child.id)
+        .join(", ") || "none yet";
     return `You have no worker "${id}" (yours: ${yours}). Leave "worker" out to start a new one.`;
   }
   if (worker.role === "first-tier") return `${id} cannot be sent back. Start a new worker, with its files.`;

@@ -14,7 +14,8 @@ import {
 import { resume } from "./control.ts";
 import { type Decision, Forbidden } from "./decision.ts";
 import { admit } from "./leases.ts";
-import { release, wake } from "./lifecycle.ts";
+import { ask, release, wake } from "./lifecycle.ts";
+import { signOff } from "./review.ts";
 
 /** How often an idempotent call is started before a person is asked after all. */
 const STARTS_MAX = 3;
@@ -31,17 +32,17 @@ export function* requestCall(run: Run, { key, request, ...command }: Command<"re
 
   const tool = request.kind === "question" ? "ask" : request.tool;
   const isUsers = run.plan.tools?.some(({ name }) => name === tool) ?? false;
-  const isGranted = agent.tools.includes(tool) && agent.openCalls[0] === tool && isUsers === (request.kind === "tool");
+  const isGranted =
+    agent.role !== "judge" &&
+    agent.tools.includes(tool) &&
+    agent.openCalls[0] === tool &&
+    isUsers === (request.kind === "tool");
   if (request.kind === "step" ? !run.plan.stepwise : !isGranted)
     throw new Forbidden(`${agent.id} may not call ${tool} now.`);
   yield { type: "call.requested", agent: agent.id, key, request };
   if (request.kind !== "tool") yield* ask(run, { agent: agent.id, key }, request);
   yield* release(run, agent, "parked");
   return "halt";
-}
-
-function* ask(run: Run, call: { agent: string; key: string }, asking: Asking): Decision {
-  yield { type: "person.asked", ...call, item: run.external.items + 1, asking };
 }
 
 export function findCall(run: Run, agent: string, key: string): ExternalCall | undefined {
@@ -107,7 +108,7 @@ export function* loseCall(run: Run, call: ExternalCall, leaseId: string, detail:
   yield* ask(run, about(call), { ...request, kind: "question", question, options: ["yes", "no"] });
 }
 
-export function* respond(run: Run, { item, response, ticket }: Command<"respond">): Decision<"done"> {
+export function* respond(run: Run, { item, response, ticket }: Command<"respond">, now: number): Decision<"done"> {
   if (run.external.responses.get(item)?.ticket === ticket) return "done";
   const call = run.external.open.values().find(({ asking }) => asking?.item === item);
   if (!call?.asking) throw new UsageError(`${describeClosedItem(run, item)} \`errand inbox\` lists those that wait.`);
@@ -117,6 +118,7 @@ export function* respond(run: Run, { item, response, ticket }: Command<"respond"
   const ending = run.ended?.ending;
   if (ending?.status === "waiting" || (ending?.status === "stopped" && ending.reason === "interrupted"))
     yield* resume(run, { limits: run.limits });
+  if (call.request.kind === "review") yield* signOff(run, call.agent, response, now);
   return "done";
 }
 
@@ -131,6 +133,8 @@ function resultOf(id: string, { kind, tool }: Asking, { verb, text }: Response):
     if (verb === "approve") throw new UsageError(`${id} is a question. Use \`errand answer ${id} TEXT\`.`);
     return verb === "answer" ? { text } : { text: `The person declined to answer.${reason}`, isError: true };
   }
+  // The model hears of a review through its submit's verdict.
+  if (kind === "review" && verb !== "answer") return {};
   if (verb === "deny") return { text: `A person denied this call, so it did not run.${reason}`, isError: true };
   if (kind === "step") return verb === "answer" ? { text } : {};
   if (verb === "approve") return undefined;

@@ -6,22 +6,24 @@ import {
   type Command,
   committed,
   contextOf,
-  type Limits,
+  limitsOf,
   lineage,
   modelOf,
   type Nanos,
   type Note,
+  ownsGoal,
   RESULTS_FOLDER,
   type Run,
-  shareOf,
   statusOf,
   stepLimit,
   type ToolName,
   type UnderLease,
+  workersOf,
 } from "@errand/protocol";
 import { type Decision, Forbidden } from "./decision.ts";
 import { end, finishWindingDown, finishWorker, halt, release, wake, windDown } from "./lifecycle.ts";
 import { outputCap } from "./retries.ts";
+import { grade } from "./review.ts";
 
 /** An agent that kills every process that takes it must not go round for ever. */
 const TAKEOVERS_MAX = 25;
@@ -35,6 +37,7 @@ export function* claim(run: Run, { agent: id, holder, ticket }: Command<"claim">
   if (agent.phase === "queued") yield { type: "agent.claimed", agent: id, epoch: agent.epoch + 1, holder, ticket };
   if (agent.lease?.id !== ticket) return "halt";
   const { inputs, skills = [], memories: _memories, rules: _rules, ...plan } = run.plan;
+  const workers = workersOf(agent);
   return {
     epoch: agent.epoch,
     role: agent.role,
@@ -51,26 +54,25 @@ export function* claim(run: Run, { agent: id, holder, ticket }: Command<"claim">
     summarizer: modelOf(run, agent, true),
     overflowed: agent.context.overflowed,
     workers: {
-      total: agent.children.length,
-      latest: agent.children
+      total: workers.length,
+      latest: workers
         .slice(-WORKERS_NAMED_MAX)
         .map((worker) => ({ id: worker.id, status: statusOf(run, worker), task: worker.task })),
     },
     brief: agent.brief,
     forerunner: agent.delegations.get(CASCADE_KEY),
+    scriptRefusal: ownsGoal(agent.role) ? run.reuse.refusal : undefined,
+    rubric: agent.rubric,
     schema: agent.schema,
     workspace: [...agent.workspace],
     written: [...agent.written],
     // Not a copy, because the commit that carries this claim joins the list before the answer goes out.
     sheets: agent.commits,
-    plan: { ...plan, limits: limitsOf(run, agent) },
+    plan: { ...plan, limits: limitsOf(run, agent), ...(agent.rubric && { tools: undefined }) },
     inputs: plan.output?.changes && inputs,
     pool: agent.pool,
   };
 }
-
-export const limitsOf = (run: Run, agent: Agent): Limits =>
-  agent.role === "first-tier" ? shareOf(run.plan) : run.limits;
 
 export const limitOf = (run: Run, payer: Agent): Nanos =>
   payer.parent ? (payer.ceiling.nanos ?? Infinity) : run.limits.nanos;
@@ -114,7 +116,7 @@ function checkWrites(agent: Agent, notes: Note[]): void {
 }
 
 export function* leave(run: Run, { exit, ...command }: Command<"leave">, now: number): Decision<"halt"> {
-  if (exit.kind === "answer" && (run.plan.output || agentOf(run, command.agent).role === "worker")) {
+  if (exit.kind === "answer" && (run.plan.output || !ownsGoal(agentOf(run, command.agent).role))) {
     throw new Forbidden("Only the root agent of a task with no output has the last word.");
   }
   const agent = yield* admit(run, command, exit.kind === "report" ? "report" : undefined);
@@ -125,6 +127,9 @@ export function* leave(run: Run, { exit, ...command }: Command<"leave">, now: nu
       break;
     case "answer":
       yield* end(run, { status: "unchecked", answer: exit.answer }, now);
+      break;
+    case "verdict":
+      yield* grade(run, agent, exit.criteria, now);
       break;
     case "stuck":
       yield* halt(run, agent, { reason: "provider", detail: exit.detail }, now);

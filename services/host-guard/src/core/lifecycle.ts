@@ -1,5 +1,6 @@
 import {
   type Agent,
+  type Asking,
   activeMs,
   agentOf,
   type Ending,
@@ -30,6 +31,11 @@ export function* release(run: Run, agent: Agent, why: EventOf<"agent.released">[
 export function* wake(run: Run, agent: Agent): Decision {
   if (run.ended || run.reuse.phase !== "over" || agent.phase !== "idle" || isWaiting(agent)) return;
   yield { type: "agent.queued", agent: agent.id, pool: agent.pool };
+}
+
+/** Puts an item in the inbox, for an open call. */
+export function* ask(run: Run, call: { agent: string; key: string }, asking: Asking): Decision {
+  yield { type: "person.asked", ...call, item: run.external.items + 1, asking };
 }
 
 export function* end(run: Run, ending: Ending, now: number): Decision {
@@ -68,9 +74,12 @@ export function* finishWorker(run: Run, worker: Agent, report: Report): Decision
   if (worker.parent) yield* wake(run, worker.parent);
 }
 
-/** An agent can go no further. A worker's parent hears why and gets its files; the root stops the run. */
+/**
+ * An agent can go no further. A worker's parent hears why and gets its files. The root stops the run, and so does a
+ * judge, since no output may pass unjudged.
+ */
 export function* halt(run: Run, agent: Agent, why: Stop, now: number): Decision {
-  yield* agent.parent ? giveUpOn(run, agent, why.detail) : stop(run, why, now);
+  yield* agent.parent && agent.role !== "judge" ? giveUpOn(run, agent, why.detail) : stop(run, why, now);
 }
 
 export function* giveUpOn(run: Run, agent: Agent, summary: string): Decision {

@@ -2,7 +2,7 @@
 import { activeMs, Commit, fold } from "@errand/protocol";
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { BATCH_MOVES, MOVES, REUSE_MOVES, TOOL_MOVES, WEIGHTS } from "../../test/simulator/moves.ts";
+import { BATCH_MOVES, MOVES, REUSE_MOVES, REVIEW_MOVES, TOOL_MOVES, WEIGHTS } from "../../test/simulator/moves.ts";
 import { checkPromises } from "../../test/simulator/promises.ts";
 import { World } from "../../test/simulator/world.ts";
 import { keepTime, recover } from "./control.ts";
@@ -29,6 +29,22 @@ const TOOLS = { hasTools: true };
 const BATCH = { batch: { id: "batch", nanos: 2e7 } };
 const CASCADE = { strategy: "cascade" };
 const REUSE = { reuse: "shop" };
+const checks = [
+  { kind: "person", question: "Fit?" },
+  { kind: "rubric", criteria: ["One.", "Two."] },
+];
+const REVIEWS = { output: { file: "out.json", checks } };
+
+test("a denial with no repair left rejects the run, and a resume with more lets the model mend it", () => {
+  const world = new World({ repairs: 0 }, { output: { file: "out.json", checks: checks.slice(0, 1) } });
+  MOVES.claim(world, 0, 1);
+  REVIEW_MOVES.submitOutput(world, 1);
+  REVIEW_MOVES.passChecks(world, 0);
+  world.send("respond", { item: 1, response: { verb: "deny", text: "Too long.", by: "me" }, ticket: "t" });
+  expect(world.run.ended.ending).toMatchObject({ status: "rejected", detail: expect.stringContaining("Too long.") });
+  world.send("resume", { limits: { ...world.run.limits, repairs: 1 } });
+  expect([world.run.ended, world.run.agents.get("parent").phase]).toEqual([undefined, "queued"]);
+});
 
 // The promises would hold vacuously of runs that never got anywhere, so each case names what its runs must reach.
 test.each([
@@ -58,6 +74,16 @@ test.each([
     reached: ["reused", "reuse.forgone", "accepted"],
   },
   {
+    promise: "an output is saved only after its reviews",
+    features: REVIEWS,
+    reached: ["review.graded", "waiting", "approve", "deny", "accepted", "provider"],
+  },
+  {
+    promise: "reviews hold a saved script and a cascade too",
+    features: { ...TOOLS, ...BATCH, ...CASCADE, ...REUSE, ...REVIEWS },
+    reached: ["reuse.refused", "reused", "agent.reported", "budget"],
+  },
+  {
     promise: "the features keep their promises together",
     features: { ...TOOLS, ...BATCH, ...CASCADE, ...REUSE },
     reached: ["waiting", "budget", "reused", "accepted", "call.finished"],
@@ -68,6 +94,7 @@ test.each([
     ...(features.hasTools && TOOL_MOVES),
     ...(features.batch && BATCH_MOVES),
     ...(features.reuse && REUSE_MOVES),
+    ...(features.output && REVIEW_MOVES),
   };
   const names = Object.keys(possible).flatMap((name) => Array(WEIGHTS[name] ?? 1).fill(name));
   const anyNumber = fc.noBias(fc.nat(2 ** 24));

@@ -26,8 +26,14 @@ function rootGrant(plan: Plan): { tools: string[]; skills: string[] | undefined 
 }
 
 function* startModel(plan: Plan): Decision {
+  const firstTier = yield* briefFirstTier(plan);
+  yield { type: "agent.queued", ...(firstTier ?? { agent: ROOT_AGENT }) };
+}
+
+/** Creates the agent that tries first, if the run is a cascade. */
+export function* briefFirstTier(plan: Plan): Decision<{ agent: string; pool: string } | undefined> {
   const pool = plan.strategy === "cascade" ? plan.lineup.pools[0]?.name : undefined;
-  if (pool === undefined) return yield { type: "agent.queued", agent: ROOT_AGENT };
+  if (pool === undefined) return undefined;
   const { tools, skills } = rootGrant(plan);
   const { nanos, steps, timeMs } = shareOf(plan);
   const agent = FIRST_TIER_ID;
@@ -47,7 +53,7 @@ function* startModel(plan: Plan): Decision {
     brief: { task: plan.goal },
     allowance: { nanos, steps, timeMs },
   };
-  yield { type: "agent.queued", agent, pool };
+  return { agent, pool };
 }
 
 /** A run that no saved script served tries the new scripts, or takes its turn to write a script. */

@@ -5,6 +5,7 @@ import {
   type Config,
   DEFAULT_BUDGET_USD,
   dollars,
+  judgeModels,
   type Limits,
   type ModelAssignments,
   mayDelegate,
@@ -35,7 +36,12 @@ export function planRun(
     reuse: job.reuse && nameFrom(job.reuse, labels, "reuse"),
     budgets: budgetsIn(config),
     lineup:
-      recorded ?? assignModels(config, choice, { workers: mayDelegate(job), summaries: summaryModels(job.context) }),
+      recorded ??
+      assignModels(config, choice, {
+        workers: mayDelegate(job),
+        summaries: summaryModels(job.context),
+        judges: judgeModels(job.output),
+      }),
   };
 }
 

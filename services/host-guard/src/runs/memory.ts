@@ -8,6 +8,7 @@ import {
   type FileList,
   type FileRef,
   MEMORY_FOLDER,
+  ownsGoal,
   UsageError,
 } from "@errand/protocol";
 import pMap from "p-map";
@@ -49,7 +50,7 @@ export async function remember(
     const agent = yield* admit(run, command);
     if (!agent) return undefined;
     const name = run.plan.memory;
-    if (!name || agent.role === "worker" || command.changes.some(([path]) => !path.startsWith(MEMORY_FOLDER))) {
+    if (!name || !ownsGoal(agent.role) || command.changes.some(([path]) => !path.startsWith(MEMORY_FOLDER))) {
       throw new Forbidden("Only the root agent of a task with a memory may write it.");
     }
     return {

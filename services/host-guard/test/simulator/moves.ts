@@ -1,5 +1,5 @@
 // What can happen next. Each move takes two random numbers, and does nothing if the world offers it nothing to do.
-import { activeMs, committed, costOf, lineage, REUSE_KEY, refOf, ToolName } from "@errand/protocol";
+import { activeMs, committed, costOf, inboxOf, lineage, REUSE_KEY, refOf, ToolName } from "@errand/protocol";
 import { expect } from "vitest";
 import { settleReservation } from "../../src/budgets/reservations.ts";
 import { keepTime } from "../../src/core/control.ts";
@@ -42,7 +42,7 @@ export const MOVES = {
       reasoning: 0,
     };
     const turnedAway = b % 7 === 0;
-    const nanos = turnedAway ? 0 : costOf(usage, (summary && agent.parent ? model(3) : agent.model).price);
+    const nanos = turnedAway ? 0 : costOf(usage, (summary && agent.pool ? model(3) : agent.model).price);
     world.requests.push({
       agent: agent.id,
       summary,
@@ -181,6 +181,10 @@ export const WEIGHTS = {
   land: 2,
   tryScript: 2,
   takeTurn: 2,
+  submitOutput: 2,
+  passChecks: 5,
+  grade: 4,
+  signOff: 4,
 };
 
 /** For a run with tools of the user's, some calls to which need approval. */
@@ -206,6 +210,7 @@ export const TOOL_MOVES = {
     for (const [{ asking }, { items }] of world.calls)
       if (asking && !items.has(asking.item)) items.set(asking.item, { kind: asking.kind, verbs: [] });
     const item = Math.max(1, world.run.external.items - (a % 3 ? 0 : a % 4));
+    if (inboxOf(world.run).some(({ id, kind }) => kind === "review" && id === `run-${item}`)) return;
     const verb = choose(["approve", "approve", "deny", "answer"], b);
     const command = { item, response: { verb, text: "so", by: "me" }, ticket: `t${world.sent.length}` };
     if (world.send("respond", command) !== "done") return;
@@ -254,5 +259,31 @@ export const REUSE_MOVES = {
   },
   takeTurn(world, a) {
     world.enact(afterMiss(world.run, a % 3 ? "write" : "try"));
+  },
+};
+
+/** For a run whose output needs a judge's verdict and then a person's approval. */
+export const REVIEW_MOVES = {
+  submitOutput: (world, a) => MOVES.submit(world, a, 2),
+  passChecks: (world, a) => MOVES.validate(world, a, 0),
+  /** From any agent, and now and then with too few grades. */
+  grade(world, a, b) {
+    const owner = world.owner(a);
+    if (!owner || owner.calling) return;
+    const agent = world.run.agents.get(owner.agent);
+    const wasLeased = agent.phase === "leased" && agent.epoch === owner.epoch;
+    const criteria = [true, b % 4 > 0].slice(b % 9 ? 0 : 1).map((pass) => ({ pass, reason: "so" }));
+    const answer = world.send("leave", { ...world.underLease(owner), exit: { kind: "verdict", criteria } });
+    if (!answer || !wasLeased) return;
+    expect([agent.role, criteria.length]).toEqual(["judge", 2]);
+    if (criteria.every(({ pass }) => pass)) world.reviewsPassed.push("rubric");
+  },
+  signOff(world, _, b) {
+    const asked = inboxOf(world.run).find(({ kind }) => kind === "review");
+    if (!asked) return;
+    const verb = choose(["approve", "approve", "deny", "answer"], b);
+    const item = Number(asked.id.split("-")[1]);
+    world.send("respond", { item, response: { verb, text: "so", by: "me" }, ticket: `t${world.sent.length}` });
+    if (verb === "approve") world.reviewsPassed.push("person");
   },
 };

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { committed, inboxOf, isWaiting, lineage } from "@errand/protocol";
 import { expect } from "vitest";
+import { judgesOf } from "../../src/core/review.ts";
 import { sum } from "./world.ts";
 
 const must = (holds, what) => holds || expect.unreachable(what);
@@ -13,6 +14,7 @@ export function checkPromises(world) {
   if (plan.batch) checkSharedBudget(world);
   if (plan.strategy === "cascade") checkCascade(world);
   if (plan.reuse) checkReuse(world);
+  if (plan.output.checks.length > 0) checkReviews(world);
 }
 
 function checkCore({ run, requests, saved }) {
@@ -31,7 +33,7 @@ function checkCore({ run, requests, saved }) {
     must(committed(agent.family) === family, "a family's bill is not the sum of its members'");
 
     const { parent } = agent;
-    if (!parent) continue;
+    if (!parent || agent.role === "judge") continue;
     must(
       agent.tools.every(
         (tool) =>
@@ -45,7 +47,7 @@ function checkCore({ run, requests, saved }) {
     );
     must(!agent.written.has("made.txt") || agent.tools.includes("write_file"), "a file was written with no grant");
     must(
-      lineage(agent).length - 1 <= run.limits.depth && run.agents.size <= run.limits.agents,
+      lineage(agent).length - 1 <= run.limits.depth && run.agents.size - judgesOf(run).length <= run.limits.agents,
       "there are too many agents",
     );
     must(agent.phase === "finished" || parent.phase !== "finished", "a worker outlived its parent");
@@ -115,5 +117,25 @@ function checkCascade({ run }) {
 function checkReuse({ run, requests }) {
   const isEmployed = run.agents.values().some(({ phase, epoch }) => phase === "queued" || epoch > 0);
   must(run.reuse.phase === "over" || !isEmployed, "a model was set to work while a script might still serve");
-  must(!run.ended?.ending.reused || requests.length === 0, "a reused run paid a model");
+  const isJudges = ({ agent }) => run.agents.get(agent).role === "judge";
+  must(!run.ended?.ending.reused || requests.every(isJudges), "a reused run paid a model for its output");
+}
+
+function checkReviews({ run, saved, reviewsPassed }) {
+  const passed = reviewsPassed.join();
+  must("rubric,person".startsWith(passed), "a review was repeated, or out of its order");
+  must((saved.size === 0 && !run.committing) || passed === "rubric,person", "an output was saved without its reviews");
+  const isAsked = inboxOf(run).some(({ kind }) => kind === "review");
+  must(!isAsked || passed === "rubric", "a person was asked before the judge had passed the output");
+  const judges = judgesOf(run);
+  const atWork = judges.filter(({ phase }) => phase !== "finished");
+  must(atWork.length <= (passed ? 0 : 1), "a second judge was paid for one output");
+  must(
+    judges.every(({ outcome }) => !outcome?.byHost),
+    "a judge that failed did not stop the run",
+  );
+  must(
+    judges.every(({ workspace, written }) => workspace.size === run.plan.inputs.length + 1 && written.size === 0),
+    "a judge has more than the inputs and the output",
+  );
 }

@@ -46,8 +46,10 @@ export class World {
   othersSpent = 0;
   /** The hashes of the outputs that a validator was told to save, since the last verdict against one. */
   saved = new Set();
+  /** The reviews that have really been passed, since the last refusal. */
+  reviewsPassed = [];
 
-  /** @param features the plan's `strategy`, `reuse` and `batch`, and whether it `hasTools` */
+  /** @param features the plan's `strategy`, `reuse`, `batch` and `output`, and whether it `hasTools` */
   constructor(limits, { hasTools, ...features } = {}) {
     const plan = {
       name: "task",
@@ -79,9 +81,15 @@ export class World {
     } finally {
       const events = this.draft.events.splice(0);
       for (const { hold, nanos } of events.filter(isCharge)) if (hold) settleReservation(this.ledger, hold.id, nanos);
-      if (events.some(({ mode, verdict }) => mode === "submit" && verdict?.kind === "failed")) this.saved.clear();
+      if (events.some(({ mode, verdict }) => mode === "submit" && verdict?.kind === "failed")) this.forgetCandidate();
+      if (events.some(({ type }) => type === "reuse.refused")) this.forgetCandidate();
       this.journal.push(JSON.stringify({ version: 1, at: this.now, events }));
     }
+  }
+
+  forgetCandidate() {
+    this.saved.clear();
+    this.reviewsPassed = [];
   }
 
   send(name, command) {

@@ -35,7 +35,9 @@ function Rest({ items, total, isWhole }: InboxView): VNode {
     <>
       <StillReading isWhole={isWhole} />
       {total === 0 && isWhole && (
-        <Empty title="Nothing needs you">An agent's question, or a call that needs approval, appears here.</Empty>
+        <Empty title="Nothing needs you">
+          An agent's question, a call that needs approval or an output to review appears here.
+        </Empty>
       )}
       {total > items.length && <p class="hint">{whole(total - items.length)} more wait behind these.</p>}
     </>

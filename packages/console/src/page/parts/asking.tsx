@@ -7,6 +7,7 @@ import { plainJson } from "../format.ts";
 import { agentLink } from "../route.ts";
 import { When } from "./facts.tsx";
 import { Setback } from "./states.tsx";
+import { UnderReview } from "./under-review.tsx";
 
 type Reply = Omit<PersonResponse, "by">;
 
@@ -43,7 +44,7 @@ export function Askings<T extends Item>({ items, origin }: AskingsProps<T>): VNo
 }
 
 function Asking({ item, isListed, children }: { item: Item; isListed: boolean; children: ComponentChildren }): VNode {
-  const { id, run, agent, kind, question, tool } = item;
+  const { id, run, agent, kind, question, tool, output } = item;
   const action = useAction<Reply>(`/inbox/${id}`);
   const decision = useDecision(id, !isListed || action.phase === "done");
   const isOpen = !decision && action.phase !== "done";
@@ -64,7 +65,13 @@ function Asking({ item, isListed, children }: { item: Item; isListed: boolean; c
       aria-labelledby={id}
     >
       <header>
-        <h2 id={id}>{isQuestion ? `${agent} has a question` : `${agent} wants to call ${tool}`}</h2>
+        <h2 id={id}>
+          {output
+            ? `${output.file} needs your review`
+            : isQuestion
+              ? `${agent} has a question`
+              : `${agent} wants to call ${tool}`}
+        </h2>
         <span class="meta">
           <a href={agentLink(run, agent)}>Transcript</a> <When time={item.askedAt} />
         </span>
@@ -72,6 +79,7 @@ function Asking({ item, isListed, children }: { item: Item; isListed: boolean; c
       {children}
       {question && <p class="text question">{question}</p>}
       {tool && <pre class="text">{`${isQuestion ? `${tool} ` : ""}${plainJson(item.argumentsJson)}`}</pre>}
+      {output && <UnderReview run={run} output={output} />}
       {isOpen ? <Form item={item} action={action} /> : <Decided decision={decision} action={action} />}
     </article>
   );
