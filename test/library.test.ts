@@ -206,6 +206,19 @@ test("a run that waits or stops is a status, and has a way on", async () => {
   expect(sent("strong")[1].results).toEqual([like("Ana"), "Paid 60", like("Enough.")]);
 });
 
+test("a program reads an output under review, and only what it approves is accepted", async () => {
+  const { errand } = await connected({
+    script: steps({ strong: [submit("a.md", "Pay."), submit("a.md", "Please.")] }),
+  });
+  const run = await errand.start({ goal: "Write.", output: { file: "a.md", checks: [{ person: "Fit to send?" }] } });
+  expect((await run.result()).status).toBe("waiting");
+  const item = (await errand.inbox()).find((one) => one.run === run.id);
+  expect(item).toMatchObject({ kind: "review", question: "Fit to send?", output: { file: "a.md", text: "Pay." } });
+  await errand.deny(item.id, { reason: "Be polite." });
+  await errand.approve((await run.result()).inbox[0].id);
+  expect(await run.result()).toMatchObject({ status: "accepted", value: "Please.", repairs: 1 });
+});
+
 test("runs outlive a connection that is closed or lost, and can be cancelled from the next", async () => {
   const held = gate();
   const { errand, folder } = await connected({ script: () => held.pass() });

@@ -131,3 +131,16 @@ test("a long run outlives its server, reports progress, and waits for a person a
   const other = await outcome("slow");
   expect(await outcome("cancel_run", { id: other.id })).toMatchObject({ status: "cancelled" });
 });
+
+test("a client is told that an output waits for review, and gets it only once a person has approved", async () => {
+  const made = await project({
+    task: { name: "count", output: { ...ANSWER_TASK.output, checks: [{ person: "Right?" }] } },
+    script: steps({ strong: [ANSWER] }),
+  });
+  const { outcome } = await clientOf(made, ".");
+  const { id, ...waiting } = await outcome("count", { waitSeconds: 600 });
+  expect(waiting).toMatchObject({ status: "waiting", detail: like(/Only a person.*review of out.json: Right\?/s) });
+  expect(waiting).not.toHaveProperty("value");
+  await made.errand("approve", `${id}-1`);
+  expect(await outcome("get_run", { id, waitSeconds: 600 })).toMatchObject({ status: "accepted", value: [1] });
+});
