@@ -4,6 +4,7 @@ goal: >
   Say what condition the ferry is in, how much it is used, what each option costs and how long it takes, what grant is
   available, and by when the board must act. End with a recommendation.
 inputs: [documents]
+strategy: cascade
 output:
   file: brief.md
   checks:

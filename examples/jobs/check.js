@@ -1,5 +1,4 @@
-// A hidden check: agents cannot read it. `grounded` shows that each value is on the page, and this shows that a
-// record's values come from one card.
+// A hidden check: agents cannot read it. It shows how to write your own, since `sourced` catches these faults too.
 import * as cheerio from "cheerio";
 
 const tidy = (text) => text.replace(/\s+/g, " ").trim();

@@ -11,8 +11,6 @@ output:
   file: jobs.json
   schema: jobs.schema.json
   checks:
-    - count: { min: 1, selector: "#results .job-card" }
-    - unique: url
-    - grounded: [title, company, location, salary, tags, url]
+    - sourced: { fields: [title, company, location, salary, tags, url], selector: "#results .job-card" }
     - script: check.js
 limits: { usd: 1 }
