@@ -68,13 +68,6 @@ test.each(Object.entries(MAY_IMPORT))("%s imports only what it may, and what an 
   expect(imports.filter((one) => !isAllowed(one))).toEqual([]);
 });
 
-/** Imports that still point back up. Remove each line with its import, and add none. */
-const KNOWN_BACK_IMPORTS = [
-  "packages/app/src/needs.ts imports packages/app/src/groups/detached.ts",
-  "packages/checks/src/records/guide.ts imports packages/checks/src/schema/schema.ts",
-  "packages/checks/src/records/guide.ts imports packages/checks/src/schema/shape.ts",
-];
-
 /** Where two paths part ways: `a/b/c.ts` and `a/d.ts` give `a/b` and `a/d.ts`. */
 function partsOf(...paths) {
   const [from, to] = paths.map((path) => path.split("/"));
@@ -86,8 +79,7 @@ function partsOf(...paths) {
 function cyclesIn(member) {
   const edges = importsOf(member)
     .filter(({ name, target }) => name.startsWith(".") && target.startsWith(`${member}/`))
-    .map(({ file, target }) => ({ text: `${file} imports ${target}`, parts: partsOf(file, target) }))
-    .filter(({ text }) => !KNOWN_BACK_IMPORTS.includes(text));
+    .map(({ file, target }) => ({ text: `${file} imports ${target}`, parts: partsOf(file, target) }));
   const leaving = Map.groupBy(edges, ({ parts }) => parts[0]);
   const leadsBack = ({ parts: [from, to] }) => {
     const reached = new Set([to]);

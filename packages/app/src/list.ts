@@ -1,7 +1,7 @@
 import { type Bus, Catalog } from "@errand/bus";
 import { type InboxItem, inboxOf, type Labels, type RunSummary } from "@errand/protocol";
 import pMap from "p-map";
-import { groupIdOf } from "./groups/group.ts";
+import { groupIdOf } from "./group-state/group.ts";
 import { RunHandle } from "./run.ts";
 
 const RUNS_AT_ONCE = 16;

@@ -15,7 +15,7 @@ import { attach } from "@errand/stack/embedded";
 import { type LoadedConfig, readConfig } from "@errand/task";
 import { databaseUrl } from "@errand/validator";
 import type { App } from "./app.ts";
-import { continueDetached } from "./groups/detached.ts";
+import { continueDetached } from "./group-state/detached.ts";
 import type { Session } from "./session.ts";
 
 type PlanParts = Pick<Plan, "lineup" | "output" | "sources" | "configFile" | "variables"> & { replay?: unknown };

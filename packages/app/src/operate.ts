@@ -7,7 +7,7 @@ import { attach } from "@errand/stack/embedded";
 import { SERVICES } from "@errand/stack/services";
 import type { LoadedConfig } from "@errand/task";
 import type { App } from "./app.ts";
-import { continueDetached } from "./groups/detached.ts";
+import { continueDetached } from "./group-state/detached.ts";
 import { needsOf, toolEnvironmentsOf } from "./needs.ts";
 import { Session } from "./session.ts";
 

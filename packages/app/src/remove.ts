@@ -3,7 +3,7 @@ import { askGuard, type Bus, Catalog, COMPACTION_ROOM_BYTES, Journal } from "@er
 import { RunId, UsageError } from "@errand/protocol";
 import pMap from "p-map";
 import type { App } from "./app.ts";
-import { Group } from "./groups/group.ts";
+import { Group } from "./group-state/group.ts";
 import { listRuns } from "./list.ts";
 import { idOf } from "./run.ts";
 import { Session } from "./session.ts";

@@ -1,9 +1,10 @@
 import type { Emptiness, Output } from "@errand/protocol";
 import { FIELDS_LISTED_MAX } from "./limits.ts";
 import { type Problems, place } from "./problems.ts";
-import { countFilled, fieldOf, isBlank, isObject, outermost } from "./records/fields.ts";
+import { countFilled, fieldOf, outermost } from "./records/fields.ts";
 import type { Guide } from "./records/guide.ts";
 import type { Content } from "./records/read.ts";
+import { isBlank, isObject } from "./values.ts";
 
 /** What an output lacks though its checks pass. Whatever the task allows in so many words is left out. */
 export function emptinessOf({ value, records }: Content, { checks }: Output, guide: Guide): Emptiness {

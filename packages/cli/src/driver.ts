@@ -1,7 +1,7 @@
 // The process that drives one detached group. Its output is the group's log.
 import { App, Session } from "@errand/app";
-import { detachedGroups, removeDetached, startDriver } from "@errand/app/groups/detached";
-import { getGroup } from "@errand/app/groups/group";
+import { detachedGroups, removeDetached, startDriver } from "@errand/app/group-state/detached";
+import { getGroup } from "@errand/app/group-state/group";
 import { resumeGroup } from "@errand/app/groups/resume";
 import { inert, messageOf, UsageError } from "@errand/protocol";
 import { TAKEN_DOWN } from "@errand/stack/control";

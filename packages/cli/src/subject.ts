@@ -1,5 +1,5 @@
 import { type App, Session } from "@errand/app";
-import { Group } from "@errand/app/groups/group";
+import { Group } from "@errand/app/group-state/group";
 import { findRun, getRun, type RunHandle } from "@errand/app/run";
 import { inert, UsageError } from "@errand/protocol";
 import { shown } from "@errand/task";

@@ -1,7 +1,7 @@
 import { type App, Session } from "@errand/app";
 import { cancelRun } from "@errand/app/cancel";
+import { getGroup } from "@errand/app/group-state/group";
 import { cancelGroup } from "@errand/app/groups/cancel";
-import { getGroup } from "@errand/app/groups/group";
 import { resumeGroup } from "@errand/app/groups/resume";
 import { respond } from "@errand/app/respond";
 import { resumeRun } from "@errand/app/resume";

@@ -4,11 +4,11 @@ import { type Each, type Labels, messageOf, type ResolvedTask, UsageError } from
 import { EachTask, meantInput, readRecording, withJob } from "@errand/task";
 import type { App } from "../app.ts";
 import { checkOutFolder } from "../destinations.ts";
+import type { GroupItem } from "../group-state/group.ts";
 import { loadTask, openJudge } from "../load.ts";
 import { prepareRun, refuseKeysIn, secretsFor } from "../prepare.ts";
 import { saveOutput } from "../result.ts";
 import type { RunHandle } from "../run.ts";
-import type { GroupItem } from "./group.ts";
 import {
   configOf,
   type GroupFiles,

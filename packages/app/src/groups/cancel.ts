@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type BatchSummary, hasPassed, type ItemResult, isUnfinished, judged } from "@errand/protocol";
 import pMap from "p-map";
+import type { Group } from "../group-state/group.ts";
+import { SILENCE_MS } from "../group-state/heartbeat.ts";
 import { RunHandle } from "../run.ts";
-import type { Group } from "./group.ts";
-import { SILENCE_MS } from "./heartbeat.ts";
 import { readItems, summarizeGroup } from "./result.ts";
 
 const CANCELS_AT_ONCE = 32;

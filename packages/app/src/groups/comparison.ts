@@ -16,11 +16,11 @@ import {
 import { type LoadedTask, shown, withJob } from "@errand/task";
 import type { App } from "../app.ts";
 import { checkOutFolder, checkRecordingFile } from "../destinations.ts";
+import type { GroupItem } from "../group-state/group.ts";
 import { loadTask, openJudge } from "../load.ts";
 import { type PreparedRun, prepareRun } from "../prepare.ts";
 import { saveRecording } from "../result.ts";
 import type { RunHandle } from "../run.ts";
-import type { GroupItem } from "./group.ts";
 import {
   configOf,
   type GroupFiles,

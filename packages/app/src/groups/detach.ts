@@ -1,9 +1,9 @@
 import { VENDORS } from "@errand/models";
 import type { App } from "../app.ts";
+import { addDetached, type DetachedEntry, startDriver } from "../group-state/detached.ts";
+import type { Group } from "../group-state/group.ts";
 import type { PreparedRun } from "../prepare.ts";
 import type { Session } from "../session.ts";
-import { addDetached, type DetachedEntry, startDriver } from "./detached.ts";
-import type { Group } from "./group.ts";
 
 /** Leaves a group to a driver in the background. */
 export async function detachGroup(session: Session, group: Group, templates: PreparedRun[]): Promise<void> {

@@ -12,13 +12,13 @@ import {
 } from "@errand/protocol";
 import { mergeNeeds } from "@errand/stack/control";
 import pMap from "p-map";
+import { type Group, type GroupItem, strongerHalt } from "../group-state/group.ts";
 import { provide } from "../needs.ts";
 import { resumeRun } from "../resume.ts";
 import { RunHandle } from "../run.ts";
 import type { Session } from "../session.ts";
 import { startRun } from "../start.ts";
 import { detachGroup } from "./detach.ts";
-import { type Group, type GroupItem, strongerHalt } from "./group.ts";
 import type { GroupFiles, GroupKind, GroupPlan } from "./kind.ts";
 import { goesOn, isAtOwnLimit, notStarted, resultOf, summarizeGroup, unreadable, withoutRun } from "./result.ts";
 

@@ -4,9 +4,9 @@ import { type Batch, digest, type ResolvedTask } from "@errand/protocol";
 import type { LoadedConfig } from "@errand/task";
 import { readConfig } from "@errand/task";
 import type { App } from "../app.ts";
+import type { GroupItem } from "../group-state/group.ts";
 import type { PreparedRun } from "../prepare.ts";
 import type { RunHandle } from "../run.ts";
-import type { GroupItem } from "./group.ts";
 
 /** All that says what a group's runs are. */
 export type GroupSpec = Pick<Batch, "id" | "recipe" | "limits" | "out">;

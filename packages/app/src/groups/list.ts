@@ -1,6 +1,6 @@
 import type { Bus } from "@errand/bus";
 import type { BatchSummary } from "@errand/protocol";
-import { Group, getGroup } from "./group.ts";
+import { Group, getGroup } from "../group-state/group.ts";
 import { groupResult } from "./result.ts";
 
 /** Newest first. */

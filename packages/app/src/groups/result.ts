@@ -14,8 +14,8 @@ import {
   toUsd,
 } from "@errand/protocol";
 import pMap from "p-map";
+import type { Group, GroupItem } from "../group-state/group.ts";
 import { RunHandle } from "../run.ts";
-import type { Group, GroupItem } from "./group.ts";
 
 const READS_AT_ONCE = 64;
 const OWN_LIMITS = ["usd", "steps", "time"];

@@ -1,9 +1,9 @@
 import { type Batch, count, isRemoved, toNanos, UsageError } from "@errand/protocol";
 import type { App } from "../app.ts";
+import { detachedGroups, removeDetached } from "../group-state/detached.ts";
+import type { Group } from "../group-state/group.ts";
 import type { Session } from "../session.ts";
-import { detachedGroups, removeDetached } from "./detached.ts";
 import { Driver } from "./driver.ts";
-import type { Group } from "./group.ts";
 import { kindOf } from "./kinds.ts";
 import { goesOn, readItems } from "./result.ts";
 

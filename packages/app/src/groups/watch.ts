@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type BatchSummary, type ItemResult, stateOf } from "@errand/protocol";
-import type { Group } from "./group.ts";
+import type { Group } from "../group-state/group.ts";
 import { goesOn, readItems, summarizeGroup } from "./result.ts";
 
 const PAUSE_MS_MIN = 250;

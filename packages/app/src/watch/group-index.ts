@@ -1,6 +1,6 @@
 import type { Bus } from "@errand/bus";
 import { type Batch, BatchId, hasPassed, isUnfinished, judged } from "@errand/protocol";
-import { Group } from "../groups/group.ts";
+import { Group } from "../group-state/group.ts";
 import {
   goesOn,
   groupStateOf,

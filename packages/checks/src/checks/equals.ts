@@ -1,9 +1,10 @@
 import { count, type Output } from "@errand/protocol";
 import { show, Unreadable } from "../problems.ts";
-import { canonical, fieldNames, isObject } from "../records/fields.ts";
+import { fieldNames } from "../records/fields.ts";
 import { formatOf, isTable, type TextFile } from "../records/format.ts";
 import { type Guide, guideFor } from "../records/guide.ts";
 import { type Content, read } from "../records/read.ts";
+import { canonical, isObject } from "../values.ts";
 
 const FIELDS_SHOWN_MAX = 8;
 

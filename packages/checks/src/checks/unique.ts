@@ -1,6 +1,7 @@
 import { plain } from "../grounding/text.ts";
 import { type Problems, place, show } from "../problems.ts";
-import { canonical, fieldOf } from "../records/fields.ts";
+import { fieldOf } from "../records/fields.ts";
+import { canonical } from "../values.ts";
 
 /**
  * Text is compared as a reader sees it. A record that has a value for none of the fields agrees with no other.

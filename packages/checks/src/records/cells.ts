@@ -1,6 +1,6 @@
 import { losesDigits, type Mark, readingsOf } from "../numbers.ts";
 import { show, Unreadable } from "../problems.ts";
-import { typeOf } from "./fields.ts";
+import { typeOf } from "../values.ts";
 import { parseJson } from "./json.ts";
 import type { Row } from "./table.ts";
 

@@ -1,8 +1,9 @@
 import { count } from "@errand/protocol";
 import { RECORDS_MAX } from "../limits.ts";
 import { show, Unreadable } from "../problems.ts";
+import { typeOf } from "../values.ts";
 import { type Column, typeColumns } from "./cells.ts";
-import { fieldNames, fieldOf, typeOf } from "./fields.ts";
+import { fieldNames, fieldOf } from "./fields.ts";
 import type { Guide } from "./guide.ts";
 import { fold, parseTable, type Row } from "./table.ts";
 

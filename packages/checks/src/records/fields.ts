@@ -1,9 +1,6 @@
 import { nearest } from "@errand/protocol";
 import { show } from "../problems.ts";
-
-export function isObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
+import { isBlank, isObject } from "../values.ts";
 
 /** A record's field, or undefined. A dotted name that is not itself a key leads into objects and through lists. */
 export function fieldOf(record: unknown, field: string): unknown {
@@ -34,20 +31,6 @@ export function absenceProblem(records: unknown[], field: string): string | unde
   return `No record has the field ${show(field)}${hint}. Add it, as null where there is no value.`;
 }
 
-/** The same text for equal JSON values, whatever the order of their keys. */
-export function canonical(value: unknown, tidy = (text: string): string => text): string {
-  if (Array.isArray(value)) return `[${value.map((item) => canonical(item, tidy)).join(",")}]`;
-  if (!isObject(value)) return JSON.stringify(typeof value === "string" ? tidy(value) : value) ?? "";
-  const keys = Object.keys(value).sort();
-  return `{${keys.map((key) => `${JSON.stringify(key)}:${canonical(value[key], tidy)}`).join(",")}}`;
-}
-
-/** Null, whitespace, or a list or object that holds nothing else. Zero and false are values. */
-export function isBlank(value: unknown): boolean {
-  if (typeof value === "string") return value.trim() === "";
-  return value === undefined || value === null || (typeof value === "object" && Object.values(value).every(isBlank));
-}
-
 /** For each field, how many records have a value in it. A nested field has a dotted name. */
 export function countFilled(records: unknown[]): Map<string, number> {
   const counts = new Map<string, number>();
@@ -76,10 +59,4 @@ export function countFilled(records: unknown[]): Map<string, number> {
 export function outermost(fields: string[]): string[] {
   const all = new Set(fields);
   return fields.filter((field) => ![...field.matchAll(/\./g)].some(({ index }) => all.has(field.slice(0, index))));
-}
-
-/** The JSON Schema type of a value. */
-export function typeOf(value: unknown): string {
-  if (value === null) return "null";
-  return Array.isArray(value) ? "array" : typeof value;
 }

@@ -1,6 +1,7 @@
 import { RECORDS_MAX } from "../limits.ts";
 import { show, Unreadable } from "../problems.ts";
-import { fieldOf, isObject } from "./fields.ts";
+import { isObject } from "../values.ts";
+import { fieldOf } from "./fields.ts";
 import type { Format } from "./format.ts";
 import type { Guide } from "./guide.ts";
 import { parseJson } from "./json.ts";

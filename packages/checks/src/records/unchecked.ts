@@ -1,5 +1,6 @@
 import { show } from "../problems.ts";
-import { fieldOf, isBlank, isObject } from "./fields.ts";
+import { isBlank, isObject } from "../values.ts";
+import { fieldOf } from "./fields.ts";
 import type { Guide } from "./guide.ts";
 
 /**

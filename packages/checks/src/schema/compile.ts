@@ -9,7 +9,7 @@ import "./formats.ts";
 import { buildSchemaDocument, type CompiledSchema, compile, getSchema } from "@hyperjump/json-schema/experimental";
 import { value as valueAt } from "@hyperjump/json-schema/instance/experimental";
 import { show, showPath } from "../problems.ts";
-import { isObject } from "../records/fields.ts";
+import { isObject } from "../values.ts";
 import { explain } from "./explain.ts";
 import { type Failure, failuresOf, pathOf } from "./failures.ts";
 

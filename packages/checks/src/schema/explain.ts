@@ -1,7 +1,7 @@
 import { clip, count } from "@errand/protocol";
 import { value } from "@hyperjump/json-schema/instance/experimental";
 import { show } from "../problems.ts";
-import { canonical } from "../records/fields.ts";
+import { canonical } from "../values.ts";
 import type { Failure } from "./failures.ts";
 
 const LIST_LENGTH_MAX = 140;

@@ -2,11 +2,17 @@ import type { JsonSchema, KeyPath } from "@errand/protocol";
 import type { CompiledSchema } from "@hyperjump/json-schema/experimental";
 import { LRUCache } from "lru-cache";
 import { type Problems, place, showPath } from "../problems.ts";
-import type { Content } from "../records/read.ts";
 import { compileSchema } from "./compile.ts";
 import { explain } from "./explain.ts";
 import { failuresOf, pathOf } from "./failures.ts";
 import { Shape } from "./shape.ts";
+
+/** A parsed output. `wrapper` is the key under which an object holds the records. */
+interface Content {
+  value: unknown;
+  records?: unknown[];
+  wrapper?: string;
+}
 
 const SCHEMAS_KEPT_MAX = 32;
 

@@ -1,5 +1,5 @@
 import type { CompiledSchema } from "@hyperjump/json-schema/experimental";
-import { typeOf } from "../records/fields.ts";
+import { typeOf } from "../values.ts";
 
 type Ast = CompiledSchema["ast"];
 /** One subschema's compiled keywords, by name. Subschemas within are given by their URI. */

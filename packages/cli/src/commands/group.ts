@@ -1,7 +1,7 @@
 import { type App, Session } from "@errand/app";
+import type { Group } from "@errand/app/group-state/group";
 import { cancelGroup } from "@errand/app/groups/cancel";
 import type { DriveResult, Driver } from "@errand/app/groups/driver";
-import type { Group } from "@errand/app/groups/group";
 import { groupResult } from "@errand/app/groups/result";
 import { resumeGroup } from "@errand/app/groups/resume";
 import { type GroupRequest, prepareGroup, startGroup } from "@errand/app/groups/start";

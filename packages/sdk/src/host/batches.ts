@@ -1,6 +1,6 @@
+import { type Group, getGroup } from "@errand/app/group-state/group";
 import { cancelGroup } from "@errand/app/groups/cancel";
 import type { Driver } from "@errand/app/groups/driver";
-import { type Group, getGroup } from "@errand/app/groups/group";
 import { groupResult } from "@errand/app/groups/result";
 import { resumeGroup } from "@errand/app/groups/resume";
 import { prepareGroup, startGroup } from "@errand/app/groups/start";
