@@ -94,4 +94,21 @@ describe.skipIf(lacks("chromium"))("in Chromium", () => {
     expect(await page.getByLabel("Source of the chosen value").innerText()).toContain(`>${jobs[6].title}</a>`);
     expect(await flawsOf(page)).toEqual([]);
   });
+
+  test("a value from a tool's result shows its place there", async () => {
+    const found = jobs.map(({ title, city }) => ({ title, city }));
+    const { run } = await project({
+      task: { tools: ["board"], output: { file: "out.json", checks: [{ sourced: ["title", "city"] }] } },
+      config: { tools: { board: { module: "./board.js" } } },
+      files: {
+        "board.js": `import { tool } from "errand";
+          export const list = tool({ needsApproval: false, execute: () => (${JSON.stringify(found)}) });`,
+      },
+      script: steps({ strong: [[call("list")], submit(found)] }),
+    });
+    const { page, see } = await visit(`/runs/${(await run()).json.id}/output`);
+    await page.getByRole("button", { name: jobs[3].title }).click();
+    await see("list#1.json");
+    expect(await page.locator("mark").innerText()).toBe(jobs[3].title);
+  });
 });

@@ -66,7 +66,7 @@ export class Refusals {
     }
     const value = `${place(index, ...departure.cell.path)}: ${show(departure.cell.value.written)}`;
     if (departure.kind === "cut") {
-      return `${value} does not start and end as the other records' values do. The text there is ${there}.`;
+      return `${value} is not cut from its text as in the other records. The whole text there is ${there}.`;
     }
     if (departure.node === 0)
       return `${value} is another field of ${name}, which has nothing for this field. Give null.`;

@@ -135,7 +135,7 @@ export class Slot {
       if (usual === undefined || (usual === edge && (usual !== NOTHING || margin === ""))) return true;
       if (usual !== NOTHING) {
         if (edge !== NOTHING) return !tokensOf(margins.join(" ")).includes(usual);
-        // The value has run on past the mark that ends the others.
+        // The other values stop at a separator, such as "·". This value should not hold that separator.
         const hasMark = (text: string): boolean => text.includes(usual);
         return /[\p{L}\d]/u.test(usual) || !hasMark(`${value.written}`) || texts.filter(hasMark).length > 1;
       }

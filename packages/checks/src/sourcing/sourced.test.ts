@@ -48,7 +48,7 @@ test.each(Object.entries(LAYOUTS))(
 
 test.each([
   ["another's link", /^record 7: title is from item 7 and url from item 6\. .*has "\/jobs\/106-/],
-  ["a title with no end", /^record 7, title: "\w+ \w+" does not start and end .* is "\w+ \w+ \w+"\.$/],
+  ["a title with no end", /^record 7, title: "\w+ \w+" is not cut from .* is "\w+ \w+ \w+"\.$/],
   ["a null pay", /^record 7, pay: it has no value, but item 7 has "\$37,\d+" there\.$/],
   ["crossed fields", /^record 7, firm: ".*" is from the wrong place in item 7\./],
   ["a repeated record", /^record 13: it is from item 7, as record 7 is\./],
@@ -57,6 +57,17 @@ test.each([
   ["an invented title", /^record 7, title: "Chief Kite Flyer" is not in the inputs/],
 ])("the refusal of %s says what to mend", async (mistake, words) => {
   expect((await problems(MISTAKES[mistake](jobs), page(cards(jobs))))[0]).toMatch(words);
+});
+
+test("a few records may not take a heading that only their items have", async () => {
+  const hasLine = (at) => at % 4 === 1;
+  const items = jobs.map(
+    ({ title, firm }, at) => `<li>${hasLine(at) ? `<h3 class=line>${firm}</h3>` : ""}<h3 class=name>${title}</h3></li>`,
+  );
+  const inputs = page(`<ul>${items.join("")}</ul>`);
+  expect(await problems(only(jobs, "title"), inputs)).toEqual([]);
+  const first = jobs.map(({ title, firm }, at) => ({ title: hasLine(at) ? firm : title }));
+  expect(await problems(first, inputs)).toEqual(Array(3).fill(like(/is from the wrong place/)));
 });
 
 test("one record, or two, do not pass for a whole list", async () => {

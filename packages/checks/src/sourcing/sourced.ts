@@ -57,7 +57,7 @@ export class Sourcing {
     );
   }
 
-  /** The fields that could be held to no item, so that they are only grounded. */
+  /** The fields whose values lie outside the items, or in prose. Those fields are only grounded. */
   get unplacedFields(): string[] {
     const { layouts } = this.placement;
     const isPlaced = (column: Column): boolean => layouts.some(({ template }) => template.inside.has(column));

@@ -100,7 +100,7 @@ export class Template {
     if (!this.inside.has(column) && !all.has(column)) return undefined;
     const occurrences = within(value, item);
     if (occurrences.length === 0) return { kind: "stray", cell };
-    const places = all.get(column) ?? [];
+    const places = this.#eligible(all.get(column) ?? [], cell);
     const [best] = places;
     if (!best) return this.#trespass(cell, occurrences, all);
 
@@ -119,6 +119,19 @@ export class Template {
       (this.#slotOf(column, one)?.share ?? 1) === 1 && !this.#isStruckOut(one, item);
     if (best.slot.hasUsualForm(value) && occurrences.some(isVariant)) return undefined;
     return { kind: "misplaced", cell, node: (nested(best).find((place) => !fits(place)) ?? best).node };
+  }
+
+  /**
+   * A few items may have a further slot, such as a sale price or a sub-brand's heading. That slot may take the place of the usual
+   * slot only for a figure, or for a text that the usual slot cuts short.
+   */
+  #eligible(places: Place[], { column, value }: Cell): Place[] {
+    const [usual] = places.length > 1 && !column.isList ? places.toSorted((a, b) => b.slot.used - a.slot.used) : [];
+    if (!usual || usual.slot.hasUsualForm(value)) return places;
+    const text = this.#tree.text(usual.node);
+    const isReplaced =
+      !usual.slot.offersValue(usual.node, text) || `${value.written}`.startsWith(text.replace(/\W+$/, ""));
+    return isReplaced ? places : places.filter(({ slot }) => slot.used * 2 >= usual.slot.used);
   }
 
   /** The item lacks the column's slot, so its value may stand anywhere but at the very place of another column. */

@@ -1,6 +1,6 @@
 import { readSources } from "@errand/app/result";
 import type { Trace } from "@errand/app/watch/trace";
-import type { ValueSource } from "@errand/protocol";
+import { madeCalls, type ValueSource } from "@errand/protocol";
 import { LRUCache } from "lru-cache";
 import { type NamedFile, named } from "./notes.ts";
 import type { Asked } from "./paging.ts";
@@ -32,12 +32,14 @@ export async function sourcesView(trace: Trace, { record, field = "" }: Asked): 
   const { id, startedAt, plan } = trace.state;
   const all = (await found.fetch(`${id} ${startedAt}`, { context: trace })) ?? [];
   const inputs = new Map(plan.inputs);
+  const calls = madeCalls(trace.state);
   const places: SourcesView["places"] = [];
   for (const source of all
     .filter((one) => one.record === Number(record) && isInColumn(one.field, field))
     .slice(0, PLACES_MAX)) {
     const { file, start, end } = source;
-    const ref = inputs.get(file);
+    // A tool's result is named after its call, as in find#3.json.
+    const ref = inputs.get(file) ?? calls[Number(/#(\d+)\.\w+$/.exec(file)?.[1]) - 1]?.result;
     if (!ref) continue;
     const text = await trace.read(ref);
     const stop = Math.min(end, start + MARKED_MAX);
