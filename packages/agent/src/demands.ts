@@ -80,7 +80,7 @@ function describeCheck(check: Check): string {
   }
 }
 
-/** The checks that only a submit meets, as the subject of a sentence. Empty if there are none. */
+/** Names the checks that run on `submit` and not on `check`, for use in a sentence. Empty if there are none. */
 export function submitOnlyChecks(output: Output | undefined): string {
   const hidden = output?.checks.some(isHidden) ? ["the hidden checks"] : [];
   return [...hidden, ...(reviewsOf(output).length > 0 ? ["the reviews"] : [])].join(" and ");

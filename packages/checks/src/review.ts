@@ -86,7 +86,7 @@ function allows(shape: Shape, field: string): boolean {
   return rest.length > 0 && !shape.rulesOut(head) && allows(shape.property(head).element, rest.join("."));
 }
 
-/** The declared fields that lie as deep as `field` goes right. */
+/** The declared fields at the level where the dotted name `field` first departs from the schema. */
 function namesLike(shape: Shape, field: string): string[] {
   const [head = "", ...rest] = field.split(".");
   if (rest.length === 0 || !shape.names.includes(head)) return shape.names;

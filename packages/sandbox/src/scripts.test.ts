@@ -263,12 +263,12 @@ describe("call", () => {
 });
 
 describe("search", () => {
-  const files = workspace({ a: "😀 SandboxJob one\njob f(x", b: "job ".repeat(1000), c: "job" });
+  const files = workspace({ a: "😀 Job one\njob f(x", b: "job ".repeat(1000), c: "job" });
   const search = (pattern, paths = ["a", "b"]) => sandbox.search({ pattern, files, paths, most: 2, around: 2 });
 
   test("counts every match and gives the first", async () => {
     const matches = [
-      { path: "a", offset: 3, text: " SandboxJob o" },
+      { path: "a", offset: 3, text: " Job o" },
       { path: "a", offset: 11, text: "e\njob f" },
     ];
     expect(await search("(?i)JOB")).toEqual({ total: 1002, literal: false, matches });

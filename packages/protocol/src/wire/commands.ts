@@ -160,7 +160,7 @@ export const COMMANDS = {
   },
 
   /**
-   * Takes an agent's lease. `holder` is the process and `ticket` the lease's id. Unless the sender insists, the guard
+   * Takes an agent's lease. `holder` is the process and `ticket` the lease's id. Unless the sender sets `insist`, the guard
    * may offer an agent of another run that has a better right to the slot.
    */
   claim: {
