@@ -4,7 +4,7 @@ import { Problems, place, show } from "../problems.ts";
 import { fieldNames } from "../records/fields.ts";
 import type { TextFile } from "../records/format.ts";
 import type { Item } from "./items.ts";
-import type { Occurrence } from "./occurrences.ts";
+import { holderOf, type Occurrence } from "./occurrences.ts";
 import { Sourcing } from "./sourced.ts";
 import { hashOf, mix, type Node, TEXT, type Tree } from "./tree.ts";
 
@@ -86,12 +86,6 @@ function faultsOf(sourcing: Sourcing, isCopied = (_: string): boolean => true): 
   const problems = new Problems();
   sourcing.report(({ column, value }) => !isCopied(column.name) || value.occurrences.length === 0, problems);
   return problems.lines();
-}
-
-/** The element, attribute or JSON value that holds an occurrence. */
-function holderOf(tree: Tree, { first, last }: Occurrence): Node {
-  const node = tree.commonAncestor(first, last);
-  return tree.label(node).tag === TEXT ? tree.parent(node) : node;
 }
 
 /** A value may also fill its usual element through a child, as a title that is all bold does. */

@@ -1,5 +1,5 @@
 import type { Item, ItemList } from "./items.ts";
-import { type Value, within } from "./occurrences.ts";
+import { isWholeWithin, type Value, within } from "./occurrences.ts";
 import { type Column, type Row, sampleOf } from "./rows.ts";
 import { type Departure, type Pair, Template } from "./template.ts";
 import type { Tree } from "./tree.ts";
@@ -67,10 +67,7 @@ function pairsToLearnFrom(tree: Tree, list: ItemList, rows: Row[]): Pair[] {
   );
   return [...rare, ...sampleOf(common, 100)].flatMap((row): Pair[] => {
     const candidates = list.candidates(row, isRare(row) ? TRIED_WHILE_LEARNING : 5000);
-    const wholes = (item: Item): number =>
-      row.cells.filter(({ value }) =>
-        within(value, item).some(({ first, last, from, to }) => from === tree.from(first) && to === tree.to(last)),
-      ).length;
+    const wholes = (item: Item): number => row.cells.filter(({ value }) => isWholeWithin(tree, value, item)).length;
     const [item] = candidates
       .filter(({ item, found }) => found === candidates[0]?.found && !taken.has(item))
       .slice(0, TRIED)

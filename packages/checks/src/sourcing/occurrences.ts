@@ -4,7 +4,7 @@ import type { Claim } from "../grounding/grounded.ts";
 import { PhraseSearch } from "../grounding/phrases.ts";
 import { type Passage, plain } from "../grounding/text.ts";
 import type { ParsedFile } from "./parse.ts";
-import { firstPast, type LeafPassage, type Node, type Tree } from "./tree.ts";
+import { firstPast, type LeafPassage, type Node, TEXT, type Tree } from "./tree.ts";
 
 /** One place where a value is written: its first and last leaves, and its range in their passage. */
 export interface Occurrence {
@@ -129,4 +129,14 @@ export function within({ occurrences }: Value, { from, to }: Range): Occurrence[
   let end = start;
   while (end - start < WITHIN_MAX && (occurrences[end]?.last ?? to) < to) end++;
   return occurrences.slice(start, end);
+}
+
+/** Whether, somewhere in the range, the value is the whole text of its leaves. */
+export const isWholeWithin = (tree: Tree, value: Value, range: Range): boolean =>
+  within(value, range).some(({ first, last, from, to }) => from === tree.from(first) && to === tree.to(last));
+
+/** The element, attribute or JSON value that holds an occurrence. A title with a bold word has the holder of a plain title. */
+export function holderOf(tree: Tree, { first, last }: Occurrence): Node {
+  const node = tree.commonAncestor(first, last);
+  return tree.label(node).tag === TEXT ? tree.parent(node) : node;
 }

@@ -1,5 +1,7 @@
-import { findList, givenList, type Item, type ItemList } from "./items.ts";
-import { copiesAmong, itemApart, Others, unclaimedItems } from "./likeness.ts";
+import { copiesAmong, unclaimedItems } from "./completeness.ts";
+import { itemApart, ListedRecords } from "./featured.ts";
+import type { Item, ItemList } from "./items.ts";
+import { findList, givenList } from "./lists.ts";
 import { type Match, type Matching, matchRows } from "./matching.ts";
 import { MOST, type Row } from "./rows.ts";
 import type { Tree } from "./tree.ts";
@@ -35,7 +37,7 @@ export function placeRows(tree: Tree, all: Row[]): Placement {
     const doubtful = matching.matches.filter(
       ({ item, departures, sharedWith }) => !item || sharedWith || departures.length > 0,
     );
-    const others = doubtful.length > 0 ? new Others(tree, list, matching) : undefined;
+    const listed = doubtful.length > 0 ? new ListedRecords(tree, list, matching) : undefined;
     const earlier = apart;
     apart = new Map();
     // Where many records are alike, a second record for an item may well come from another list.
@@ -45,9 +47,9 @@ export function placeRows(tree: Tree, all: Row[]): Placement {
         item &&
         !(sharedWith && repeats) &&
         !departures.some(({ kind }) => kind === "stray") &&
-        !namesOnly(departures, row);
-      const own = isExplained ? undefined : (earlier.get(row) ?? (others && itemApart(tree, row, others)));
-      if (!own || list.at({ first: own.from, last: own.to - 1, from: 0, to: 0 })) continue;
+        !isByChance(departures, row);
+      const own = isExplained ? undefined : (earlier.get(row) ?? (listed && itemApart(tree, row, listed)));
+      if (!own || list.at({ first: own.from, last: own.to - 1 })) continue;
       apart.set(row, own);
       if (item && matching.claims.get(item) === row) matching.claims.delete(item);
     }
@@ -70,7 +72,7 @@ export function placeRowsIn(tree: Tree, rows: Row[], items: Item[]): Placement {
 }
 
 /** A short value may turn up in some other item by chance, which is no reason to hold the row to that item. */
-const namesOnly = (departures: Match["departures"], { cells }: Row): boolean =>
+const isByChance = (departures: Match["departures"], { cells }: Row): boolean =>
   departures.filter((one) => "cell" in one).length === cells.length;
 
 function isProse({ matches, template }: Matching): boolean {

@@ -1,6 +1,6 @@
 import type { Occurrence, Value } from "./occurrences.ts";
 import { type Column, MOST, Tally } from "./rows.ts";
-import type { Label, Node, Tree } from "./tree.ts";
+import { type Label, type Node, TEXT, type Tree } from "./tree.ts";
 
 /** What a value leaves of its node's text, before it and after it. */
 type Margins = [before: string, after: string];
@@ -84,7 +84,7 @@ export class Slot {
     }
     for (const token of new Set(tokensOf(margins.join(" ")))) this.#marginTokens.add(token);
     for (let leaf = occurrence.first; leaf <= occurrence.last; leaf++) {
-      if (tree.label(leaf).tag === "#text") this.#included.add(this.#partOf(node, leaf));
+      if (tree.label(leaf).tag === TEXT) this.#included.add(this.#partOf(node, leaf));
     }
   }
 
@@ -188,7 +188,7 @@ export class Slot {
   #beside({ first, last }: Occurrence, side: 0 | 1): Node {
     const step = side === 0 ? -1 : 1;
     let leaf = (side === 0 ? first : last) + step;
-    while (leaf > 0 && leaf < this.#tree.size - 1 && this.#tree.label(leaf).tag !== "#text") leaf += step;
+    while (leaf > 0 && leaf < this.#tree.size - 1 && this.#tree.label(leaf).tag !== TEXT) leaf += step;
     return leaf;
   }
 }

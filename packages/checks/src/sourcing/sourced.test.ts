@@ -11,6 +11,7 @@ async function problems(records, inputs, { checks = [], ...options } = {}) {
     output: { file: "out.json", checks: [{ kind: "sourced", fields, ...options }, ...checks] },
     candidate: { path: "out.json", text: JSON.stringify(records) },
     inputs: Object.entries(inputs).map(([path, text]) => ({ path, text })),
+    toolUses: [],
     author: "model",
   });
   return result.problems ?? [];
