@@ -9,7 +9,9 @@ output:
   file: jobs.json
   schema: jobs.schema.json
   checks:
-    - sourced: { fields: [title, company, location, salary, tags, url], selector: "#results .job-card" }
+    - count: { min: 1, selector: "#results .job-card" }
+    - unique: url
+    - sourced: [title, company, location, salary, tags, url]
     - script: check.js
   store: { table: jobs, key: url }
 limits: { usd: 1 }
