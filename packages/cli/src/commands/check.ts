@@ -3,7 +3,7 @@ import { checkTask } from "@errand/app/check";
 import { count, inert, oneLine } from "@errand/protocol";
 import type { TaskFlags } from "@errand/task";
 import { printSources, renderAssurance } from "../view/assurance.ts";
-import { type JsonFlag, paint, print, printJson } from "../view/terminal.ts";
+import { type JsonFlag, paint, print, printJson, tell } from "../view/terminal.ts";
 
 /** `errand check` */
 export async function check(
@@ -26,16 +26,15 @@ export async function check(
   const { passed, records, problems, assurance, sources } = output;
   if (sources) printSources(sources, flags);
   else if (flags.json) printJson({ ok: passed, task: job.name, warnings, records, problems, assurance });
-  else if (passed)
+  else if (passed) {
     print(
-      [
-        `${oneLine(file)} ${paint("green", "passes")}${records === null ? "" : `, with ${count(records, "record")}`}.`,
-        ...renderAssurance(assurance),
-      ].join("\n"),
+      `${oneLine(file)} ${paint("green", "passes")}${records === null ? "" : `, with ${count(records, "record")}`}.`,
     );
-  else
+    for (const line of renderAssurance(assurance)) tell(line);
+  } else {
     print(
       [`${oneLine(file)} ${paint("red", "fails")}:`, ...problems.map((problem) => `  ${inert(problem)}`)].join("\n"),
     );
+  }
   return passed ? 0 : 1;
 }
