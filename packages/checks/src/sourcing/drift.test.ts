@@ -72,6 +72,12 @@ test.each([
   expect(await driftOn(shop(2, edit))).toMatch(words);
 });
 
+test("a list of one has the layout of a longer list", async () => {
+  const one = shop(2, (html, at) => (at === 1 ? html : ""));
+  expect(await driftOn(one)).toBeUndefined();
+  expect(await findDrift({ layout: await describeLayout(run(one)), ...run(shop(1)) })).toBeUndefined();
+});
+
 test("a page about one thing is known by the places of its values", async () => {
   const about = (html, maker) => ({
     records: [{ title: "Tea", maker }],

@@ -9,7 +9,7 @@ import { Sourcing } from "./sourced.ts";
 import { hashOf, mix, type Node, TEXT, type Tree } from "./tree.ts";
 
 const FIELDS_MAX = 50;
-const PLACES_MAX = 300;
+const HASHES_MAX = 600;
 const STEPS_MAX = 3;
 const SIBLINGS_MAX = 40;
 const ITEMS_MAX = 200;
@@ -32,21 +32,21 @@ export async function describeLayout(page: Page): Promise<PageLayout> {
     if (!fields.has(name)) fields.set(name, { places: new Set(), tags: new Set() });
     if (occurrences.length === 0 || typeof cell.value.written === "boolean") fields.set(name, undefined);
     for (const node of occurrences.slice(0, item ? 1 : STEPS_MAX).map((one) => holderOf(tree, one))) {
-      fields.get(name)?.places.add(placeOf(tree, node, item, cell.column.isList));
+      for (const hash of stored(placeOf(tree, node, item, cell.column.isList))) fields.get(name)?.places.add(hash);
       fields.get(name)?.tags.add(tagsOf(tree, node, item));
     }
   }
   const items = placement.layouts.flatMap(({ claims }) => [...claims.keys()]).slice(0, ITEMS_MAX);
   const known = new Set(
-    items.flatMap((item) => textHolders(tree, item).map((node) => placeOf(tree, node, item, true))),
+    items.flatMap((item) => textHolders(tree, item).flatMap((node) => stored(placeOf(tree, node, item, true)))),
   );
   return {
     fields: sourcing.columns.flatMap(({ name, filled }) => {
       const { places, tags } = fields.get(name) ?? {};
-      if (!places || !tags || places.size > PLACES_MAX) return [];
+      if (!places || !tags || places.size > HASHES_MAX) return [];
       return { name, places: [...places], tags: [...tags], isAlwaysFilled: filled === rows.length };
     }),
-    known: [...known].slice(0, PLACES_MAX),
+    known: [...known].slice(0, HASHES_MAX),
     isFaithful: faultsOf(sourcing).length === 0,
   };
 }
@@ -61,18 +61,18 @@ export async function findDrift({ layout, ...page }: Page & { layout: PageLayout
     const places = fields.get(name)?.places;
     if (
       !places ||
-      occurrences.some((one) => holdersOf(tree, one).some((node) => places.includes(placeOf(tree, node, item, isList))))
+      occurrences.some((one) => holdersOf(tree, one).some((node) => isAmong(places, placeOf(tree, node, item, isList))))
     )
       continue;
     return `${place(row.index, ...cell.path)}: ${show(cell.value.written)} is not from where the script used to find that field.`;
   }
 
   // A null is suspect where its item has text of a new kind, as when the field's class has been renamed.
-  const known = new Set(layout.known);
+  const { known } = layout;
   for (const [item, row] of sourcing.placement.layouts.flatMap(({ claims }) => [...claims])) {
     const nulls = layout.fields.filter(({ name }) => !row.cells.some(({ column }) => column.name === name));
-    if (nulls.length === 0 || known.size === 0) continue;
-    for (const node of textHolders(tree, item).filter((one) => !known.has(placeOf(tree, one, item, true)))) {
+    if (nulls.length === 0 || known.length === 0) continue;
+    for (const node of textHolders(tree, item).filter((one) => !isAmong(known, placeOf(tree, one, item, true)))) {
       const field = nulls.find(({ tags, isAlwaysFilled }) => isAlwaysFilled || tags.includes(tagsOf(tree, node, item)));
       if (field)
         return `${place(row.index, field.name)}: it has no value, and its item has ${show(tree.text(node))} in a new place.`;
@@ -111,20 +111,26 @@ const tagsOf = (tree: Tree, node: Node, item: Item | undefined): number =>
   stepsOf(tree, node, item).reduce((hash, one) => mix(hash, tree.label(one).tagHash), 0);
 
 /**
- * A node's last steps from its item: each a tag and a first class. A node with no class is known by its position, so a badge that
- * is put before it gives another place.
+ * A node's place, as hashes that each add one more fact: its tag, its first class, its position, and the two elements above it.
+ * The facts end at the node's item, whose own classes and position differ from record to record.
  */
-function placeOf(tree: Tree, node: Node, item: Item | undefined, isLoose: boolean): number {
-  const hash = stepsOf(tree, node, item).reduce(
-    (sum, one) => mix(sum, hashOf(`${tree.label(one).tag} ${tree.label(one).classes[0] ?? ""}`)),
-    0,
-  );
+function placeOf(tree: Tree, node: Node, item: Item | undefined, isLoose: boolean): number[] {
   const label = tree.label(node);
-  if (isLoose || label.classes.length > 0 || tree.parent(node) < (item?.from ?? 0)) return hash;
-  const alike = tree
-    .children(tree.parent(node))
-    .take(SIBLINGS_MAX)
-    .filter((one) => tree.label(one) === label)
-    .toArray();
-  return mix(mix(hash, alike.indexOf(node)), alike.length);
+  const nameOf = (one: Node): number => hashOf(`${tree.label(one).tag} ${tree.label(one).classes[0] ?? ""}`);
+  const facts = [label.tagHash, ...(node === item?.head ? [] : [nameOf(node)])];
+  if (tree.parent(node) >= (item?.from ?? 0)) {
+    // A node with no class is known by its position, so a badge that is put before it gives another place.
+    const siblings =
+      isLoose || label.classes.length > 0 ? [] : tree.children(tree.parent(node)).take(SIBLINGS_MAX).toArray();
+    const alike = siblings.filter((one) => tree.label(one) === label);
+    facts.push(mix(alike.indexOf(node), alike.length), ...stepsOf(tree, node, item).slice(1).map(nameOf));
+  }
+  return facts.map((_, at) => facts.slice(0, at + 1).reduce((hash, fact) => mix(hash, fact), 0));
 }
+
+/** How a place is stored: each of its hashes, and the last once more with its bits inverted. */
+const stored = (place: number[]): number[] => [...place, ~(place.at(-1) ?? 0)];
+
+/** A page with one record shows no items, so one place may have more facts than the other. Those that both have must agree. */
+const isAmong = (places: number[], place: number[]): boolean =>
+  places.includes(place.at(-1) ?? 0) || place.some((hash) => places.includes(~hash));
