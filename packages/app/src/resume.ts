@@ -36,7 +36,14 @@ export async function resumeRun(
   if (obstacle) return { reason: !ended ? "running" : isFinal(ended.ending) ? "over" : "limit", message: obstacle };
   const terms = group ?? (await provideFor(session, run.state.plan));
   onSubmit?.();
-  await askGuard(session.bus, run.id, "resume", { ...terms, config: forTheBus(terms.config), limits, context });
+  // The guard reads the modules of the policies that it is sent, so a mended policy takes effect.
+  const policies = context ?? (group ? undefined : run.state.context);
+  await askGuard(session.bus, run.id, "resume", {
+    ...terms,
+    config: forTheBus(terms.config),
+    limits,
+    context: policies,
+  });
 
   const current = (await getRun(session.bus, run.id)).state.limits;
   if (isDeepStrictEqual(current, limits)) return undefined;
