@@ -5,6 +5,8 @@ import { joinSiblings } from "./siblings.ts";
 import type { Node, Tree } from "./tree.ts";
 
 const SAMPLE_ROWS = 60;
+/** With more rows than this, the first list that explains the whole sample is taken, since each try reads them all. */
+const MANY_ROWS = 2000;
 const ANCHORS_TRIED = 12;
 /** An anchor is not tried if another has this many times its distinct values. */
 const ANCHOR_ODDS_MAX = 6;
@@ -25,7 +27,9 @@ export function findList(tree: Tree, rows: Row[]): ItemList | undefined {
   const sample = sampleOf(rows, SAMPLE_ROWS);
   const tried = new Set<number>();
   let best: { list: ItemList; score: number[] } | undefined;
+  const cells = sample.reduce((sum, row) => sum + row.cells.length, 0);
   for (const { column, path } of likelyAnchors(tree, sample)) {
+    if (rows.length > MANY_ROWS && best?.score[0] === cells) break;
     const anchors = anchorsAt(tree, rows, column, path);
     for (const level of rows.length === 1 ? levelsAbove(tree, anchors, rows) : partingLevels(tree, anchors)) {
       if (tried.has(level)) continue;
