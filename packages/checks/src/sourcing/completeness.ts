@@ -1,12 +1,14 @@
+import { fold } from "../records/table.ts";
 import type { Item, ItemList } from "./items.ts";
 import type { Matching } from "./matching.ts";
 import { within } from "./occurrences.ts";
 import { FILE } from "./parse.ts";
-import { mayBeHeader } from "./paths.ts";
+import { cellsOf, mayBeHeader } from "./paths.ts";
 import { type Column, MOST, type Row, sampleOf, Tally } from "./rows.ts";
 import { mix, type Node, type Tree } from "./tree.ts";
 
 const SAMPLE_ITEMS = 200;
+const HEADER_ROWS_MAX = 12;
 const NOT_AN_ITEM =
   /(?:^|[^a-z])(?:ads?|advert|sponsor|promo(?:ted)?\b|template|placeholder|skeleton|clone)(?![a-z]{4})/i;
 const TOTAL = /^\W*(?:(?:sub-?|grand )?totals?|sum|summe|gesamt)\b/i;
@@ -45,7 +47,8 @@ export function unclaimedItems(tree: Tree, list: ItemList, { template, claims }:
     const own = label.classes.length > 0 ? label.classes : [""];
     if (!hasOwnClass && !own.some((name) => classes.has(name))) return false;
     if (own.some((name) => !classes.has(name) && NOT_AN_ITEM.test(name))) return false;
-    if (!containers.has(classPath(tree, tree.parent(item.head))) || isHeaderOrTotal(tree, item.head)) return false;
+    if (!containers.has(classPath(tree, tree.parent(item.head)))) return false;
+    if (isTotal(tree, item.head) || isHeader(tree, item.head, claims, sample)) return false;
     if (usual.length === 0) return label.tag === FILE && tree.end(item.head) > item.head + 1;
     const has = offered(item);
     if (embedded.length > 0 && !embedded.some((column) => has.includes(column))) return false;
@@ -58,23 +61,39 @@ function classPath(tree: Tree, node: Node): number {
   return path.reduce((hash, one) => mix(hash, tree.label(one).hash), 0);
 }
 
-function isHeaderOrTotal(tree: Tree, row: Node): boolean {
-  if (!["tr", "line"].includes(tree.label(row).tag)) return false;
-  if (TOTAL.test(tree.text(row) || tree.text(row + 1))) return true;
+const isRow = (tree: Tree, node: Node): boolean => ["tr", "line"].includes(tree.label(node).tag);
+
+const isTotal = (tree: Tree, row: Node): boolean =>
+  isRow(tree, row) && TOTAL.test(tree.text(row) || tree.text(row + 1));
+
+/**
+ * Whether a row above a table's records is its header or a title. It is, if it names a field, or has no figure or link where the
+ * records' rows have. In a table of plain words, only the first full row is.
+ */
+function isHeader(tree: Tree, row: Node, claims: Map<Item, Row>, sample: Item[]): boolean {
+  if (!isRow(tree, row)) return false;
   const parent = tree.parent(row);
-  const earlier = tree
+  const above = tree
     .children(parent)
-    .take(12)
-    .filter((node) => node < row && tree.label(node).tag === tree.label(row).tag);
+    .filter((node) => isRow(tree, node))
+    .take(HEADER_ROWS_MAX)
+    .toArray();
+  const earlier = above.slice(0, above.indexOf(row));
   const hasHead = tree
     .children(tree.parent(parent))
-    .take(12)
+    .take(HEADER_ROWS_MAX)
     .some((node) => tree.label(node).tag === "thead");
-  // Titles may stand above a header, and each has fewer cells.
-  const isFirst = earlier.every(
-    (node) => tree.end(node) - node < tree.end(row) - row && !/\d.*\d/.test(tree.text(node + 2)),
+  if (!above.includes(row) || hasHead || claims.keys().some(({ head }) => earlier.includes(head))) return false;
+  const fields = new Set(
+    claims
+      .values()
+      .next()
+      .value?.cells.map(({ column }) => fold(column.name)),
   );
-  return isFirst && !hasHead && mayBeHeader(tree, row);
+  if (cellsOf(tree, row).some((cell) => fields.has(fold(cell)))) return true;
+  const filled = (node: Node): number => cellsOf(tree, node).filter(Boolean).length;
+  const isPlain = sample.some(({ head }) => mayBeHeader(tree, head));
+  return mayBeHeader(tree, row) && (!isPlain || earlier.every((node) => filled(node) < filled(row)));
 }
 
 /**

@@ -21,7 +21,7 @@ export function itemApart(tree: Tree, row: Row, listed: ListedRecords): Item | u
     const head = tree.ancestry(first).find(holdsAll);
     if (head === undefined) continue;
     const item = { from: head, to: tree.end(head), head };
-    if (listed.areNamedIn(item, values)) continue;
+    if (listed.list.at({ first: head, last: item.to - 1 }) || listed.areNamedIn(item, values)) continue;
     const above = tree.ancestry(first).toArray();
     if (above.some((node) => AROUND_CONTENT.has(tree.label(node).tag))) continue;
     const marks = [...above.slice(0, 5).flatMap((node) => listed.marksOf(node)), ...values.flatMap(folderOf)];
@@ -38,6 +38,7 @@ const folderOf = ({ claim }: Value): string[] =>
 
 /** What the records that have an item in a list show of it. */
 export class ListedRecords {
+  readonly list: ItemList;
   readonly inside: Set<Column>;
   readonly files = new Set<Node>();
   /** The classes and headings around the values, and the folders of the links. */
@@ -47,6 +48,7 @@ export class ListedRecords {
 
   constructor(tree: Tree, list: ItemList, { template, matches }: Matching) {
     this.#tree = tree;
+    this.list = list;
     this.inside = template.inside;
     const placed = matches.flatMap(({ row, item, departures }) =>
       item && departures.length === 0 ? [{ row, item }] : [],

@@ -65,17 +65,23 @@ function pairsToLearnFrom(tree: Tree, list: ItemList, rows: Row[]): Pair[] {
   const { rare = [], common = [] } = Object.groupBy(sampleOf(rows, LEARNING_ROWS), (row) =>
     isRare(row) ? "rare" : "common",
   );
-  return [...rare, ...sampleOf(common, 100)].flatMap((row): Pair[] => {
+  const tried = [...rare, ...sampleOf(common, 100)].map((row) => {
     const candidates = list.candidates(row, isRare(row) ? TRIED_WHILE_LEARNING : 5000);
-    const wholes = (item: Item): number => row.cells.filter(({ value }) => isWholeWithin(tree, value, item)).length;
-    const [item] = candidates
-      .filter(({ item, found }) => found === candidates[0]?.found && !taken.has(item))
-      .slice(0, TRIED)
-      .map(({ item }) => item)
-      .sort((a, b) => wholes(b) - wholes(a));
-    if (item) taken.add(item);
-    return item ? [[row, item]] : [];
+    return { row, candidates, most: candidates[0]?.found ?? 0 };
   });
+  // The best matches choose first, so that a row of another list cannot take an item for one value that it has by chance.
+  return tried
+    .sort((a, b) => b.most - a.most)
+    .flatMap(({ row, candidates, most }): Pair[] => {
+      const wholes = (item: Item): number => row.cells.filter(({ value }) => isWholeWithin(tree, value, item)).length;
+      const [item] = candidates
+        .filter(({ item, found }) => found === most && !taken.has(item))
+        .slice(0, TRIED)
+        .map(({ item }) => item)
+        .sort((a, b) => wholes(b) - wholes(a));
+      if (item) taken.add(item);
+      return item ? [[row, item]] : [];
+    });
 }
 
 /** Finds a row's items by all its values at once. That keeps matching linear where no single value is rare. */

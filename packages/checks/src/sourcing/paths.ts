@@ -69,7 +69,7 @@ export class Paths {
   }
 }
 
-const cellsOf = (tree: Tree, row: Node): string[] =>
+export const cellsOf = (tree: Tree, row: Node): string[] =>
   tree
     .children(row)
     .filter((node) => !tree.label(node).tag.startsWith("@"))

@@ -3,7 +3,8 @@ import { itemApart, ListedRecords } from "./featured.ts";
 import type { Item, ItemList } from "./items.ts";
 import { findList, givenList } from "./lists.ts";
 import { type Match, type Matching, matchRows } from "./matching.ts";
-import { MOST, type Row } from "./rows.ts";
+import type { Value } from "./occurrences.ts";
+import { MOST, type Row, Tally } from "./rows.ts";
 import type { Tree } from "./tree.ts";
 
 /** A page may have a list and its featured cards, and each file may have a layout of its own. */
@@ -40,12 +41,14 @@ export function placeRows(tree: Tree, all: Row[]): Placement {
     const listed = doubtful.length > 0 ? new ListedRecords(tree, list, matching) : undefined;
     const earlier = apart;
     apart = new Map();
-    // Where many records are alike, a second record for an item may well come from another list.
-    const repeats = list.anchor.values.size < list.anchor.filled * MOST;
+    const uses = new Tally<Value>();
+    for (const { cells } of listed ? all : []) for (const { value } of cells) uses.add(value);
     for (const { row, item, departures, sharedWith } of doubtful) {
+      // A record whose values other records have too may match an item by chance, and belong to another list.
+      const isCommon = row.cells.every(({ value }) => (uses.get(value) ?? 0) > 1);
       const isExplained =
         item &&
-        !(sharedWith && repeats) &&
+        !(isCommon && (sharedWith || row.cells.length === 1) && !hasRareAnchor(row, list)) &&
         !departures.some(({ kind }) => kind === "stray") &&
         !isByChance(departures, row);
       const own = isExplained ? undefined : (earlier.get(row) ?? (listed && itemApart(tree, row, listed)));
@@ -70,6 +73,10 @@ export function placeRowsIn(tree: Tree, rows: Row[], items: Item[]): Placement {
   const missing = list.items.filter((item) => !matching.claims.has(item));
   return { layouts: [{ ...matching, list, missing }], apart: new Map() };
 }
+
+/** A record that is there twice has only common values too, but its anchor shows that it is a repeat. */
+const hasRareAnchor = ({ cells }: Row, { anchor }: ItemList): boolean =>
+  anchor.values.size >= anchor.filled * MOST && cells.some(({ column }) => column === anchor);
 
 /** A short value may turn up in some other item by chance, which is no reason to hold the row to that item. */
 const isByChance = (departures: Match["departures"], { cells }: Row): boolean =>

@@ -71,6 +71,17 @@ test("a few records may not take a heading that only their items have", async ()
   expect(await problems(first, inputs)).toEqual(Array(3).fill(like(/is from the wrong place/)));
 });
 
+test.each([
+  ["titles", "Report 12,,\nMade on 2025-05-01,by hand,\n\nRole,Town,Days\n"],
+  ["two rows", "Job,Place,Time\nRole,Town,Days\n"],
+  ["years", "Title,City,2025\n"],
+])("a table's header of %s is no item, and its first row is", async (_, header) => {
+  const inputs = { "a.csv": header + jobs.map(({ title, city }, at) => `${title},${city},${at}`).join("\n") };
+  const right = only(jobs, "title", "city");
+  expect(await problems(right, inputs)).toEqual([]);
+  expect(await problems(right.slice(1), inputs)).toEqual([like(/^1 item has no record/)]);
+});
+
 test("one record, or two, do not pass for a whole list", async () => {
   for (const size of [1, 2]) {
     expect(await problems(jobs.slice(0, size), page(cards(jobs)))).toEqual([like(/^1\d items have no record/)]);
