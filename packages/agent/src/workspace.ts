@@ -2,8 +2,10 @@ import { runInNewContext } from "node:vm";
 import type { Blobs } from "@errand/bus";
 import {
   applyChanges,
+  type Content,
   clip,
   type FileChanges,
+  type FileData,
   type FileList,
   type FileRef,
   type Files,
@@ -35,7 +37,7 @@ export class Workspace {
   }
 
   get files(): Files {
-    return filesOf(this.refs, (ref) => this.blobs.get(ref));
+    return filesOf(this.refs, this.blobs);
   }
 
   /** The file that a model means by `written`. */
@@ -83,13 +85,13 @@ export class Workspace {
     return [...this.written].filter((path) => !path.startsWith(RESULTS_FOLDER));
   }
 
-  /** A text of null deletes. */
-  async write(texts: Iterable<[string, string | null]>): Promise<void> {
-    const store = async ([path, text]: [string, string | null]): Promise<FileChanges[number]> => [
+  /** A file of null deletes. */
+  async write(files: Iterable<[string, Content | FileData | null]>): Promise<void> {
+    const store = async ([path, file]: [string, Content | FileData | null]): Promise<FileChanges[number]> => [
       path,
-      text === null ? null : await this.blobs.put(text),
+      file === null ? null : await this.blobs.put(file),
     ];
-    this.change(await pMap(texts, store, { concurrency: WRITES_AT_ONCE }));
+    this.change(await pMap(files, store, { concurrency: WRITES_AT_ONCE }));
   }
 
   change(changes: FileChanges): void {

@@ -1,7 +1,6 @@
 import { type Case, Judge, unknownKeywords } from "@errand/checks";
 import {
   type Check,
-  type FileRef,
   filesOf,
   groundedFields,
   isBuiltInPolicy,
@@ -72,9 +71,5 @@ function weaknessOf(checks: Check[] = []): string | undefined {
 }
 
 export function caseOf({ job, files, hidden }: LoadedTask, output: Output): Omit<Case, "candidate"> {
-  const from =
-    (texts: Map<string, string>) =>
-    async ({ hash }: FileRef): Promise<string> =>
-      texts.get(hash) ?? "";
-  return { output, inputs: filesOf(job.inputs, from(files)), hidden: from(hidden) };
+  return { output, inputs: filesOf(job.inputs, files), hidden: (ref) => hidden.get(ref) };
 }

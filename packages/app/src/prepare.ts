@@ -2,7 +2,9 @@ import { checkSources, findPolicy, planRun } from "@errand/host-guard";
 import { withDefaults } from "@errand/models";
 import { proxySecrets } from "@errand/network";
 import {
+  bytesOf,
   type Config,
+  type FileRef,
   judgeModels,
   type Labels,
   type Membership,
@@ -110,7 +112,8 @@ export function secretsFor(app: App, { task, needs, loaded }: PreparedRun): [str
 export function refuseKeysIn({ job, files, source }: LoadedTask, secrets: [string, string][]): void {
   const all = [...job.inputs, ...(job.skills ?? []).flatMap((skill) => skill.files)];
   for (const [variable, key] of secrets) {
-    const leak = key.length >= KEY_LENGTH_MIN && all.find(([, { hash }]) => files.get(hash)?.includes(key));
+    const holds = (blob?: FileRef): boolean => bytesOf(files.contents.get(blob?.hash ?? "") ?? "").includes(key);
+    const leak = key.length >= KEY_LENGTH_MIN && all.find(([, ref]) => holds(ref) || holds(ref.text));
     if (!leak) continue;
     throw source.error([
       { at: ["inputs"], message: `${leak[0]} holds the value of ${variable}. Leave it out, or name it in .gitignore.` },

@@ -41,7 +41,10 @@ export function requireSources(output: Output | undefined): asserts output {
 }
 
 /** Where each sourced or grounded value of the accepted output stands in the run's inputs. */
-export async function readSources(run: Pick<RunHandle, "state" | "read">, judge: Judge): Promise<ValueSource[]> {
+export async function readSources(
+  run: Pick<RunHandle, "state" | "read" | "blobs">,
+  judge: Judge,
+): Promise<ValueSource[]> {
   const { id, plan, ended } = run.state;
   const { output, inputs } = plan;
   requireSources(output);
@@ -49,7 +52,7 @@ export async function readSources(run: Pick<RunHandle, "state" | "read">, judge:
     throw new UsageError(`Run ${id} has no accepted output, so it has no sources.`);
   const candidate = { path: output.file, text: await run.read(ended.ending.file) };
   const tools = { calls: madeCalls(run.state), read: (ref: FileRef) => run.read(ref) };
-  return judge.sources({ output, candidate, inputs: filesOf(inputs, tools.read), tools });
+  return judge.sources({ output, candidate, inputs: filesOf(inputs, run.blobs), tools });
 }
 
 /** @returns the file's path, if there is an accepted output */

@@ -90,13 +90,19 @@ export class RunHandle {
     return ending?.status === "unchecked" ? ending.answer : undefined;
   }
 
+  get blobs(): Blobs {
+    return new Blobs(this.bus, this.id);
+  }
+
   read(file: FileRef): Promise<string> {
-    return new Blobs(this.bus, this.id).get(file);
+    return this.blobs.get(file);
   }
 
   /** Fills in the text of the output that an item asks a person to review. */
   async withOutput(item: InboxItem): Promise<InboxItem> {
-    return item.output ? { ...item, output: { ...item.output, text: await this.read(item.output) } } : item;
+    if (!item.output) return item;
+    const { hash, size } = item.output;
+    return { ...item, output: { ...item.output, text: await this.read({ hash, size }) } };
   }
 
   /** @param id of an item in this run's inbox */

@@ -42,8 +42,8 @@ export async function submitRun(
   if (existing) return existing;
 
   const [files, hidden] = [new Blobs(bus, id), new Blobs(bus, id, "hidden")];
-  await pMap(task.files.values(), (text) => files.put(text), { concurrency: UPLOADS_AT_ONCE });
-  await pMap(task.hidden.values(), (text) => hidden.put(text), { concurrency: UPLOADS_AT_ONCE });
+  await pMap(task.files.contents.values(), (content) => files.put(content), { concurrency: UPLOADS_AT_ONCE });
+  await pMap(task.hidden.contents.values(), (content) => hidden.put(content), { concurrency: UPLOADS_AT_ONCE });
   const replay = recording && {
     file: await files.put(JSON.stringify(recording)),
     note: recording.note,

@@ -1,4 +1,16 @@
-import { digest, type FileRef, STREAMS, type Stream } from "@errand/protocol";
+import {
+  type BlobReader,
+  bytesOf,
+  type Content,
+  dataOf,
+  digest,
+  type FileData,
+  type FileRef,
+  refOf,
+  STREAMS,
+  type Stream,
+  textOf,
+} from "@errand/protocol";
 import { LRUCache } from "lru-cache";
 import pMap from "p-map";
 import { type Bus, Refusal } from "./connection.ts";
@@ -9,10 +21,10 @@ export const MESSAGE_BYTES_MAX = 512 * 1024;
 const CHUNKS_AT_ONCE = 4;
 
 /** Blobs never change, so a copy is never stale. */
-const cache = new LRUCache<string, string>({ maxSize: 64 * 2 ** 20, sizeCalculation: (text) => text.length + 256 });
+const cache = new LRUCache<string, Content>({ maxSize: 64 * 2 ** 20, sizeCalculation: ({ length }) => length + 256 });
 
-/** One run's texts, by content. Each chunk is created once and never replaced. */
-export class Blobs {
+/** One run's files, by content. Each chunk is created once and never replaced. */
+export class Blobs implements BlobReader {
   private readonly bus: Bus;
   private readonly run: string;
   private readonly stream: Stream;
@@ -23,26 +35,37 @@ export class Blobs {
     this.stream = STREAMS[stream];
   }
 
-  async put(text: string): Promise<FileRef> {
-    const bytes = Buffer.from(text);
-    const ref = { hash: digest(bytes), size: bytes.length };
+  async put(file: Content | FileData): Promise<FileRef> {
+    const { content, text } = dataOf(file);
+    const [bytes, ref] = [bytesOf(content), refOf(file)];
     const store = (subject: string, index: number): Promise<unknown> =>
       appendAfter(this.bus, subject, 0, bytes.subarray(index * MESSAGE_BYTES_MAX, (index + 1) * MESSAGE_BYTES_MAX));
     await pMap(this.subjects(ref), store, { concurrency: CHUNKS_AT_ONCE });
+    if (text !== undefined) await this.put(text);
     return ref;
   }
 
-  async get(ref: FileRef): Promise<string> {
-    const key = `${this.stream.subject}.${this.run}.${ref.hash}`;
+  async get(file: FileRef): Promise<string> {
+    const ref = textOf(file);
+    return ref ? this.cached("text", ref, (bytes) => bytes.toString()) : "";
+  }
+
+  /** The bytes may be shared with other readers, so they must not be changed. */
+  bytes(ref: FileRef): Promise<Buffer> {
+    return this.cached("bytes", ref, (bytes) => bytes);
+  }
+
+  private async cached<T extends Content>(form: string, ref: FileRef, convert: (bytes: Buffer) => T): Promise<T> {
+    const key = `${this.stream.subject}.${this.run}.${ref.hash} ${form}`;
     const cached = cache.get(key);
-    if (cached !== undefined) return cached;
+    if (cached !== undefined) return cached as T;
     const fetch = async (subject: string): Promise<Uint8Array> =>
       (await getMessage(this.bus, this.stream, { last_by_subj: subject }))?.data ?? new Uint8Array();
     const bytes = Buffer.concat(await pMap(this.subjects(ref), fetch, { concurrency: CHUNKS_AT_ONCE }));
     if (digest(bytes) !== ref.hash) throw new Refusal(`The file ${ref.hash} of run ${this.run} is missing or damaged.`);
-    const text = bytes.toString();
-    cache.set(key, text);
-    return text;
+    const content = convert(bytes);
+    cache.set(key, content);
+    return content;
   }
 
   private subjects({ hash, size }: FileRef): string[] {

@@ -1,4 +1,14 @@
-import { clip, type Files, isReview, messageOf, type Output, Scope, workspacePath } from "@errand/protocol";
+import {
+  clip,
+  type Files,
+  filesOf,
+  isReview,
+  LocalBlobs,
+  messageOf,
+  type Output,
+  Scope,
+  workspacePath,
+} from "@errand/protocol";
 import { applyPatch, parsePatch, type StructuredPatch } from "diff";
 import { type Fault, Problems } from "./problems.ts";
 
@@ -62,12 +72,13 @@ async function applyPart(
 }
 
 export function withChanges(files: Files, changed: Changed): Files {
-  const sizes = new Map(files.sizes);
-  for (const [path, text] of changed) {
-    if (text === null) sizes.delete(path);
-    else sizes.set(path, Buffer.byteLength(text));
+  const refs = new Map(files.refs);
+  const blobs = new LocalBlobs(files.blobs);
+  for (const [path, file] of changed) {
+    if (file === null) refs.delete(path);
+    else refs.set(path, blobs.put(file));
   }
-  return { sizes, read: async (path) => changed.get(path) ?? files.read(path) };
+  return filesOf(refs, blobs);
 }
 
 const foldersOf = (path: string): string[] => Array.from(path.matchAll(/\//g), ({ index }) => path.slice(0, index));

@@ -1,4 +1,4 @@
-import { filesOf, refOf } from "@errand/protocol";
+import { filesOf, LocalBlobs } from "@errand/protocol";
 import { Sandbox } from "@errand/sandbox";
 import { afterAll } from "vitest";
 import { Judge } from "../src/index.ts";
@@ -7,14 +7,9 @@ export const sandbox = new Sandbox();
 export const judge = new Judge(sandbox, { deadlineMs: 100_000 });
 afterAll(() => Promise.all([judge.close(), sandbox.close()]));
 
-const texts = new Map();
-const fetch = async (ref) => texts.get(ref.hash);
-
-function keep(text) {
-  const ref = refOf(text);
-  texts.set(ref.hash, text);
-  return ref;
-}
+const blobs = new LocalBlobs();
+const fetch = (ref) => blobs.get(ref);
+const keep = (file) => blobs.put(file);
 
 export const equals = (path, text) => ({ kind: "equals", path, file: keep(text) });
 export const script = (text) => ({ kind: "script", path: "check.js", file: keep(text) });
@@ -33,7 +28,7 @@ export function caseOf(content, { file = "out.json", inputs = {}, checks = [], a
   return {
     output: { file, checks, ...output },
     candidate: { path: file, text: typeof content === "string" ? content : JSON.stringify(content) },
-    inputs: filesOf(refs, fetch),
+    inputs: filesOf(refs, blobs),
     hidden: fetch,
     author,
     tools,

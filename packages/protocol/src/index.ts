@@ -8,6 +8,7 @@ export * from "./config/task-output.ts";
 export * from "./config/user-tools.ts";
 export * from "./display.ts";
 export * from "./errors.ts";
+export * from "./files.ts";
 export type * from "./policy.ts";
 export * from "./pricing.ts";
 export * from "./reply-text.ts";

@@ -1,4 +1,4 @@
-import { filesOf, messageOf, refOf } from "@errand/protocol";
+import { localFiles, messageOf } from "@errand/protocol";
 import { abilities } from "./native/abilities.ts";
 import { Sandbox } from "./sandbox.ts";
 
@@ -9,7 +9,7 @@ const SCRIPT = 'console.log(cheerio.load(fs.readFileSync("page.html", "utf8"))("
 export async function probeSandbox(): Promise<{ works: boolean; bubblewrap: boolean; detail: string }> {
   const sandbox = new Sandbox();
   try {
-    const files = filesOf([["page.html", refOf(PAGE)]], async () => PAGE);
+    const files = localFiles([["page.html", PAGE]]);
     const { output, error } = await sandbox.run({ code: SCRIPT, files });
     if (output !== "It works.\n") throw new Error(`A trial script failed: ${error ?? `it printed ${output}`}`);
     const { confinement } = sandbox;
@@ -37,7 +37,7 @@ export async function probeLanguage(language: keyof typeof TRIALS): Promise<{ wo
     await sandbox.languages();
     const { python, lacks } = await abilities();
     if (lacks[language]) return { works: false, detail: `not offered. ${lacks[language]}` };
-    const files = filesOf([], async () => "");
+    const files = localFiles();
     const { output, error } = await sandbox.run({ code: TRIALS[language], language, files });
     if (error) throw new Error(`A trial script failed: ${error} ${output}`);
     return { works: true, detail: `${output.trim()}${language === "python" ? `, at ${python?.program}` : ""}` };

@@ -1,4 +1,4 @@
-import { clip, type Files, filesOf, Language } from "@errand/protocol";
+import { clip, type Files, Language, localFiles } from "@errand/protocol";
 import { Exchange, type SandboxOutcome } from "./exchange.ts";
 import { Found } from "./found.ts";
 import { languageOf } from "./language.ts";
@@ -8,7 +8,7 @@ import { abilities } from "./native/abilities.ts";
 import { type ProgramOutcome, Programs } from "./native/programs.ts";
 import { type Confinement, Pool } from "./pool.ts";
 
-const NO_FILES = filesOf([], async () => "");
+const NO_FILES = localFiles();
 
 interface SearchResult {
   total: number;

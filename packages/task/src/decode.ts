@@ -1,6 +1,6 @@
 import { isAscii, isUtf8 } from "node:buffer";
 import { readFile } from "node:fs/promises";
-import { UsageError } from "@errand/protocol";
+import { type FileData, isBinary, UsageError } from "@errand/protocol";
 import { decodeBuffer } from "encoding-sniffer";
 import { requireFile, shown } from "./paths.ts";
 
@@ -13,6 +13,9 @@ export interface Decoded {
 }
 
 const REPLACEMENT = "\uFFFD";
+const MARKUP = /\.(x?html?|xml|svg|rss|atom)$/i;
+const UTF16_MARK = /^(fffe|feff)/;
+const TEXT_NAME = /\.(txt|md|[ct]sv|jsonl?|x?html?|xml|log)$/i;
 
 /** UTF-8, unless a byte order mark, `encoding`, or the declaration in a file of `markup` says otherwise. */
 export function decode(bytes: Buffer, { encoding, markup }: { encoding?: string; markup?: boolean } = {}): Decoded {
@@ -31,19 +34,31 @@ export function decode(bytes: Buffer, { encoding, markup }: { encoding?: string;
   };
 }
 
-/** A warning for an input that may have been decoded wrongly. errand never guesses another encoding. */
-export function describeDoubt(
-  { text, garbledLine, isMislabelled }: Decoded,
-  path: string,
-  name: string,
-): string | undefined {
-  const fix = (encoding: string): string => `name its encoding in the task, like { path: …, encoding: ${encoding} }`;
-  if (text.includes("\0")) {
-    return (
-      `${path}: the input ${name} is binary, or UTF-16 with no byte order mark. ` +
-      `If it is text, ${fix("utf-16le")}. If not, convert it or leave it out.`
-    );
+/** An input's bytes, with its text where that is not those bytes. `doubt` warns of text that may be read wrongly. */
+export function decodeFile(
+  content: Buffer,
+  { name, path = name, encoding }: { name: string; path?: string; encoding?: string },
+): { file: FileData; doubt?: string } {
+  const mayBeUtf16 = encoding !== undefined || UTF16_MARK.test(content.toString("hex", 0, 2));
+  const markup = MARKUP.test(name) || MARKUP.test(path);
+  const decoded = mayBeUtf16 || !isBinary(content) ? decode(content, { encoding, markup }) : undefined;
+  const utf8 = Buffer.from(decoded?.text ?? "");
+  if (!decoded || (mayBeUtf16 && isBinary(content) && (utf8.includes(0) || decoded.garbledLine || isBinary(utf8)))) {
+    const doubt =
+      `${shown(path)}: the input ${name} is binary, or UTF-16 with no byte order mark. ` +
+      `If it is text, ${fix("utf-16le")}.`;
+    return { file: { content, binary: true }, ...(TEXT_NAME.test(name) && { doubt }) };
   }
+  return {
+    file: { content, binary: false, ...(!utf8.equals(content) && { text: decoded.text }) },
+    doubt: describeDoubt(decoded, shown(path), name),
+  };
+}
+
+const fix = (encoding: string): string => `name its encoding in the task, like { path: …, encoding: ${encoding} }`;
+
+/** A warning for an input that may have been decoded wrongly. errand never guesses another encoding. */
+function describeDoubt({ garbledLine, isMislabelled }: Decoded, path: string, name: string): string | undefined {
   if (garbledLine) {
     return `${path}:${garbledLine}: the input ${name} has bytes that do not decode, and they read as U+FFFD. To mend that, ${fix("windows-1252")}.`;
   }

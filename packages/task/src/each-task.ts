@@ -1,6 +1,6 @@
 import { readFile, realpath } from "node:fs/promises";
 import { resolve } from "node:path";
-import { type Each, isUnder, messageOf, type ResolvedTask, refOf, Task, UsageError } from "@errand/protocol";
+import { type Each, isUnder, LocalBlobs, messageOf, type ResolvedTask, Task, UsageError } from "@errand/protocol";
 import { decode } from "./decode.ts";
 import { readInputs } from "./inputs.ts";
 import { requireEntry, requireFile, resolveIn } from "./paths.ts";
@@ -44,7 +44,7 @@ export class EachTask {
 
     const warnings: string[] = [];
     const inputs = { [work.input]: { path: resolve(work.folder, name), encoding } };
-    const texts = await readInputs({ goal: common.goal, inputs }, sample.source, {
+    const own = await readInputs({ goal: common.goal, inputs }, sample.source, {
       folder: work.folder,
       flags: [],
       given: undefined,
@@ -53,16 +53,13 @@ export class EachTask {
       origins: new Map(),
       warn: (warning) => void warnings.push(warning),
     });
-    const own = Array.from(texts, ([path, text]) => ({ path, text, ref: refOf(text) }));
-    const shared = [...common.inputs, ...(common.skills ?? []).flatMap(({ files }) => files)];
-    const files = new Map([
-      ...shared.map(([, { hash }]) => [hash, sample.files.get(hash) ?? ""] as const),
-      ...own.map(({ ref, text }) => [ref.hash, text] as const),
-    ]);
-    const job = {
-      ...common,
-      inputs: [...common.inputs, ...own.map(({ path, ref }): ResolvedTask["inputs"][0] => [path, ref])],
-    };
+    const files = new LocalBlobs();
+    for (const [, ref] of [...common.inputs, ...(common.skills ?? []).flatMap((skill) => skill.files)]) {
+      for (const blob of ref.text ? [ref, ref.text] : [ref])
+        files.contents.set(blob.hash, await sample.files.bytes(blob));
+    }
+    const job: ResolvedTask = { ...common, inputs: [...common.inputs] };
+    for (const [path, file] of own) job.inputs.push([path, files.put(file)]);
     return Object.assign(withJob(sample, job), { files, warnings });
   }
 }

@@ -34,7 +34,7 @@ test.runIf(process.platform === "linux")(
     writeFileSync(Buffer.concat([Buffer.from(`${folder}/in/`), Buffer.from("é.txt", "latin1")]), "");
     const { work, names } = await listEach(`in.txt=${folder}/in/*`, [], () => {});
     const task = await EachTask.load(folder, {}, work, names, (path, flags) => LoadedTask.load(path, flags));
-    expect([...(await task.forItem(names[0])).files.values()]).toEqual(["goal: Read it."]);
+    expect([...(await task.forItem(names[0])).files.contents.values()].map(String)).toEqual(["goal: Read it."]);
     await expect(task.forItem(names[1])).rejects.toThrow("not UTF-8. Rename it.");
   },
 );

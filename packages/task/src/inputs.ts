@@ -1,10 +1,19 @@
 import { existsSync } from "node:fs";
 import { readFile, realpath, stat } from "node:fs/promises";
 import { basename, posix, relative, resolve } from "node:path";
-import { clip, count, type KeyPath, RESULTS_FOLDER, type Task, UsageError, workspacePath } from "@errand/protocol";
+import {
+  clip,
+  count,
+  type FileData,
+  type KeyPath,
+  RESULTS_FOLDER,
+  type Task,
+  UsageError,
+  workspacePath,
+} from "@errand/protocol";
 import { globby } from "globby";
 import pMap from "p-map";
-import { decode, describeDoubt } from "./decode.ts";
+import { decodeFile } from "./decode.ts";
 import { splitGlob } from "./globs.ts";
 import { confine, isInside, requireEntry, requireFile, shown } from "./paths.ts";
 import { splitPair } from "./settings.ts";
@@ -14,7 +23,6 @@ const FILES_MAX = 50_000;
 const BYTES_MAX = 500 * 2 ** 20;
 const READS_AT_ONCE = 32;
 const NEVER_INPUTS = ["**/.git/**", "**/.errand/**"];
-const MARKUP = /\.(x?html?|xml|svg|rss|atom)$/i;
 
 /** One item of `inputs`, or one `--input`. */
 interface Entry {
@@ -32,7 +40,7 @@ interface Entry {
 
 /** Inputs from a program, which are added to the task's or put in their place. */
 export interface GivenInputs {
-  inputs: Record<string, string | { content: string }>;
+  inputs: Record<string, string | { content: string } | { base64: string }>;
   /** Where their paths start. */
   folder: string;
   /** For a program that is not trusted with this machine: they stay inside the folder, and leave out some files. */
@@ -83,7 +91,7 @@ export interface InputOptions {
 }
 
 /** Reads and decodes a task's inputs, once, so that tools, sandbox and checks all see the same text. */
-export async function readInputs(task: Task, source: Source, options: InputOptions): Promise<Map<string, string>> {
+export async function readInputs(task: Task, source: Source, options: InputOptions): Promise<Map<string, FileData>> {
   const { entries, texts } = await listEntries(task, source, options);
   const found = new Map<string, Found>();
   for (const entry of entries) {
@@ -99,7 +107,7 @@ export async function readInputs(task: Task, source: Source, options: InputOptio
   const bytes = found.values().reduce((sum, { size }) => sum + size, 0);
   if (found.size > FILES_MAX || bytes > BYTES_MAX) throw source.error([{ at: ["inputs"], message: tooMuch() }]);
 
-  const read = (file: Found): Promise<[string, string]> =>
+  const read = (file: Found): Promise<[string, FileData]> =>
     source.blame(file.entry.at, async () => [file.name, await readInput(file, task, options)]);
   return new Map([...texts, ...(await pMap(found.values(), read, { concurrency: READS_AT_ONCE }))]);
 }
@@ -111,19 +119,19 @@ async function listEntries(
   { inputs = [] }: Task,
   source: Source,
   { folder, flags, cwd = ".", given: more }: InputOptions,
-): Promise<{ entries: Entry[]; texts: [string, string][] }> {
+): Promise<{ entries: Entry[]; texts: [string, FileData][] }> {
   const flagged = flags.map((flag): Entry => {
     const [name, path] = splitPair("--input", "NAME=PATH", flag);
     source.attribute(["inputs", name], `--input ${flag}`);
     return { at: ["inputs", name], name, path, base: resolve(cwd), within: undefined };
   });
-  const texts: [string, string][] = [];
+  const texts: [string, FileData][] = [];
   for (const [name, input] of Object.entries(more?.inputs ?? {})) {
     const { folder: base = folder, withholds } = more ?? {};
     const at = ["inputs", name];
     source.attribute(at, "given");
     if (typeof input === "string") flagged.push({ at, name, path: input, base, within: withholds && base, withholds });
-    else texts.push([await source.blame(at, () => inputName(name)), input.content]);
+    else texts.push([await source.blame(at, () => inputName(name)), givenFile(name, input)]);
   }
   const replaced = new Set([...flagged.map(({ name = "" }) => workspacePath(name)), ...texts.map(([name]) => name)]);
   const entries: Entry[] = [];
@@ -132,7 +140,7 @@ async function listEntries(
     const given = typeof input === "string" ? { path: input } : input;
     const name = Array.isArray(inputs) ? undefined : key;
     if (replaced.has(workspacePath("path" in given ? (name ?? given.path) : key))) continue;
-    if ("content" in given) texts.push([await source.blame(at, () => inputName(key)), given.content]);
+    if ("content" in given) texts.push([await source.blame(at, () => inputName(key)), given]);
     else entries.push({ at, name, ...given, base: folder, within: source.flagAt(at) ? undefined : folder });
   }
   return { entries: [...entries, ...flagged], texts };
@@ -198,6 +206,9 @@ async function listFolder(cwd: string, glob: string | undefined, warn: InputOpti
   return names.sort();
 }
 
+const givenFile = (name: string, given: { content: string } | { base64: string }): FileData =>
+  "content" in given ? given : decodeFile(Buffer.from(given.base64, "base64"), { name }).file;
+
 function inputName(written: string): string {
   const name = workspacePath(written);
   if (name && !name.startsWith(RESULTS_FOLDER)) return name;
@@ -210,7 +221,7 @@ async function readInput(
   { name, real, root, isLink, entry: { encoding } }: Found,
   { output }: Task,
   { read, origins, warn }: InputOptions,
-): Promise<string> {
+): Promise<FileData> {
   try {
     if (encoding) new TextDecoder(encoding);
   } catch (cause) {
@@ -221,14 +232,14 @@ async function readInput(
   const bytes = await readFile(real).catch((cause: NodeJS.ErrnoException) => {
     throw new UsageError(`Cannot read ${shown(real)} (${cause.code}). Check its permissions.`, { cause });
   });
-  const decoded = decode(bytes, { encoding, markup: MARKUP.test(name) || MARKUP.test(real) });
-  const { text } = decoded;
+  const { file, doubt } = decodeFile(bytes, { name, path: real, encoding });
   read.add(real);
-  const doubt = describeDoubt(decoded, shown(real), name);
   if (doubt) warn(doubt);
-  if (!output?.changes) return text;
+  const executable = ((await stat(real)).mode & 0o100) !== 0;
+  if (!output?.changes)
+    return encoding && file.text !== undefined ? { content: file.text, executable } : { ...file, executable };
   // A patch has to fit the file as it is, byte order mark and all.
-  const exact = [text, `\uFEFF${text}`].find((candidate) => bytes.equals(Buffer.from(candidate)));
-  origins.set(name, { root, isPatchable: exact !== undefined && !isLink });
-  return exact ?? text;
+  const isPlain = !file.binary && (file.text === undefined || bytes.equals(Buffer.from(`\uFEFF${file.text}`)));
+  origins.set(name, { root, isPatchable: isPlain && !isLink });
+  return isPlain ? { content: bytes, executable } : { ...file, executable };
 }

@@ -67,7 +67,7 @@ export class OutputReader {
   }
 
   /** Adds what depends on the inputs, once they are read. */
-  complete(output: Output, inputs: ReadonlyMap<string, string>): Output {
+  complete(output: Output, inputs: ReadonlyMap<string, unknown>): Output {
     if (!output.changes) return output;
     const { source, origins, task } = this;
     return {

@@ -15,7 +15,8 @@ function folderOf(yaml, files = {}) {
   return join(base, "task");
 }
 const load = (yaml, files, flags) => LoadedTask.load(folderOf(yaml, files), flags);
-const inputsOf = ({ job, files }) => Object.fromEntries(job.inputs.map(([name, { hash }]) => [name, files.get(hash)]));
+const inputsOf = ({ job, files }) =>
+  Object.fromEntries(job.inputs.map(([name, ref]) => [name, `${files.contents.get((ref.text ?? ref).hash)}`]));
 
 async function mistake(loading) {
   const error = await loading.then(
@@ -42,7 +43,8 @@ test.each([
     "goal: |\n  Café\n  two\ninstructions: { file: role.md }\ninputs: ['in\\a.txt']\noutput: { file: a.json, schema: s.json }\n";
   const files = { "role.md": "One.\nTwo.\n", "s.json": '{\n\t"type": "array"\n}\n', "in/a.txt": "é" };
   const saved = Object.fromEntries(Object.entries(files).map(([name, text]) => [name, save(text)]));
-  expect((await load(save(yaml), saved)).job).toEqual((await load(yaml, files)).job);
+  const read = (task) => ({ ...task.job, inputs: inputsOf(task) });
+  expect(read(await load(save(yaml), saved))).toEqual(read(await load(yaml, files)));
 });
 
 test.each([

@@ -4,12 +4,11 @@ import { basename, dirname, join, resolve } from "node:path";
 import {
   cascadeOf,
   DEFAULT_LIMITS,
-  type FileRef,
   type KeyPath,
+  LocalBlobs,
   MEMORY_FOLDER,
   nameFrom,
   type ResolvedTask,
-  refOf,
   SKILLS_FOLDER,
   type Skill,
   Task,
@@ -44,9 +43,9 @@ export interface TaskFlags {
 /** A task with every file that it names read, and nothing sent anywhere yet. */
 export class LoadedTask {
   readonly source: Source;
-  /** Texts by hash: the inputs, and the hidden checks. */
-  readonly files = new Map<string, string>();
-  readonly hidden = new Map<string, string>();
+  /** The contents of the inputs, and of the hidden checks. */
+  readonly files = new LocalBlobs();
+  readonly hidden = new LocalBlobs();
   readonly warnings: string[] = [];
   /** The real path of each file that was read. */
   readonly paths = new Set<string>();
@@ -60,7 +59,7 @@ export class LoadedTask {
     this.folder = folder;
     this.outputReader = new OutputReader(source, {
       locate: (at, written) => this.locate(at, written),
-      hide: (text) => keep(this.hidden, text),
+      hide: (text) => this.hidden.put(text),
       warn: (warning) => void this.warnings.push(warning),
       warnOfLostText: (at) => this.warnOfLostText(at),
     });
@@ -129,7 +128,7 @@ export class LoadedTask {
               folder: this.source.flagAt(["rules", "file"]) ? undefined : this.folder,
             }
           : undefined,
-      inputs: Array.from(inputs, ([name, text]) => [name, keep(this.files, text)]),
+      inputs: Array.from(inputs, ([name, file]) => [name, this.files.put(file)]),
       output: output && this.outputReader.complete(output, inputs),
       limits: withLimits(DEFAULT_LIMITS, task.limits),
       strategy: task.strategy ?? "delegate",
@@ -163,7 +162,7 @@ export class LoadedTask {
           skills.set(name, {
             name,
             description,
-            files: Array.from(texts, ([path, text]) => [path, keep(this.files, text)]),
+            files: Array.from(texts, ([path, text]) => [path, this.files.put(text)]),
           });
       }
     }
@@ -208,12 +207,6 @@ export class LoadedTask {
       this.source.describe({ at, message: `"${lost}" is read as a comment. To keep it, put the value in quotes.` }),
     );
   }
-}
-
-function keep(texts: Map<string, string>, text: string): FileRef {
-  const ref = refOf(text);
-  texts.set(ref.hash, text);
-  return ref;
 }
 
 async function findTaskFile(path: string): Promise<string> {

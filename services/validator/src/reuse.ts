@@ -115,7 +115,7 @@ export async function keepScript(
 
 function runScript({ context, subject, files }: Validation, path: string, code: string): ReturnType<Sandbox["run"]> {
   const seen = [...(subject.reuse?.skills ?? []), ...subject.inputs];
-  return context.sandbox.run({ path, code, files: filesOf(seen, (ref) => files.get(ref)) });
+  return context.sandbox.run({ path, code, files: filesOf(seen, files) });
 }
 
 /** Turns an error in running a script, such as a language that this machine lacks, into that script's problem. */

@@ -27,7 +27,7 @@ export class Validation {
   }
 
   get inputs(): Files {
-    return filesOf(this.subject.inputs, (ref) => this.files.get(ref));
+    return filesOf(this.subject.inputs, this.files);
   }
 
   async judge(path: string, text: string): Promise<Judgement> {

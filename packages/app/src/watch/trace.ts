@@ -39,7 +39,7 @@ export class Trace {
   private steps = new StepCounter();
   private run: Run | undefined;
   private readonly reader: JournalReader;
-  private readonly blobs: Blobs;
+  readonly blobs: Blobs;
 
   constructor(bus: Bus, id: string) {
     this.reader = new JournalReader(bus, id, (commit, run) => this.add(commit, run));

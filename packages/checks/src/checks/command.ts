@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from "node:util";
-import { type Check, clip, type Files, filesOf, messageOf, nearest } from "@errand/protocol";
+import { type Check, clip, type Files, localFiles, messageOf, nearest } from "@errand/protocol";
 import type { Sandbox } from "@errand/sandbox";
 import type { CheckOutcome } from "../outcome.ts";
 
@@ -48,7 +48,7 @@ export function cwdProblem({ cwd }: Command, paths: string[]): string | undefine
 export async function startProblem(shell: Shell, code: string): Promise<string | undefined> {
   const [, program = "true"] = code.match(/^\s*(\w[\w.+-]*)(?: +[^ (]|\s*$)/) ?? [];
   try {
-    const files = filesOf([], async () => "");
+    const files = localFiles();
     const { status } = await shell.command({ code: `command -v ${program}`, files, timeMs: TRIAL_MS });
     if (status !== 1) return undefined;
     return `The sandbox has no ${program}. Install it under /usr or, for Python's, where ERRAND_PYTHON leads.`;

@@ -21,7 +21,10 @@ export const GroupSettings = z.object({
   /** Inputs that a program gave, and the folder where their paths start. */
   given: z
     .object({
-      inputs: z.record(z.string(), z.union([z.string(), z.object({ content: z.string() })])),
+      inputs: z.record(
+        z.string(),
+        z.union([z.string(), z.object({ content: z.string() }), z.object({ base64: z.string() })]),
+      ),
       folder: z.string(),
     })
     .optional(),

@@ -1,4 +1,4 @@
-import { clip, filesOf, messageOf } from "@errand/protocol";
+import { clip, localFiles, messageOf } from "@errand/protocol";
 import { MEMORY_MB, START_MS } from "../limits.ts";
 import { Programs } from "./programs.ts";
 import { findPythons, type Python } from "./pythons.ts";
@@ -41,7 +41,7 @@ async function probe(): Promise<Abilities> {
   const { status, output, error } = await new Programs().perform(
     { kind: "program", language: "bash", code, keep: false, files: [] },
     pythons,
-    { files: filesOf([], async () => ""), timeMs: START_MS, memoryMb: MEMORY_MB, signal: new AbortController().signal },
+    { files: localFiles(), timeMs: START_MS, memoryMb: MEMORY_MB, signal: new AbortController().signal },
   );
   if (status !== 0) throw new Error(`A trial script failed: ${error ?? output.trim()}`);
   const python = pythons[Number.parseInt(output, 10)];
