@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { isWorkbook } from "@errand/protocol";
 
 export interface TextFile {
   path: string;
@@ -6,6 +7,7 @@ export interface TextFile {
 }
 
 export type Format = "json" | "jsonl" | "csv" | "tsv" | "text";
+export type RecordFormat = Exclude<Format, "text"> | "xlsx";
 
 const FORMATS = new Map<string, Format>([
   [".json", "json"],
@@ -17,7 +19,10 @@ const FORMATS = new Map<string, Format>([
 
 export const formatOf = (path: string): Format => FORMATS.get(posix.extname(path).toLowerCase()) ?? "text";
 
-export const isTable = (format: Format): boolean => format === "csv" || format === "tsv";
+/** To the checks, a workbook among the inputs is a document's text. As an output or as answers it holds records. */
+export const recordFormatOf = (path: string): RecordFormat | "text" => (isWorkbook(path) ? "xlsx" : formatOf(path));
+
+export const isTable = (format: RecordFormat | "text"): boolean => ["csv", "tsv", "xlsx"].includes(format);
 
 export const hasHtmlName = (path: string): boolean => /\.[xs]?html?$/i.test(path);
 

@@ -38,6 +38,10 @@ export class Shape {
     return new Set([...this.#all<string | string[]>("type").flat(), ...listed.map((json) => typeOf(JSON.parse(json)))]);
   }
 
+  get formats(): string[] {
+    return this.#all("format");
+  }
+
   get isList(): boolean {
     const { types } = this;
     return types.size > 0 ? types.has("array") : LIST_KEYWORDS.some((name) => this.#all(name).length > 0);

@@ -76,6 +76,9 @@ export const Output = z.object({
 });
 export type Output = z.infer<typeof Output>;
 
+/** An agent writes the records of such an output, and the validator makes the file. */
+export const isWorkbook = (file: string): boolean => /\.xlsx$/i.test(file);
+
 /** What an output that passed lacks, unless the task explicitly allows the gap. */
 export const Emptiness = z.object({
   emptyOutput: z.boolean().optional(),

@@ -1,0 +1,84 @@
+import { count, isLongNumber, type JsonSchema, UsageError } from "@errand/protocol";
+import { place } from "../problems.ts";
+import type { Shape } from "../schema/shape.ts";
+import { isObject } from "../values.ts";
+import { fieldNames } from "./fields.ts";
+import type { RecordFormat } from "./format.ts";
+import { guideFor } from "./guide.ts";
+
+const SHEET_ROWS_MAX = 1_048_576;
+const SHEET_COLUMNS_MAX = 16_384;
+const CELL_LENGTH_MAX = 32_767;
+
+export type Cell = string | number | boolean | null;
+
+export interface TableOptions {
+  /** Of one record, or of their list. Its fields come first, and its `format: date` fields are a workbook's dates. */
+  schema?: JsonSchema;
+  /** The columns that come before all others. */
+  columns?: string[];
+}
+
+/** Records as a file of a format. Throws a `UsageError` if the format cannot hold them whole. */
+export async function writeRecords(
+  records: unknown[],
+  format: RecordFormat,
+  { schema, columns: first = [] }: TableOptions = {},
+): Promise<Uint8Array> {
+  if (format === "json") return Buffer.from(`${JSON.stringify(records, null, 2)}\n`);
+  if (format === "jsonl") return Buffer.from(records.map((record) => `${JSON.stringify(record)}\n`).join(""));
+
+  const [problem] = format === "xlsx" ? sheetProblems(records) : rowProblems(records);
+  if (problem) throw new UsageError(`The records cannot be written as ${format}. ${problem}`);
+  const [shape] = (await guideFor({ file: "records.json", schema, checks: [] })).recordShapes.filter((one) =>
+    describes(one, records),
+  );
+  const columns = [...new Set([...first, ...(shape?.names ?? []), ...fieldNames(records)])];
+  const rows = records
+    .filter(isObject)
+    .map((record) => columns.map((name) => (Object.hasOwn(record, name) ? cellOf(record[name]) : null)));
+  if (format !== "xlsx") return Buffer.from(await delimited([columns, ...rows], format === "tsv" ? "\t" : ","));
+  const isDate = columns.map((name) => shape?.property(name).formats.includes("date") ?? false);
+  return (await import("./workbook.ts")).writeWorkbook(columns, rows, isDate);
+}
+
+/** What keeps records from being the rows of a workbook. */
+export function* sheetProblems(records: unknown[]): Generator<string> {
+  yield* rowProblems(records);
+  const most = (max: number, noun: string): string => `${count(max, noun)}, the most that a sheet holds`;
+  if (records.length >= SHEET_ROWS_MAX) yield `There are more than ${most(SHEET_ROWS_MAX - 1, "record")}.`;
+  if (fieldNames(records).size > SHEET_COLUMNS_MAX) yield `There are more than ${most(SHEET_COLUMNS_MAX, "field")}.`;
+  for (const [index, record] of records.entries()) {
+    for (const [name, value] of isObject(record) ? Object.entries(record) : []) {
+      const length = Math.max(name.length, String(cellOf(value)).length);
+      if (length <= CELL_LENGTH_MAX) continue;
+      yield `${place(index, name)}: it has ${count(length, "character")}, and a cell holds ${count(CELL_LENGTH_MAX, "character")}.`;
+    }
+  }
+}
+
+function* rowProblems(records: unknown[]): Generator<string> {
+  const index = records.findIndex((record) => !isObject(record) || isLongNumber(record));
+  if (index !== -1) yield `${place(index)}: it is no object, so it cannot be a row.`;
+}
+
+/** A schema for an object that holds lists has several shapes that a record may have. */
+function describes(shape: Shape, [record]: unknown[]): boolean {
+  return !isObject(record) || shape.names.some((name) => Object.hasOwn(record, name));
+}
+
+/** A list or an object is written as JSON, which is how a table's cell is read. */
+const cellOf = (value: unknown): Cell => (typeof value === "object" && value ? JSON.stringify(value) : (value as Cell));
+
+/** Text that a spreadsheet would run gets an apostrophe before it. A signed number is left as it is. */
+async function delimited(rows: Cell[][], delimiter: string): Promise<string> {
+  const { stringify } = await import("csv-stringify/sync");
+  return stringify(rows, {
+    delimiter,
+    // A spreadsheet may split at any of these, and a reader may drop the spaces around a bare cell.
+    quoted_match: /[\r\t,;]|^\s|\s$/,
+    // A row with one empty cell would be a blank line.
+    quoted_empty: rows[0]?.length === 1 || undefined,
+    cast: { boolean: String, string: (value) => ({ value, escape_formulas: !/^-\d+(\.\d+)?$/.test(value) }) },
+  });
+}
