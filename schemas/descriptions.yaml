@@ -74,6 +74,21 @@ task:
   memory: The name of a folder that outlives the run, which agents see at memory/. It may hold {labels.KEY}.
   reuse: The name under which an accepted script is kept, for later runs to try with no model. It may hold {labels.KEY}.
 
+pipeline:
+  name: "What lists call the pipeline. Default: its folder's name."
+  limits: The pipeline's budget, and the limits of each stage whose task does not set them.
+  limits.usd: The most that all the stages may spend together, in US dollars.
+  limits.steps: The most replies from the model, for each agent.
+  limits.repairs: How many times a refused output may be submitted again, in each stage.
+  limits.time: How long each stage may run, such as 90s or 10m.
+  limits.agents: The most agents in each stage.
+  limits.depth: How many levels of workers a stage may have.
+  stages: The stages, by name. A stage starts once the stages that it reads are accepted.
+  stages.*.task: The stage's task.yaml, or its folder.
+  stages.*.inputs: Added to the task's inputs, or put in their place. Each is a path in the pipeline's folder, or { stage }.
+  stages.*.inputs.*.stage: The stage whose accepted output is this input.
+  stages.*.inputs.*.content: The input's text itself.
+
 errand:
   models: Models by a name of your choosing. Each is provider/model, or its keys in full.
   models.*.provider: "The API: openai (Responses), anthropic, or openai-compatible (Chat Completions)."

@@ -33,10 +33,11 @@ test.each(Object.keys(USER_FILES))("the schema of %s.yaml is up to date; else `n
 });
 
 test("the examples fit them, and a misspelt key does not", () => {
-  for (const name of Object.keys(USER_FILES)) {
+  for (const name of ["task", "errand"]) {
     const paths = globSync(`{examples,deploy}/**/${name}.yaml`, { cwd: ROOT });
+    const isSound = (value) => fits(value?.stages ? "pipeline" : name, value);
     expect(paths.length).toBeGreaterThan(1);
-    expect(paths.filter((path) => !fits(name, parse(read(path))))).toEqual([]);
+    expect(paths.filter((path) => !isSound(parse(read(path))))).toEqual([]);
   }
   expect(fits("task", { goal: "Go.", limits: { time: "1H 30m" } })).toBe(true);
   expect(fits("task", { goal: "Go.", limits: { step: 1 } })).toBe(false);

@@ -12,12 +12,14 @@ import {
   UsageError,
   type ValueSource,
 } from "@errand/protocol";
-import { type LoadedTask, readText, type TaskFlags } from "@errand/task";
+import { type LoadedTask, readPipeline, readText, type TaskFlags } from "@errand/task";
 import { storeProblems } from "@errand/validator";
 import type { App } from "./app.ts";
 import { caseOf, loadTask, openJudge, WARNINGS_MAX } from "./load.ts";
 import { blame, checkHostCode } from "./prepare.ts";
 import { requireSources } from "./result.ts";
+import { absoluteInput } from "./run-inputs.ts";
+import { inStage, stageFlags } from "./stages.ts";
 
 const SKIPPED = {
   rubric: "The `rubric` check was skipped: only a run pays a model to judge an output.",
@@ -78,6 +80,22 @@ export async function checkTask(
   const assurance = assuranceOf({ ...output, checks: output.checks.filter((check) => !isReview(check)) }, verdict);
   assurance.unproven.push(...reviews.map((kind) => `The \`${kind}\` check was skipped.`));
   return { task, output: { passed: true, records: verdict.records, problems: [], assurance, sources } };
+}
+
+/** Checks a pipeline and the task of each of its stages. */
+export async function checkPipeline(
+  app: App,
+  path: string,
+  { set, input = [] }: TaskFlags,
+): Promise<{ name: string; stages: string[]; warnings: string[] }> {
+  const flags = { set, input: input.map((pair) => absoluteInput(pair, app.cwd)) };
+  const { name, stages } = await readPipeline(app.resolve(path), flags);
+  const warnings = [];
+  for (const stage of stages) {
+    const { task } = await inStage(stage, () => checkTask(app, stage.path, stageFlags(stage)));
+    warnings.push(...task.warnings);
+  }
+  return { name, stages: stages.map((stage) => stage.name), warnings };
 }
 
 function adviceOn({ checks }: Output): string | undefined {

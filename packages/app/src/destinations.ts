@@ -32,7 +32,7 @@ export function checkRecordingFile(path: string): void {
     throw new UsageError(`--record: ${shown(path)} exists, and is not a recording. Choose another name.`);
 }
 
-function checkWritable(flag: string, file: string): void {
+export function checkWritable(flag: string, file: string): void {
   try {
     mkdirSync(dirname(file), { recursive: true });
     if (existsSync(file) && statSync(file).isDirectory()) throw new Error("it is a folder");

@@ -13,6 +13,7 @@ import {
 import { Sandbox } from "@errand/sandbox";
 import { LoadedTask, type TaskFlags } from "@errand/task";
 import type { App } from "./app.ts";
+import { withRunInputs } from "./run-inputs.ts";
 
 export const WARNINGS_MAX = 10;
 
@@ -27,7 +28,7 @@ export function openJudge(): Judge & AsyncDisposable {
 
 /** Loads a task, and refuses one whose schema or checks could never judge an output. */
 export async function loadTask(app: App, path: string, flags: TaskFlags, judge: Judge): Promise<LoadedTask> {
-  const task = await LoadedTask.load(path, { ...flags, cwd: app.cwd });
+  const task = await LoadedTask.load(path, { ...(await withRunInputs(app, flags)), cwd: app.cwd });
   for (const problem of unknownKeywords(task.job.output?.schema, ["schema"]).take(WARNINGS_MAX))
     task.warnings.push(task.describeOutput(problem));
   const weakness = task.job.reuse !== undefined && weaknessOf(task.job.output?.checks);

@@ -35,6 +35,14 @@ export async function readValue(run: RunHandle, judge: Judge): Promise<OutputVal
   return { value: records, eachRecord: (await guideFor(output)).eachRecord };
 }
 
+/** The records of the accepted output, if the run has one and the output holds records. */
+export async function readRecords(run: RunHandle, judge: Judge): Promise<unknown[] | undefined> {
+  const { plan, ended } = run.state;
+  if (!plan.output || ended?.ending.status !== "accepted") return undefined;
+  const candidate = { path: plan.output.file, text: await run.read(ended.ending.file) };
+  return (await judge.reread({ output: plan.output, candidate })).records;
+}
+
 export function requireSources(output: Output | undefined): asserts output {
   if (groundedFields(output?.checks ?? []).length > 0) return;
   throw new UsageError("The task has no `sourced` or `grounded` check, so its values have no sources. Add `sourced`.");

@@ -21,7 +21,7 @@ export function duration(seconds: number): string {
 export type ItemCost = Pick<ItemResult, "usd" | "unconfirmedUsd">;
 
 export const stateOf = ({ status, reason }: ItemStatus): string =>
-  status === "stopped" ? `stopped (${reason})` : status;
+  status === "stopped" ? `stopped (${reason})` : reason === "blocked" ? reason : status;
 
 /** Where some usage never arrived, a cost is known only to lie in a range. */
 export const amountOf = ({ usd, unconfirmedUsd }: ItemCost): string =>

@@ -2,6 +2,7 @@ export * from "./bundles.ts";
 export * from "./changes.ts";
 export * from "./config/config.ts";
 export * from "./config/duration.ts";
+export * from "./config/pipeline.ts";
 export * from "./config/task.ts";
 export * from "./config/task-context.ts";
 export * from "./config/task-output.ts";

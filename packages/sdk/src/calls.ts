@@ -5,6 +5,7 @@ import type {
   BatchSummary,
   InboxItem,
   Limits,
+  PipelineOptions,
   Result,
   Run,
   RunEvent,
@@ -58,6 +59,7 @@ export interface Calls {
   respond(_: { item: string; verb: "approve" | "deny" | "answer"; text?: string; by?: string }): Promise<void>;
 
   startBatch(_: TaskArguments & BatchOptions): Promise<string>;
+  startPipeline(_: TaskArguments & PipelineOptions): Promise<string>;
   getBatch(_: { batch: string }): Promise<string>;
   showBatch(_: { batch: string }): Promise<BatchSummary>;
   batchResult(

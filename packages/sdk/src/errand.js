@@ -11,7 +11,8 @@ export { tool } from "./tool.js";
 
 const VARIABLES = { home: "ERRAND_HOME", config: "ERRAND_CONFIG", url: "ERRAND_URL", creds: "ERRAND_CREDS" };
 const START_OPTIONS = ["id", "labels", "inputs", "set", "parentModel", "workerModel", "replay"];
-const BATCH_OPTIONS = ["each", "budget", "concurrency", "out", ...START_OPTIONS];
+const GROUP_OPTIONS = ["budget", "concurrency", "out", ...START_OPTIONS];
+const BATCH_OPTIONS = ["each", "merge", ...GROUP_OPTIONS];
 const SCHEMA_KEYS = ["output", "context.options", "context.parent.options", "context.worker.options"].map(
   (key) => `${key}.schema`,
 );
@@ -49,6 +50,10 @@ export async function connect(options = {}) {
       return channel.call("list", { ...filter, status: typeof status === "string" ? [status] : status });
     },
     startBatch: /** @type {Errand["startBatch"]} */ (startBatch),
+    async startPipeline(task, options = {}) {
+      const order = { ...checked("startPipeline", options, GROUP_OPTIONS), cwd: process.cwd(), task };
+      return batchOf(channel, await channel.call("startPipeline", order));
+    },
     getBatch: async (batch) => batchOf(channel, await channel.call("getBatch", { batch })),
     inbox: () => channel.call("inbox", {}),
     async approve(item, options = {}) {

@@ -7,6 +7,7 @@ export type { GivenInputs } from "./inputs.ts";
 export { meantInput } from "./misnaming.ts";
 export { outlineTask, type TaskOutline } from "./outline.ts";
 export { isInside, shown } from "./paths.ts";
+export { isPipeline, type LoadedPipeline, readPipeline, type Stage } from "./pipeline.ts";
 export { readRecording, recordingOf } from "./recording.ts";
 export { readRules } from "./rules.ts";
 export { applySetting, splitPair } from "./settings.ts";

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { realpath } from "node:fs/promises";
-import { basename, dirname, join, resolve } from "node:path";
+import { basename, dirname } from "node:path";
 import {
   cascadeOf,
   DEFAULT_LIMITS,
@@ -22,11 +22,9 @@ import { type GivenInputs, readInputs } from "./inputs.ts";
 import { OutputReader } from "./output.ts";
 import { confine, requireEntry, resolveIn, shown } from "./paths.ts";
 import { tidyProse } from "./rules.ts";
-import { applySetting } from "./settings.ts";
 import { findSkills, readSkill } from "./skills.ts";
-import { Source } from "./source.ts";
-
-const TASK_FILES = ["task.yaml", "task.yml"];
+import type { Source } from "./source.ts";
+import { hasStages, readTaskSource } from "./task-file.ts";
 
 export interface TaskFlags {
   /** `KEY=VALUE` */
@@ -67,14 +65,9 @@ export class LoadedTask {
 
   /** @param path a task file, or the folder that holds `task.yaml` */
   static async load(path: string, flags: TaskFlags = {}): Promise<LoadedTask> {
-    const place = resolve(flags.cwd ?? "", path);
-    const source = flags.definition
-      ? Source.of(structuredClone(flags.definition), place, "task")
-      : await Source.read(await findTaskFile(place));
-    source.value ??= {};
-    for (const setting of typeof source.value === "object" ? (flags.set ?? []) : []) {
-      source.attribute(applySetting(source.value as Record<string, unknown>, setting), `--set ${setting}`);
-    }
+    const source = await readTaskSource(path, flags);
+    if (hasStages(source))
+      throw source.error([{ at: ["stages"], message: "this is a pipeline. Name the task of one of its stages." }]);
     const loaded = new LoadedTask(source, flags.definition ? source.path : dirname(source.path));
     loaded.paths.add(await realpath(source.path));
     loaded.job = await loaded.read(source.parse(Task), flags);
@@ -207,13 +200,4 @@ export class LoadedTask {
       this.source.describe({ at, message: `"${lost}" is read as a comment. To keep it, put the value in quotes.` }),
     );
   }
-}
-
-async function findTaskFile(path: string): Promise<string> {
-  if (!(await requireEntry(path)).isDirectory()) return path;
-  const file = TASK_FILES.map((name) => join(path, name)).find(existsSync);
-  if (file) return file;
-  throw new UsageError(
-    `There is no task.yaml in ${shown(path)}. Name a task's file or folder, or make one with \`errand init\`.`,
-  );
 }

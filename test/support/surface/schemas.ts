@@ -1,11 +1,11 @@
 import { z } from "zod";
-import { Config, Task } from "../../../packages/protocol/src/index.ts";
+import { Config, Pipeline, Task } from "../../../packages/protocol/src/index.ts";
 
 /** Draft 7, which every editor knows, of what a user may write. */
 export const jsonSchemaOf = (schema, io = "input") =>
   z.toJSONSchema(schema, { io, target: "draft-07", unrepresentable: "any" });
 
-export const USER_FILES = { task: Task, errand: Config };
+export const USER_FILES = { task: Task, pipeline: Pipeline, errand: Config };
 
 /** `[path, schema]` for each key. `*` stands for any name, and a list's items go by the list's path. */
 export function* keysOf(schema, path = []) {

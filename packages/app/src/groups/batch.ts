@@ -1,33 +1,30 @@
 import { extname, join, relative, resolve } from "node:path";
-import type { ItemResult } from "@errand/protocol";
-import { type Each, type Labels, messageOf, type ResolvedTask, UsageError } from "@errand/protocol";
+import type { BatchSummary, ItemResult } from "@errand/protocol";
+import { type Each, type Labels, type ResolvedTask, UsageError } from "@errand/protocol";
 import { EachTask, meantInput, readRecording, withJob } from "@errand/task";
 import type { App } from "../app.ts";
 import { checkOutFolder } from "../destinations.ts";
 import type { GroupItem } from "../group-state/group.ts";
 import { loadTask, openJudge } from "../load.ts";
 import { prepareRun, refuseKeysIn, secretsFor } from "../prepare.ts";
-import { saveOutput } from "../result.ts";
 import type { RunHandle } from "../run.ts";
-import {
-  configOf,
-  type GroupFiles,
-  type GroupKind,
-  type GroupPlan,
-  type GroupSpec,
-  outFolderOf,
-  taskHashOf,
-} from "./kind.ts";
+import { withRunInputs } from "../run-inputs.ts";
+import { configOf, type GroupFiles, type GroupKind, type GroupPlan, type GroupSpec, taskHashOf } from "./kind.ts";
+import { MergedTable } from "./merge.ts";
+import { OutputFolders } from "./outputs.ts";
 
 /** A batch runs the same task for each file, and gives each an output folder. */
 export class BatchKind implements GroupKind {
   private readonly app: App;
   private readonly work: Each;
-  private hasLostOutput = false;
+  private readonly outputs: OutputFolders;
+  private readonly merged: MergedTable | undefined;
 
   constructor(app: App, work: Each) {
     this.app = app;
     this.work = work;
+    this.outputs = new OutputFolders(app);
+    this.merged = work.merge === undefined ? undefined : new MergedTable(app, work.merge);
   }
 
   async plan(spec: GroupSpec, names: string[]): Promise<GroupPlan> {
@@ -37,7 +34,7 @@ export class BatchKind implements GroupKind {
     const loaded = await configOf(app, spec);
     await using judge = openJudge();
     const { definition, given, input } = recipe;
-    const flags = { set: [...recipe.set, ...limits], input, definition, given };
+    const flags = await withRunInputs(app, { set: [...recipe.set, ...limits], input, definition, given });
     const task = await EachTask.load(recipe.task, flags, this.work, names, (path, withItem) =>
       loadTask(app, path, withItem, judge),
     );
@@ -49,6 +46,10 @@ export class BatchKind implements GroupKind {
     const secrets = secretsFor(app, template);
     const file = task.common.output?.file;
     checkOutFolder(app, out, file && join(this.folderOf(first), file), task.sample.paths);
+    this.merged?.check(
+      task.sample,
+      names.map((name) => resolve(this.work.folder, name)),
+    );
 
     return {
       templates: [template],
@@ -68,16 +69,14 @@ export class BatchKind implements GroupKind {
     this.app.warn("The task has changed since this batch began. Items that have not started get it as it is now.");
   }
 
-  saveItem(spec: GroupSpec, { name }: GroupItem, _: ItemResult, run: RunHandle): Promise<string | undefined> {
-    return saveOutput(run, join(outFolderOf(this.app, spec), this.folderOf(name))).catch((error: unknown) => {
-      this.hasLostOutput = true;
-      this.app.warn(messageOf(error));
-      return undefined;
-    });
+  saveItem(spec: GroupSpec, item: GroupItem, _: ItemResult, run: RunHandle): Promise<string | undefined> {
+    this.merged?.add(item, run);
+    return this.outputs.save(spec, this.folderOf(item.name), run);
   }
 
-  async finish(): Promise<GroupFiles> {
-    return { hasLostOutput: this.hasLostOutput };
+  async finish(_: GroupSpec, summary: BatchSummary): Promise<GroupFiles> {
+    await this.merged?.write(summary);
+    return { hasLostOutput: this.outputs.hasLostAny };
   }
 
   /** Under a wrong name, every run would be paid to read the task's own file. */

@@ -20,7 +20,17 @@ import type { Session } from "../session.ts";
 import { startRun } from "../start.ts";
 import { detachGroup } from "./detach.ts";
 import type { GroupFiles, GroupKind, GroupPlan } from "./kind.ts";
-import { goesOn, isAtOwnLimit, notStarted, resultOf, summarizeGroup, unreadable, withoutRun } from "./result.ts";
+import {
+  blockOf,
+  goesOn,
+  isAtOwnLimit,
+  needsOf,
+  notStarted,
+  resultOf,
+  summarizeGroup,
+  unreadable,
+  withoutRun,
+} from "./result.ts";
 
 const POLL_MS = 250;
 const DELIVERIES_AT_ONCE = 32;
@@ -99,7 +109,15 @@ export class Driver {
     };
     const redeliver = async (item: GroupItem): Promise<void> =>
       deliver(item, this.resultAt(item).id ? await RunHandle.open(bus, item.run) : undefined);
-    const advance = async (item: GroupItem): Promise<void> => deliver(item, plan && (await this.advance(item, plan)));
+    // An item comes after the items that it needs, so their turns have begun by the time that its own does.
+    const turns = new Map<number, Promise<void>>();
+    const advance = (item: GroupItem): Promise<void> => {
+      const turn = Promise.all(needsOf(record, item.index).map((index) => turns.get(index))).then(async () =>
+        deliver(item, plan && (await this.advance(item, plan))),
+      );
+      turns.set(item.index, turn);
+      return turn;
+    };
     // Runs that an earlier driver left running come first, so that they count against the concurrency.
     const isRunning = (item: GroupItem): number => Number(this.resultAt(item).status === "running");
     pending.sort((a, b) => isRunning(b) - isRunning(a));
@@ -131,12 +149,17 @@ export class Driver {
 
   private async start(item: GroupItem, plan: GroupPlan): Promise<RunHandle | undefined> {
     const { record } = this.group;
+    const block = blockOf(this.group, item.index, this.results);
+    if (block) {
+      this.results[item.index] = withoutRun(record, item, block);
+      return undefined;
+    }
     if (this.halt) {
       if (this.resultAt(item).status !== "failed")
         this.results[item.index] = withoutRun(record, item, notStarted(this.halt));
       return undefined;
     }
-    const prepared = await plan.runFor(item).catch((error: unknown) => ({ fault: messageOf(error) }));
+    const prepared = await plan.runFor(item, this.results).catch((error: unknown) => ({ fault: messageOf(error) }));
     if ("fault" in prepared) {
       await this.group.noteFault(item, prepared.fault);
       this.results[item.index] = withoutRun(record, item, unreadable(prepared.fault));

@@ -9,7 +9,7 @@ import type { PreparedRun } from "../prepare.ts";
 import type { RunHandle } from "../run.ts";
 
 /** All that says what a group's runs are. */
-export type GroupSpec = Pick<Batch, "id" | "recipe" | "limits" | "out">;
+export type GroupSpec = Pick<Batch, "id" | "recipe" | "limits" | "out" | "nanos">;
 
 /** A group's task, read and found sound. */
 export interface GroupPlan {
@@ -20,8 +20,11 @@ export interface GroupPlan {
   /** What the person who starts the group should be told. */
   notes: string[];
   templateFor(item: GroupItem): PreparedRun;
-  /** Adds what is the item's own, such as its input. An error here fails that item alone. */
-  runFor(item: GroupItem): Promise<PreparedRun>;
+  /**
+   * Adds what is the item's own, such as its input. An error here fails that item alone.
+   * @param results what has become of each of the group's items so far
+   */
+  runFor(item: GroupItem, results: ItemResult[]): Promise<PreparedRun>;
 }
 
 /** What a drive has written, besides each item's output. */
@@ -36,8 +39,11 @@ export interface GroupFiles {
  * and a case to `kindOf` in kinds.ts.
  */
 export interface GroupKind {
-  /** Reads the task, and finds out before anything is spent whether the runs can start and the results be written. */
-  plan(spec: GroupSpec, names: string[]): Promise<GroupPlan>;
+  /**
+   * Reads the task, and finds out before anything is spent whether the runs can start and the results be written.
+   * @param known on a resume, what has become of each item
+   */
+  plan(spec: GroupSpec, names: string[], known?: ItemResult[]): Promise<GroupPlan>;
   /** Called when the task has been edited and some items have not started. It warns, or throws to refuse the resume. */
   onTaskEdited(): void;
   /** @returns the path of the item's output, if one was written */

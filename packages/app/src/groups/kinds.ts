@@ -3,6 +3,7 @@ import type { App } from "../app.ts";
 import { BatchKind } from "./batch.ts";
 import { ComparisonKind } from "./comparison.ts";
 import type { GroupKind } from "./kind.ts";
+import { PipelineKind } from "./pipeline.ts";
 
 export function kindOf(app: App, work: Batch["work"]): GroupKind {
   switch (work.kind) {
@@ -10,5 +11,7 @@ export function kindOf(app: App, work: Batch["work"]): GroupKind {
       return new BatchKind(app, work);
     case "compare":
       return new ComparisonKind(app, work);
+    case "pipeline":
+      return new PipelineKind(app, work);
   }
 }

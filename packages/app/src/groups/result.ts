@@ -6,6 +6,7 @@ import {
   hasPassed,
   type ItemResult,
   type ItemStatus,
+  isBlocked,
   isRemoved,
   isUnfinished,
   judged,
@@ -33,6 +34,7 @@ export type ItemState = State & Pick<ItemResult, "id">;
 /** The word that an item is counted under. */
 export function tallyOf({ id, ...outcome }: ItemState): string {
   if (isRemoved(outcome)) return "removed";
+  if (isBlocked(outcome)) return "blocked";
   return id || outcome.status === "failed" ? outcome.status : "not started";
 }
 
@@ -40,10 +42,11 @@ export const isAtOwnLimit = ({ status, reason }: ItemStatus): boolean =>
   status === "rejected" || (status === "stopped" && OWN_LIMITS.includes(reason ?? ""));
 
 /** Whether a driver has anything to do for this item. */
-export function goesOn({ halt, limits }: Batch, result: ItemState): boolean {
+export function goesOn({ halt, limits, work }: Batch, result: ItemState): boolean {
   if (halt?.reason === "cancelled") return result.status === "running";
   if (isRemoved(result)) return false;
-  if (isAtOwnLimit(result)) return limits.length > 0;
+  // A stage's limits may also have been raised in its own task, or by the pipeline's budget.
+  if (isAtOwnLimit(result)) return limits.length > 0 || work.kind === "pipeline";
   return result.id === null || result.status === "running" || result.status === "stopped";
 }
 
@@ -60,6 +63,29 @@ export const notStarted = ({ reason }: Halt): State => ({
   reason,
   detail: "It was not started.",
 });
+
+/** The indices of the items whose outputs an item reads. All of them come before the item. */
+export const needsOf = ({ work }: Batch, index: number): number[] =>
+  (work.kind === "pipeline" && work.needs[index]) || [];
+
+/** @returns the state of an item that has no run, if an item that it needs has come to rest without being accepted */
+export function blockOf({ record, items }: Group, index: number, states: ItemState[]): State | undefined {
+  if (record.halt?.reason === "cancelled") return undefined;
+  const blocks = (state: ItemState | undefined): boolean =>
+    !!state && !hasPassed(state) && (isBlocked(state) || state.status === "waiting" || !isUnfinished(state));
+  const needed = needsOf(record, index).find((other) => blocks(states[other]));
+  if (needed === undefined) return undefined;
+  return { status: "queued", reason: "blocked", detail: `It needs an accepted output from ${items[needed]?.name}.` };
+}
+
+/** Marks the items that are blocked, in place. */
+export function markBlocked<T extends ItemState>(group: Group, states: T[]): T[] {
+  for (const [index, state] of states.entries()) {
+    const block = state.id === null && !isRemoved(state) && blockOf(group, index, states);
+    if (block) states[index] = { ...state, ...block };
+  }
+  return states;
+}
 
 export function withoutRun({ id, task, recipe }: Batch, { name }: GroupItem, state: State): ItemResult {
   return {
@@ -107,7 +133,7 @@ export async function readItems(group: Group, earlier: ItemResult[] = []): Promi
     const run = await RunHandle.open(bus, item.run);
     return run ? resultOf(item, run.summary()) : withoutRun(record, item, absent(item));
   }
-  return pMap(group.items, look, { concurrency: READS_AT_ONCE });
+  return markBlocked(group, await pMap(group.items, look, { concurrency: READS_AT_ONCE }));
 }
 
 /** Gives a function that says how an item stands if the item has no run. */

@@ -1,4 +1,6 @@
-import { type Batch, count, isRemoved, toNanos, UsageError } from "@errand/protocol";
+import { type Batch, count, isRemoved, TaskLimits, toNanos, UsageError } from "@errand/protocol";
+import { applySetting, parseOrExplain } from "@errand/task";
+import { z } from "zod";
 import type { App } from "../app.ts";
 import { detachedGroups, removeDetached } from "../group-state/detached.ts";
 import type { Group } from "../group-state/group.ts";
@@ -14,8 +16,10 @@ export interface GroupChanges {
   budget?: number;
   concurrency?: number;
   out?: string;
-  /** A folder for a comparison's recordings. */
+  /** A folder for the recordings of a comparison or a pipeline. */
   record?: string;
+  /** A file for the records of all a batch's accepted items. */
+  merge?: string;
 }
 
 /**
@@ -38,7 +42,7 @@ export async function resumeGroup(
   if (removed > 0) app.warn(`This leaves out ${count(removed, "run")} that \`errand rm\` removed.`);
 
   const names = group.items.map(({ name }) => name);
-  const plan = known.some((result) => goesOn(record, result)) ? await kind.plan(record, names) : undefined;
+  const plan = known.some((result) => goesOn(record, result)) ? await kind.plan(record, names, known) : undefined;
   if (plan && plan.taskHash !== record.gist && known.some(({ id }) => id === null)) kind.onTaskEdited();
   // Whoever resumes a group that has no driver decides anew whether it goes on unattended.
   if (!isDetachedDriver && !(await group.heartbeat.isAlive()))
@@ -48,7 +52,9 @@ export async function resumeGroup(
 }
 
 function changesOf(app: App, { work, recipe, limits }: Batch, asked: GroupChanges): Partial<Batch> {
-  const { set = [], budget, concurrency, out, record } = asked;
+  const { set = [], concurrency, out, record, merge } = asked;
+  // A pipeline's `limits.usd` is for all its stages together.
+  const budget = asked.budget ?? (work.kind === "pipeline" ? usdIn(set) : undefined);
   const { config } = app;
   if (work.kind === "compare" && set.length > 0)
     throw new UsageError("--set would change what is being compared. Leave it out, or start a new comparison.");
@@ -57,12 +63,20 @@ function changesOf(app: App, { work, recipe, limits }: Batch, asked: GroupChange
     throw new UsageError(`--set ${other}: only limits can change once a batch has started, as in --set limits.usd=2.`);
   if (record && work.kind === "each")
     throw new UsageError("--record saves one run. Give it to `errand resume RUN`, with an item's run.");
+  if (merge && work.kind !== "each") throw new UsageError("--merge is for a batch, which `run --each` starts.");
   return {
     ...(set.length > 0 && { limits: [...limits, ...set] }),
     ...(budget !== undefined && { nanos: toNanos(budget) }),
     ...(concurrency !== undefined && { concurrency }),
     ...(out && { out: app.resolve(out) }),
     ...(config && { recipe: { ...recipe, config: app.resolve(config) } }),
-    ...(record && work.kind === "compare" && { work: { ...work, record: app.resolve(record) } }),
+    ...(record && work.kind !== "each" && { work: { ...work, record: app.resolve(record) } }),
+    ...(merge && work.kind === "each" && { work: { ...work, merge: app.resolve(merge) } }),
   };
+}
+
+function usdIn(settings: string[]): number | undefined {
+  const written = {};
+  for (const setting of settings) applySetting(written, setting);
+  return parseOrExplain(z.object({ limits: TaskLimits.optional() }), written, "--set").limits?.usd;
 }

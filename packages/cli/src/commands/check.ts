@@ -1,7 +1,7 @@
 import type { App } from "@errand/app";
-import { checkTask } from "@errand/app/check";
+import { checkPipeline, checkTask } from "@errand/app/check";
 import { count, inert, oneLine } from "@errand/protocol";
-import type { TaskFlags } from "@errand/task";
+import { isPipeline, type TaskFlags } from "@errand/task";
 import { printSources, renderAssurance } from "../view/assurance.ts";
 import { type JsonFlag, paint, print, printJson, tell } from "../view/terminal.ts";
 
@@ -12,6 +12,12 @@ export async function check(
   file: string | undefined,
   flags: TaskFlags & JsonFlag & { sources?: boolean },
 ): Promise<number> {
+  if (file === undefined && (await isPipeline(app.resolve(path)))) {
+    const { name, stages, warnings } = await checkPipeline(app, path, flags);
+    if (flags.json) printJson({ ok: true, task: name, warnings, stages });
+    else print(`The pipeline ${oneLine(name)} is ${paint("green", "sound")}: ${stages.join(", ")}.`);
+    return 0;
+  }
   const { task, output, advice } = await checkTask(app, path, flags, file);
   const { job, warnings } = task;
   if (file === undefined || !output) {

@@ -16,16 +16,23 @@ import { identityOf, type RunFlags } from "./run.ts";
 interface GroupFlags extends RunFlags {
   budget?: number;
   concurrency?: number;
+  merge?: string;
 }
 
 export const viewOf = (app: App, { work }: Batch, { json = false }: JsonFlag): GroupView =>
-  work.kind === "each" ? batchView(app, json) : comparisonView(work, json);
+  work.kind === "compare" ? comparisonView(work, json) : batchView(app, work.kind, json);
 
 /** `errand run --each` */
 export function runEach(app: App, task: string, flags: GroupFlags & { each: string[] }): Promise<number> {
   const [each = "", second] = flags.each;
   if (second) throw new UsageError("A batch has one --each. For an input that all its runs share, use --input.");
-  return start(app, task, { each }, flags);
+  return start(app, task, { each, merge: flags.merge }, flags);
+}
+
+/** `errand run`, for a pipeline. */
+export function runPipeline(app: App, path: string, flags: GroupFlags): Promise<number> {
+  if (flags.step) throw new UsageError("--step is for one run. Give it to `errand run` with the task of a stage.");
+  return start(app, path, { stages: true, record: flags.record }, flags);
 }
 
 /** `errand compare` */
@@ -49,7 +56,9 @@ async function start(app: App, task: string, work: GroupRequest["work"], flags: 
     const most =
       record.nanos ?? items.reduce((sum, item) => sum + prepared.plan.templateFor(item).task.job.limits.nanos, 0);
     const cost = replay ? "replayed" : `at most ${dollars(toUsd(most))}`;
-    tell(`${viewOf(app, record, flags).noun} ${id}: ${oneLine(record.task)}, ${count(items.length, "run")}, ${cost}`);
+    tell(
+      `${viewOf(app, record, flags).noun} ${id}: ${oneLine(record.task)}, ${count(items.length, record.work.kind === "pipeline" ? "stage" : "run")}, ${cost}`,
+    );
   }
   return await drive(driver, flags);
 }

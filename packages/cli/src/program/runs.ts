@@ -14,6 +14,8 @@ const budget = (help: string): Option =>
 
 const concurrency = (help: string): Option => whole("--concurrency <N>", help, 1, CONCURRENCY_MAX);
 
+const MERGE = new Option("--merge <FILE>", "write the records of all a batch's accepted items there, as one table");
+
 const MODEL_OPTIONS = [
   new Option("--parent-model <MODEL>", "a name from the config, or provider/model"),
   new Option("--worker-model <MODEL>", "likewise, for every pool"),
@@ -33,7 +35,7 @@ async function toRunOrGroup(
 }
 
 function refuseBatchFlags(c: Command): void {
-  const flag = ["budget", "concurrency"].find((name) => c.opts()[name] !== undefined);
+  const flag = ["merge", "budget", "concurrency"].find((name) => c.opts()[name] !== undefined);
   const fix = flag === "budget" ? " One run's limit is --set limits.usd=USD." : "";
   if (flag) throw new UsageError(`--${flag} is for a batch, which \`run --each\` starts.${fix}`);
 }
@@ -70,10 +72,11 @@ export function addRuns(add: Add): void {
       .conflicts(["step", "record"]),
     budget("the most that a whole batch may spend"),
     concurrency("a batch's runs at once (default: 8)"),
+    MERGE,
   ];
   add(
     "run <TASK>",
-    "run a task, given as its task.yaml or its folder",
+    "run a task or a pipeline, given as its task.yaml or its folder",
     "run books --set limits.usd=0.5 --out .\n  errand run books --each 'page.html=pages/*.html' --budget 5 --out results",
     runOptions,
     async (c, app) => {
@@ -82,6 +85,8 @@ export function addRuns(add: Add): void {
         throw new UsageError(`There are too many arguments, from ${c.args[1]} on. ${fix}`);
       }
       if (c.opts().each) return (await import("../commands/group.ts")).runEach(app, subject(c), c.optsWithGlobals());
+      if (!c.opts().merge && (await (await import("@errand/task")).isPipeline(app.resolve(subject(c)))))
+        return (await import("../commands/group.ts")).runPipeline(app, subject(c), c.optsWithGlobals());
       refuseBatchFlags(c);
       return (await import("../commands/run.ts")).run(app, subject(c), c.optsWithGlobals());
     },
@@ -112,6 +117,7 @@ export function addRuns(add: Add): void {
     ...FOLLOW_OPTIONS,
     budget("a batch's new budget, counting what it has spent"),
     concurrency("a batch's runs at once"),
+    MERGE,
   ];
   add(
     "resume <RUN>",

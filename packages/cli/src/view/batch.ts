@@ -54,8 +54,8 @@ export interface GroupView {
   show(record: Batch, summary: BatchSummary): void;
 }
 
-export const batchView = (app: App, isJson: boolean): GroupView => ({
-  noun: "Batch",
+export const batchView = (app: App, kind: "each" | "pipeline", isJson: boolean): GroupView => ({
+  noun: kind === "each" ? "Batch" : "Pipeline",
 
   itemLine(result, path) {
     if (isJson) return inert(JSON.stringify({ ...result, path: path ?? null }));
@@ -79,21 +79,26 @@ export const batchView = (app: App, isJson: boolean): GroupView => ({
 /** How a batch went, which items did not pass, and what to do next. */
 function renderBatch(record: Batch, summary: BatchSummary, out: string): string {
   const { task, id, detail, runs } = summary;
+  const { work } = record;
+  const isPipeline = work.kind === "pipeline";
   const saved = summary.counts.accepted ? [["Outputs", oneLine(shown(out))]] : [];
+  if (saved.length > 0 && work.kind === "each" && work.merge) saved.push(["Merged", oneLine(shown(work.merge))]);
+  const heading = `${oneLine(task)} ${id} ${painted(summary)}: ${tally(runs, isPipeline ? "stage" : "item")}`;
   return paragraphs([
-    [`${oneLine(task)} ${id} ${painted(summary)}: ${tally(runs)}`, ...(detail ? [inert(detail)] : []), bill(summary)],
-    renderFailures(summary),
+    [heading, ...(detail ? [inert(detail)] : []), bill(summary, !isPipeline)],
+    isPipeline ? renderStages(summary) : renderFailures(summary),
     table([...saved, ...nextSteps(record, summary)]),
   ]);
 }
 
-function tally(runs: ItemResult[]): string {
+function tally(runs: ItemResult[], noun: string): string {
   const groups = Map.groupBy(runs, tallyOf);
   const parts = Array.from(groups, ([status, { length }]) => count(length, status, status));
-  return `${count(runs.length, "item")}, ${parts.join(", ")}`;
+  return `${count(runs.length, noun)}, ${parts.join(", ")}`;
 }
 
-function bill({ usd, unconfirmedUsd, budgetUsd, replayed, counts: { accepted }, runs }: BatchSummary): string {
+function bill({ usd, unconfirmedUsd, budgetUsd, replayed, counts, runs }: BatchSummary, isAveraged: boolean): string {
+  const accepted = isAveraged && counts.accepted;
   const reused = runs.filter((run) => run.reused).length;
   return [
     `${replayed ? "Replayed cost" : "Cost"}: ${dollars(usd)}${budgetUsd === null ? "" : ` of ${dollars(budgetUsd)}`}`,
@@ -105,6 +110,17 @@ function bill({ usd, unconfirmedUsd, budgetUsd, replayed, counts: { accepted }, 
     replayed ? " The replies came from a recording, and nothing was spent." : "",
   ].join("");
 }
+
+const renderStages = ({ runs }: BatchSummary): string[] =>
+  table(
+    runs.map((run) => [
+      oneLine(run.item),
+      run.id ?? "",
+      stateOf(run),
+      run.id ? describeCost(run) : "",
+      clip(oneLine(run.detail ?? ""), DETAIL_LENGTH),
+    ]),
+  );
 
 function renderFailures({ id, runs }: BatchSummary): string[] {
   const failures = runs.filter(
@@ -133,6 +149,6 @@ export function nextSteps(record: Batch, { status, reason, runs }: BatchSummary)
   const limit = runs.find((run) => run.id && ["usd", "steps", "time", "repairs"].includes(run.reason ?? ""))?.reason;
   if (runs.some((run) => run.reason === "input" || (run.status === "stopped" && !isAtOwnLimit(run))))
     steps.push(["Go on", resumeCommand(record, reason)]);
-  if (limit && work.kind === "each") steps.push(["Allow more", `errand resume ${id} --set limits.${limit}=…`]);
+  if (limit && work.kind !== "compare") steps.push(["Allow more", `errand resume ${id} --set limits.${limit}=…`]);
   return steps;
 }

@@ -34,9 +34,17 @@ export const hasPassed = ({ status }: ItemStatus): boolean => status === "accept
 
 export const isRemoved = ({ reason }: ItemStatus): boolean => reason === "removed";
 
-/** The items that a batch is judged by: those that were not removed, if there are any. */
-export const judged = <T extends ItemStatus>(runs: T[]): T[] =>
-  runs.every(isRemoved) ? runs : runs.filter((run) => !isRemoved(run));
+/** A stage that cannot start, because a stage that it needs has ended or is waiting without an accepted output. */
+export const isBlocked = ({ reason }: ItemStatus): boolean => reason === "blocked";
+
+/**
+ * The items that a batch is judged by. A blocked stage is judged by what blocks it. A removed item counts only if it
+ * blocks a stage, or if every item was removed.
+ */
+export function judged<T extends ItemStatus>(runs: T[]): T[] {
+  if (runs.some(isBlocked)) return runs.filter((run) => !isBlocked(run));
+  return runs.every(isRemoved) ? runs : runs.filter((run) => !isRemoved(run));
+}
 
 /** The item has neither passed nor failed: it was not begun, or was cut short through no fault of its own. */
 export const isUnfinished = ({ id, status, reason }: Pick<ItemResult, "id" | "status" | "reason">): boolean =>

@@ -44,6 +44,8 @@ export const Each = z.object({
   glob: z.string(),
   folder: z.string(),
   base: z.string(),
+  /** The file that gets the records of all accepted items. */
+  merge: z.string().optional(),
 });
 export type Each = z.infer<typeof Each>;
 
@@ -62,6 +64,14 @@ export const Comparison = z.object({
 });
 export type Comparison = z.infer<typeof Comparison>;
 
+/** A pipeline: a run for each stage. `needs` gives, for each stage, the indices of the earlier stages that it reads. */
+export const Stages = z.object({
+  kind: z.literal("pipeline"),
+  needs: z.array(z.array(z.int())),
+  record: z.string().optional(),
+});
+export type Stages = z.infer<typeof Stages>;
+
 /** Why no more items are started. A resume lifts every reason but "cancelled". */
 export const Halt = z.object({
   reason: z.enum(["budget", "provider", "validator", "interrupted", "cancelled"]),
@@ -76,7 +86,7 @@ export const Batch = z.object({
   task: z.string(),
   startedAt: z.number(),
   recipe: GroupSettings,
-  work: z.discriminatedUnion("kind", [Each, Comparison]),
+  work: z.discriminatedUnion("kind", [Each, Comparison, Stages]),
   /** The hashes of the pages that list its items. */
   pages: z.array(z.string()),
   /** A hash of the task as it was first read, by which a later edit is noticed. */

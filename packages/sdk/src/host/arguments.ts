@@ -40,6 +40,14 @@ export const StartBatch = Start.extend({
     .record(Text, z.union([Text, z.array(Text).min(1)]))
     .refine((each) => Object.keys(each).length === 1, ONE_INPUT),
   out: Text.optional(),
+  merge: Text.optional(),
+  ...pace,
+});
+
+export const StartPipeline = Start.extend({
+  task: Text,
+  inputs: z.record(z.string(), Text).optional(),
+  out: Text.optional(),
   ...pace,
 });
 

@@ -15,11 +15,14 @@ import { parseOrExplain } from "@errand/task";
 import pMap, { pMapIterable } from "p-map";
 import type * as Wire from "../calls.ts";
 import type * as Library from "../types/index.d.ts";
-import { ResumeBatch, StartBatch, settingsOf, Text } from "./arguments.ts";
+import { ResumeBatch, StartBatch, StartPipeline, settingsOf, Text } from "./arguments.ts";
 
 const READING = { concurrency: 16 };
 
-export type BatchCalls = Pick<Wire.Calls, Extract<keyof Wire.Calls, `${string}Batch` | `batch${string}`>>;
+export type BatchCalls = Pick<
+  Wire.Calls,
+  Extract<keyof Wire.Calls, `${string}Batch` | `batch${string}` | "startPipeline">
+>;
 
 export function batchCalls(shared: SharedSession, judge: Judge): BatchCalls {
   const withGroup = <T>(id: string, work: (group: Group, session: Session) => Promise<T>): Promise<T> =>
@@ -33,7 +36,7 @@ export function batchCalls(shared: SharedSession, judge: Judge): BatchCalls {
 
   return {
     async startBatch(args) {
-      const { task, each, id, set, parentModel, workerModel, ...rest } = parseOrExplain(
+      const { task, each, merge, id, set, parentModel, workerModel, ...rest } = parseOrExplain(
         StartBatch,
         args,
         "startBatch()",
@@ -42,9 +45,23 @@ export function batchCalls(shared: SharedSession, judge: Judge): BatchCalls {
       const prepared = await prepareGroup(shared.app, {
         ...rest,
         ...(typeof task === "string" ? { task } : { task: rest.cwd, definition: task }),
-        work: { each: typeof files === "string" ? `${input}=${files}` : { input, paths: files } },
+        work: { each: typeof files === "string" ? `${input}=${files}` : { input, paths: files }, merge },
         key: id,
         set: settingsOf(set),
+        choice: { parent: parentModel, worker: workerModel },
+      });
+      return shared.use(async (session) => leaveToStack((await startGroup(session, prepared)).driver));
+    },
+
+    async startPipeline(args) {
+      const options = parseOrExplain(StartPipeline, args, "startPipeline()");
+      const { id, set, inputs = {}, parentModel, workerModel, ...rest } = options;
+      const prepared = await prepareGroup(shared.app, {
+        ...rest,
+        work: { stages: true },
+        key: id,
+        set: settingsOf(set),
+        input: Object.entries(inputs).map((pair) => pair.join("=")),
         choice: { parent: parentModel, worker: workerModel },
       });
       return shared.use(async (session) => leaveToStack((await startGroup(session, prepared)).driver));

@@ -27,7 +27,7 @@ export interface StartOptions {
   /** The same key gives the same run, so starting twice is safe. */
   id?: string | undefined;
   labels?: Record<string, string> | undefined;
-  /** Added to the task's inputs, or put in their place. */
+  /** Added to the task's inputs, or put in their place. `run:RUN` in place of a path is that run's accepted output. */
   inputs?: Record<string, string | Extract<Input, { content: string }>> | undefined;
   /** Changes keys of the task, as in `{ "limits.usd": 2 }`. Null removes a key. */
   set?: Record<string, unknown> | undefined;
@@ -48,6 +48,14 @@ export interface BatchOptions extends StartOptions {
   concurrency?: number | undefined;
   /** The folder for the outputs. Default: outputs/BATCH in the home */
   out?: string | undefined;
+  /** A .csv, .xlsx, .json or .jsonl file for the records of all accepted items, with a column `item`. */
+  merge?: string | undefined;
+}
+
+/** `set` changes keys of the pipeline's file, and `replay` is a folder with a recording for each stage. */
+export interface PipelineOptions extends Omit<BatchOptions, "each" | "merge" | "inputs"> {
+  /** Paths. Each goes to every stage that has an input of that name. */
+  inputs?: Record<string, string> | undefined;
 }
 
 /** A call rejects only with the `code` ERRAND_USAGE or ERRAND_CONNECTION, or with its signal's reason. */
@@ -78,6 +86,8 @@ export interface Errand {
     options: BatchOptions,
   ): Promise<Batch<ValueOf<File, Schema>>>;
   startBatch(task: string | Task, options: BatchOptions): Promise<Batch>;
+  /** Starts the pipeline at a path. A pipeline is a batch whose items are its stages. */
+  startPipeline(path: string, options?: PipelineOptions): Promise<Batch>;
   /** A batch by its id, or by the key that it was started with. */
   getBatch(id: string): Promise<Batch>;
   /** All that waits for a person, oldest first. */

@@ -2,7 +2,7 @@ import type { GroupOverview } from "@errand/app/watch/group-index";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { type Action, needsWords, useAction } from "../api.ts";
-import { count, sentence, whole } from "../format.ts";
+import { count, dollars, sentence, whole } from "../format.ts";
 import { Cancel } from "../parts/cancel.tsx";
 import { Status } from "../parts/facts.tsx";
 import { Setback, Words } from "../parts/states.tsx";
@@ -26,13 +26,14 @@ export function WithoutRun({ overview }: { overview: GroupOverview }): VNode {
   );
 }
 
-const NOUNS: Record<GroupOverview["kind"], string> = { each: "batch", compare: "comparison" };
+const NOUNS: Record<GroupOverview["kind"], string> = { each: "batch", compare: "comparison", pipeline: "pipeline" };
 
-/** What stands above the runs of a batch or a comparison. */
+/** What stands above the runs of a batch, a comparison or a pipeline. */
 export function BatchHead({ id, overview }: { id: string; overview: GroupOverview | undefined }): VNode {
   const resume = useAction(`/batches/${id}/resume`);
   const cancel = useAction(`/batches/${id}/cancel`);
   const { kind = "each", stop, canResume = false, canCancel = false } = overview ?? {};
+  const noun = kind === "pipeline" ? "stage" : "item";
   const form = canResume && <Resume key={stop?.suggestedBudget} action={resume} suggested={stop?.suggestedBudget} />;
   return (
     <>
@@ -43,7 +44,9 @@ export function BatchHead({ id, overview }: { id: string; overview: GroupOvervie
           </h1>
           {overview && (
             <p class="meta">
-              <span class="tag">{count(overview.items, "item")}</span>
+              <bdi>{overview.task}</bdi>
+              <span class="tag">{count(overview.items, noun)}</span>
+              {overview.budgetUsd !== undefined && <span class="tag">budget {dollars(overview.budgetUsd)}</span>}
               <WithoutRun overview={overview} />
             </p>
           )}
@@ -64,7 +67,7 @@ export function BatchHead({ id, overview }: { id: string; overview: GroupOvervie
       ) : (
         form && (
           <section class="notice">
-            <p>Some items did not finish, and can be tried again.</p>
+            <p>Some {noun}s did not finish, and can be tried again.</p>
             {form}
           </section>
         )

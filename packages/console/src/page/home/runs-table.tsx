@@ -69,7 +69,10 @@ function BatchLine({ batch, query }: { batch: BatchRow; query: Route["query"] })
     <tr>
       <th scope="row">
         <a href={link(`/batches/${batch.id}`, { ...query, page: undefined })}>
-          <bdi>{batch.task}</bdi> <span class="tag">batch of {whole(overview?.items ?? runs)}</span>{" "}
+          <bdi>{batch.task}</bdi>{" "}
+          <span class="tag">
+            {overview?.kind === "pipeline" ? "pipeline" : "batch"} of {whole(overview?.items ?? runs)}
+          </span>{" "}
           <span class="id">{batch.id}</span>
         </a>
         {matching < runs && (

@@ -10,6 +10,7 @@ import { Empty, Pending, StillReading } from "../parts/states.tsx";
 import { link, linkHere, type Route, refine, useTitle } from "../route.ts";
 import { BatchHead } from "./batch.tsx";
 import { RunsTable } from "./runs-table.tsx";
+import { StagesTable } from "./stages-table.tsx";
 
 const STATUSES: RunRow["status"][] = [
   "running",
@@ -29,6 +30,14 @@ export function Runs({ query, batch }: { query: Route["query"]; batch?: string }
   const { view, problem } = useView<RunsView>("/runs", { ...query, batch });
   useTitle(batch ?? "Runs");
   const heading = batch ? <BatchHead key={batch} id={batch} overview={view?.batch} /> : <h1>Runs</h1>;
+  if (view?.batch?.stages) {
+    return (
+      <>
+        {heading}
+        <StagesTable stages={view.batch.stages} totals={view.totals} />
+      </>
+    );
+  }
   if (!view || (view.tasks.length === 0 && view.isWhole)) {
     return (
       <>
