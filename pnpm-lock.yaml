@@ -232,6 +232,9 @@ importers:
       '@errand/sandbox':
         specifier: workspace:*
         version: link:../sandbox
+      '@errand/tables':
+        specifier: workspace:*
+        version: link:../tables
       '@errand/threads':
         specifier: workspace:*
         version: link:../threads
@@ -313,6 +316,9 @@ importers:
       '@errand/sandbox':
         specifier: workspace:*
         version: link:../sandbox
+      '@errand/tables':
+        specifier: workspace:*
+        version: link:../tables
       '@errand/threads':
         specifier: workspace:*
         version: link:../threads
@@ -467,11 +473,20 @@ importers:
         specifier: workspace:*
         version: link:../../services/worker
 
+  packages/tables:
+    dependencies:
+      '@errand/protocol':
+        specifier: workspace:*
+        version: link:../protocol
+
   packages/task:
     dependencies:
       '@errand/protocol':
         specifier: workspace:*
         version: link:../protocol
+      '@errand/tables':
+        specifier: workspace:*
+        version: link:../tables
 
   packages/threads:
     dependencies:

@@ -12,8 +12,7 @@ export interface Fault {
   message: string;
 }
 
-/** A file cannot be read as its format. The message says where, and how to mend it. */
-export class Unreadable extends Error {}
+export { Unreadable } from "@errand/tables";
 
 /** Gathers any number of problems into a few short lines. */
 export class Problems {

@@ -1,9 +1,9 @@
 import { unescape as unescapePercent } from "node:querystring";
+import { parseTable } from "@errand/tables";
 import { decodeHTML } from "entities";
 import { Unreadable } from "../problems.ts";
 import { formatOf, isHtml, isTable, type TextFile } from "../records/format.ts";
 import { closingQuote } from "../records/json.ts";
-import { parseTable } from "../records/table.ts";
 import { Links } from "./links.ts";
 import { readMarkup } from "./markup.ts";
 import { BREAK, EDGE, type Passage, searchable } from "./text.ts";

@@ -1,8 +1,8 @@
+import type { Row } from "@errand/tables";
 import { losesDigits, type Mark, readingsOf } from "../numbers.ts";
 import { show, Unreadable } from "../problems.ts";
 import { typeOf } from "../values.ts";
 import { parseJson } from "./json.ts";
-import type { Row } from "./table.ts";
 
 export interface Column {
   name: string;

@@ -1,17 +1,17 @@
 import { count } from "@errand/protocol";
+import { fold, parseTable, type Row } from "@errand/tables";
 import { RECORDS_MAX } from "../limits.ts";
 import { show, Unreadable } from "../problems.ts";
 import { typeOf } from "../values.ts";
 import { type Column, typeColumns } from "./cells.ts";
 import { fieldNames, fieldOf } from "./fields.ts";
 import type { Guide } from "./guide.ts";
-import { fold, parseTable, type Row } from "./table.ts";
 
 /** The records of a table, with cells typed as the guide says. Throws `Unreadable`. */
 export function readCsv(text: string, tabs: boolean, guide: Guide, skipped: string[]): unknown[] {
   const [shape] = guide.recordShapes;
   const known = [...(shape?.names ?? []), ...fieldNames(guide.peers ?? []), ...guide.named];
-  const table = parseTable(text, tabs, known, RECORDS_MAX);
+  const table = parseTable(text, tabs, known, { recordsMax: RECORDS_MAX });
   const [header, ...rows] = table.rows;
   if (!header) throw new Unreadable("it is empty. Write the header even if there are no records.");
 

@@ -1,4 +1,4 @@
-import { fold } from "../records/table.ts";
+import { fold } from "@errand/tables";
 import type { Item, ItemList } from "./items.ts";
 import type { Matching } from "./matching.ts";
 import { within } from "./occurrences.ts";

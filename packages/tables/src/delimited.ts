@@ -1,5 +1,5 @@
 import { CsvError, type Options, parse } from "csv-parse/sync";
-import { Unreadable } from "../problems.ts";
+import { Unreadable } from "./unreadable.ts";
 
 export interface Row {
   /** Where the row ends, from 1. */
@@ -7,7 +7,7 @@ export interface Row {
   cells: string[];
 }
 
-export interface Table {
+interface Delimited {
   delimiter: string;
   /** Those above the header. */
   titles: Row[];
@@ -23,18 +23,29 @@ const TITLE_ROWS_MAX = 10;
 /** Headers that differ only in letter case or spacing mean the same. */
 export const fold = (name: string): string => name.normalize().toLowerCase().replace(/\s+/g, " ").trim();
 
-/**
- * Finds the delimiter and the header of a table as a spreadsheet may have saved it.
- * Stops reading a little after `recordsMax`. Throws `Unreadable`.
- */
-export function parseTable(written: string, tabs: boolean, known: Iterable<string>, recordsMax?: number): Table {
+interface Reading {
+  /** Reading stops a little after this many records. */
+  recordsMax?: number;
+  /** Keeps the spaces around a cell, and its own kind of line break. */
+  verbatim?: boolean;
+}
+
+/** Finds the delimiter and the header of a table as a spreadsheet may have saved it. Throws `Unreadable`. */
+export function parseTable(
+  written: string,
+  tabs: boolean,
+  known: string[],
+  { recordsMax, verbatim }: Reading = {},
+): Delimited {
   const declared = /^"?sep=(.)"?[,;\t]*(?=[\r\n]|$)/i.exec(written);
-  const text = written.slice(declared?.[0].length).replace(/\r\n?/g, "\n");
-  const names = new Set(Array.from(known, fold));
-  const delimiter = declared?.[1] ?? likeliestDelimiter(text, tabs, names);
+  const rest = written.slice(declared?.[0].length);
+  const text = verbatim ? rest : rest.replace(/\r\n?/g, "\n");
+  const delimiter = declared?.[1] ?? likeliestDelimiter(text, tabs, known);
+  // In a file that was typed with a space after each delimiter, the spaces are no part of the cells.
+  const trim = !verbatim || /^.*/.exec(text)?.[0].includes(`${delimiter} `);
   try {
-    const rows = parseRows(text, { delimiter, to: recordsMax && recordsMax + TITLE_ROWS_MAX + 2 });
-    return { delimiter, titles: rows.splice(0, headerIndex(rows.slice(0, SAMPLE_ROWS), names)), rows };
+    const rows = parseRows(text, { delimiter, trim, to: recordsMax && recordsMax + TITLE_ROWS_MAX + 2 });
+    return { delimiter, titles: rows.splice(0, headerIndex(rows.slice(0, SAMPLE_ROWS), known)), rows };
   } catch (error) {
     if (!(error instanceof CsvError)) throw error;
     throw new Unreadable(`${error.message}. Put a cell in double quotes, and double each quote inside it.`);
@@ -44,13 +55,13 @@ export function parseTable(written: string, tabs: boolean, known: Iterable<strin
 function parseRows(text: string, options: Options): Row[] {
   const rows: Row[] = [];
   parse(text, {
+    trim: true,
     ...options,
-    record_delimiter: "\n",
+    record_delimiter: ["\r\n", "\n", "\r"],
     relax_column_count: true,
     relax_quotes: true,
     skip_empty_lines: true,
     skip_records_with_empty_values: true,
-    trim: true,
     on_record: (cells: string[], { lines }) => {
       rows.push({ line: lines, cells });
       return null;
@@ -60,11 +71,12 @@ function parseRows(text: string, options: Options): Row[] {
 }
 
 /** The one that shows most known fields, then splits the header at all, then gives most rows the header's width. */
-function likeliestDelimiter(text: string, tabs: boolean, names: Set<string>): string {
+function likeliestDelimiter(text: string, tabs: boolean, known: string[]): string {
+  const names = new Set(known.map(fold));
   const sample = text.slice(0, SAMPLE_LENGTH);
   const scored = DELIMITERS.map((delimiter) => {
     const all = parseRows(sample, { delimiter, to: SAMPLE_ROWS, skip_records_with_error: true });
-    const rows = all.slice(headerIndex(all, names));
+    const rows = all.slice(headerIndex(all, known));
     const header = rows[0]?.cells ?? [];
     const regular = rows.filter(({ cells }) => cells.length === header.length).length / (rows.length || 1);
     const splits = Number(header.length !== 1);
@@ -80,7 +92,8 @@ const knownIn = (cells: string[], names: Set<string>): number =>
   new Set(cells.map(fold).filter((cell) => names.has(cell))).size;
 
 /** The row that names most known fields. Failing that, the first, or the one after titles that fill a single cell. */
-function headerIndex(rows: Row[], names: Set<string>): number {
+export function headerIndex(rows: Row[], known: string[]): number {
+  const names = new Set(known.map(fold));
   const top = rows.slice(0, TITLE_ROWS_MAX + 1);
   const filled = ({ cells }: Row): string[] => cells.filter(Boolean);
   const isWide = (row: Row): boolean => filled(row).length > 1;
