@@ -107,6 +107,7 @@ test("app neither prints nor reads the process's surroundings, so that a library
 });
 
 test("the protocol does no I/O", () => {
-  const isPure = ({ name }) => !/^@nats-io/.test(name) && (!isBuiltin(name) || /^node:(crypto|path|util)$/.test(name));
+  const isPure = ({ name }) =>
+    !/^@nats-io/.test(name) && (!isBuiltin(name) || /^node:(buffer|crypto|path|util)$/.test(name));
   expect(importsOf("packages/protocol").filter((one) => !isPure(one))).toEqual([]);
 });

@@ -15,6 +15,7 @@ export interface Table {
 }
 
 const GIST_MAX = 60;
+const HEADER_SAMPLE_ROWS = 50;
 
 /** Whether `readTable` takes a file of this name. */
 export const isTableFile = (path: string): boolean => /\.([ct]sv|jsonl?|ndjson)$/i.test(path);
@@ -46,7 +47,10 @@ export function readTable(path: string, written: string, known: string[] = []): 
 /** The table on a sheet, whose cells are text, numbers, booleans or null. */
 export function tableOfCells(sheet: unknown[][], known: string[] = []): Table {
   const rows = sheet.map((cells, index) => ({ line: index + 1, cells })).filter(({ cells }) => cells.some(isFilled));
-  const texts = rows.slice(0, 50).map(({ line, cells }) => ({ line, cells: cells.map(textOf) }));
+  // A sheet leaves out the blank cells at a row's end, which a CSV file would have.
+  const texts = rows
+    .slice(0, HEADER_SAMPLE_ROWS)
+    .map(({ line, cells }) => ({ line, cells: [...cells.map(textOf), ""] }));
   return tableOf(rows.splice(0, headerIndex(texts, known)), rows);
 }
 

@@ -4,9 +4,17 @@ import { UsageError } from "@errand/protocol";
 import { requireEntry, shown } from "./paths.ts";
 import { applySetting } from "./settings.ts";
 import { Source } from "./source.ts";
-import type { TaskFlags } from "./task.ts";
 
 const TASK_FILES = ["task.yaml", "task.yml"];
+
+export interface SourceFlags {
+  /** `KEY=VALUE` */
+  set?: string[];
+  /** Where the task's path and the paths in `input` start. The default is the process's working folder. */
+  cwd?: string;
+  /** The task itself, from a program. The path is then the folder where its own paths start. */
+  definition?: object;
+}
 
 /** @param path a task file, or the folder that holds `task.yaml` */
 export async function findTaskFile(path: string): Promise<string> {
@@ -19,7 +27,7 @@ export async function findTaskFile(path: string): Promise<string> {
 }
 
 /** What a task's or a pipeline's file says, once `--set` has changed it. */
-export async function readTaskSource(path: string, { cwd = "", definition, set = [] }: TaskFlags): Promise<Source> {
+export async function readTaskSource(path: string, { cwd = "", definition, set = [] }: SourceFlags): Promise<Source> {
   const place = resolve(cwd, path);
   const source = definition
     ? Source.of(structuredClone(definition), place, "task")

@@ -24,18 +24,12 @@ import { confine, requireEntry, resolveIn, shown } from "./paths.ts";
 import { tidyProse } from "./rules.ts";
 import { findSkills, readSkill } from "./skills.ts";
 import type { Source } from "./source.ts";
-import { hasStages, readTaskSource } from "./task-file.ts";
+import { hasStages, readTaskSource, type SourceFlags } from "./task-file.ts";
 
-export interface TaskFlags {
-  /** `KEY=VALUE` */
-  set?: string[];
+export interface TaskFlags extends SourceFlags {
   /** `NAME=PATH` */
   input?: string[];
-  /** Where the task's path and the paths in `input` start. The default is the process's working folder. */
-  cwd?: string;
   given?: GivenInputs;
-  /** The task itself, from a program. The path is then the folder where its own paths start. */
-  definition?: object;
 }
 
 /** A task with every file that it names read, and nothing sent anywhere yet. */

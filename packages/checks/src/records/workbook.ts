@@ -1,5 +1,6 @@
 import writeXlsxFile, { type Cell as SheetCell } from "write-excel-file/node";
-import type { Cell } from "./write.ts";
+
+export type Cell = string | number | boolean | null;
 
 /** A spreadsheet keeps 15 digits of a number, and shows a longer whole number than 11 digits as 1.23E+11. */
 const WHOLE_KEPT_MAX = 1e15;

@@ -5,12 +5,11 @@ import { isObject } from "../values.ts";
 import { fieldNames } from "./fields.ts";
 import type { RecordFormat } from "./format.ts";
 import { guideFor } from "./guide.ts";
+import type { Cell } from "./workbook.ts";
 
 const SHEET_ROWS_MAX = 1_048_576;
 const SHEET_COLUMNS_MAX = 16_384;
 const CELL_LENGTH_MAX = 32_767;
-
-export type Cell = string | number | boolean | null;
 
 export interface TableOptions {
   /** Of one record, or of their list. Its fields come first, and its `format: date` fields are a workbook's dates. */
