@@ -4,7 +4,7 @@ import { basename, dirname, join, relative, resolve } from "node:path";
 import { expect, test } from "vitest";
 import { ROOT } from "./support/project.ts";
 
-const SERVICE = ["protocol", "network", "bus", "models", "sandbox", "checks", "agent", "toolhost"];
+const SERVICE = ["protocol", "network", "bus", "models", "sandbox", "documents", "checks", "agent", "toolhost"];
 const BELOW_APP = [...SERVICE, "task", "host-guard", "validator"];
 const ADAPTER = ["protocol", "bus", "checks", "launcher", "task", "stack", "app"];
 const ANY = "any";
@@ -19,9 +19,10 @@ const MAY_IMPORT = {
   "packages/threads": ["protocol"],
   "packages/tables": ["protocol"],
   "packages/toolhost": ["protocol", "network"],
-  "packages/checks": ["protocol", "sandbox", "threads", "tables"],
-  "packages/agent": ["protocol", "bus", "models", "sandbox", "threads", "tables"],
-  "packages/task": ["protocol", "tables"],
+  "packages/documents": ["protocol", "sandbox"],
+  "packages/checks": ["protocol", "sandbox", "documents", "threads", "tables"],
+  "packages/agent": ["protocol", "bus", "models", "sandbox", "documents", "threads", "tables"],
+  "packages/task": ["protocol", "documents", "tables"],
   "packages/stack": [...BELOW_APP, "launcher", "parent", "worker"],
   "packages/analysis": ["protocol", "models", "agent", "toolhost", "task", "host-guard"],
   "packages/app": [...BELOW_APP, "stack", "analysis"],

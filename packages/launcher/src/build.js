@@ -29,6 +29,8 @@ const PROGRAMS = {
 const SANDBOX_HOST = { "sandbox-host": "packages/sandbox/src/host/main.ts" };
 /** What a script finds inside an isolate. */
 const SANDBOX_GUEST = { "sandbox-guest": "packages/sandbox/src/guest/main.ts" };
+/** The parsers of documents and images, which also run inside an isolate. */
+const PARSERS = { parsers: "packages/documents/src/guest/main.ts" };
 /** The console's page, which becomes `console.js` and `console.css`. */
 const CONSOLE_PAGE = { console: "packages/console/src/page/main.tsx" };
 
@@ -117,6 +119,13 @@ async function bundle(root, members, outdir) {
     esbuild.build({ ...forNode, entryPoints: PROGRAMS, splitting: true }),
     esbuild.build({ ...forNode, entryPoints: SANDBOX_HOST }),
     esbuild.build({ ...common, entryPoints: SANDBOX_GUEST, platform: "browser", format: "iife" }),
+    esbuild.build({
+      ...common,
+      entryPoints: PARSERS,
+      platform: "browser",
+      format: "iife",
+      loader: { ".wasm": "binary" },
+    }),
     esbuild.build({
       ...common,
       entryPoints: CONSOLE_PAGE,

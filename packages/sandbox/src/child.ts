@@ -127,3 +127,9 @@ export class Child {
     return all.subarray(0, length);
   }
 }
+
+/** Children do not keep the event loop alive, so a wait for a child must do that. */
+export function keepingAlive<T>(promise: Promise<T>): Promise<T> {
+  const timer = setInterval(() => {}, 60_000);
+  return promise.finally(() => clearInterval(timer));
+}

@@ -2,6 +2,7 @@ import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { createRequire } from "node:module";
 import { delimiter, dirname, resolve } from "node:path";
 import { builtFile } from "@errand/protocol";
+import { RUN_PARSERS } from "./messages.ts";
 
 export interface Command {
   program: string;
@@ -30,14 +31,14 @@ export function findBubblewrap(): string {
 
 export const readOnly = (paths: string[]): string[] => paths.flatMap((path) => ["--ro-bind-try", path, path]);
 
-/** The command that starts a child without bubblewrap. */
-export function bareCommand(memoryMb: number): Command {
-  const [host, guest] = [builtFile("sandbox-host.mjs"), builtFile("sandbox-guest.js")];
+/** The command that starts a child without bubblewrap. The child runs scripts, unless it is given `parsers`. */
+export function bareCommand(memoryMb: number, parsers?: string): Command {
+  const [host, guest] = [builtFile("sandbox-host.mjs"), builtFile(parsers ?? "sandbox-guest.js")];
   const addon = findAddon();
   const node = realpathSync(process.execPath);
   return {
     program: node,
-    args: ["--no-node-snapshot", host, guest, addon, String(memoryMb)],
+    args: ["--no-node-snapshot", host, ...(parsers ? [RUN_PARSERS] : []), guest, addon, String(memoryMb)],
     needs: [node, resolve(node, "../../lib"), host, guest, addon],
   };
 }

@@ -9,7 +9,7 @@ import { TimeBudget } from "./time-budget.ts";
 const FETCHES_AT_ONCE = 16;
 /** Room for the line that says the output was cut. */
 const NOTICE_CHARS = 200;
-const MEMORY_CRASH = new RegExp(`${OUT_OF_MEMORY}|\\boom\\b|invalid (table |array )?(size|length)`, "i");
+export const MEMORY_CRASH = new RegExp(`${OUT_OF_MEMORY}|\\boom\\b|invalid (table |array )?(size|length)`, "i");
 const WHEN_SLOW: Record<SandboxJob["kind"], string> = {
   run: "No files were changed. Look for an endless loop, or do less at once.",
   program: "No files were changed. Look for an endless loop, or do less at once.",

@@ -1,3 +1,4 @@
 export { languageOf } from "./language.ts";
+export { Parsers } from "./parsers.ts";
 export { probeLanguage, probeSandbox } from "./probe.ts";
 export { Sandbox } from "./sandbox.ts";

@@ -2,6 +2,7 @@ export const TIME_MS = 20_000;
 export const SEARCH_MS = 5_000;
 /** Waiting for files is not the code's doing, so it has an allowance of its own. */
 export const FETCH_MS = 120_000;
+export const PARSE_MS = 120_000;
 export const MEMORY_MB = 1024;
 
 export const OUTPUT_CHARS_MAX = 8_000_000;

@@ -24,6 +24,8 @@ export const WORKSPACE = "/workspace";
 export const SUPPORT = "/errand";
 /** The argument that makes a child run one program, and no isolates. */
 export const RUN_PROGRAM = "program";
+/** The argument that makes a child run errand's own parsers, and no model's code. */
+export const RUN_PARSERS = "parsers";
 
 /** What a child tells its owner. The owner sends only jobs, and the texts that were asked for. */
 export const SUBJECTS = ["ready", "print", "read", "write", "content", "delete", "value", "error", "done"] as const;

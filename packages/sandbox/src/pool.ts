@@ -1,6 +1,6 @@
 import { messageOf } from "@errand/protocol";
 import { Child } from "./child.ts";
-import { bareCommand, type Command, confined } from "./command.ts";
+import { type Command, confined } from "./command.ts";
 import { CHILDREN_MAX, IDLE_MS } from "./limits.ts";
 
 export type Confinement = { bubblewrap: true } | { bubblewrap: false; why: string };
@@ -12,15 +12,16 @@ export type Confinement = { bubblewrap: true } | { bubblewrap: false; why: strin
 export class Pool {
   /** Settled by the first child that starts. A pool that has had bubblewrap never goes without it. */
   confinement: Confinement | undefined;
-  readonly #memoryMb: number;
+  readonly #command: () => Command;
   readonly #children = new Set<Child>();
   readonly #idle = new Map<Child, NodeJS.Timeout>();
   readonly #waiters = new Set<PromiseWithResolvers<Child>>();
   #starting = false;
   #closed = false;
 
-  constructor(memoryMb: number) {
-    this.#memoryMb = memoryMb;
+  /** `command` gives the way to start a child without bubblewrap. */
+  constructor(command: () => Command) {
+    this.#command = command;
   }
 
   async acquire(signal: AbortSignal): Promise<Child> {
@@ -82,7 +83,7 @@ export class Pool {
   }
 
   async #start(): Promise<Child> {
-    const bare = bareCommand(this.#memoryMb);
+    const bare = this.#command();
     if (this.confinement) return this.#spawn(this.confinement.bubblewrap ? confined(bare) : bare);
     // The only probe of bubblewrap that proves anything is to start the real child in it.
     try {

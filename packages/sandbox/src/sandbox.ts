@@ -1,4 +1,6 @@
 import { clip, type Files, Language, localFiles } from "@errand/protocol";
+import { keepingAlive } from "./child.ts";
+import { bareCommand } from "./command.ts";
 import { Exchange, type SandboxOutcome } from "./exchange.ts";
 import { Found } from "./found.ts";
 import { languageOf } from "./language.ts";
@@ -40,7 +42,7 @@ export class Sandbox {
   constructor({ timeMs = TIME_MS, memoryMb = MEMORY_MB, lazy = false } = {}) {
     this.#timeMs = timeMs;
     this.#memoryMb = memoryMb;
-    this.#pool = new Pool(memoryMb);
+    this.#pool = new Pool(() => bareCommand(memoryMb));
     if (!lazy) void abilities();
   }
 
@@ -179,10 +181,4 @@ export class Sandbox {
       this.#pool.release(child);
     }
   }
-}
-
-/** Children do not keep the event loop alive, so a wait for a child must do that. */
-function keepingAlive<T>(promise: Promise<T>): Promise<T> {
-  const timer = setInterval(() => {}, 60_000);
-  return promise.finally(() => clearInterval(timer));
 }

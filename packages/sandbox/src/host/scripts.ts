@@ -1,10 +1,7 @@
-import { OUT_OF_MEMORY } from "../messages.ts";
-import { die, dieWithOwner, receive, send } from "./channel.ts";
+import { dieWithOwner, receive, send } from "./channel.ts";
 import { Isolates } from "./isolate.ts";
+import { watchMemory } from "./memory.ts";
 
-const WATCH_MS = 20;
-/** What the process holds beyond the isolate's own limit: young objects, compiled code, texts in transit. */
-const HEADROOM_MB = 128;
 /** A process that keeps this much after a job is replaced, so that the next job has its whole allowance. */
 const KEPT_MB_MAX = 96;
 /** A warm-up takes about as long as a job, so it pays only in a process that has already had this many jobs. */
@@ -17,22 +14,11 @@ export async function serveScripts(guestPath: string, addonPath: string, memoryM
   dieWithOwner();
   const isolates = new Isolates(addonPath, guestPath, memoryMb);
   let perform = isolates.prepare();
-  const baseline = process.memoryUsage.rss();
+  const memory = watchMemory(memoryMb);
   send("ready");
-
-  function grownMb(): number {
-    return (process.memoryUsage.rss() - baseline) / 2 ** 20;
-  }
-
-  /** An isolate's own limit misses large single allocations, resizable buffers and WebAssembly's memory. */
-  function watchMemory(): void {
-    if (grownMb() > memoryMb + HEADROOM_MB) die(OUT_OF_MEMORY);
-  }
-
-  setInterval(watchMemory, WATCH_MS);
   for (let jobs = 1; ; jobs++) {
-    await perform(receive(), watchMemory);
-    send("done", grownMb() > KEPT_MB_MAX ? "retire" : "");
+    await perform(receive(), memory.check);
+    send("done", memory.grownMb() > KEPT_MB_MAX ? "retire" : "");
     if (jobs === WARM_UP_AFTER) isolates.warmUp();
     perform = isolates.prepare();
   }

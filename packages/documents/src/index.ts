@@ -1,0 +1,3 @@
+export { renderPage } from "./pages.ts";
+export { UnreadableFile } from "./unreadable.ts";
+export { type Cell, readWorkbook, type Sheet } from "./workbook.ts";

@@ -1,0 +1,7 @@
+export const FILE_MB_MAX = 200;
+/** Of all the parts of a DOCX, XLSX or PPTX together. */
+export const UNPACKED_MB_MAX = 500;
+/** Of all the sheets of a workbook. An empty cell counts if a filled cell follows it in its row. */
+export const CELLS_MAX = 5_000_000;
+export const TEXT_CHARS_MAX = 60_000_000;
+export const RENDERED_PIXELS_MAX = 40_000_000;

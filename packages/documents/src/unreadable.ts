@@ -1,0 +1,11 @@
+/** A file cannot be read. The message gives the cause and the fix, and follows the file's name: "a.pdf needs…". */
+export class UnreadableFile extends Error {}
+
+export const needsPassword = (): UnreadableFile =>
+  new UnreadableFile("is protected by a password. Open it, and save a copy without the password.");
+
+export const damaged = (detail: string): UnreadableFile =>
+  new UnreadableFile(`is damaged (${detail}). Get a fresh copy, or open it and save it again.`);
+
+export const tooLarge = (detail: string): UnreadableFile =>
+  new UnreadableFile(`is too large to read: ${detail}. Split it into smaller files.`);
