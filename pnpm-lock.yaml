@@ -322,6 +322,9 @@ importers:
 
   packages/checks:
     dependencies:
+      '@errand/documents':
+        specifier: workspace:*
+        version: link:../documents
       '@errand/protocol':
         specifier: workspace:*
         version: link:../protocol
@@ -502,6 +505,9 @@ importers:
 
   packages/task:
     dependencies:
+      '@errand/documents':
+        specifier: workspace:*
+        version: link:../documents
       '@errand/protocol':
         specifier: workspace:*
         version: link:../protocol

@@ -14,7 +14,7 @@ task:
   inputs.*.encoding: *encoding
   inputs.*.content: The input's text itself.
   output: What counts as done. Without it the parent's last word stands, and the run ends unchecked.
-  output.file: The file to produce. The records of a .json, .jsonl or .csv file are checked; any other is text.
+  output.file: The file to produce. The records of a .json, .jsonl, .csv or .xlsx file are checked; any other is text.
   output.changes: In place of `file`, globs of the inputs that may change. The output is then a patch.
   output.schema: A JSON Schema (draft 7 or 2020-12) that the output must fit, or the path of one.
   output.checks: What else it must pass, one check an item.

@@ -1,5 +1,15 @@
 import { posix } from "node:path";
-import { type Check, count, isHidden, isReview, type Output, reviewsOf } from "@errand/protocol";
+import {
+  type Check,
+  count,
+  draftOf,
+  isHidden,
+  isReview,
+  isWorkbook,
+  type JsonSchema,
+  type Output,
+  reviewsOf,
+} from "@errand/protocol";
 
 const FORMS: Record<string, string> = {
   ".json": "a list of records",
@@ -12,13 +22,21 @@ export function describeOutput({ file, changes, schema, checks, store }: Output,
   // The model is told of a store's key as if it were a `unique` check.
   const all: Check[] = store ? [...checks, { kind: "unique", fields: store.key }] : checks;
   const demands = [
-    ...(schema === undefined ? [] : [`it fits the JSON Schema ${JSON.stringify(schema)}`]),
+    ...(schema === undefined
+      ? []
+      : [
+          `${isWorkbook(file) && !describesList(schema) ? "each record" : "it"} fits the JSON Schema ${JSON.stringify(schema)}`,
+        ]),
     ...new Set(all.map(describeCheck)),
   ];
-  const form = schema === undefined && !all.every(isReview) && FORMS[posix.extname(file).toLowerCase()];
-  const heading = `${isWorker ? "Your work goes towards" : "The output is"} ${file}${form ? `, ${form}` : ""}`;
+  const form = isWorkbook(file)
+    ? `a list of records, each one row of the workbook ${file} that the host makes from it`
+    : schema === undefined && !all.every(isReview) && FORMS[posix.extname(file).toLowerCase()];
+  const heading = `${isWorker ? "Your work goes towards" : "The output is"} ${draftOf(file)}${form ? `, ${form}` : ""}`;
   return demands.length > 0 ? `${heading}. It is accepted if:\n- ${demands.join("\n- ")}` : `${heading}.`;
 }
+
+const describesList = (schema: JsonSchema): boolean => typeof schema === "object" && schema.type !== "object";
 
 function describeChanges(changes: string[], checks: Check[], isWorker: boolean): string {
   const barred = changes.filter((glob) => glob.startsWith("!")).map((glob) => glob.slice(1));

@@ -6,13 +6,14 @@ import {
   groundedFields,
   isBuiltInPolicy,
   isReview,
+  isWorkbook,
   type Output,
   type ResolvedTask,
   reviewsOf,
   UsageError,
   type ValueSource,
 } from "@errand/protocol";
-import { type LoadedTask, readPipeline, readText, type TaskFlags } from "@errand/task";
+import { type LoadedTask, readPipeline, readSheets, readText, type TaskFlags } from "@errand/task";
 import { storeProblems } from "@errand/validator";
 import type { App } from "./app.ts";
 import { caseOf, loadTask, openJudge, WARNINGS_MAX } from "./load.ts";
@@ -70,7 +71,9 @@ export async function checkTask(
     ]);
 
   if (flags.sources) requireSources(output);
-  const candidate = { path: file, text: await readText(app.resolve(file)) };
+  const candidate = isWorkbook(file)
+    ? { path: file, text: "", sheets: await readSheets(app.resolve(file)) }
+    : { path: file, text: await readText(app.resolve(file)) };
   const { verdict, skipped = [] } = await judgeFile(judge, { ...caseOf(task, output), candidate });
   if (verdict.kind === "broken") throw new UsageError(verdict.message);
   for (const part of skipped.slice(0, WARNINGS_MAX)) warn(`${file}: ${part}. That was skipped; a run would refuse it.`);

@@ -8,6 +8,7 @@ import {
   madeCalls,
   messageOf,
   type Output,
+  type ResultFormat,
   UsageError,
   type ValueSource,
 } from "@errand/protocol";
@@ -27,12 +28,10 @@ export async function readValue(run: RunHandle, judge: Judge): Promise<OutputVal
   if (!output || written === undefined) return undefined;
   const text = written.replace(/^\uFEFF+/, "");
   if (/\.json$/i.test(output.file)) return { value: JSON.parse(text), eachRecord: false };
-  if (!/\.(jsonl|ndjson|[ct]sv)$/i.test(output.file)) return { value: written, eachRecord: false };
+  if (!/\.(jsonl|ndjson|[ct]sv|xlsx)$/i.test(output.file)) return { value: written, eachRecord: false };
 
-  const { verdict, records } = await judge.reread({ output, candidate: { path: output.file, text } });
-  if (!records) throw new Error(`The output of run ${run.id} cannot be read here: ${JSON.stringify(verdict)}`);
   const { guideFor } = await import("@errand/checks");
-  return { value: records, eachRecord: (await guideFor(output)).eachRecord };
+  return { value: await readRecords(run, judge), eachRecord: (await guideFor(output)).eachRecord };
 }
 
 /** The records of the accepted output, if the run has one and the output holds records. */
@@ -40,7 +39,19 @@ export async function readRecords(run: RunHandle, judge: Judge): Promise<unknown
   const { plan, ended } = run.state;
   if (!plan.output || ended?.ending.status !== "accepted") return undefined;
   const candidate = { path: plan.output.file, text: await run.read(ended.ending.file) };
-  return (await judge.reread({ output: plan.output, candidate })).records;
+  const { verdict, records } = await judge.reread({ output: plan.output, candidate });
+  if (verdict.kind === "broken") throw new Error(`The output of run ${run.id} cannot be read here: ${verdict.message}`);
+  return records;
+}
+
+/** The records of the accepted output, as a file of some format. */
+export async function convertOutput(run: RunHandle, judge: Judge, format: ResultFormat): Promise<Uint8Array> {
+  const { output } = run.state.plan;
+  if (run.state.ended?.ending.status !== "accepted" || !output)
+    throw new UsageError(`Run ${run.id} has no accepted output, so it has no records.`);
+  const records = await readRecords(run, judge);
+  if (!records) throw new UsageError(`${output.file} holds no records, so it cannot be converted to ${format}.`);
+  return (await import("@errand/checks")).writeRecords(records, format, { schema: output.schema });
 }
 
 export function requireSources(output: Output | undefined): asserts output {
@@ -63,15 +74,22 @@ export async function readSources(
   return judge.sources({ output, candidate, inputs: filesOf(inputs, run.blobs), tools });
 }
 
-/** @returns the file's path, if there is an accepted output */
-export async function saveOutput(run: RunHandle, folder: string): Promise<string | undefined> {
+/**
+ * @param converted what to write in place of the output, under the output's name with another extension
+ * @returns the file's path, if there is an accepted output
+ */
+export async function saveOutput(
+  run: RunHandle,
+  folder: string,
+  converted?: { format: ResultFormat; bytes: Uint8Array },
+): Promise<string | undefined> {
   const name = run.state.plan.output?.file;
-  const text = await run.output();
-  if (name === undefined || text === undefined) return undefined;
-  const path = resolve(folder, name);
+  const bytes = converted?.bytes ?? (await run.outputBytes());
+  if (name === undefined || bytes === undefined) return undefined;
+  const path = resolve(folder, converted ? name.replace(/\w+$/, converted.format) : name);
   try {
     mkdirSync(dirname(path), { recursive: true });
-    writeFileSync(path, text);
+    writeFileSync(path, bytes);
   } catch (cause) {
     throw new Error(
       `Cannot write ${shown(path)} (${messageOf(cause)}). The output is safe: \`errand result ${run.id}\` prints it.`,

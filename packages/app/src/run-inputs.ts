@@ -33,7 +33,7 @@ export async function withRunInputs(app: App, flags: TaskFlags): Promise<TaskFla
   return { ...flags, input: files.map((pair) => pair.join("=")), given: { ...given, inputs } };
 }
 
-async function readOutputs(app: App, wanted: [string, string][]): Promise<Record<string, { content: string }>> {
+async function readOutputs(app: App, wanted: [string, string][]): Promise<Record<string, { base64: string }>> {
   // Most tasks name no run, and `errand check` then has no need of the bus's code.
   const [{ Session }, { findRun }] = await Promise.all([import("./session.ts"), import("./run.ts")]);
   await using session = app.hasRuns ? await Session.open(app) : undefined;
@@ -41,10 +41,10 @@ async function readOutputs(app: App, wanted: [string, string][]): Promise<Record
     const run = session && (await findRun(session.bus, written.slice(PREFIX.length)));
     const refuse = (why: string): UsageError => new UsageError(`The input ${name} is ${written}, but ${why}`);
     if (!run) throw refuse("there is no such run. `errand runs` lists them.");
-    const content = run.state.ended?.ending.status === "accepted" ? await run.output() : undefined;
+    const content = await run.outputBytes();
     if (content === undefined)
       throw refuse(`that run has no accepted output: its status is ${stateOf(run.summary())}. Name an accepted run.`);
-    return [name, { content }] as const;
+    return [name, { base64: content.toString("base64") }] as const;
   });
   return Object.fromEntries(await Promise.all(outputs));
 }

@@ -90,6 +90,12 @@ export class RunHandle {
     return ending?.status === "unchecked" ? ending.answer : undefined;
   }
 
+  /** The accepted file. `output` gives its text, which for a workbook is the records as JSON. */
+  async outputBytes(): Promise<Buffer | undefined> {
+    const ending = this.state.ended?.ending;
+    return ending?.status === "accepted" ? this.blobs.bytes(ending.file) : undefined;
+  }
+
   get blobs(): Blobs {
     return new Blobs(this.bus, this.id);
   }

@@ -1,4 +1,5 @@
 import {
+  type Content,
   clip,
   type Files,
   filesOf,
@@ -71,7 +72,7 @@ async function applyPart(
   return undefined;
 }
 
-export function withChanges(files: Files, changed: Changed): Files {
+export function withChanges(files: Files, changed: ReadonlyMap<string, Content | null>): Files {
   const refs = new Map(files.refs);
   const blobs = new LocalBlobs(files.blobs);
   for (const [path, file] of changed) {

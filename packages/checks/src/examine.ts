@@ -1,4 +1,4 @@
-import { type Findings, groundedFields, isHidden, type Output, type ValueSource } from "@errand/protocol";
+import { type Findings, groundedFields, isHidden, isWorkbook, type Output, type ValueSource } from "@errand/protocol";
 import { checkCount } from "./checks/count.ts";
 import { checkUnique } from "./checks/unique.ts";
 import { checkGroundable, emptinessOf } from "./emptiness.ts";
@@ -6,15 +6,16 @@ import type { Evidence } from "./evidence.ts";
 import { FIELDS_LISTED_MAX } from "./limits.ts";
 import { Problems, Unreadable } from "./problems.ts";
 import { absenceProblem, fieldNames } from "./records/fields.ts";
-import { formatOf, type TextFile } from "./records/format.ts";
+import { type RecordFile, recordFormatOf, type TextFile } from "./records/format.ts";
 import { type Guide, guideFor } from "./records/guide.ts";
-import { type Content, read } from "./records/read.ts";
+import { type Content, readFile } from "./records/read.ts";
+import { sheetProblems } from "./records/write.ts";
 import { taskFaults } from "./review.ts";
 import { type SourceTexts, sourceFiles, type ToolUse } from "./tool-results.ts";
 
 interface ExamineJob {
   output: Output;
-  candidate: TextFile;
+  candidate: RecordFile;
   inputs: TextFile[];
   toolUses: ToolUse[];
   author: Author;
@@ -41,13 +42,19 @@ export async function examine({
   const content = await readCandidate(candidate, output, guide, problems);
   if (!content) return { problems: problems.lines() };
   // Nothing else may be there to notice, and a schema that wants it so can say so.
-  const isBlank = formatOf(output.file) === "text" && output.schema === undefined && !candidate.text.trim();
+  const isBlank = recordFormatOf(output.file) === "text" && output.schema === undefined && !candidate.text.trim();
   if (isBlank && !output.checks.some(isHidden)) problems.add(`${candidate.path} is empty.`);
-  const isParsedForChecks = guide.checksRecords || guide.schema || output.checks.some(({ kind }) => kind === "script");
+  const isParsedForChecks =
+    isWorkbook(output.file) ||
+    guide.checksRecords ||
+    guide.schema ||
+    output.checks.some(({ kind }) => kind === "script");
   const skipped = isParsedForChecks ? content.skipped : [];
   for (const part of author === "model" ? skipped : []) {
     problems.add("skipped", () => `${candidate.path}: ${part}. No check can see that, so remove it.`);
   }
+  for (const problem of isWorkbook(output.file) ? sheetProblems(content.records ?? []) : [])
+    problems.add("sheet", () => problem);
   guide.schema?.check(content, guide.eachRecord, problems);
   const evidence = await gatherEvidence(content, output, { inputs, toolUses });
   await checkRecords(evidence, content.records, output, guide, inputs, problems);
@@ -67,7 +74,7 @@ export async function reread({
   toolUses = [],
 }: Pick<ExamineJob, "output" | "candidate"> & Partial<ExamineJob>): Promise<Examined> {
   const guide = await guideFor(output);
-  const content = await read(candidate.text, formatOf(output.file), guide);
+  const content = await readFile(candidate, recordFormatOf(output.file), guide);
   const evidence = inputs && (await gatherEvidence(content, output, { inputs, toolUses }));
   return { ...content, skipped: [], findings: findingsOf(content, output, guide, evidence) };
 }
@@ -105,16 +112,16 @@ function findingsOf(content: Content, output: Output, guide: Guide, evidence: Ev
 }
 
 async function readCandidate(
-  { path, text }: TextFile,
+  candidate: RecordFile,
   output: Output,
   guide: Guide,
   problems: Problems,
 ): Promise<Content | undefined> {
   try {
-    return await read(text, formatOf(output.file), guide);
+    return await readFile(candidate, recordFormatOf(output.file), guide);
   } catch (error) {
     if (!(error instanceof Unreadable)) throw error;
-    problems.add(`${path}: ${error.message}`);
+    problems.add(`${candidate.path}: ${error.message}`);
     return undefined;
   }
 }

@@ -1,8 +1,10 @@
 import {
+  type Content,
   type FileRef,
   type Files,
   groundedFields,
   isHidden,
+  isWorkbook,
   type MadeCall,
   type Output,
   type PageLayout,
@@ -11,13 +13,14 @@ import {
   type Verdict,
 } from "@errand/protocol";
 import type { Sandbox } from "@errand/sandbox";
-import { applyChanges, type Changed, changesFaults, withChanges } from "./changes.ts";
+import { applyChanges, changesFaults, withChanges } from "./changes.ts";
 import { cwdProblem, runCommand, startProblem } from "./checks/command.ts";
 import { loadProblem, runScript } from "./checks/script.ts";
 import type { Author, Examined } from "./examine.ts";
 import { DEADLINE_MS, DEADLINE_MS_PER_MB, FILE_BYTES_MAX, INPUT_BYTES_MAX, MB } from "./limits.ts";
 import { type Fault, Problems } from "./problems.ts";
-import { hasHtmlName, type TextFile } from "./records/format.ts";
+import { hasHtmlName, type RecordFile, recordFormatOf, type TextFile } from "./records/format.ts";
+import { writeRecords } from "./records/write.ts";
 import { Threads } from "./threads.ts";
 import type { ToolUse } from "./tool-results.ts";
 
@@ -25,7 +28,7 @@ export interface Case {
   /** The checks to run. The caller removes the hidden ones for a free `check`. */
   output: Output;
   /** Already decoded. Its format is that of `output.file`; with `output.changes` it is a patch. */
-  candidate: { path: string; text: string };
+  candidate: RecordFile;
   /** The original inputs, read only if a check needs them. */
   inputs: Files;
   /** The calls that the run has made to the user's tools, whose results are sources beside the inputs. */
@@ -75,10 +78,13 @@ export class Judge {
     if ("error" in examined) return broken(examined.error);
     if ("problems" in examined.value) return failed(examined.value.problems);
 
-    const { value } = examined.value;
+    const { value, records = [] } = examined.value;
+    const isRun = output.checks.some(({ kind }) => kind === "command");
+    const file =
+      isRun && (isWorkbook(output.file) || candidate.sheets) ? await fileOf(records, output) : candidate.text;
     const objection =
       (await this.#runHidden(subject, value, needed ? inputs : undefined)) ??
-      (await this.#runCommands(subject, new Map([[output.file, candidate.text]])));
+      (await this.#runCommands(subject, new Map([[output.file, file]])));
     return objection ?? passed(examined.value);
   }
 
@@ -176,7 +182,10 @@ export class Judge {
   }
 
   /** They come last and end at the first failure, being the slowest checks. Each gets fresh files. */
-  async #runCommands({ output, inputs, hidden }: Case, changed: Changed): Promise<{ verdict: Verdict } | undefined> {
+  async #runCommands(
+    { output, inputs, hidden }: Case,
+    changed: ReadonlyMap<string, Content | null>,
+  ): Promise<{ verdict: Verdict } | undefined> {
     for (const check of output.checks) {
       if (check.kind !== "command") continue;
       const fault = cwdProblem(check, pathsOf(output, inputs));
@@ -206,11 +215,11 @@ export class Judge {
     return problems.empty ? undefined : failed(problems.lines());
   }
 
-  #deadline(files: TextFile[], toolUses: ToolUse[] = []): number {
-    const size = [...files.map(({ text }) => text), ...toolUses.map(({ result = "" }) => result)].reduce(
-      (sum, text) => sum + text.length,
-      0,
-    );
+  #deadline(files: RecordFile[], toolUses: ToolUse[] = []): number {
+    const size = [
+      ...files.map(({ text, sheets }) => (sheets ? JSON.stringify(sheets) : text)),
+      ...toolUses.map(({ result = "" }) => result),
+    ].reduce((sum, text) => sum + text.length, 0);
     return this.#deadlineMs + Math.round((size / MB) * DEADLINE_MS_PER_MB);
   }
 }
@@ -224,6 +233,12 @@ const passed = ({ records, skipped, findings }: Examined): Judgement => ({
 });
 const failed = (problems: string[]): { verdict: Verdict } => ({ verdict: { kind: "failed", problems } });
 const broken = (message: string): { verdict: Verdict } => ({ verdict: { kind: "broken", message } });
+
+/** The output's file as a `command` check finds it, where the candidate is not that file already. */
+function fileOf(records: unknown[], { file, schema }: Output): Promise<Uint8Array> {
+  const format = recordFormatOf(file);
+  return writeRecords(records, format === "text" ? "json" : format, { schema });
+}
 
 const pathsOf = ({ file }: Output, inputs: Files): string[] => [...inputs.sizes.keys(), file];
 const hasSelector = (check: Check): boolean => "selector" in check && check.selector !== undefined;

@@ -2,7 +2,7 @@ import { isHidden, isReview, type KeyPath, messageOf, nearest, type Output, Usag
 import { countMatches, NO_PAGE } from "./checks/count.ts";
 import { readAnswers } from "./checks/equals.ts";
 import { type Fault, show } from "./problems.ts";
-import { formatOf, isHtml, type TextFile } from "./records/format.ts";
+import { isHtml, recordFormatOf, type TextFile } from "./records/format.ts";
 import { type Guide, guideFor } from "./records/guide.ts";
 import type { Shape } from "./schema/shape.ts";
 
@@ -42,9 +42,9 @@ export async function review({ output, answers, pages }: ReviewJob): Promise<Fau
 /** The faults that show without reading any file or the schema. */
 export function taskFaults({ file, checks, store }: Output): Fault[] {
   const faults: Fault[] = [];
-  const isText = formatOf(file) === "text";
+  const isText = recordFormatOf(file) === "text";
   const needsRecords = (name: string): string =>
-    `\`${name}\` needs records, but ${file} is plain text. Name a .json, .jsonl, .csv or .tsv file, or remove it.`;
+    `\`${name}\` needs records, but ${file} is plain text. Name a .json, .jsonl, .csv, .tsv or .xlsx file, or remove it.`;
   for (const [index, check] of checks.entries()) {
     const fault = (message: string): unknown => faults.push({ at: ["checks", index], message });
     if (check.kind === "cited") {
@@ -60,7 +60,7 @@ export function taskFaults({ file, checks, store }: Output): Fault[] {
 }
 
 function schemaFaults({ file, checks, store }: Output, { schema, recordShapes }: Guide): Fault[] {
-  if (formatOf(file) === "text") {
+  if (recordFormatOf(file) === "text") {
     const types = schema?.shape.types;
     if (!types?.size || types.has("string")) return [];
     const message = `${file} is plain text, which this schema can never accept. Name a .json, .jsonl or .csv file.`;

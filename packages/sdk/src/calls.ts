@@ -50,6 +50,8 @@ export interface Calls {
   list(filter: object): Promise<Summary[]>;
   show(_: { run: string }): Promise<Summary>;
   sources(_: { run: string }): ReturnType<Run["sources"]>;
+  /** In base64. */
+  output(_: { run: string; format?: string | undefined }): Promise<string>;
   result(_: { run: string }): Promise<Unparsed<Result>>;
   /** If nothing new has happened, it gives null or, with `wait`, waits until something does. */
   events(_: { run: string; after: number; wait: boolean }): Promise<EventPage | null>;

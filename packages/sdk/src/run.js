@@ -34,6 +34,10 @@ export function runOf(channel, run, schema) {
       }
     },
 
+    async output(options = {}) {
+      return Buffer.from(await channel.call("output", { run, ...checked("output", options, ["format"]) }), "base64");
+    },
+
     sources: () => channel.call("sources", { run }),
     show: () => channel.call("show", { run }),
     cancel: () => channel.call("cancel", { run }),

@@ -11,4 +11,5 @@ export { isPipeline, type LoadedPipeline, readPipeline, type Stage } from "./pip
 export { readRecording, recordingOf } from "./recording.ts";
 export { readRules } from "./rules.ts";
 export { applySetting, splitPair } from "./settings.ts";
+export { readSheets } from "./sheets.ts";
 export { LoadedTask, type TaskFlags } from "./task.ts";

@@ -2,6 +2,7 @@ import { realpath } from "node:fs/promises";
 import {
   type Check,
   type FileRef,
+  isWorkbook,
   JsonSchema,
   type KeyPath,
   type Output,
@@ -13,11 +14,12 @@ import { pinChanges, readGlobs } from "./changes.ts";
 import { readText } from "./decode.ts";
 import type { Problem } from "./explain.ts";
 import type { Origin } from "./inputs.ts";
+import { readSheets } from "./sheets.ts";
 import { Source } from "./source.ts";
 
 const PATCH_FILE = "changes.patch";
 const COMMAND_MS = 60_000;
-const BINARY_FORMAT = /\.(xlsx?|ods|docx?|pptx?|pdf|zip|gz|parquet|sqlite|db|png|jpe?g)$/i;
+const BINARY_FORMAT = /\.(xls|ods|docx?|pptx?|pdf|zip|gz|parquet|sqlite|db|png|jpe?g)$/i;
 
 /** What the reader needs of the task that is being loaded. */
 interface Loading {
@@ -83,7 +85,7 @@ export class OutputReader {
       throw this.error(["file"], "give a file's name, such as jobs.json. --out says where it goes.");
     }
     if (BINARY_FORMAT.test(file)) {
-      throw this.error(["file"], "an output is text. Use .csv for a spreadsheet, or .json, .jsonl or .md.");
+      throw this.error(["file"], "an output is text or a workbook. Use .xlsx, .csv, .json, .jsonl or .md.");
     }
     return file;
   }
@@ -139,6 +141,8 @@ export class OutputReader {
     const path = equals ?? script ?? "";
     const located = await this.task.locate([...at, kind], path);
     this.hiddenPaths.add(await realpath(located));
-    return { kind, path, file: this.task.hide(await readText(located)) };
+    const text =
+      kind === "equals" && isWorkbook(path) ? JSON.stringify(await readSheets(located)) : await readText(located);
+    return { kind, path, file: this.task.hide(text) };
   }
 }

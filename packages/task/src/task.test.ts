@@ -56,7 +56,7 @@ test.each([
   ["goal: x\nlimits: { usd: $1 }", /^task\.yaml:2: limits\.usd: expected a number, but found "\$1"/],
   ["goal: x\nlimits: { usd: 0,5 }", /^task\.yaml:2: .*with a point/],
   ["goal: x\ninstructions: task.yaml", /write \{ file: task\.yaml \}/],
-  ["goal: x\noutput: { file: a.xlsx }", /Use \.csv/],
+  ["goal: x\noutput: { file: a.xls }", /Use \.xlsx/],
   ["goal: x\nlimits: { steps: 0 }", /limits\.steps: give a number above 0/],
   ["goal: x\nlimits: { time: 30 }", /limits\.time: give a number with its unit/],
   ["goal: x\nstrategy: alone", /^task\.yaml:2: .*one of: delegate, solo/],

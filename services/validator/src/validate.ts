@@ -2,6 +2,7 @@ import { askGuard, BusError } from "@errand/bus";
 import {
   type Candidate,
   type Command,
+  isWorkbook,
   messageOf,
   type QueuedCandidate,
   REUSE_KEY,
@@ -10,7 +11,7 @@ import {
 import { findScript, keepScript } from "./reuse.ts";
 import { Validation, type ValidatorContext } from "./validation.ts";
 
-type Ruling = Pick<Command<"rule">, "verdict" | "script">;
+type Ruling = Pick<Command<"rule">, "verdict" | "script" | "workbook">;
 
 /** Takes a candidate to its verdict, if it still needs one. Every part can be repeated after a crash. */
 export async function validate(context: ValidatorContext, item: QueuedCandidate): Promise<Verdict | undefined> {
@@ -35,15 +36,22 @@ async function findRuling(context: ValidatorContext, { run, ...call }: QueuedCan
   if (!candidate) return reuse(validation, call);
   if (committing && output.changes) return { verdict: { kind: "passed", records: null } };
 
+  if (candidate.file.binary && isWorkbook(output.file)) {
+    const problem = `${candidate.path} is not text. Write the records as a JSON list, and the host makes the workbook.`;
+    return { verdict: { kind: "failed", problems: [problem] } };
+  }
+
   // Fetching a blob checks its hash, so this is the read-back of the output file itself.
   const text = await validation.files.get(candidate.file);
   const { verdict, records } = await validation.judge(candidate.path, text);
   if (verdict.kind !== "passed" || candidate.mode === "check") return { verdict };
+  const workbook = await validation.makeWorkbook(records);
   if ((await askGuard(context.bus, run, "commit", call)) === "halt") return undefined;
   const saved = await validation.save(candidate.file, verdict, records);
   const keeps = saved.kind === "passed" && subject.reuse && call.key !== REUSE_KEY;
   return {
     verdict: saved,
+    workbook,
     script: keeps ? { problem: await keepScript(validation, candidate, text, records) } : undefined,
   };
 }
@@ -60,7 +68,8 @@ async function reuse(validation: Validation, call: Command<"examine">): Promise<
   const candidate: Candidate = { mode: "submit", path: subject.output.file, file: await files.put(text) };
   // The read-back.
   await files.get(candidate.file);
+  const workbook = await validation.makeWorkbook(records);
   if ((await askGuard(context.bus, run, "commit", { ...call, found: { script, candidate, blanks } })) === "halt")
     return undefined;
-  return { verdict: await validation.save(candidate.file, verdict, records) };
+  return { verdict: await validation.save(candidate.file, verdict, records), workbook };
 }

@@ -1,6 +1,6 @@
 import { Blobs, type Bus } from "@errand/bus";
-import type { Judge, Judgement } from "@errand/checks";
-import { type Examination, type FileRef, type Files, filesOf, type Verdict } from "@errand/protocol";
+import { type Judge, type Judgement, workbookOf } from "@errand/checks";
+import { type Examination, type FileRef, type Files, filesOf, isWorkbook, type Verdict } from "@errand/protocol";
 import type { Sandbox } from "@errand/sandbox";
 import { type Databases, databaseUrl } from "./store/databases.ts";
 import { saveRecords, storeProblems } from "./store/store.ts";
@@ -47,6 +47,15 @@ export class Validation {
     if (judgement.verdict.kind !== "passed" || !store) return judgement;
     const problems = storeProblems(store, judgement.records ?? [], databases.env[store.urlEnv ?? ""]);
     return problems.length > 0 ? { verdict: { kind: "failed", problems } } : judgement;
+  }
+
+  /** Stores the workbook of some records and reads it back, if the output is a workbook. */
+  async makeWorkbook(records: unknown[] = []): Promise<FileRef | undefined> {
+    const { output } = this.subject;
+    if (!isWorkbook(output.file)) return undefined;
+    const workbook = await this.files.put(await workbookOf(records, output));
+    await this.files.bytes(workbook);
+    return workbook;
   }
 
   async save({ hash }: FileRef, passed: Verdict, records: unknown[] = []): Promise<Verdict> {

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { checksRun, clip, isRawJSON, Report, type Verdict, visibleChecks } from "@errand/protocol";
+import { checksRun, clip, draftOf, isRawJSON, Report, type Verdict, visibleChecks } from "@errand/protocol";
 import { z } from "zod";
 import type { Agent } from "../agent.ts";
 import { filesOfWork, gatherWork, listPaths } from "../changes/work.ts";
@@ -61,7 +61,7 @@ async function checkFiles(agent: Agent, key: string, files: string[]): Promise<[
   const { schema, plan } = agent.assignment;
   const isResult = (path: string): boolean =>
     schema === undefined
-      ? !plan.output?.changes && posix.basename(path) === posix.basename(plan.output?.file ?? "")
+      ? !plan.output?.changes && posix.basename(path) === posix.basename(draftOf(plan.output?.file ?? ""))
       : /\.(jsonl?|csv)$/i.test(path);
   const verdicts: [string, Verdict][] = [];
   for (const [index, path] of files.filter(isResult).slice(0, FILES_CHECKED_MAX).entries()) {

@@ -1,4 +1,13 @@
-import { type Candidate, clip, count, type FileRef, type Output, type Verdict } from "@errand/protocol";
+import {
+  type Candidate,
+  clip,
+  count,
+  draftOf,
+  type FileRef,
+  isWorkbook,
+  type Output,
+  type Verdict,
+} from "@errand/protocol";
 import { z } from "zod";
 import type { Agent } from "../agent.ts";
 import { gatherWork, listPaths } from "../changes/work.ts";
@@ -115,9 +124,17 @@ interface Submission {
 
 async function findSubmission(agent: Agent, written: string | undefined): Promise<Submission> {
   const output = changesFor(agent);
-  if (!output) return agent.workspace.find(written ?? agent.assignment.plan.output?.file ?? "");
+  if (!output) return agent.workspace.find(written ?? defaultPath(agent));
   const { patch, remarks } = await gatherWork(agent, output, written ?? "");
   return { path: output.file, ref: patch, remarks };
+}
+
+/** A workbook's records may be in any file that has the workbook's name, whatever its extension. */
+function defaultPath({ assignment, workspace }: Agent): string {
+  const file = assignment.plan.output?.file ?? "";
+  if (!isWorkbook(file)) return file;
+  const names = ["json", "jsonl", "csv"].map((extension) => file.replace(/\w+$/, extension));
+  return [...names, file].find((name) => workspace.written.has(name)) ?? draftOf(file);
 }
 
 /** Spends a repair on something that the validator need not look at. */

@@ -1,32 +1,32 @@
 import { count, type Output } from "@errand/protocol";
 import { show, Unreadable } from "../problems.ts";
 import { fieldNames } from "../records/fields.ts";
-import { formatOf, isTable, type TextFile } from "../records/format.ts";
+import { isTable, type RecordFile, recordFormatOf, type TextFile } from "../records/format.ts";
 import { type Guide, guideFor } from "../records/guide.ts";
-import { type Content, read } from "../records/read.ts";
+import { type Content, readFile } from "../records/read.ts";
 import { canonical, isObject } from "../values.ts";
 
 const FIELDS_SHOWN_MAX = 8;
 
 interface CompareJob {
   output: Output;
-  candidate: TextFile;
+  candidate: RecordFile;
   answers: TextFile;
 }
 
 /** The problems give counts and field names, never an answer. Throws where the answers are at fault. */
 export async function compare({ output, candidate, answers }: CompareJob): Promise<string[]> {
   const guide = await guideFor(output);
-  const format = formatOf(output.file);
-  let given = await read(candidate.text, format, guide);
-  const givenIsTable = isTable(format);
-  const answersAreTable = isTable(formatOf(answers.path));
+  const format = recordFormatOf(output.file);
+  let given = await readFile(candidate, format, guide);
+  const givenIsTable = isTable(format) || candidate.sheets !== undefined;
+  const answersAreTable = isTable(recordFormatOf(answers.path));
   const expected = await readAnswers(answers, output, { ...guide, peers: given.records });
   if (format === "text") return tidy(given) === tidy(expected) ? [] : ["The text is not the expected text."];
 
   if (givenIsTable && !answersAreTable) {
     // A cell that does not fit the answers' type is just a wrong answer, and is counted as one below.
-    given = await read(candidate.text, format, { ...guide, peers: expected.records }).catch(() => given);
+    given = await readFile(candidate, format, { ...guide, peers: expected.records }).catch(() => given);
   }
   const recordsOf = ({ records, value }: Content): unknown[] =>
     (records ?? [value]).map((record) => (givenIsTable || answersAreTable ? withoutBlanks(record) : record));
@@ -34,10 +34,12 @@ export async function compare({ output, candidate, answers }: CompareJob): Promi
 }
 
 export async function readAnswers({ path, text }: TextFile, output: Output, guide: Guide): Promise<Content> {
-  const wanted = formatOf(output.file);
-  const own = formatOf(path);
+  const wanted = recordFormatOf(output.file);
+  const own = recordFormatOf(path);
   try {
-    return await read(text, own === "text" || wanted === "text" ? wanted : own, guide);
+    // A workbook of answers is kept as the JSON of its sheets.
+    const file = own === "xlsx" ? { path, text: "", sheets: JSON.parse(text) } : { path, text };
+    return await readFile(file, own === "text" || wanted === "text" ? wanted : own, guide);
   } catch (cause) {
     if (!(cause instanceof Unreadable)) throw cause;
     throw new Error(`The \`equals\` file ${path} cannot be read: ${cause.message}`, { cause });

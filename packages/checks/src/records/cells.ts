@@ -12,26 +12,34 @@ export interface Column {
   required: boolean;
 }
 
+/** A sheet's row also has the value that each cell was saved with, of which `cells` is how the sheet shows it. */
+export interface TableRow extends Row {
+  values?: (string | number | boolean | undefined)[];
+}
+
+export const placeOf = ({ line, values }: TableRow): string => `${values ? "row" : "line"} ${line}`;
+
 const BOOLEANS = new Map(Object.entries({ true: true, yes: true, 1: true, false: false, no: false, 0: false }));
 
 /** A reader for each column. It gives undefined for a field that the record should not have. */
 export function typeColumns(
   columns: Column[],
-  rows: Row[],
+  rows: TableRow[],
   delimiter: string,
-): { name: string; read(row: Row): unknown }[] {
+): { name: string; read(row: TableRow): unknown }[] {
   const marks = columns.map((column) => marksIn(column, rows));
   // Spreadsheets use semicolons where the decimal mark is a comma, so there 1.234 may well mean a thousand.
   const usual = delimiter === ";" || marks.some((found) => found.has("comma")) ? undefined : "point";
   return columns.map((column, at) => {
     const [mark, other] = marks[at] ?? [];
-    const read = (row: Row): unknown => {
-      const cell = row.cells[column.index] ?? "";
+    const read = (row: TableRow): unknown => {
+      const [cell = "", saved] = [row.cells[column.index], row.values?.[column.index]];
+      if (saved !== undefined && fits(saved, column)) return saved;
       try {
         return typeCell(cell, column, other ? undefined : (mark ?? (cell.includes(",") ? undefined : usual)));
       } catch (error) {
         if (!(error instanceof Unreadable)) throw error;
-        throw new Unreadable(`line ${row.line}, ${column.name}: ${show(cell)} ${error.message}`);
+        throw new Unreadable(`${placeOf(row)}, ${column.name}: ${show(cell)} ${error.message}`);
       }
     };
     return { name: column.name, read };
@@ -40,11 +48,20 @@ export function typeColumns(
 
 const isNumeric = ({ types }: Column): boolean => types.has("number") || types.has("integer");
 
+/** Whether a sheet's value already has a type of its column. Text may still be a list or an object, written as JSON. */
+function fits(value: string | number | boolean, column: Column): boolean {
+  const { types } = column;
+  if (types.size === Number(types.has("null"))) return true;
+  if (typeof value === "number") return isNumeric(column);
+  return types.has(typeof value) && !types.has("array") && !types.has("object");
+}
+
 /** The decimal marks that a column's unambiguous cells use. */
-function marksIn(column: Column, rows: Row[]): Set<Mark> {
+function marksIn(column: Column, rows: TableRow[]): Set<Mark> {
   const marks = new Set<Mark>();
   if (!isNumeric(column) || column.types.has("string")) return marks;
-  for (const { cells } of rows) {
+  for (const { cells, values } of rows) {
+    if (typeof values?.[column.index] === "number") continue;
     const { point, comma } = readingsOf(cells[column.index]?.trim() ?? "");
     if ((point === undefined) !== (comma === undefined)) marks.add(point === undefined ? "comma" : "point");
   }

@@ -1,9 +1,15 @@
 import { posix } from "node:path";
+import type { Sheet } from "@errand/documents";
 import { isWorkbook } from "@errand/protocol";
 
 export interface TextFile {
   path: string;
   text: string;
+}
+
+/** A file that may hold records. A workbook has `sheets` in place of its text. */
+export interface RecordFile extends TextFile {
+  sheets?: Sheet[];
 }
 
 export type Format = "json" | "jsonl" | "csv" | "tsv" | "text";

@@ -1,12 +1,12 @@
 import type { Output } from "@errand/protocol";
 import type { Schema } from "../schema/schema.ts";
 import type { Shape } from "../schema/shape.ts";
-import { formatOf } from "./format.ts";
+import { recordFormatOf } from "./format.ts";
 
 /** What the task says about its records, which is needed to read them. */
 export interface Guide {
   schema?: Schema;
-  /** The schema describes one record of a JSONL or CSV file, not the list. */
+  /** The schema describes one record of a JSONL file or a table, not the list. */
   eachRecord: boolean;
   /** What the schema may mean by a record, the likeliest first. An object that holds lists leaves a choice. */
   recordShapes: Shape[];
@@ -22,7 +22,8 @@ export interface Guide {
 
 export async function guideFor({ file, schema: source, checks, store }: Output): Promise<Guide> {
   const named = [...checks.flatMap((check) => ("fields" in check ? check.fields : [])), ...(store?.key ?? [])];
-  const exact = store !== undefined || checks.some(({ kind }) => kind !== "count");
+  const format = recordFormatOf(file);
+  const exact = store !== undefined || format === "xlsx" || checks.some(({ kind }) => kind !== "count");
   const checksRecords = store !== undefined || checks.some(({ kind }) => kind !== "script" && kind !== "command");
   const uses = { named, exact, checksRecords };
   if (source === undefined) return { eachRecord: false, recordShapes: [], ...uses };
@@ -30,7 +31,6 @@ export async function guideFor({ file, schema: source, checks, store }: Output):
   const { loadSchema } = await import("../schema/schema.ts");
   const schema = await loadSchema(source);
   const { shape } = schema;
-  const format = formatOf(file);
   const eachRecord = format !== "json" && format !== "text" && !shape.isList && source !== false;
   const wrapped = format === "json" ? shape.names.map((name) => shape.property(name)) : [];
   const lists = wrapped.filter((list) => list.isList && list.items.mayBeObject).map((list) => list.items);

@@ -2,7 +2,7 @@ import { RECORDS_MAX } from "../limits.ts";
 import { show, Unreadable } from "../problems.ts";
 import { isObject } from "../values.ts";
 import { fieldOf } from "./fields.ts";
-import type { Format } from "./format.ts";
+import type { Format, RecordFile, RecordFormat } from "./format.ts";
 import type { Guide } from "./guide.ts";
 import { parseJson } from "./json.ts";
 import { besideRecords } from "./unchecked.ts";
@@ -18,6 +18,31 @@ export interface Content {
 }
 
 type Parsed = Omit<Content, "skipped">;
+
+/** Reads a workbook's sheets, or text of a format. The text for an `xlsx` is its records. Throws `Unreadable`. */
+export async function readFile(
+  { text, sheets }: RecordFile,
+  format: RecordFormat | "text",
+  guide: Guide,
+): Promise<Content> {
+  if (sheets) {
+    if (format === "text") throw new Unreadable("it is a workbook, and the task's output is plain text.");
+    const skipped: string[] = [];
+    const records = (await import("./sheets.ts")).readSheets(sheets, guide, skipped);
+    if (records.length > RECORDS_MAX) throw tooMany();
+    return { value: records, records, skipped };
+  }
+  if (format !== "xlsx") return read(text, format, guide);
+  const { records, wrapper, skipped } = await read(text, formatOfRecords(text), guide);
+  if (wrapper !== undefined) throw new Unreadable(`its records are inside ${show(wrapper)}. Write the list alone.`);
+  return { value: records, records, skipped };
+}
+
+/** An agent is asked for JSON, but a workbook can be made as well from its JSONL or CSV. */
+function formatOfRecords(text: string): Format {
+  if (!/^\s*[[{]/.test(text)) return "csv";
+  return /^\s*\{.*\}[ \t]*[\r\n]\s*\{/.test(text) ? "jsonl" : "json";
+}
 
 /** Throws `Unreadable`. */
 export async function read(written: string, format: Format, guide: Guide): Promise<Content> {

@@ -1,4 +1,4 @@
-import { count, isLongNumber, type JsonSchema, UsageError } from "@errand/protocol";
+import { count, type FileData, isLongNumber, type JsonSchema, type Output, UsageError } from "@errand/protocol";
 import { place } from "../problems.ts";
 import type { Shape } from "../schema/shape.ts";
 import { isObject } from "../values.ts";
@@ -39,6 +39,12 @@ export async function writeRecords(
   if (format !== "xlsx") return Buffer.from(await delimited([columns, ...rows], format === "tsv" ? "\t" : ","));
   const isDate = columns.map((name) => shape?.property(name).formats.includes("date") ?? false);
   return (await import("./workbook.ts")).writeWorkbook(columns, rows, isDate);
+}
+
+/** The workbook of an output's records. Its text is those records as JSON, which is what every reader of the run gets. */
+export async function workbookOf(records: unknown[], { schema }: Output): Promise<FileData> {
+  const text = Buffer.from(await writeRecords(records, "json")).toString();
+  return { content: await writeRecords(records, "xlsx", { schema }), text };
 }
 
 /** What keeps records from being the rows of a workbook. */

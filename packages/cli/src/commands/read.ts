@@ -1,8 +1,18 @@
 import { type App, Session } from "@errand/app";
 import { listRuns } from "@errand/app/list";
-import { readSources, saveOutput } from "@errand/app/result";
+import { convertOutput, readSources, saveOutput } from "@errand/app/result";
 import type { RunHandle } from "@errand/app/run";
-import { dollars, duration, inert, oneLine, type RunSummary, stateOf, UsageError } from "@errand/protocol";
+import {
+  dollars,
+  draftOf,
+  duration,
+  inert,
+  oneLine,
+  type ResultFormat,
+  type RunSummary,
+  stateOf,
+  UsageError,
+} from "@errand/protocol";
 import { shown } from "@errand/task";
 import { whereNoRunsAre, withSubject } from "../subject.ts";
 import { printSources } from "../view/assurance.ts";
@@ -46,13 +56,13 @@ export async function show({ app }: Session, run: RunHandle, { json }: JsonFlag)
   return 0;
 }
 
-type ResultFlags = JsonFlag & { out?: string; diff?: boolean; sources?: boolean };
+type ResultFlags = JsonFlag & { out?: string; diff?: boolean; sources?: boolean; format?: ResultFormat };
 
 /** `errand result`: the accepted output, byte for byte unless it goes to a terminal. Changes are a patch. */
 export const result = (app: App, id: string, flags: ResultFlags): Promise<number> =>
   withSubject(app, id, (_, run) => printResult(run, flags));
 
-async function printResult(run: RunHandle, { json, out, diff, sources }: ResultFlags): Promise<number> {
+async function printResult(run: RunHandle, { json, out, diff, sources, format }: ResultFlags): Promise<number> {
   const text = await run.output();
   const file = run.state.plan.output?.file;
   if (diff && !run.state.plan.output?.changes) {
@@ -63,20 +73,35 @@ async function printResult(run: RunHandle, { json, out, diff, sources }: ResultF
     throw new Error(`Run ${run.id} has no accepted output: it is ${status}. \`errand show ${run.id}\` says more.`);
   }
   if (diff && text === "") tell("The patch is empty: the inputs passed as they were.");
-  if (sources) {
-    await using judge = (await import("@errand/app/load")).openJudge();
+  if (json && format && format !== "json" && out === undefined)
+    throw new UsageError(`--json and --format ${format} ask for different things. Leave out one of them.`);
+  await using judge = sources || format ? (await import("@errand/app/load")).openJudge() : undefined;
+  const converted = format && judge && { format, bytes: await convertOutput(run, judge, format) };
+  if (sources && judge) {
     printSources(await readSources(run, judge), { json });
   } else if (out !== undefined) {
-    const path = await saveOutput(run, out);
+    const path = await saveOutput(run, out, converted);
     if (!path) throw new UsageError(`Run ${run.id} names no output file. Leave out --out to print its answer.`);
     if (json) printJson({ path });
     else print(oneLine(shown(path)));
+  } else if (converted && (format !== "xlsx" || !process.stdout.isTTY)) {
+    process.stdout.write(process.stdout.isTTY ? inert(Buffer.from(converted.bytes).toString()) : converted.bytes);
+  } else if (converted) {
+    throw new UsageError("A workbook cannot be shown in a terminal. Send it to a file, or add --out FOLDER.");
   } else if (json) {
-    print(inert(file?.toLowerCase().endsWith(".json") ? text.trim() : JSON.stringify(text)));
+    print(
+      inert(
+        draftOf(file ?? "")
+          .toLowerCase()
+          .endsWith(".json")
+          ? text.trim()
+          : JSON.stringify(text),
+      ),
+    );
   } else if (process.stdout.isTTY || !file) {
     print((process.stdout.isTTY ? inert(text) : text).replace(/\n$/, ""));
   } else {
-    process.stdout.write(text);
+    process.stdout.write((await run.outputBytes()) ?? text);
   }
   return 0;
 }

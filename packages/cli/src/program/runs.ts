@@ -1,6 +1,6 @@
 import type { App, Session } from "@errand/app";
 import type { RunHandle } from "@errand/app/run";
-import { BUDGET_USD_MAX, CONCURRENCY_MAX, UsageError } from "@errand/protocol";
+import { BUDGET_USD_MAX, CONCURRENCY_MAX, ResultFormat, UsageError } from "@errand/protocol";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { type Add, FOLLOW_OPTIONS, OUT, RECORD, repeated, subject, TASK_OPTIONS, whole } from "./adding.ts";
 
@@ -167,6 +167,7 @@ export function addRuns(add: Add): void {
     OUT,
     new Option("--diff", "print its changes to a folder, as a patch for `git apply`"),
     sources().conflicts(["diff", "out"]),
+    new Option("--format <FORMAT>", "convert its records").choices(ResultFormat.options).conflicts(["diff", "sources"]),
   ];
   add(
     "result <RUN>",

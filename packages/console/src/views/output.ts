@@ -1,5 +1,13 @@
 import type { Trace } from "@errand/app/watch/trace";
-import { type Assurance, assuranceOf, clip, groundedFields, isLongNumber, parseExactly } from "@errand/protocol";
+import {
+  type Assurance,
+  assuranceOf,
+  clip,
+  draftOf,
+  groundedFields,
+  isLongNumber,
+  parseExactly,
+} from "@errand/protocol";
 import { parse as parseCsv } from "csv-parse/sync";
 import { excerptOf, type FileView } from "./files.ts";
 import { type NamedFile, named } from "./notes.ts";
@@ -28,7 +36,7 @@ export async function outputView(trace: Trace, { page }: Asked): Promise<OutputV
   const text = await trace.read(ended.ending.file);
   if (plan.output.changes) return { kind: "diff", file, assurance, lines: pageOf(linesOf(text), LINES_A_PAGE, page) };
 
-  const table = tableIn(file.path, text, page);
+  const table = tableIn(draftOf(file.path), text, page);
   if (!table?.columns.length || table.columns.length > COLUMNS_MAX)
     return { kind: "text", file, assurance, ...excerptOf(text, page) };
   const { columns, rows } = table;

@@ -1,6 +1,6 @@
 import type { EventOf } from "../stored/events.ts";
 import { judgeModelOf } from "../stored/model-assignments.ts";
-import { reviewsOf } from "../stored/output.ts";
+import { draftOf, reviewsOf } from "../stored/output.ts";
 import { type Agent, agentOf, type Run } from "./state.ts";
 
 /** Where a judge finds an output that has the name of an input. */
@@ -17,7 +17,8 @@ export function startReview(run: Run, author: Agent, event: EventOf<"review.star
   const judge = agentOf(run, event.judge);
   // The judge gets the inputs as the run got them, whatever the author has done to its own copies.
   for (const [path, ref] of inputs) judge.workspace.set(path, ref);
-  const path = judge.workspace.has(output.file) ? OUTPUT_FOLDER + output.file : output.file;
+  const draft = draftOf(output.file);
+  const path = judge.workspace.has(draft) ? OUTPUT_FOLDER + draft : draft;
   judge.workspace.set(path, candidate.file);
   judge.rubric = { criteria: check.criteria, path, author: author.id };
   judge.model = judgeModelOf(lineup, check);

@@ -79,6 +79,13 @@ export type Output = z.infer<typeof Output>;
 /** An agent writes the records of such an output, and the validator makes the file. */
 export const isWorkbook = (file: string): boolean => /\.xlsx$/i.test(file);
 
+/** What an output's records can be converted to. */
+export const ResultFormat = z.enum(["json", "jsonl", "csv", "xlsx"]);
+export type ResultFormat = z.infer<typeof ResultFormat>;
+
+/** The file that an agent is asked to write for an output. */
+export const draftOf = (file: string): string => (isWorkbook(file) ? file.replace(/\w+$/, "json") : file);
+
 /** What an output that passed lacks, unless the task explicitly allows the gap. */
 export const Emptiness = z.object({
   emptyOutput: z.boolean().optional(),

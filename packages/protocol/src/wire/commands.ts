@@ -6,7 +6,7 @@ import { Brief, Delegation, DelegationOutcome, Report } from "../stored/delegati
 import { Note, SummaryOrder } from "../stored/entries.ts";
 import { Candidate } from "../stored/events.ts";
 import { ExternalRequest, ExternalResult, MadeCall, Response } from "../stored/external.ts";
-import { FileChanges, FileList } from "../stored/files.ts";
+import { FileChanges, FileList, FileRef } from "../stored/files.ts";
 import { Labels } from "../stored/labels.ts";
 import { Model, ModelOutcome } from "../stored/model.ts";
 import { ModelAssignments, ModelChoice } from "../stored/model-assignments.ts";
@@ -265,6 +265,8 @@ export const COMMANDS = {
       key,
       verdict: Verdict,
       script: z.object({ problem: z.string().optional() }).optional(),
+      /** The file that the validator made from the candidate's records, which is accepted in the candidate's place. */
+      workbook: FileRef.optional(),
     }),
     answer: Done,
   },

@@ -1,5 +1,5 @@
 // A program in plain JavaScript may pass anything, so each call parses its arguments.
-import { BUDGET_USD_MAX, CONCURRENCY_MAX, Labels, RunSummary, TaskLimits } from "@errand/protocol";
+import { BUDGET_USD_MAX, CONCURRENCY_MAX, Labels, ResultFormat, RunSummary, TaskLimits } from "@errand/protocol";
 import { z } from "zod";
 
 export const Text = z.string().regex(/\S/, "it may not be blank");
@@ -15,6 +15,8 @@ export const Start = z.object({
   workerModel: Text.optional(),
   replay: Text.optional(),
 });
+
+export const OutputOptions = z.object({ format: ResultFormat.optional() });
 
 export const Resume = z.object({ limits: TaskLimits.nullish() });
 

@@ -4,7 +4,7 @@ import { findRuns, listInbox } from "@errand/app/list";
 import { loadTask } from "@errand/app/load";
 import { prepareRun } from "@errand/app/prepare";
 import { respond } from "@errand/app/respond";
-import { readSources, readValue } from "@errand/app/result";
+import { convertOutput, readSources, readValue } from "@errand/app/result";
 import { resumeRun } from "@errand/app/resume";
 import { getRun } from "@errand/app/run";
 import type { SharedSession } from "@errand/app/shared-session";
@@ -14,7 +14,7 @@ import { UsageError, withLimits } from "@errand/protocol";
 import { parseOrExplain, readRecording } from "@errand/task";
 import type * as Wire from "../calls.ts";
 import type * as Library from "../types/index.d.ts";
-import { List, Respond, Resume, Start, settingsOf, Text } from "./arguments.ts";
+import { List, OutputOptions, Respond, Resume, Start, settingsOf, Text } from "./arguments.ts";
 import type { BatchCalls } from "./batches.ts";
 import { pageOfEvents } from "./events.ts";
 
@@ -52,6 +52,15 @@ export const runCalls = (shared: SharedSession, judge: Judge): Omit<Wire.Calls, 
       const { value, eachRecord = false } = (await readValue(run, judge)) ?? {};
       return { result: { ...run.summary(), value } as Library.Result, eachRecord };
     }),
+
+  async output({ run: id, ...args }) {
+    const { format } = parseOrExplain(OutputOptions, args, "output()");
+    return shared.whenSettled(id, async (run) => {
+      const bytes = await (format ? convertOutput(run, judge, format) : run.outputBytes());
+      if (!bytes) throw new UsageError(`Run ${run.id} has no accepted output: it is ${run.summary().status}.`);
+      return Buffer.from(bytes).toString("base64");
+    });
+  },
 
   sources: ({ run: id }) => shared.whenSettled(id, (run) => readSources(run, judge)),
 

@@ -8,6 +8,8 @@ export interface Run<Value = unknown> {
   events(options?: { signal?: AbortSignal | undefined }): AsyncIterableIterator<RunEvent>;
   /** How the run stands now. */
   show(): Promise<Summary>;
+  /** The accepted file's bytes or, with `format`, its records as a file of that format. Waits as `result` does. */
+  output(options?: { format?: "json" | "jsonl" | "csv" | "xlsx" | undefined }): Promise<Uint8Array>;
   /** Where each sourced or grounded value of the accepted output stands in the inputs. Records count from 1. */
   sources(): Promise<{ record: number; field: string; file: string; start: number; end: number }[]>;
   /** Goes on with a stopped or rejected run. A limit that is not given here stays as it was. */

@@ -72,7 +72,7 @@ export interface TypedTask<File extends string, Schema extends StandardSchemaV1>
 export type ValueOf<
   File,
   Schema extends StandardSchemaV1,
-> = File extends `${string}.${"jsonl" | "ndjson" | "csv" | "tsv"}`
+> = File extends `${string}.${"jsonl" | "ndjson" | "csv" | "tsv" | "xlsx"}`
   ? [StandardSchemaV1.InferInput<Schema>] extends [readonly unknown[]]
     ? StandardSchemaV1.InferOutput<Schema>
     : StandardSchemaV1.InferOutput<Schema>[]

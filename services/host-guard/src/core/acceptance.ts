@@ -86,7 +86,11 @@ export function* commit(run: Run, { found, ...command }: Command<"commit">): Dec
   return "go";
 }
 
-export function* rule(run: Run, { verdict, script, ...command }: Command<"rule">, now: number): Decision<"done"> {
+export function* rule(
+  run: Run,
+  { verdict, script, workbook, ...command }: Command<"rule">,
+  now: number,
+): Decision<"done"> {
   const candidate = pending(run, command);
   if (verdict.kind === "broken" && isTrying(run, command))
     yield* stop(run, { reason: "validator", detail: verdict.message }, now);
@@ -102,7 +106,7 @@ export function* rule(run: Run, { verdict, script, ...command }: Command<"rule">
     const { file, note } = candidate;
     const { kind: _, ...facts } = verdict;
     const reused = command.key === REUSE_KEY || undefined;
-    yield* end(run, { status: "accepted", file, ...facts, note, reused }, now);
+    yield* end(run, { status: "accepted", file: workbook ?? file, ...facts, note, reused }, now);
   } else if (verdict.kind === "broken") {
     yield judged;
     yield* stop(run, { reason: "validator", detail: verdict.message }, now);

@@ -1,3 +1,4 @@
+/// <reference path="../wasm.d.ts" />
 import { init, type WrappedPdfiumModule } from "@embedpdf/pdfium";
 import wasm from "@embedpdf/pdfium/pdfium.wasm";
 import { damaged, needsPassword, UnreadableFile } from "../../unreadable.ts";
