@@ -29,6 +29,9 @@ importers:
       '@hyperjump/json-schema':
         specifier: 1.18.0
         version: 1.18.0(@hyperjump/browser@1.5.0)
+      '@imagemagick/magick-wasm':
+        specifier: 0.0.43
+        version: 0.0.43
       '@modelcontextprotocol/client':
         specifier: 2.6.0
         version: 2.6.0
@@ -134,6 +137,9 @@ importers:
       micromark-extension-gfm:
         specifier: 3.0.0
         version: 3.0.0
+      mime:
+        specifier: 4.1.2
+        version: 4.1.2
       node-inspect-extracted:
         specifier: 3.3.3
         version: 3.3.3
@@ -235,6 +241,9 @@ importers:
       '@errand/bus':
         specifier: workspace:*
         version: link:../bus
+      '@errand/documents':
+        specifier: workspace:*
+        version: link:../documents
       '@errand/models':
         specifier: workspace:*
         version: link:../models
@@ -872,6 +881,9 @@ packages:
 
   '@hyperjump/uri@1.4.1':
     resolution: {integrity: sha512-AvzrZhbAXctdMe1WQXKtfymmK+nSTVE3f2edfMdAt4QwK8147HKPH+vr5AyzjEgReFetX5x5NGtIBYy/NO4tNQ==}
+
+  '@imagemagick/magick-wasm@0.0.43':
+    resolution: {integrity: sha512-+Wlr3eEl4JlqLwrhAHBlf4VDzOWiFa8L2hYl7mOMXCgq896KghEnh3Go35nuZJMfmE6lX2waBZdr+u9FVluJLA==}
 
   '@jridgewell/resolve-uri@3.1.3':
     resolution: {integrity: sha512-lhTtjtoEArWBjismtfS761S9Hlyn+nIZqOZVYoZ1Xn82PMNMVnk+jj/NhC4fAXGTs7ydONcJiR5vyQBTMDu27g==}
@@ -2243,6 +2255,11 @@ packages:
     resolution: {integrity: sha512-Lbgzdk0h4juoQ9fCKXW4by0UJqj+nOOrI9MJ1sSj4nI8aI2eo1qmvQEie4VD1glsS250n15LsWsYtCugiStS5A==}
     engines: {node: '>=18'}
 
+  mime@4.1.2:
+    resolution: {integrity: sha512-ikRzZ2RwbUVDyL9SsU0f2Phcmav4yq5r8faH5ZZKHtOZrMBLnrQOrj0uvqZ5R1uQnj+RO7Wcklw/lAf81mP9LQ==}
+    engines: {node: '>=16'}
+    hasBin: true
+
   mimic-function@5.0.1:
     resolution: {integrity: sha512-VP79XUPxV2CigYP3jWwAUFSku2aKqBH7uTAapFWCBqutsbmDo96KY5o8uh6U+/YSIn5OxJnXp73beVkpqMIGhA==}
     engines: {node: '>=18'}
@@ -3070,6 +3087,8 @@ snapshots:
   '@hyperjump/pact@1.4.0': {}
 
   '@hyperjump/uri@1.4.1': {}
+
+  '@imagemagick/magick-wasm@0.0.43': {}
 
   '@jridgewell/resolve-uri@3.1.3': {}
 
@@ -4560,6 +4579,8 @@ snapshots:
   mime-types@3.0.2:
     dependencies:
       mime-db: 1.54.0
+
+  mime@4.1.2: {}
 
   mimic-function@5.0.1: {}
 

@@ -102,6 +102,7 @@ errand:
   models.*.price.cacheWrite: For input that is written to the cache.
   models.*.contextWindow: "Tokens of input and output together. Default: the listed window, or 128,000."
   models.*.maxOutputTokens: "The output cap, reasoning included. Default: 8,192, or half the window if that is less."
+  models.*.vision: "Whether the model can see images. Default: by its name; false for an unknown openai-compatible model."
   models.*.effort: The provider's word for how hard to reason. `none` gives the least that the model allows.
   models.*.headers: More headers for each request. They are journalled, so a key belongs in headersEnv.
   models.*.headersEnv: More headers, each with the name of the environment variable that holds its value.

@@ -3,6 +3,7 @@ import { createServer } from "node:http";
 import { json } from "node:stream/consumers";
 import { anthropic } from "./model-server/anthropic.ts";
 import { chat } from "./model-server/chat.ts";
+import { base64Length, brokenImageRule } from "./model-server/images.ts";
 import { responses } from "./model-server/responses.ts";
 import { brokenRule, brokenSignature, signatureOf } from "./model-server/rules.ts";
 
@@ -17,9 +18,10 @@ const APIS = { "/v1/messages": anthropic, "/v1/responses": responses, "/v1/chat/
  * - `{ status, headers?, body? }`
  * - `{ raw: (response) => void }`
  *
- * A request is `{ api, model, headers, search, body, system, tools, entries, step, first, last, results, advice }`, and
+ * A request is `{ api, model, headers, search, body, system, tools, entries, step, first, last, results, advice, images }`, and
  * gains the `usage` that it was answered with. `api` is "anthropic", "responses" or "chat". `advice` is the line on what
- * is left, which `first`, `last` and `results` are without.
+ * is left, which `first`, `last` and `results` are without. `images` are all those in the request, each as
+ * `{ mediaType, bytes, width, height }`.
  *
  * A request that a real API would refuse gets a 400, and is kept from the script and from `requests`. That, or a script
  * that throws, makes `close()` throw, so that no test passes over it.
@@ -36,7 +38,12 @@ export async function startModelServer(script, host = "127.0.0.1") {
     // The client went away in the middle of its request.
     if (!body) return response.destroy();
     const conversation = api.read(body);
-    const broken = brokenRule(body, conversation) ?? api.brokenRule(body) ?? brokenSignature(conversation);
+    const images = conversation.entries.flatMap(({ images = [] }) => images);
+    const broken =
+      brokenRule(body, conversation) ??
+      api.brokenRule(body) ??
+      brokenImageRule(images) ??
+      brokenSignature(conversation);
     if (broken) throw new Error(`The ${api.name} API would refuse this request: ${broken}`);
 
     const request = {
@@ -45,6 +52,7 @@ export async function startModelServer(script, host = "127.0.0.1") {
       headers: incoming.headers,
       search,
       body,
+      images,
       ...summary(conversation),
     };
     const number = requests.push(request);
@@ -52,7 +60,8 @@ export async function startModelServer(script, host = "127.0.0.1") {
     if (answer.raw) return answer.raw(response);
     if (answer.status) return fail(response, answer);
     const reply = { ...replyOf(answer, number), signature: answer.signed && signatureOf(conversation) };
-    request.usage = answer.usage === null ? undefined : { ...usageOf(body, reply, conversation.cap), ...answer.usage };
+    request.usage =
+      answer.usage === null ? undefined : { ...usageOf(api, request, reply, conversation.cap), ...answer.usage };
     response.writeHead(200, { "content-type": "text/event-stream" });
     response.end(
       api
@@ -98,7 +107,7 @@ function summary({ system, tools, entries: sent }) {
     system,
     tools,
     entries: sent,
-    advice: sent.at(-1).text?.match(ADVICE)?.[1],
+    advice: sent.findLast(({ kind, images }) => kind !== "user" || !images).text?.match(ADVICE)?.[1],
     step: 1 + entries.filter((entry, i) => fromModel(entry) && !fromModel(entries[i - 1])).length,
     first: joined(entries.some(fromModel) ? entries.slice(0, entries.findIndex(fromModel)) : entries),
     last: joined(tail),
@@ -117,11 +126,13 @@ function replyOf({ text = "", calls = [], stop }, number) {
   return { number, text, calls: written, stop };
 }
 
-function usageOf(body, { text, calls, stop }, cap) {
+function usageOf({ imageTokens }, { body, images }, { text, calls, stop }, cap) {
   const tokens = (content) => Math.max(1, Math.ceil(content.length / 4));
   const written = tokens(text + calls.map((call) => call.name + call.arguments).join(""));
   const output = stop === "length" ? cap : Math.min(cap, written);
-  return { uncachedInput: tokens(JSON.stringify(body)), cacheRead: 0, cacheWrite: 0, output, reasoning: 0 };
+  const characters = images.reduce((sum, image) => sum - base64Length(image), JSON.stringify(body).length);
+  const uncachedInput = images.reduce((sum, image) => sum + imageTokens(image), Math.ceil(characters / 4));
+  return { uncachedInput, cacheRead: 0, cacheWrite: 0, output, reasoning: 0 };
 }
 
 const errorBody = (message) => ({ type: "error", error: { type: "api_error", message } });

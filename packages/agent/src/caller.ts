@@ -51,7 +51,7 @@ export class Caller {
   }
 
   /** @returns the run's new rules, if the model must be told them before this request */
-  private async reserve({ body, cap }: Rendered, purpose: Purpose): Promise<Rules | undefined> {
+  private async reserve({ body, cap, images }: Rendered, purpose: Purpose): Promise<Rules | undefined> {
     const { agent } = this;
     const { recorder } = agent;
     if (recorder.recording) await recorder.recording;
@@ -61,6 +61,7 @@ export class Caller {
       attempt: this.attempts + 1,
       cap,
       bytes: body.length,
+      images,
       request: digest(body),
       landing: deferred,
     };

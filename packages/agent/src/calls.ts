@@ -8,7 +8,7 @@ import { readArguments } from "./tools/arguments.ts";
 import { DelegateArguments, delegationOf, renderOutcome } from "./tools/delegate.ts";
 import { renderFanOut } from "./tools/each.ts";
 import { callUserTool, overruled } from "./tools/external.ts";
-import { builtInTool, TOOLS } from "./tools/index.ts";
+import { builtInTool, TOOLS, toolsOnOffer } from "./tools/index.ts";
 
 type OpenCall = ToolCall & { key: string };
 
@@ -51,7 +51,8 @@ async function runTool(agent: Agent, call: OpenCall): Promise<ToolResult> {
     if (!tool) throw notGranted(agent, call.name);
     const { parameters, run } = tool;
     const { value, ignored } = readArguments(call.name, parameters, call.arguments);
-    return { text: (await run(value, agent, call.key)) + ignored };
+    const result = await run(value, agent, call.key);
+    return typeof result === "string" ? { text: result + ignored } : { ...result, text: result.text + ignored };
   } catch (error) {
     return asResult(error);
   }
@@ -92,7 +93,9 @@ async function answerDelegations(agent: Agent, calls: OpenCall[]): Promise<void>
   for (const key of keys) agent.answer(await fit(agent, key, results.get(key) ?? { text: "" }, room));
 }
 
-function notGranted({ assignment: { tools, plan } }: Agent, name: string): ToolError {
+function notGranted(agent: Agent, name: string): ToolError {
+  const { plan } = agent.assignment;
+  const tools = toolsOnOffer(agent);
   const yours = `Your tools are: ${tools.join(", ")}.`;
   if (name === "delegate")
     return new ToolError(`You may not delegate: it is not granted, or past the depth limit. ${yours}`);

@@ -5,7 +5,7 @@ import { briefing, systemPrompt } from "./prompts.ts";
 import { handleRepetition } from "./repetition.ts";
 import { handleSilence } from "./silence.ts";
 import { StepRunner } from "./step-runner.ts";
-import { definitionsFor } from "./tools/index.ts";
+import { definitionsFor, offerView } from "./tools/index.ts";
 
 /** The loop of every agent. It goes on from wherever the transcript stops, and ends by throwing `Halted`. */
 export async function runAgent(agent: Agent): Promise<never> {
@@ -15,6 +15,7 @@ export async function runAgent(agent: Agent): Promise<never> {
     await answerCalls(agent);
     await handleRepetition(agent);
     await handleSilence(agent);
+    await offerView(agent);
     await steps.step();
   }
 }

@@ -11,6 +11,7 @@ import type { Agent } from "./agent.ts";
 import { describeOutput } from "./demands.ts";
 import { JUDGE_PROMPT } from "./judging.ts";
 import { describeFiles } from "./tools/files.ts";
+import { describeBlindness } from "./tools/view.ts";
 
 // The prompts say what is allowed and what counts as done, and never which moves to make.
 
@@ -98,6 +99,7 @@ export function briefing(agent: Agent, brief: Brief): string {
     assignment.scriptRefusal && `A saved script's output was refused:\n${assignment.scriptRefusal.join("\n")}`,
     assignment.forerunner && describeFirstTier(assignment.forerunner),
     paths.length > 0 && `Files:\n${describeFiles(agent, paths, FILES_LISTED_MAX)}`,
+    paths.length > 0 && describeBlindness(agent),
     remembers && `Memory:\n${describeFiles(agent, memories, FILES_LISTED_MAX) || "nothing yet"}`,
     brief.schema !== undefined && `Your result, as a file or as \`data\`, must fit: ${JSON.stringify(brief.schema)}`,
     seesOutput && output && describeOutput(output, agent.isWorker),

@@ -1,4 +1,4 @@
-import { renderRequest } from "@errand/models";
+import { loadImages, renderRequest } from "@errand/models";
 import { digest, repliedWith, type Summarized, summarizedBy, withFooter } from "@errand/protocol";
 import type { Agent } from "./agent.ts";
 import { Caller } from "./caller.ts";
@@ -30,7 +30,8 @@ export class StepRunner {
       if (this.overflowed || (!isSettled() && agent.stepsLeft > 0)) await this.shape();
       const footer = isSettled() ? undefined : advice(agent.stepsLeft, recorder.nanosLeft);
       const { system, tools, turns } = transcript;
-      const request = { system, tools, turns: withFooter(turns, footer), maxOutputTokens: recorder.cap };
+      const base64 = await loadImages(turns, agent.workspace.blobs);
+      const request = { system, tools, turns: withFooter(turns, footer), base64, maxOutputTokens: recorder.cap };
       const outcome = await caller.attempt(renderRequest(agent.assignment.model, request), { advice: footer });
 
       if ("reply" in outcome) return transcript.add(repliedWith(outcome));

@@ -20,6 +20,7 @@ import { namedSecrets } from "@errand/toolhost";
 import { reviewStore } from "@errand/validator";
 import type { App } from "./app.ts";
 import { needsOf, requireSecrets, variablesFor } from "./needs.ts";
+import { sightWarnings } from "./sight.ts";
 
 /** Shorter than any real key, and long enough not to turn up by chance. */
 const KEY_LENGTH_MIN = 16;
@@ -65,6 +66,7 @@ export async function prepareRun(app: App, task: LoadedTask, setup: RunSetup): P
     const plan = { ...planRun({ job: task.job, labels, choice }, config, recording?.lineup), replay: recording };
     const needs = needsOf(app, plan, loaded);
     await requireSecrets(app, plan, needs, loaded);
+    if (!recording) for (const warning of sightWarnings(plan)) app.warn(warning);
     const urlEnv = plan.output?.store?.urlEnv;
     if (plan.output?.store && (!urlEnv || needs.databases[urlEnv])) {
       const { problems, warnings } = await reviewStore(plan.output, {

@@ -3,7 +3,7 @@ import { damaged, needsPassword, UnreadableFile } from "./unreadable.ts";
 export type Kind = "pdf" | "office" | "image";
 
 const [ZIP, COMPOUND_FILE] = ["PK\x03\x04", "\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"];
-const IMAGE = /^(?:\x89PNG\r\n|\xff\xd8\xff|GIF8[79]a|RIFF.{4}WEBP|II\*\0|MM\0\*|BM.{4}\0{4})/s;
+export const IMAGE = /^(?:\x89PNG\r\n|\xff\xd8\xff|GIF8[79]a|RIFF.{4}WEBP|II\*\0|MM\0\*|BM.{4}\0{4})/s;
 /** The streams that name the program of a compound file, and the formats to which each is saved. */
 const OLD_FORMATS = [
   ["WordDocument", "Word", "doc"],

@@ -5,3 +5,6 @@ export const UNPACKED_MB_MAX = 500;
 export const CELLS_MAX = 5_000_000;
 export const TEXT_CHARS_MAX = 60_000_000;
 export const RENDERED_PIXELS_MAX = 40_000_000;
+export const IMAGE_PIXELS_MAX = 120_000_000;
+/** A larger PNG is shown as a JPEG, since each later request carries the image again. */
+export const PICTURE_BYTES_MAX = 1_000_000;

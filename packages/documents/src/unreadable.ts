@@ -9,3 +9,6 @@ export const damaged = (detail: string): UnreadableFile =>
 
 export const tooLarge = (detail: string): UnreadableFile =>
   new UnreadableFile(`is too large to read: ${detail}. Split it into smaller files.`);
+
+export const noSuchPage = (page: number, pages: number): UnreadableFile =>
+  new UnreadableFile(`has no page ${page}. ${pages === 1 ? "It has only page 1" : `Its pages are 1 to ${pages}`}.`);

@@ -84,7 +84,7 @@ function noModel({ models = {} }: Config): UsageError {
 
 function pin(config: Config, reference: Reference): Model {
   const { entry, source } = lookUp(config.models, reference);
-  const { provider, model, baseUrl } = entry;
+  const { provider, model, baseUrl, vision } = entry;
   if (provider === "openai-compatible" && !baseUrl) {
     const fields = `provider: ${provider}, model: ${model}, baseUrl: http://127.0.0.1:11434/v1`;
     throw mistake(source, `"${model}" needs its server's address. Under \`models\`, write it like { ${fields} }.`);
@@ -116,6 +116,7 @@ function pin(config: Config, reference: Reference): Model {
     ...(periods && { periods }),
     contextWindow,
     maxOutputTokens,
+    ...(vision !== undefined && { vision }),
     ...optionsOf(entry),
   };
 }

@@ -1,7 +1,7 @@
 import { inspect } from "node:util";
 import { type Failure, type FailureKind, jsonOrText, type Model } from "@errand/protocol";
 import { asObject, asObjects, asText, isObject, type Json } from "./json.ts";
-import { MALFORMED, OVERFLOW, QUOTA, REFUSED, THROTTLED } from "./wordings.ts";
+import { MALFORMED, NO_IMAGES, OVERFLOW, QUOTA, REFUSED, THROTTLED } from "./wordings.ts";
 
 export const TRUNCATED: Failure = {
   kind: "truncated",
@@ -42,7 +42,7 @@ export function providerFailure(model: Model, body: unknown, http?: { status: nu
   // A 402 that says when to retry is a throttle, and not an empty account.
   const throttled = status === 402 && retryAfterMs !== undefined;
   const kind = kindOf(throttled ? 429 : status, names, said, http?.headers.get("x-should-retry"));
-  const advice = adviceOn(model, kind, status, http?.headers);
+  const advice = adviceOn(model, kind, status, said, http?.headers);
   const message = `${advice}The provider answered${http ? ` ${status}` : ""}: ${said}`;
   return { kind, message, ...(retryAfterMs !== undefined && { retryAfterMs }) };
 }
@@ -96,7 +96,8 @@ function kindOf(status: number, names: string, said: string, shouldRetry: string
   if (status === 413 || OVERFLOW.test(text)) return "overflow";
   if (REFUSED.test(names)) return "refusal";
   if (shouldRetry === "true") return "transient";
-  if (shouldRetry === "false") return "fatal";
+  // llama.cpp refuses an image with a 500.
+  if (shouldRetry === "false" || NO_IMAGES.test(text)) return "fatal";
   return status === 408 || status === 409 || status >= 500 ? "transient" : "fatal";
 }
 
@@ -116,7 +117,7 @@ function retryDelay(chain: Json[]): number | undefined {
     .find(Number.isFinite);
 }
 
-function adviceOn(model: Model, kind: FailureKind, status: number, headers: Headers | undefined): string {
+function adviceOn(model: Model, kind: FailureKind, status: number, said: string, headers: Headers | undefined): string {
   if (kind === "quota") return "The account cannot spend: add credit or raise its limit. ";
   if (kind !== "fatal") return "";
   if (status === 401 || status === 403) {
@@ -124,6 +125,8 @@ function adviceOn(model: Model, kind: FailureKind, status: number, headers: Head
       ? `Set ${model.apiKeyEnv} to a key that may use "${model.model}". `
       : "The server wants a key: name its variable in the model's apiKeyEnv. ";
   }
+  if (NO_IMAGES.test(said))
+    return `If "${model.model}" cannot see images, give it \`vision: false\` in the config, and start a new run. `;
   if (status === 404) {
     return `Check the model's name, "${model.model}"${model.baseUrl ? `, and its baseUrl, ${model.baseUrl}` : ""}. `;
   }

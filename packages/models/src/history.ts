@@ -1,10 +1,23 @@
-import { nestsPast, type Provider, type ToolCall, type ToolResult, type Turn } from "@errand/protocol";
+import {
+  type ModelRequest,
+  nestsPast,
+  type Provider,
+  type ToolCall,
+  type ToolResult,
+  type Turn,
+} from "@errand/protocol";
 import { isBlank, parseObject, wellFormed } from "./json.ts";
 import { type Part, partsOf, unsigned } from "./native.ts";
 
-export type Answer = ToolResult & { id: string };
+export interface InlineImage {
+  mediaType: string;
+  base64: string;
+}
+export type Answer = Omit<ToolResult, "images"> & { id: string; images: InlineImage[] };
 export type LegalTurn = Pick<Turn, "marked"> &
   ({ role: "user"; text: string } | { role: "assistant"; parts: Part[]; answers: Answer[] });
+
+export const dataUrl = ({ mediaType, base64 }: InlineImage): string => `data:${mediaType};base64,${base64}`;
 
 const LEGAL_ID = /^[\w-]{1,64}$/;
 const NAME_LENGTH_MAX = 64;
@@ -16,7 +29,7 @@ const NO_RESULT: ToolResult = { text: "This call was not run.", isError: true };
  * The turns in a form that every API accepts, whatever the model wrote. A turn's form depends only on the turns
  * before it, so a longer history starts with the shorter one and the provider's cache still applies.
  */
-export function legalHistory(provider: Provider, turns: readonly Turn[]): LegalTurn[] {
+export function legalHistory(provider: Provider, { turns, base64 }: ModelRequest): LegalTurn[] {
   const legalId = uniqueIds();
   const history: LegalTurn[] = [];
   for (const turn of turns) {
@@ -32,7 +45,7 @@ export function legalHistory(provider: Provider, turns: readonly Turn[]): LegalT
     const whole = partsOf(provider, { ...reply, calls });
     const parts = turn.displaced ? unsigned(whole) : whole;
     const resumes = reply.paused && parts.some((part) => "opaque" in part);
-    const answers = calls.map(({ id }, i) => answer(id, results[i] ?? NO_RESULT));
+    const answers = calls.map(({ id }, i) => answer(id, results[i] ?? NO_RESULT, base64));
     const last = answers.at(-1);
     if (last || resumes || !isBlank(reply.text)) history.push({ role: "assistant", parts, answers, marked });
     if (last) last.text = ending(last.text);
@@ -45,8 +58,9 @@ function needsUser(last: LegalTurn | undefined): boolean {
   return !last || (last.role === "assistant" && last.answers.length === 0);
 }
 
-function answer(id: string, { text, isError }: ToolResult): Answer {
-  return { id, text: isBlank(text) ? NOTHING : text, isError };
+function answer(id: string, { text, isError, images = [] }: ToolResult, base64: ModelRequest["base64"]): Answer {
+  const inline = images.map(({ file, mediaType }) => ({ mediaType, base64: base64?.get(file.hash) ?? "" }));
+  return { id, text: isBlank(text) ? NOTHING : text, isError, images: inline };
 }
 
 function uniqueIds(): (wanted: string) => string {

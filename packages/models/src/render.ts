@@ -1,10 +1,18 @@
-import type { Model, ModelRequest } from "@errand/protocol";
+import {
+  type BlobReader,
+  type ImageTotals,
+  imagesIn,
+  type Model,
+  type ModelRequest,
+  type Turn,
+} from "@errand/protocol";
 import { anthropicRequest } from "./anthropic/request.ts";
 import { chatRequest } from "./chat/request.ts";
 import { legalHistory } from "./history.ts";
 import { merged, wellFormed } from "./json.ts";
 import { LATEST_LAYOUT, type Layout } from "./layout.ts";
 import { responsesRequest } from "./responses/request.ts";
+import { imageTokensMax } from "./vision.ts";
 
 const RENDERERS = { anthropic: anthropicRequest, openai: responsesRequest, "openai-compatible": chatRequest };
 
@@ -13,16 +21,35 @@ export interface Rendered {
   body: Buffer;
   /** The request's output cap. */
   cap: number;
+  images?: ImageTotals;
+}
+
+/** Fetches what `renderRequest` needs to send the images of these turns. */
+export async function loadImages(turns: readonly Turn[], blobs: BlobReader): Promise<ModelRequest["base64"]> {
+  const base64 = new Map<string, string>();
+  for (const { file } of imagesIn(turns)) base64.set(file.hash, (await blobs.bytes(file)).toString("base64"));
+  return base64;
 }
 
 /** The exact JSON body for this model's API. Pure and deterministic; loads no SDK. */
 export function renderRequest(model: Model, request: ModelRequest, layout: Layout = LATEST_LAYOUT): Rendered {
-  const own = RENDERERS[model.provider](model, request, legalHistory(model.provider, request.turns), layout);
+  const own = RENDERERS[model.provider](model, request, legalHistory(model.provider, request), layout);
   const body = merged(own, model.extra);
   const bytes = Buffer.from(JSON.stringify(body));
   // Half of a surrogate pair comes out as an escape. That is rare, and mending it means copying the whole history.
   return {
     body: bytes.includes("\\ud") ? Buffer.from(JSON.stringify(wellFormed(body))) : bytes,
     cap: request.maxOutputTokens,
+    images: totalsOf(model, request),
+  };
+}
+
+function totalsOf(model: Model, { turns, base64 }: ModelRequest): ImageTotals | undefined {
+  const images = imagesIn(turns);
+  if (images.length === 0) return undefined;
+  return {
+    count: images.length,
+    bytes: images.reduce((sum, { file }) => sum + (base64?.get(file.hash)?.length ?? 0), 0),
+    tokens: images.reduce((sum, image) => sum + imageTokensMax(model, image), 0),
   };
 }

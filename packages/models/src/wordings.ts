@@ -19,8 +19,15 @@ export const OVERFLOW = anyOf(
   /(exceed|(greater|longer|larger) than).{0,60}(context (window|size|length|limit)|model.{0,3} token limit)/,
   /context (window|size|length|limit) .{0,20}exceed|context (the )?overflow/,
   /(prompt|input) (tokens?|length).{0,60}exceed|prompt exceeds/,
+  /too many images|at most \d+ image|(supports|allows) up to \d+ images/,
   /reduce the length of the messages/,
   /`inputs` tokens \+ `max_new_tokens`/,
+);
+
+export const NO_IMAGES = anyOf(
+  /(not|n't|no endpoints found that) (support|accept|allow).{0,30}(image|vision|multi-?modal)/,
+  /(image|vision|multi-?modal).{0,30}(not|only) (supported|enabled|allowed)/,
+  /not a (multi-?modal|vision) model|unknown variant .image_url|missing data required for image/,
 );
 
 export const MALFORMED = /tool_use_failed|output_parse_failed|(error parsing|failed to parse) tool call/i;

@@ -34,6 +34,7 @@ export * from "./stored/entries.ts";
 export * from "./stored/events.ts";
 export * from "./stored/external.ts";
 export * from "./stored/files.ts";
+export * from "./stored/images.ts";
 export * from "./stored/labels.ts";
 export * from "./stored/memory.ts";
 export * from "./stored/model.ts";

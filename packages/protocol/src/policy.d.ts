@@ -7,6 +7,11 @@ export interface ContextCall {
   arguments: string;
   result: string;
   isError?: boolean;
+  /**
+   * The images in the result, with their sizes in pixels. Return an empty list to drop them. They are also dropped if
+   * you change a `result` that the model has already seen.
+   */
+  images?: { width: number; height: number }[];
   /** Name this path in any text that you return, and the result is saved there for the model to read. */
   file?: string;
 }

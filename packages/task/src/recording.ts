@@ -52,12 +52,13 @@ export async function recordingOf({ lineup, replay }: Plan, events: AsyncIterabl
     }
     if (isEntry(event)) agent.transcript.add(event);
   }
-  const portable = ({ provider, model, price, contextWindow, maxOutputTokens, effort }: Model): Model => ({
+  const portable = ({ provider, model, price, contextWindow, maxOutputTokens, vision, effort }: Model): Model => ({
     provider,
     model,
     price,
     contextWindow,
     maxOutputTokens,
+    vision,
     effort,
   });
   const allPortable = (models: Record<string, Model> | undefined): Record<string, Model> | undefined =>

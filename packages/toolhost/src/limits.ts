@@ -1,5 +1,7 @@
 /** The most characters in one result. */
 export const RESULT_LENGTH_MAX = 8_000_000;
+/** The largest file that a module's tool may return. */
+export const ATTACHMENT_BYTES_MAX = 48_000_000;
 /** The largest message from an MCP server, which the guard holds in memory whole. */
 export const MESSAGE_BYTES_MAX = 64 * 2 ** 20;
 export const PROBLEM_LENGTH_MAX = 2000;

@@ -41,6 +41,10 @@ export class Secrets {
     );
   }
 
+  areIn(text: string): boolean {
+    return text.search(this.#pattern) >= 0;
+  }
+
   hide(text: string): string {
     return text.replace(this.#pattern, (form) => `[${this.#names.get(form)}]`).toWellFormed();
   }

@@ -25,8 +25,10 @@ export interface CallContext {
 
 export type Clearance = { arguments: unknown; needsApproval: boolean };
 export type Review = { problem: string } | Clearance;
+/** What a tool returned. Binary content is in `attachments`, as base64. */
+export type ToolOutput = Omit<ToolResult, "images"> & { attachments?: { base64: string; mediaType: string }[] };
 /** `halfDone` says why nobody knows whether the call took effect. */
-export type ToolOutcome = { result: ToolResult } | { halfDone: string };
+export type ToolOutcome = { result: ToolOutput } | { halfDone: string };
 
 /** A tool as its source describes it. */
 export interface Offer {

@@ -23,6 +23,7 @@ import {
   type Source,
   type ToolConfig,
   type ToolOutcome,
+  type ToolOutput,
 } from "./source.ts";
 
 interface CachedSource {
@@ -100,8 +101,7 @@ export class Toolbox {
       tools.call(tool.original, args, context),
     ).catch((error): ToolOutcome => ({ result: { text: refusal(tool, error, secrets), isError: true } }));
     if ("halfDone" in outcome) return { halfDone: sentence(`${tool.name} was cut off: ${outcome.halfDone}`, secrets) };
-    const { text, isError } = outcome.result;
-    return { result: { ...outcome.result, text: bounded(text, secrets) || (isError ? "It failed." : "Done.") } };
+    return { result: withoutSecrets(outcome.result, secrets) };
   }
 
   /** Calls in flight end half-done. */
@@ -173,6 +173,14 @@ const sentence = (text: string, secrets: Secrets): string =>
 
 const refusal = (tool: UserTool, error: unknown, secrets: Secrets): string =>
   sentence(`${tool.name} did not run: ${messageOf(error)}`, secrets);
+
+/** A secret cannot be hidden in bytes without spoiling them, so an attachment that holds a secret is left out. */
+function withoutSecrets({ attachments: all = [], ...output }: ToolOutput, secrets: Secrets): ToolOutput {
+  const attachments = all.filter(({ base64 }) => !secrets.areIn(Buffer.from(base64, "base64").toString()));
+  const text = bounded(output.text, secrets) || (output.isError ? "It failed." : "Done.");
+  const withheld = attachments.length < all.length ? "\n[A file is left out, because it holds a secret.]" : "";
+  return { ...output, text: text + withheld, ...(attachments.length > 0 && { attachments }) };
+}
 
 function bounded(text: string, secrets: Secrets): string {
   if (text.length <= RESULT_LENGTH_MAX) return secrets.hide(text);

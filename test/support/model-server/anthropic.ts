@@ -1,10 +1,14 @@
+import { imageOf, partsOf, squares } from "./images.ts";
 import { halves, textOf } from "./rules.ts";
 
 const STOPS = { length: "max_tokens", refusal: "refusal" };
 const blocksOf = (content) => (typeof content === "string" ? [{ type: "text", text: content }] : (content ?? []));
 
 function entryOf(role, block) {
-  if (block.type === "tool_result") return { kind: "result", id: block.tool_use_id, text: textOf(block.content) };
+  if (block.type === "tool_result") {
+    const images = partsOf(block.content, "image").map(({ source }) => imageOf(source.media_type, source.data));
+    return { kind: "result", id: block.tool_use_id, text: textOf(block.content), ...(images.length > 0 && { images }) };
+  }
   if (block.type === "thinking") return { kind: role, signature: block.signature };
   if (block.type !== "tool_use") return { kind: role, text: block.text };
   return { kind: "call", id: block.id, name: block.name, arguments: JSON.stringify(block.input) };
@@ -12,6 +16,7 @@ function entryOf(role, block) {
 
 export const anthropic = {
   name: "anthropic",
+  imageTokens: (image) => Math.min(4784, squares(image, 28)),
 
   read: (body) => ({
     cap: body.max_tokens,
@@ -25,6 +30,8 @@ export const anthropic = {
     if (messages.some(({ content }) => content.length === 0)) return "a message is empty";
     if (blocksOf(system).some(({ text }) => !text.trim())) return "the system text is blank";
     if (blocks.filter((block) => block.cache_control).length > 4) return "there are more than 4 cache markers";
+    if (blocks.some(({ is_error, content }) => is_error && partsOf(content, "image").length > 0))
+      return "a result that is an error holds an image";
     const last = messages.at(-1);
     const paused = blocksOf(last.content).some(({ type }) => type === "server_tool_use");
     if (last.role === "assistant" && !paused) return "the last message is the assistant's";

@@ -1,3 +1,4 @@
+import { imageAt, partsOf, squares } from "./images.ts";
 import { halves, textOf } from "./rules.ts";
 
 const STOPS = { length: "length", refusal: "content_filter" };
@@ -5,6 +6,8 @@ const STOPS = { length: "length", refusal: "content_filter" };
 function entriesOf({ role, content, tool_calls = [], tool_call_id }) {
   if (role === "system") return [];
   if (role === "tool") return [{ kind: "result", id: tool_call_id, text: textOf(content) }];
+  const images = partsOf(content, "image_url").map(({ image_url }) => imageAt(image_url.url));
+  if (images.length > 0) return [{ kind: role, text: textOf(content), images }];
   const calls = tool_calls.map((call) => ({ kind: "call", id: call.id, ...call.function }));
   return content === null && calls.length > 0 ? calls : [{ kind: role, text: textOf(content) }, ...calls];
 }
@@ -22,6 +25,7 @@ function usageOf({ uncachedInput, cacheRead, cacheWrite, output, reasoning }) {
 
 export const chat = {
   name: "chat",
+  imageTokens: (image) => squares(image, 16),
 
   read: (body) => ({
     cap: body.max_tokens ?? body.max_completion_tokens,
@@ -32,6 +36,8 @@ export const chat = {
 
   brokenRule({ model, max_tokens, messages }) {
     if (messages.some(({ tool_calls }) => tool_calls?.length === 0)) return "tool_calls is empty";
+    if (messages.some(({ role, content }) => role !== "user" && partsOf(content, "image_url").length > 0))
+      return "only a user message may hold an image";
     if (max_tokens && /^(gpt-[5-9]|o\d)/.test(model)) return "max_tokens is not supported with this model";
   },
 

@@ -1,10 +1,14 @@
+import { imageAt, partsOf, squares } from "./images.ts";
 import { halves, textOf } from "./rules.ts";
 
 const isSystem = ({ role }) => role === "developer" || role === "system";
 
 function entryOf(item) {
   if (item.type === "function_call") return { ...item, kind: "call", id: item.call_id };
-  if (item.type === "function_call_output") return { kind: "result", id: item.call_id, text: textOf(item.output) };
+  if (item.type === "function_call_output") {
+    const images = partsOf(item.output, "input_image").map(({ image_url }) => imageAt(image_url));
+    return { kind: "result", id: item.call_id, text: textOf(item.output), ...(images.length > 0 && { images }) };
+  }
   return item.role
     ? { kind: item.role, text: textOf(item.content) }
     : { kind: "assistant", signature: item.encrypted_content };
@@ -46,6 +50,7 @@ function usageOf({ uncachedInput, cacheRead, cacheWrite, output, reasoning }) {
 
 export const responses = {
   name: "responses",
+  imageTokens: (image) => Math.min(3000, Math.ceil(1.2 * squares(image, 32))),
 
   read: (body) => ({
     cap: body.max_output_tokens,

@@ -16,6 +16,7 @@ const Call = z.object({
   arguments: z.string(),
   result: z.string({ error: PARTED }),
   isError: z.boolean().optional(),
+  images: z.array(z.object({ width: z.int().positive(), height: z.int().positive() })).optional(),
   file: z.string().optional(),
 });
 

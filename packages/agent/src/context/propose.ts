@@ -7,6 +7,7 @@ import {
   type Transcript,
   type Turn,
 } from "@errand/protocol";
+import { expiredResults } from "../images.ts";
 import { NoSummary, PolicyError, readCut, readTurns } from "./cut.ts";
 import { namedResults, piecesOf } from "./pieces.ts";
 import type { Policy } from "./size.ts";
@@ -74,7 +75,8 @@ export async function propose(
     if (!(error instanceof NoSummary)) throw error;
   });
   await queue;
-  const cut = readCut(returned);
+  const expired = expiredResults(transcript.turns);
+  const cut = readCut(returned) ?? (expired.size > 0 ? { turns: facts.turns } : undefined);
   if (!cut) return {};
 
   const known = new Set(transcript.tools.map(({ name }) => name));
@@ -83,7 +85,7 @@ export async function propose(
     ...transcript.tools,
     ...added.map(({ inputSchema: parameters, ...tool }) => ({ ...tool, parameters })),
   ];
-  const pieces = piecesOf(transcript.turns, cut.turns);
+  const pieces = piecesOf(transcript.turns, cut.turns, expired);
   const keepsAll = intactTurns(pieces) === transcript.turns.length;
   const turns = applyPieces(transcript.turns, pieces);
   const edit = {

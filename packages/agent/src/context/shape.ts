@@ -1,5 +1,5 @@
 import { renderRequest } from "@errand/models";
-import type { Transcript } from "@errand/protocol";
+import { billableBytes, type Transcript } from "@errand/protocol";
 import type { Agent } from "../agent.ts";
 import { systemPrompt } from "../prompts.ts";
 import { account } from "./account.ts";
@@ -14,7 +14,6 @@ export async function shapeContext(agent: Agent, overflow: boolean, write: Summa
   const { transcript, workspace, assignment, rules } = agent;
   const { model, context, summarizer } = assignment;
   const policy = policyOf(context, agent.run, (module) => workspace.blobs.get(module));
-  if (!policy) return false;
   const situation = { model, overflow, options: context.options, stepsLeft: agent.stepsLeft };
   const room = summarizer.contextWindow - summarizer.maxOutputTokens;
   const { tools, edit } = await propose(transcript, policy, situation, { room, write });
@@ -37,8 +36,10 @@ export async function shapeContext(agent: Agent, overflow: boolean, write: Summa
   const { cut, pieces, tokens, turns, masked } = edit;
   await workspace.write(masked.filter(([path]) => !workspace.refs.has(path)));
   const said = cut ? account(agent) : undefined;
-  const bytes = (request: Pick<Transcript, "system" | "tools" | "turns">): number =>
-    renderRequest(model, { ...request, maxOutputTokens: 1 }).body.length;
+  const bytes = (request: Pick<Transcript, "system" | "tools" | "turns">): number => {
+    const { body, images } = renderRequest(model, { ...request, maxOutputTokens: 1 });
+    return billableBytes({ bytes: body.length, images });
+  };
   const added = Buffer.byteLength(JSON.stringify([pieces, system, tools]));
   agent.note({
     type: "context.edited",

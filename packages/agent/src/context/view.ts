@@ -1,11 +1,11 @@
 import { type ContextTurn, MASKED_FOLDER, type Model, type Transcript, type Turn } from "@errand/protocol";
-import { bytesOf, type Facts } from "./size.ts";
+import { bytesOf, type Facts, USUAL_RATE } from "./size.ts";
 
 /**
  * Tokens per byte. `usual` applies until the provider has counted a request, and its count is then clamped between the
  * other two.
  */
-const RATE = { usual: 0.3, least: 0.2, most: 1.2 };
+const RATE = { usual: USUAL_RATE, least: 0.2, most: 1.2 };
 
 /** Turns never change, and a long run would otherwise measure each again at every step. */
 const views = new WeakMap<object, { view: ContextTurn; bytes: number }>();
@@ -29,6 +29,7 @@ function shown(turn: Turn): ContextTurn {
     arguments: call.arguments,
     result: results[index]?.text ?? "",
     isError: results[index]?.isError,
+    images: results[index]?.images?.map(({ width, height }) => ({ width, height })),
     file: step === undefined ? undefined : `${MASKED_FOLDER}${step}.${index + 1}.txt`,
   }));
   return { role: "assistant", step, text: reply.text, calls };

@@ -62,12 +62,16 @@ function masked(call: ContextCall, length = 0): ContextCall {
   return { ...call, result: length > 0 ? `${call.result.slice(0, length).toWellFormed()}\n${stub}` : stub };
 }
 
-const withCalls = (turn: ContextTurn, change: (call: ContextCall) => ContextCall): ContextTurn =>
+export const withCalls = (turn: ContextTurn, change: (call: ContextCall) => ContextCall): ContextTurn =>
   turn.role === "assistant" ? { ...turn, calls: turn.calls.map(change) } : turn;
 
-/** Masks the results before `end`. A skill's text is instruction, so it is masked only under pressure. */
+/**
+ * Masks the results before `end`, and drops their images. A skill's text is instruction, so it is masked only under
+ * pressure.
+ */
 export function maskBefore(turns: Turns, end: number, { pressed = false } = {}): Turns {
-  const mask = (call: ContextCall): ContextCall => (call.name === "load_skill" && !pressed ? call : masked(call));
+  const mask = (call: ContextCall): ContextCall =>
+    call.name === "load_skill" && !pressed ? call : { ...masked(call), images: [] };
   return turns.map((turn, index) => (index < end ? withCalls(turn, mask) : turn));
 }
 

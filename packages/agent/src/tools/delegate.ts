@@ -1,5 +1,5 @@
+import { canSee } from "@errand/models";
 import {
-  type Assignment,
   type Delegation,
   type DelegationOutcome,
   Duration,
@@ -16,6 +16,7 @@ import { ToolError } from "../errors.ts";
 import { itemsOf } from "./each.ts";
 import { skillNamed } from "./skills.ts";
 import type { Tool } from "./tool.ts";
+import { hasViewableFile } from "./view.ts";
 
 const FILES_NAMED_MAX = 20;
 const USD_MAX = 1e6;
@@ -43,14 +44,17 @@ export const DelegateArguments = z.object({
 
 const WithoutSkills = DelegateArguments.omit({ skills: true });
 
-export const delegateFor = (assignment: Assignment): Pick<Tool, "description" | "parameters"> => ({
-  description: describeDelegate(assignment),
-  parameters: assignment.skills.length > 0 ? DelegateArguments : WithoutSkills,
+export const delegateFor = (agent: Agent): Pick<Tool, "description" | "parameters"> => ({
+  description: describeDelegate(agent),
+  parameters: agent.assignment.skills.length > 0 ? DelegateArguments : WithoutSkills,
 });
 
-function describeDelegate({ model, plan }: Assignment): string {
+function describeDelegate(agent: Agent): string {
+  const { model, plan } = agent.assignment;
+  const hasImages = hasViewableFile(agent);
   const pools = plan.lineup.pools.map(({ name, description, model: theirs }) => {
-    const notes = [description, comparePrices(theirs, model)].filter(Boolean);
+    const sight = hasImages && (canSee(theirs) ? "sees images, with `view`" : "cannot see images");
+    const notes = [description, comparePrices(theirs, model), sight].filter(Boolean);
     return notes.length > 0 ? `${name} (${notes.join("; ")})` : name;
   });
   return (

@@ -39,7 +39,9 @@ export async function overruled(agent: Agent, call: ToolCall & { key: string }):
 }
 
 async function callExternal(agent: Agent, key: string, request: ExternalRequest): Promise<ToolResult | undefined> {
-  const { file, text: said, isError } = await agent.ask("reach", { key, request });
+  const { file, text: said, isError, attachments } = await agent.ask("reach", { key, request });
   const text = file ? await agent.workspace.blobs.get(file) : said;
-  return text === undefined ? undefined : { text, isError };
+  if (text === undefined) return undefined;
+  if (!attachments) return { text, isError };
+  return (await import("./attachments.ts")).withAttachments(agent, key, { text, isError }, attachments);
 }

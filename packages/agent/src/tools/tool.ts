@@ -1,3 +1,4 @@
+import type { ToolResult } from "@errand/protocol";
 import type { z } from "zod";
 import type { Agent } from "../agent.ts";
 
@@ -10,7 +11,7 @@ export interface Tool<Arguments = unknown> {
    */
   tailor?(agent: Agent): Promise<Partial<Pick<Tool, "description" | "parameters">>>;
   /** `key` names the call within its agent. After a crash a call runs again, on the same files. */
-  run(args: Arguments, agent: Agent, key: string): Promise<string>;
+  run(args: Arguments, agent: Agent, key: string): Promise<string | ToolResult>;
 }
 
 /** Infers the arguments' type from the schema. */

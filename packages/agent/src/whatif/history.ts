@@ -56,8 +56,9 @@ export async function historiesOf(run: Run, commits: AsyncIterable<{ commit: Com
       const { transcript, next } = agent;
       switch (event.type) {
         case "agent.prompted":
-          // Only the first prompt is kept, since a later prompt comes from a policy.
-          if (transcript.entries === 0) next.entries.push(event);
+          // A later prompt comes from a policy, unless it adds `view`.
+          if (transcript.entries === 0 || event.tools[transcript.tools.length]?.name === "view")
+            next.entries.push(event);
           break;
         case "agent.told":
         case "tool.answered":

@@ -64,7 +64,7 @@ export async function priceUnder(variants: Variant[], read: (module: FileRef) =>
 class Rerun {
   private readonly transcript = new Transcript();
   private readonly variant: Variant;
-  private readonly policy: Policy | undefined;
+  private readonly policy: Policy;
   private readonly total: Pricing;
   /** What siblings have left in the cache, by model and system text. */
   private readonly prefixes: Map<string, Transcript>;
@@ -72,7 +72,7 @@ class Rerun {
   private last: Transcript | undefined;
   private isAsSent: boolean;
 
-  constructor(variant: Variant, policy: Policy | undefined, total: Pricing, prefixes: Map<string, Transcript>) {
+  constructor(variant: Variant, policy: Policy, total: Pricing, prefixes: Map<string, Transcript>) {
     const { history, model } = variant;
     this.variant = variant;
     this.policy = policy;
@@ -118,7 +118,7 @@ class Rerun {
   private async shape(step: Step, overflow: boolean): Promise<boolean> {
     const { transcript, policy } = this;
     const { history, model, context } = this.variant;
-    if (!policy || transcript.isPaused) return false;
+    if (transcript.isPaused) return false;
     const situation = { model, overflow, options: context.options, stepsLeft: history.stepLimit - transcript.steps };
     const { tools, edit } = await propose(transcript, policy, situation, this.summarizer(step));
     if (tools) transcript.add({ type: "agent.prompted", system: transcript.system, tools });

@@ -1,11 +1,13 @@
 import { requestFor } from "@errand/agent";
-import { LAYOUTS, renderRequest } from "@errand/models";
+import { LAYOUTS, loadImages, renderRequest } from "@errand/models";
 import {
   agentOf,
+  type BlobReader,
   digest,
   type Event,
   type EventOf,
-  type FileRef,
+  type Image,
+  imagesIn,
   isEntry,
   modelOf,
   type Run,
@@ -18,7 +20,7 @@ import {
 export interface RunRecord {
   state: Run;
   events(): Iterable<Event> | AsyncIterable<Event>;
-  read(file: FileRef): Promise<string>;
+  blobs: BlobReader;
 }
 
 export interface RequestAddress {
@@ -31,6 +33,7 @@ export interface RebuiltRequest {
   body: string;
   /** Whether the body has the hash that the journal recorded. */
   isExact: boolean;
+  images: Image[];
 }
 
 /** Rebuilds the last request of a step, or for a summary before it, and checks it against the hash that was recorded. */
@@ -58,9 +61,12 @@ export async function rebuildRequest(
   const { summary, cap, request: hash } = last.event;
   const model = modelOf(run.state, agentOf(run.state, agent), summary);
   const request = summary
-    ? requestFor(SummaryPrompt.parse(JSON.parse(await run.read(summary.prompt))), model)
+    ? requestFor(SummaryPrompt.parse(JSON.parse(await run.blobs.get(summary.prompt))), model)
     : last.sent;
-  const bodies = LAYOUTS.map((layout) => renderRequest(model, { ...request, maxOutputTokens: cap }, layout).body);
+  const base64 = await loadImages(request.turns, run.blobs);
+  const bodies = LAYOUTS.map(
+    (layout) => renderRequest(model, { ...request, base64, maxOutputTokens: cap }, layout).body,
+  );
   const sent = bodies.find((body) => digest(body) === hash);
-  return { body: `${sent ?? bodies.at(-1)}`, isExact: sent !== undefined };
+  return { body: `${sent ?? bodies.at(-1)}`, isExact: sent !== undefined, images: imagesIn(request.turns) };
 }

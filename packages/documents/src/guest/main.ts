@@ -5,6 +5,8 @@ import { UnreadableFile } from "../unreadable.ts";
 const jobs = {
   renderPage: async (bytes: Uint8Array, options: { page: number; side: number }) =>
     (await import("./pdf/render.ts")).renderPng(bytes, options),
+  fitImage: async (bytes: Uint8Array, options: { page: number; side: number }) =>
+    (await import("./image/fit.ts")).fitImage(bytes, options),
   readWorkbook: async (bytes: Uint8Array) => (await import("./office/index.ts")).readWorkbook(bytes),
 };
 

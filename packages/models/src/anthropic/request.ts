@@ -72,6 +72,13 @@ function blocksOf(part: Part, layout: Layout): Json[] {
   return [{ type: "tool_use", id, name, input: layout > 1 ? parseExactly(input) : JSON.parse(input) }];
 }
 
-function resultBlock({ id, text, isError }: Answer): Json {
-  return { type: "tool_result", tool_use_id: id, content: text, is_error: isError || undefined };
+function resultBlock({ id, text, isError, images }: Answer): Json {
+  const block = { type: "tool_result", tool_use_id: id };
+  if (images.length === 0) return { ...block, content: text, is_error: isError || undefined };
+  const shown = images.map(({ mediaType, base64 }) => ({
+    type: "image",
+    source: { type: "base64", media_type: mediaType, data: base64 },
+  }));
+  // The API takes only text in a result that is marked as an error.
+  return { ...block, content: [...shown, { type: "text", text: isError ? `The call failed. ${text}` : text }] };
 }

@@ -1,5 +1,5 @@
 import type { Model } from "@errand/protocol";
-import type { LegalTurn } from "../history.ts";
+import { type Answer, dataUrl, type LegalTurn } from "../history.ts";
 import { isBlank, type Json } from "../json.ts";
 import type { Layout } from "../layout.ts";
 import type { Part } from "../native.ts";
@@ -28,10 +28,21 @@ export function messagesOf(model: Model, history: LegalTurn[], layout: Layout): 
       reasons ||= layout > 1 && message.reasoning_content !== undefined;
       messages.push(message);
       for (const { id, text } of turn.answers) messages.push({ role: "tool", tool_call_id: id, content: text });
-    } else if (last && joinedTo.some((role) => role === last.role)) last.content += `\n\n${turn.text}`;
+      const shown = turn.answers.flatMap(imageParts);
+      if (shown.length > 0) messages.push({ role: "user", content: shown });
+    } else if (Array.isArray(last?.content)) last.content.push({ type: "text", text: turn.text });
+    else if (last && joinedTo.some((role) => role === last.role)) last.content += `\n\n${turn.text}`;
     else messages.push({ role: "user", content: turn.text });
   }
   return messages;
+}
+
+/** A tool's message holds only text, so its images follow the results in a user message. */
+function imageParts({ images }: Answer, index: number): Json[] {
+  return images.flatMap((image) => [
+    { type: "text", text: `[An image from the result of call ${index + 1} above]` },
+    { type: "image_url", image_url: { url: dataUrl(image) } },
+  ]);
 }
 
 /** A server that `reasons` or `signs` wants its field back even where a reply had none, or a cut has dropped it. */

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import type { Model, ModelRequest } from "@errand/protocol";
-import type { LegalTurn } from "../history.ts";
+import { type Answer, dataUrl, type LegalTurn } from "../history.ts";
 import { isBlank, type Json } from "../json.ts";
 import type { Part } from "../native.ts";
 
@@ -39,8 +39,13 @@ function markedSystem(text: string): Json {
 
 function itemsOf(turn: LegalTurn): Json[] {
   if (turn.role === "user") return [{ role: "user", content: turn.text }];
-  const outputs = turn.answers.map(({ id, text }) => ({ type: "function_call_output", call_id: id, output: text }));
-  return [...replyItems(turn.parts), ...outputs];
+  return [...replyItems(turn.parts), ...turn.answers.map(outputItem)];
+}
+
+function outputItem({ id, text, images }: Answer): Json {
+  const shown = images.map((image) => ({ type: "input_image", image_url: dataUrl(image), detail: "high" }));
+  const output = shown.length > 0 ? [...shown, { type: "input_text", text }] : text;
+  return { type: "function_call_output", call_id: id, output };
 }
 
 function replyItems(parts: Part[]): Json[] {

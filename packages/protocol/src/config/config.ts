@@ -24,6 +24,7 @@ export const ModelEntry = z.strictObject({
   price: z.strictObject({ input: rate, output: rate, cacheRead: rate, cacheWrite: rate }).partial().optional(),
   contextWindow: z.int().positive().optional(),
   maxOutputTokens: z.int().positive().optional(),
+  vision: z.boolean().optional(),
   effort: z.string().min(1).optional(),
   ...RequestOptions.shape,
 });

@@ -2,6 +2,7 @@ import { UNCUT } from "../stored/context.ts";
 import { isEntry } from "../stored/entries.ts";
 import { type Commit, type Event, type EventOf, isFinal } from "../stored/events.ts";
 import { applyChanges } from "../stored/files.ts";
+import { billableBytes } from "../stored/images.ts";
 import { inputTokens, type Nanos, noTokens, Tokens } from "../stored/money.ts";
 import { ownsGoal, roleIn } from "../stored/roles.ts";
 import { MEMORY_FOLDER } from "../stored/tools.ts";
@@ -355,13 +356,13 @@ function finish(run: Run, agent: Agent, outcome: Agent["outcome"]): void {
 }
 
 function open(run: Run, agent: Agent, event: EventOf<"attempt.reserved">, at: number): void {
-  const { nanos, bytes, cap, summary, hold: budgetReservation } = event;
+  const { nanos, cap, summary, hold: budgetReservation } = event;
   const { cuts, rules } = agent.context;
   run.attempts.set(event.attempt, {
     agent,
     at,
     nanos,
-    bytes,
+    bytes: billableBytes(event),
     cap,
     step: agent.steps + 1,
     cuts,

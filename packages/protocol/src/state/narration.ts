@@ -78,8 +78,10 @@ export function describeEvent(event: Event): string {
       return describeReply(event.reply);
     case "tool.answered":
       return `result: ${event.result.text}`;
-    case "attempt.reserved":
-      return `reserved ${usd(event.nanos)} for a request of ${count(event.bytes, "byte")}${event.summary ? ", for a summary" : ""}`;
+    case "attempt.reserved": {
+      const size = count(event.bytes, "byte") + (event.images ? ` with ${count(event.images.count, "image")}` : "");
+      return `reserved ${usd(event.nanos)} for a request of ${size}${event.summary ? ", for a summary" : ""}`;
+    }
     case "attempt.settled":
       if (!event.usage) return "not charged";
       return `charged ${usd(event.nanos)}: ${inputTokens(event.usage)} tokens in (${event.usage.cacheRead} cached), ${event.usage.output} out`;

@@ -25,7 +25,7 @@ export class Transcript {
   steps = 0;
   /** The turns end with a request that has been reserved for. */
   advised = false;
-  /** The texts that the model has not replied to yet. */
+  /** What the model has not replied to yet: each text, with the hashes of its images. */
   unseen: string[] = [];
   /** The unbroken run of replies with no call, newest first. */
   silent: Reply[] = [];
@@ -63,7 +63,7 @@ export class Transcript {
       case "tool.answered":
         this.turns = withResult(this.turns, entry.result);
         this.recent = withResult(this.recent, entry.result);
-        this.unseen = [...this.unseen, entry.result.text];
+        this.unseen = [...this.unseen, [entry.result.text, ...hashesOfImages(entry.result)].join(" ")];
         break;
       case "agent.advised":
         this.turns = withFooter(this.turns, entry.text);
@@ -112,6 +112,8 @@ export class Transcript {
     else if (!reply.paused) this.silent = [reply, ...this.silent];
   }
 }
+
+const hashesOfImages = ({ images = [] }: ToolResult): string[] => images.map(({ file }) => file.hash);
 
 function withResult<T extends Turn>(turns: T[], result: ToolResult): T[] {
   const last = turns.at(-1);

@@ -5,6 +5,7 @@ import { Allowance, Brief, Report } from "./delegation.ts";
 import { Advised, Answered, Edited, Prompted, Replied, Summarized, SummaryOrder, Told } from "./entries.ts";
 import { Asking, ExternalResult, OpenRequest, Response } from "./external.ts";
 import { FileRef } from "./files.ts";
+import { ImageTotals } from "./images.ts";
 import { Failure } from "./model.ts";
 import { Nanos, Usage } from "./money.ts";
 import { Findings, Grade, JsonSchema, Verdict } from "./output.ts";
@@ -166,6 +167,7 @@ export const Event = z.discriminatedUnion("type", [
     attempt,
     nanos: Nanos,
     bytes: z.int(),
+    images: ImageTotals.optional(),
     cap: z.int(),
     request: z.string(),
     summary: SummaryOrder.optional(),

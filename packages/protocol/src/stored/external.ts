@@ -16,11 +16,17 @@ export type ExternalRequest = z.infer<typeof ExternalRequest>;
 export const OpenRequest = z.union([ExternalRequest, z.object({ kind: z.literal("review") })]);
 export type OpenRequest = z.infer<typeof OpenRequest>;
 
+/** Binary content that a tool returned beside its text. `mediaType` is the tool's own word. */
+export const Attachment = z.object({ file: FileRef, mediaType: z.string() });
+export type Attachment = z.infer<typeof Attachment>;
+
 /**
  * A tool's output is a `file`, since it may be long. With neither `text` nor `file`, the agent may make the call
  * itself.
  */
-export const ExternalResult = z.object({ text: z.string(), file: FileRef, isError: z.boolean() }).partial();
+export const ExternalResult = z
+  .object({ text: z.string(), file: FileRef, isError: z.boolean(), attachments: z.array(Attachment) })
+  .partial();
 export type ExternalResult = z.infer<typeof ExternalResult>;
 
 /** A call to one of the user's tools. It has a `result` only if the tool itself returned one, and not an error. */

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { Image } from "./images.ts";
 import { Price, PricePeriod, Usage } from "./money.ts";
 
 export const Provider = z.enum(["anthropic", "openai", "openai-compatible"]);
@@ -18,6 +19,8 @@ export const Model = z.object({
   periods: z.array(PricePeriod).optional(),
   contextWindow: z.int().positive(),
   maxOutputTokens: z.int().positive(),
+  /** Only if the config says whether the model can see images. */
+  vision: z.boolean().optional(),
   effort: z.string().optional(),
   headers: z.record(z.string(), z.string()).optional(),
   headersEnv: z.record(z.string(), z.string()).optional(),
@@ -55,7 +58,11 @@ export const Reply = z.object({
 });
 export type Reply = z.infer<typeof Reply>;
 
-export const ToolResult = z.object({ text: z.string(), isError: z.boolean().optional() });
+export const ToolResult = z.object({
+  text: z.string(),
+  isError: z.boolean().optional(),
+  images: z.array(Image).optional(),
+});
 export type ToolResult = z.infer<typeof ToolResult>;
 
 /** A turn keeps calls with their results: `results[i]` answers `reply.calls[i]`. */
@@ -66,6 +73,10 @@ export type Turn = TurnMarks &
   );
 
 export type ReplyTurn = Extract<Turn, { role: "assistant" }>;
+
+/** The images that a model is shown in these turns, oldest first. */
+export const imagesIn = (turns: readonly Turn[]): Image[] =>
+  turns.flatMap((turn) => (turn.role === "assistant" ? turn.results.flatMap(({ images = [] }) => images) : []));
 
 interface TurnMarks {
   /**
@@ -83,6 +94,8 @@ export interface ModelRequest {
   system: string;
   tools: readonly ToolDefinition[];
   turns: readonly Turn[];
+  /** The base64 of the turns' images, by hash. A request that is rendered only to be measured needs none. */
+  base64?: ReadonlyMap<string, string>;
   maxOutputTokens: number;
   /** No later request will start as this one does, so it is not worth caching. */
   once?: boolean;

@@ -1,11 +1,12 @@
 import { z } from "zod";
 import { ToolDefinition } from "./model.ts";
 
-/** The built-in tools. The user's tools cannot have these names. */
+/** The built-in tools. The user's tools cannot have these names, except that a user's `view` takes its place. */
 export const ToolName = z.enum([
   "list_files",
   "read_file",
   "search",
+  "view",
   "write_file",
   "edit_file",
   "run_code",

@@ -7,6 +7,7 @@ import { Note, SummaryOrder } from "../stored/entries.ts";
 import { Candidate } from "../stored/events.ts";
 import { ExternalRequest, ExternalResult, MadeCall, Response } from "../stored/external.ts";
 import { FileChanges, FileList, FileRef } from "../stored/files.ts";
+import { ImageTotals } from "../stored/images.ts";
 import { Labels } from "../stored/labels.ts";
 import { Model, ModelOutcome } from "../stored/model.ts";
 import { ModelAssignments, ModelChoice } from "../stored/model-assignments.ts";
@@ -179,6 +180,7 @@ export const COMMANDS = {
       ...underLease,
       attempt: z.int(),
       bytes: z.int(),
+      images: ImageTotals.optional(),
       cap: z.int(),
       request: z.string(),
       landing: AttemptResult.optional(),

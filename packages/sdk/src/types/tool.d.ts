@@ -11,7 +11,7 @@ export interface Tool<Args> {
   needsApproval?:
     | boolean
     | ((args: Args, context: { calls: Args[]; labels: Record<string, string> }) => boolean | Promise<boolean>);
-  /** The model gets what it returns or throws. */
+  /** The model gets what it returns or throws. A `Blob` or `Uint8Array` becomes a file, and an image is shown too. */
   execute(
     args: Args,
     context: { idempotencyKey: string; labels: Record<string, string>; signal: AbortSignal },

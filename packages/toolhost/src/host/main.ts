@@ -3,9 +3,8 @@
 import { AsyncLocalStorage } from "node:async_hooks";
 import { inspect, isDeepStrictEqual } from "node:util";
 import { networkOf, routeGlobalFetch } from "@errand/network";
-import type { ToolResult } from "@errand/protocol";
-import { CHILD_KEPT_BYTES_MAX, RESULT_LENGTH_MAX } from "../limits.ts";
-import type { CallContext, Offer, ReviewContext } from "../source.ts";
+import { ATTACHMENT_BYTES_MAX, CHILD_KEPT_BYTES_MAX, RESULT_LENGTH_MAX } from "../limits.ts";
+import type { CallContext, Offer, ReviewContext, ToolOutput } from "../source.ts";
 import { type Definition, toolsOf } from "./exports.ts";
 import { parseArguments, stringify } from "./numbers.ts";
 import { type InputSchema, jsonSchemaOf, parse } from "./schemas.ts";
@@ -73,11 +72,20 @@ const requests = {
     return (await tool.needsApproval(value, { calls: await Promise.all(earlier), labels })) !== false;
   },
 
-  async execute(context: Omit<CallContext, "signal">, signal: AbortSignal): Promise<ToolResult> {
+  async execute(context: Omit<CallContext, "signal">, signal: AbortSignal): Promise<ToolOutput> {
     const value = await prepared.tool.execute(prepared.value, { ...context, signal });
+    if (value instanceof Blob || value instanceof Uint8Array) return attached(value);
     return { text: textOf(value).slice(0, RESULT_LENGTH_MAX + 1) };
   },
 };
+
+async function attached(value: Blob | Uint8Array): Promise<ToolOutput> {
+  const [bytes, mediaType] = value instanceof Blob ? [await value.bytes(), value.type] : [value, ""];
+  // The call has had its effect, so an error would mislead.
+  if (bytes.length > ATTACHMENT_BYTES_MAX)
+    return { text: `Done, but its file is lost: a result may have ${ATTACHMENT_BYTES_MAX / 1e6} MB.` };
+  return { text: "", attachments: [{ base64: Buffer.from(bytes).toString("base64"), mediaType }] };
+}
 
 function textOf(value: unknown): string {
   if (typeof value === "string") return value;

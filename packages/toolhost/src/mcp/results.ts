@@ -1,14 +1,20 @@
 import { isDeepStrictEqual } from "node:util";
-import { jsonOrText, type ToolResult } from "@errand/protocol";
+import { jsonOrText } from "@errand/protocol";
 import { isShape, listOf, type Shape } from "../parameters.ts";
+import type { ToolOutput } from "../source.ts";
 
-/** A server's answer as text, which is all that a model is sent. */
-export function resultOf({ content, structuredContent, isError }: Shape): ToolResult {
+/** A server's answer as one text, with its images and other binary content beside it. */
+export function resultOf({ content, structuredContent, isError }: Shape): ToolOutput {
   const blocks = listOf(content).filter(isShape);
   const texts = blocks.flatMap((block) => textOf(block) ?? []);
-  const parts = blocks.map((block) => textOf(block) ?? noteOn(block));
+  const attachments = blocks.flatMap((block) => attachmentOf(block) ?? []);
+  const parts = blocks.map((block) => textOf(block) ?? (attachmentOf(block) ? "" : noteOn(block)));
   if (structuredContent != null && !isSaidIn(texts, structuredContent)) parts.push(JSON.stringify(structuredContent));
-  return { text: parts.filter(Boolean).join("\n"), ...(isError === true && { isError }) };
+  return {
+    text: parts.filter(Boolean).join("\n"),
+    ...(isError === true && { isError }),
+    ...(attachments.length > 0 && { attachments }),
+  };
 }
 
 /**
@@ -26,6 +32,13 @@ function isSaidIn(texts: string[], data: unknown): boolean {
 function textOf({ text, resource }: Shape): string | undefined {
   const found = isShape(resource) ? resource.text : text;
   return typeof found === "string" ? found : undefined;
+}
+
+function attachmentOf(block: Shape): { base64: string; mediaType: string } | undefined {
+  const { data, blob = data, mimeType } = isShape(block.resource) ? block.resource : block;
+  if (typeof blob !== "string") return undefined;
+  // Some servers give a data URL, where the protocol asks for bare base64.
+  return { base64: blob.replace(/^data:[^,]*,/, ""), mediaType: typeof mimeType === "string" ? mimeType : "" };
 }
 
 function noteOn(block: Shape): string {

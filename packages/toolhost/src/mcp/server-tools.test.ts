@@ -52,7 +52,9 @@ test("the reference server works over stdio and HTTP, and may drop out and retur
     expect(await review(`${source}_get-sum`, { a: 1 })).toEqual({ problem: expect.stringContaining('property "b"') });
     expect(await call(`${source}_echo`, { message: "é" })).toEqual({ result: { text: "Echo: é" } });
     expect(await call(`${source}_echo`, {})).toEqual(failure(/message/));
-    expect((await call(`${source}_get-tiny-image`)).result.text).toContain("\n[Not shown: image, image/png]\n");
+    expect((await call(`${source}_get-tiny-image`)).result.attachments).toEqual([
+      { base64: expect.stringMatching(/^iVBORw0KGgo/), mediaType: "image/png" },
+    ]);
   }
 
   await stop();

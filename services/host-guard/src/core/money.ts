@@ -4,6 +4,7 @@ import {
   type Attempt,
   agentOf,
   type BudgetReservation,
+  billableBytes,
   type Charge,
   type Command,
   committed,
@@ -44,11 +45,12 @@ const attemptId = ({ agent, epoch, attempt }: Pick<Command<"record">, "agent" | 
 
 /**
  * An upper bound on a request's input tokens. No tokenizer makes more than one token of a byte, so each byte that the
- * provider has not measured counts as a token.
+ * provider has not measured counts as a token. An image counts by its pixels, and not by its base64.
  */
-function inputBound({ measured, context }: Agent, { bytes, summary }: Command<"reserve">): number {
+function inputBound({ measured, context }: Agent, command: Command<"reserve">): number {
+  const bytes = billableBytes(command);
   const afresh = bytes + FIRST_REQUEST_SLACK;
-  if (!measured || summary) return afresh;
+  if (!measured || command.summary) return afresh;
   const grown = measured.input + measured.output + Math.max(0, bytes - measured.bytes) + LATER_REQUEST_SLACK;
   return context.cuts > (context.lastRequest?.cuts ?? 0) ? Math.min(afresh, grown) : grown;
 }
@@ -85,7 +87,7 @@ export function* reserve(
   const waitMs = Math.max(agent.retryAt - now, cooldownMs);
   if (waitMs > 0) return { waitMs };
 
-  const { bytes, cap, request, summary, advice } = command;
+  const { bytes, images, cap, request, summary, advice } = command;
   if (!summary && agent.context.rules.heard < run.rules.revision) return { restate: run.rules };
   const nanos = worstCostOfCall(modelOf(run, agent, summary), inputBound(agent, command), cap, now);
   for (const payer of lineage(agent)) {
@@ -108,6 +110,7 @@ export function* reserve(
     attempt,
     nanos,
     bytes,
+    images,
     cap,
     request,
     summary,

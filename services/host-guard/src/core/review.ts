@@ -19,7 +19,7 @@ import { ask, release, wake } from "./lifecycle.ts";
 import { reject } from "./repairs.ts";
 import { briefFirstTier } from "./start.ts";
 
-const JUDGE_TOOLS: (ToolName | typeof VERDICT_TOOL)[] = ["list_files", "read_file", "search", VERDICT_TOOL];
+const JUDGE_TOOLS: (ToolName | typeof VERDICT_TOOL)[] = ["list_files", "read_file", "search", "view", VERDICT_TOOL];
 const REASON_MAX = 1000;
 
 export const judgesOf = (run: Run): Agent[] => agentOf(run, ROOT_AGENT).children.filter(({ role }) => role === "judge");

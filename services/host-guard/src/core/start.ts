@@ -16,11 +16,9 @@ function rootGrant(plan: Plan): { tools: string[]; skills: string[] | undefined 
   if (!plan.output) withheld.push("submit");
   if (!mayDelegate(plan)) withheld.push("delegate");
   if (!plan.skills?.length) withheld.push("load_skill");
+  const users = (plan.tools ?? []).map(({ name }) => name);
   return {
-    tools: [
-      ...ToolName.options.filter((tool) => !withheld.includes(tool)),
-      ...(plan.tools ?? []).map(({ name }) => name),
-    ],
+    tools: [...ToolName.options.filter((tool) => !withheld.includes(tool) && !users.includes(tool)), ...users],
     skills: plan.skills?.map(({ name }) => name),
   };
 }

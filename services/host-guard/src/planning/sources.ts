@@ -2,8 +2,8 @@ import { type Config, nearest, type Plan, ToolName, UsageError } from "@errand/p
 import type { Toolbox, ToolConfig } from "@errand/toolhost";
 import type { HostConfig } from "./host-config.ts";
 
-/** The policy `state` offers this tool, so no tool of the user's may take its name. */
-const POLICY_TOOLS = ["update_state"];
+/** The names that no tool of the user's may take. The policy `state` offers `update_state`. */
+const TAKEN = [...ToolName.exclude(["view"]).options, "update_state"];
 
 export function checkSources(sources: string[] = [], { tools = {} }: Config = {}): void {
   const unknown = sources.find((name) => !Object.hasOwn(tools, name));
@@ -28,5 +28,5 @@ export async function pinTools(
   toolbox: Toolbox,
 ): Promise<Pick<Plan, "tools" | "variables" | "warnings">> {
   checkSources(sources, host?.config);
-  return host ? toolbox.list(toolConfigOf(host), sources, [...ToolName.options, ...POLICY_TOOLS]) : {};
+  return host ? toolbox.list(toolConfigOf(host), sources, TAKEN) : {};
 }

@@ -1,8 +1,9 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Blobs, type Bus, BusError, retry } from "@errand/bus";
-import { digest, type ExternalCall, messageOf, type Run, type UserTool } from "@errand/protocol";
+import { type Attachment, digest, type ExternalCall, messageOf, type Run, type UserTool } from "@errand/protocol";
 import type { Toolbox, ToolConfig, ToolOutcome } from "@errand/toolhost";
+import pMap from "p-map";
 import type { Peers } from "../cluster/peers.ts";
 import { stopOnFault } from "../core/control.ts";
 import type { Decision } from "../core/decision.ts";
@@ -157,10 +158,16 @@ export class ToolRunner {
   ): Promise<void> {
     if ("halfDone" in outcome)
       return this.decide(run, call, (state, open) => loseCall(state, open, leaseId, outcome.halfDone));
-    const { text, isError } = outcome.result;
+    const { text, isError, attachments: given } = outcome.result;
     const doubt = isError && isRetry ? "\nAn earlier try was cut off, and may have taken effect." : "";
-    const file = await new Blobs(this.parts.bus, run.id).put(text + doubt);
-    await this.decide(run, call, (state, open) => completeCall(state, open, { file, isError }));
+    const blobs = new Blobs(this.parts.bus, run.id);
+    const file = await blobs.put(text + doubt);
+    const store = async ({ base64, mediaType }: { base64: string; mediaType: string }): Promise<Attachment> => ({
+      file: await blobs.put(Buffer.from(base64, "base64")),
+      mediaType,
+    });
+    const attachments = given && (await pMap(given, store, { concurrency: 1 }));
+    await this.decide(run, call, (state, open) => completeCall(state, open, { file, isError, attachments }));
   }
 
   /** Makes a decision on the call's current state, if the call is still open. */

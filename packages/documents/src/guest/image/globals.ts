@@ -1,0 +1,2 @@
+/** ImageMagick's loader asks whether its WebAssembly is given as a URL. */
+Object.assign(globalThis, { URL: class {} });

@@ -1,0 +1,34 @@
+import { runJob } from "./jobs.ts";
+import { IMAGE } from "./kinds.ts";
+import { PICTURE_BYTES_MAX } from "./limits.ts";
+import { renderPage } from "./pages.ts";
+import type { Picture } from "./picture.ts";
+import { UnreadableFile } from "./unreadable.ts";
+
+/** Enough for a page's small print. Most providers shrink a larger image themselves. */
+const SIDE_MAX = 1568;
+/** HEIC, AVIF and JPEG XL, as phones and browsers save them. */
+const NEWER_IMAGE = /^(?:.{4}ftyp(?:hei[cxms]|mif1|avi[fs])|\xff\n|\0{3}\fJXL )/s;
+
+export function isImage(content: Uint8Array): boolean {
+  const start = Buffer.from(content.subarray(0, 16)).toString("latin1");
+  return IMAGE.test(start) || NEWER_IMAGE.test(start);
+}
+
+const isPdf = (content: Uint8Array): boolean => Buffer.from(content.subarray(0, 1024)).includes("%PDF-");
+
+/** Whether the content is an image or a PDF. */
+export const hasPictures = (content: Uint8Array): boolean => isImage(content) || isPdf(content);
+
+/**
+ * An image, or one page of a PDF or a TIFF, counted from 1.
+ * @throws UnreadableFile also if the file is neither, or has no such page
+ */
+export async function pictureOf(content: Uint8Array, page: number): Promise<Picture> {
+  if (isImage(content)) return runJob("fitImage", content, { page, side: SIDE_MAX });
+  if (!isPdf(content))
+    throw new UnreadableFile("is not a PDF, or an image in PNG, JPEG, GIF, WebP, TIFF, BMP, HEIC, AVIF or JPEG XL.");
+  const rendered = await renderPage(content, page, SIDE_MAX);
+  if (rendered.bytes.length <= PICTURE_BYTES_MAX) return { ...rendered, mediaType: "image/png" };
+  return { ...(await runJob("fitImage", rendered.bytes, { page: 1, side: SIDE_MAX })), pages: rendered.pages };
+}
