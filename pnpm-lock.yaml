@@ -295,6 +295,9 @@ importers:
       '@errand/checks':
         specifier: workspace:*
         version: link:../checks
+      '@errand/documents':
+        specifier: workspace:*
+        version: link:../documents
       '@errand/host-guard':
         specifier: workspace:*
         version: link:../../services/host-guard

@@ -1,6 +1,8 @@
+import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { flawsOf, holdRequests, useConsole } from "./support/browser.ts";
 import { lacks } from "./support/deploy/programs.ts";
+import { colouredPdf, cornersOf, picture } from "./support/pictures.ts";
 import { ANSWER, ANSWER_TASK, call, steps, useHome } from "./support/project.ts";
 import { SHOP, waitingRefunds } from "./support/refunds.ts";
 
@@ -73,6 +75,58 @@ describe.skipIf(lacks("chromium"))("in Chromium", () => {
     await open(`/events/${(await events(id)).findIndex(({ type }) => type === "person.asked") + 1}`);
     await see(`"order":${ID}`);
     await see(`"order": ${ID}`);
+  });
+
+  test("images, pages and what a model was shown are drawn, and any file downloads unchanged and runs nothing", async () => {
+    const svg = '<svg xmlns="http://www.w3.org/2000/svg" onload="alert(1)"/>';
+    const files = {
+      "two.pdf": colouredPdf("red", "green"),
+      "scan.tiff": picture({ format: "TIFF" }),
+      "logo.svg": svg,
+      "fake.png": Buffer.from("<script>alert(1)</script>\0\xff", "latin1"),
+    };
+    const { run, sent } = await project({
+      task: { ...ANSWER_TASK, inputs: Object.keys(files) },
+      files,
+      models: { strong: { vision: true } },
+      script: steps({ strong: [[call("view", { path: "two.pdf", page: 2 })], ANSWER] }),
+    });
+    const { id } = (await run()).json;
+    const { page, see } = await visit(`/runs/${id}/agents/parent`);
+    const follow = (name) => page.getByRole("link", { name, exact: true }).first().click();
+    const drawn = async (name) =>
+      (
+        await page.request.get(
+          await page.getByRole("img", { name }).evaluate((img) => img.decode().then(() => img.src)),
+        )
+      ).body();
+
+    expect(await drawn(/^What the model was shown/)).toEqual(sent("strong")[1].images[0].bytes);
+    await follow("Step 2");
+    await see("Images in this request");
+    expect(await page.getByRole("main").innerText()).toContain("base64,[an image of 1176 × 1568 pixels]");
+    expect(await flawsOf(page)).toEqual([]);
+
+    const shows = {
+      "two.pdf": async () => {
+        await follow("Next");
+        expect(cornersOf(await drawn("Page 2"))).toEqual(["green", "green"]);
+        expect(await flawsOf(page)).toEqual([]);
+      },
+      "scan.tiff": async () => expect(cornersOf(await drawn("The image"))).toEqual(["red", "blue"]),
+      "logo.svg": () => see(svg),
+      "fake.png": () => see("This file is not text."),
+    };
+    for (const [path, isShown] of Object.entries(shows)) {
+      await follow("Files");
+      await follow(path);
+      await isShown();
+      const [download] = await Promise.all([page.waitForEvent("download"), follow("Download")]);
+      expect(readFileSync(await download.path())).toEqual(Buffer.from(files[path]));
+      if (!["logo.svg", "fake.png"].includes(path)) continue;
+      for (const form of ["shown", "pages/1"])
+        expect((await page.request.get(download.url().replace("download", form))).status()).toBe(404);
+    }
   });
 
   test("an address that names nothing says so", async () => {

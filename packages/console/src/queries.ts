@@ -1,10 +1,11 @@
 import type { Trace } from "@errand/app/watch/trace";
-import { FileRef } from "@errand/protocol";
 import { type Context, Hono } from "hono";
 import { etag } from "hono/etag";
+import { contents } from "./contents.ts";
 import { missing } from "./problems.ts";
 import type { ReadModel } from "./read-model.ts";
 import { eventsView, eventView } from "./views/events.ts";
+import { refFrom } from "./views/file-ids.ts";
 import { filesView, fileView } from "./views/files.ts";
 import { headView } from "./views/head.ts";
 import { inboxView, itemView } from "./views/inbox.ts";
@@ -45,15 +46,5 @@ export function queries(model: ReadModel): Hono {
   ofRun("/agents/:agent", transcriptView);
   ofRun("/agents/:agent/steps/:step", requestView);
 
-  app.get("/runs/:run/files/:file/download", async (c) => {
-    const trace = await model.trace(c.req.param("run"));
-    const headers = { "Content-Type": "application/octet-stream", "Content-Disposition": "attachment" };
-    return c.body(await trace.read(refFrom(c.req.param("file"))), 200, headers);
-  });
-  return app;
-}
-
-function refFrom(id = ""): FileRef {
-  const [, hash, size] = id.match(/^(\w+)-(\d{1,9})$/) ?? [];
-  return FileRef.safeParse({ hash, size: Number(size) }).data ?? missing("This link names no file.");
+  return app.route("/runs/:run/files/:file", contents(model));
 }

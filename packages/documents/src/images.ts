@@ -9,13 +9,13 @@ import { UnreadableFile } from "./unreadable.ts";
 const SIDE_MAX = 1568;
 /** HEIC, AVIF and JPEG XL, as phones and browsers save them. */
 const NEWER_IMAGE = /^(?:.{4}ftyp(?:hei[cxms]|mif1|avi[fs])|\xff\n|\0{3}\fJXL )/s;
+/** Some bytes may come before a PDF's header, but a ZIP that holds a PDF is no PDF. */
+const PDF = /^(?!PK).*%PDF-/s;
 
-export function isImage(content: Uint8Array): boolean {
-  const start = Buffer.from(content.subarray(0, 16)).toString("latin1");
-  return IMAGE.test(start) || NEWER_IMAGE.test(start);
-}
+const startOf = (content: Uint8Array): string => Buffer.from(content.subarray(0, 512)).toString("latin1");
+const isPdf = (content: Uint8Array): boolean => PDF.test(startOf(content));
 
-const isPdf = (content: Uint8Array): boolean => Buffer.from(content.subarray(0, 1024)).includes("%PDF-");
+export const isImage = (content: Uint8Array): boolean => [IMAGE, NEWER_IMAGE].some((one) => one.test(startOf(content)));
 
 /** Whether the content is an image or a PDF. */
 export const hasPictures = (content: Uint8Array): boolean => isImage(content) || isPdf(content);

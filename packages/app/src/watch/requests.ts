@@ -33,6 +33,8 @@ export interface RebuiltRequest {
   body: string;
   /** Whether the body has the hash that the journal recorded. */
   isExact: boolean;
+  /** The body with a few words in place of each image's base64. */
+  abridged: string;
   images: Image[];
 }
 
@@ -64,9 +66,17 @@ export async function rebuildRequest(
     ? requestFor(SummaryPrompt.parse(JSON.parse(await run.blobs.get(summary.prompt))), model)
     : last.sent;
   const base64 = await loadImages(request.turns, run.blobs);
-  const bodies = LAYOUTS.map(
-    (layout) => renderRequest(model, { ...request, base64, maxOutputTokens: cap }, layout).body,
+  const render = (data: typeof base64, layout = LAYOUTS.at(-1)): Buffer =>
+    renderRequest(model, { ...request, base64: data, maxOutputTokens: cap }, layout).body;
+  const layout = LAYOUTS.find((one) => digest(render(base64, one)) === hash);
+  const images = imagesIn(request.turns);
+  const names = new Map(
+    images.map(({ file, width, height }) => [file.hash, `[an image of ${width} × ${height} pixels]`]),
   );
-  const sent = bodies.find((body) => digest(body) === hash);
-  return { body: `${sent ?? bodies.at(-1)}`, isExact: sent !== undefined, images: imagesIn(request.turns) };
+  return {
+    body: `${render(base64, layout)}`,
+    isExact: layout !== undefined,
+    abridged: `${render(names, layout)}`,
+    images,
+  };
 }

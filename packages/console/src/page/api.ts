@@ -37,7 +37,9 @@ const TIMED_OUT: Problem = {
 
 export const isOutage = ({ status }: Problem): boolean => [0, 401, 503].includes(status);
 
-export const downloadLink = (path: string): string => withQuery(`/api${path}/download`, { token });
+/** The address of a file's bytes in one of their forms. A link or an image can send the token only in its query. */
+export const contentLink = (run: string, file: string, form: string): string =>
+  withQuery(`/api/runs/${run}/files/${file}/${form}`, { token });
 
 /** Gives up after a while, and says before then that the answer is slow to come. */
 async function request(path: string, init: RequestInit, onSlow: () => void): Promise<Reply> {

@@ -1,5 +1,5 @@
 import type { Trace } from "@errand/app/watch/trace";
-import type { FileRef } from "@errand/protocol";
+import { clip, type FileRef } from "@errand/protocol";
 import { type NamedFile, named } from "./notes.ts";
 import { type Asked, type Page, pageOf, place } from "./paging.ts";
 
@@ -25,10 +25,34 @@ export interface FileView {
   text: string;
   page: number;
   pages: number;
+  /** The text, if there is any, was read from bytes that are not text. */
+  isBinary?: boolean;
+  /** The size in pixels of this page of an image or a PDF. */
+  picture?: { width: number; height: number };
+  /** Why the page has no picture. */
+  problem?: string;
 }
 
-export async function fileView(trace: Trace, file: FileRef, { page }: Asked): Promise<FileView> {
-  return excerptOf(await trace.read(file), page);
+export async function fileView(trace: Trace, file: FileRef, asked: Asked): Promise<FileView> {
+  const text = await trace.read(file);
+  if (!file.binary) return excerptOf(text, asked.page);
+  const { drawPage } = await import("@errand/app/watch/pictures");
+  const first = await drawPage(trace.blobs, file, 1);
+  if (!first || "problem" in first) return { ...excerptOf(text, asked.page), isBinary: true, ...first };
+
+  const { page, pages } = place(first.picture.pages, 1, asked.page);
+  const view = { text: clip(textOfPage(text, page), CHARACTERS_A_PAGE), page, pages, isBinary: true };
+  const drawing = (await drawPage(trace.blobs, file, page)) ?? first;
+  if ("problem" in drawing) return { ...view, ...drawing };
+  return { ...view, picture: { width: drawing.picture.width, height: drawing.picture.height } };
+}
+
+/** A document's text marks where each page starts. The text of a single image may have no mark. */
+function textOfPage(text: string, page: number): string {
+  const parts = text.split(/^\[Page (\d+)\b.*\]$/m);
+  if (parts.length === 1) return page === 1 ? text : "";
+  const mark = parts.findIndex((part, index) => index % 2 === 1 && Number(part) === page);
+  return mark < 0 ? "" : (parts[mark + 1] ?? "").trim();
 }
 
 export function excerptOf(text: string, wanted: string | undefined): FileView {

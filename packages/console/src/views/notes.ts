@@ -1,5 +1,6 @@
 import type { Moment } from "@errand/app/watch/trace";
-import { clip, describeEvent, type Event, type FileRef } from "@errand/protocol";
+import { clip, describeEvent, type Event, type FileRef, type Image } from "@errand/protocol";
+import { idOf } from "./file-ids.ts";
 
 /** An event in words. */
 export interface Note extends Omit<Moment, "event"> {
@@ -16,7 +17,12 @@ export interface NamedFile {
   size: number;
 }
 
-export const named = (path: string, { hash, size }: FileRef): NamedFile => ({ path, id: `${hash}-${size}`, size });
+/** An image that a model was shown. */
+export type ShownImage = Pick<Image, "width" | "height"> & Pick<NamedFile, "id">;
+
+export const named = (path: string, file: FileRef): NamedFile => ({ path, id: idOf(file), size: file.size });
+
+export const shown = ({ file, width, height }: Image): ShownImage => ({ id: idOf(file), width, height });
 
 /** The guard's bookkeeping. */
 const ROUTINE: Event["type"][] = [

@@ -9,7 +9,7 @@ import {
   parseExactly,
 } from "@errand/protocol";
 import { parse as parseCsv } from "csv-parse/sync";
-import { excerptOf, type FileView } from "./files.ts";
+import { excerptOf, type FileView, fileView } from "./files.ts";
 import { type NamedFile, named } from "./notes.ts";
 import { type Asked, mapPage, type Page, pageOf } from "./paging.ts";
 import { isInColumn } from "./sources.ts";
@@ -38,7 +38,7 @@ export async function outputView(trace: Trace, { page }: Asked): Promise<OutputV
 
   const table = tableIn(draftOf(file.path), text, page);
   if (!table?.columns.length || table.columns.length > COLUMNS_MAX)
-    return { kind: "text", file, assurance, ...excerptOf(text, page) };
+    return { kind: "text", file, assurance, ...(await fileView(trace, ended.ending.file, { page })) };
   const { columns, rows } = table;
   const fields = groundedFields(plan.output.checks);
   return {

@@ -5,11 +5,17 @@ import { isLongNumber, parseExactly } from "@errand/protocol";
 import { structuredPatch } from "diff";
 import { type ScalarTag, stringify } from "yaml";
 import { missing } from "../problems.ts";
+import { type ShownImage, shown } from "./notes.ts";
 import type { Asked } from "./paging.ts";
 
 const DIFF_MS_MAX = 2000;
 
-export interface RequestView extends RebuiltRequest {
+export interface RequestView {
+  /** As it was sent, but for the base64 of its images. */
+  body: string;
+  size: number;
+  isExact: boolean;
+  images: ShownImage[];
   call: ModelCall;
   lastStep: number;
   /** The body as YAML, in which a text's lines are lines. */
@@ -27,7 +33,10 @@ export async function requestView(trace: Trace, asked: Asked): Promise<RequestVi
   const before = step > 1 && !ofSummary && (await rebuildRequest(trace, { agent, step: step - 1, ofSummary }));
   const readable = readableOf(request);
   return {
-    ...request,
+    body: request.abridged,
+    size: Buffer.byteLength(request.body),
+    isExact: request.isExact,
+    images: request.images.map(shown),
     call: { ...last, afterCut: tries.some(({ afterCut }) => afterCut) },
     lastStep: calls.findLast((call) => !call.ofSummary)?.step ?? 0,
     readable,
@@ -43,8 +52,8 @@ const LONG_NUMBER: ScalarTag = {
   stringify: ({ value }) => JSON.stringify(value),
 };
 
-const readableOf = ({ body }: RebuiltRequest): string =>
-  stringify(parseExactly(body), { lineWidth: 0, customTags: [LONG_NUMBER] });
+const readableOf = ({ abridged }: RebuiltRequest): string =>
+  stringify(parseExactly(abridged), { lineWidth: 0, customTags: [LONG_NUMBER] });
 
 function changesBetween(before: string, after: string): string[] | undefined {
   const patch = structuredPatch("", "", before, after, "", "", { context: 2, timeout: DIFF_MS_MAX });

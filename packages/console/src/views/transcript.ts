@@ -1,7 +1,7 @@
 import type { ModelCall } from "@errand/app/watch/model-calls";
 import type { Moment, Trace } from "@errand/app/watch/trace";
 import { agentOf, isLongNumber, parseExactly, summarizeAgent, type ToolCall } from "@errand/protocol";
-import { isRoutine, type Note, noteOf } from "./notes.ts";
+import { isRoutine, type Note, noteOf, type ShownImage, shown } from "./notes.ts";
 import type { AgentFigures } from "./overview.ts";
 import { type Asked, mapPage, type Page, pageOf } from "./paging.ts";
 
@@ -10,6 +10,7 @@ const STEPS_A_PAGE = 50;
 /** A note whose text is bare, without the words that introduce it. */
 export type Passage = Note & {
   heading?: string;
+  images?: ShownImage[];
   call?: { name: string; arguments: [name: string, value: string][] };
 };
 
@@ -72,8 +73,11 @@ function passagesOf(moments: Moment[]): Passage[] {
       }));
       passages.push(...laterCalls.splice(0, 1));
     } else if (event.type === "tool.answered") {
-      const { text, isError } = event.result;
-      passages.push({ ...note, heading: isError ? "Error" : "Result", text }, ...laterCalls.splice(0, 1));
+      const { text, isError, images } = event.result;
+      passages.push(
+        { ...note, heading: isError ? "Error" : "Result", text, images: images?.map(shown) },
+        ...laterCalls.splice(0, 1),
+      );
     } else passages.push(note);
   }
   return [...passages, ...laterCalls];

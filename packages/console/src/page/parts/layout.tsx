@@ -56,7 +56,7 @@ export function Diff({ lines }: { lines: string[] }): VNode {
   );
 }
 
-export function Pager({ page, pages }: { page: number; pages: number }): VNode | null {
+export function Pager({ page, pages, label = "Pages" }: { page: number; pages: number; label?: string }): VNode | null {
   if (pages === 1) return null;
   const to = (name: string, target: number): VNode | false =>
     target !== page && (
@@ -65,7 +65,7 @@ export function Pager({ page, pages }: { page: number; pages: number }): VNode |
       </a>
     );
   return (
-    <nav class="pager" aria-label="Pages">
+    <nav class="pager" aria-label={label}>
       {to("First", 1)}
       {to("Previous", Math.max(1, page - 1))}
       <span>

@@ -1,11 +1,12 @@
 import type { VNode } from "preact";
 import type { FilesView, FileView } from "../../views/files.ts";
-import { downloadLink } from "../api.ts";
+import { contentLink, SETTLED_MS, useView } from "../api.ts";
 import { bytes } from "../format.ts";
 import { Card, Pager } from "../parts/layout.tsx";
 import { Empty, Pending } from "../parts/states.tsx";
 import { agentLink } from "../route.ts";
 import { FileLink } from "./notes.tsx";
+import { Picture } from "./pictures.tsx";
 import { type RunProps, useRunView } from "./reading.ts";
 
 export function Files({ run, query }: RunProps): VNode {
@@ -44,22 +45,48 @@ export function Files({ run, query }: RunProps): VNode {
   );
 }
 
-/** Whatever its kind, a file is shown as its source. */
 export function FilePage({ run, query: { path = "A file", page }, file }: RunProps & { file: string }): VNode {
-  const { view, problem } = useRunView<FileView>(run, `/files/${file}`, { page });
+  const { view, problem } = useView<FileView>(`/runs/${run.id}/files/${file}`, { page }, SETTLED_MS);
   if (!view) return <Pending problem={problem} />;
   return (
     <>
+      {view.picture && <Pager {...view} label="Pages, above" />}
       <Card title={path} aside={<Download run={run.id} id={file} path={path} />}>
-        {view.text ? <pre class="text">{view.text}</pre> : <p class="hint">It is empty.</p>}
+        <FileContent run={run.id} id={file} view={view} />
       </Card>
       <Pager {...view} />
     </>
   );
 }
 
+/** A text is shown as its source, even if it is HTML or SVG. An image or a PDF's page stands beside its text. */
+export function FileContent({ run, id, view }: { run: string; id?: string; view: FileView }): VNode {
+  const { text, page, pages, isBinary, picture, problem } = view;
+  if (!isBinary) return text ? <pre class="text">{text}</pre> : <p class="hint">It is empty.</p>;
+  return (
+    <div class="pair document">
+      {picture && id && (
+        <Picture
+          src={contentLink(run, id, `pages/${page}`)}
+          alt={pages > 1 ? `Page ${page}` : "The image"}
+          {...picture}
+        />
+      )}
+      {(text || !picture) && (
+        <div>
+          {problem && <p class="notice warn">{problem}</p>}
+          <p class="hint">
+            {text ? "The text that models and checks read" : "This file is not text. Download it to open it."}
+          </p>
+          {text && <pre class="text">{text}</pre>}
+        </div>
+      )}
+    </div>
+  );
+}
+
 export const Download = ({ run, id, path }: { run: string; id: string; path: string }): VNode => (
-  <a href={downloadLink(`/runs/${run}/files/${id}`)} download={path.split("/").at(-1)}>
+  <a href={contentLink(run, id, "download")} download={path.split("/").at(-1)}>
     Download
   </a>
 );

@@ -5,7 +5,7 @@ import { count } from "../format.ts";
 import { Card, Diff, Pager, Scrolling } from "../parts/layout.tsx";
 import { Empty, Pending } from "../parts/states.tsx";
 import { link } from "../route.ts";
-import { Download } from "./files.tsx";
+import { Download, FileContent } from "./files.tsx";
 import { type RunProps, useRunView } from "./reading.ts";
 import { AssuranceCard, type Chosen, Sources } from "./sources.tsx";
 
@@ -35,7 +35,7 @@ export function Output({ run, query }: RunProps): VNode {
       {view.assurance && <AssuranceCard {...view.assurance} />}
       <Card title={file?.path ?? "The model's last word"} aside={aside}>
         {view.kind === "table" && <Records table={view} chosen={chosen} onChoose={choose} />}
-        {view.kind === "text" && <pre class="text">{view.text}</pre>}
+        {view.kind === "text" && <FileContent run={run.id} id={file?.id} view={view} />}
         {view.kind === "diff" &&
           (view.lines.total > 0 ? <Diff lines={view.lines.items} /> : <p>The inputs passed as they were.</p>)}
       </Card>

@@ -5,12 +5,13 @@ import { Card, Diff, Scrolling, Text } from "../parts/layout.tsx";
 import { Pending } from "../parts/states.tsx";
 import { agentLink, requestLink } from "../route.ts";
 import { CallFigures } from "./call.tsx";
+import { ShownImages } from "./pictures.tsx";
 import { type RunProps, useRunView } from "./reading.ts";
 
 export function RequestPage({ run, query, agent, step: asked }: RunProps & { agent: string; step: string }): VNode {
   const { view, problem } = useRunView<RequestView>(run, `/agents/${agent}/steps/${asked}`, query);
   if (!view) return <Pending problem={problem} />;
-  const { call, lastStep, changes, readable, body, isExact } = view;
+  const { call, lastStep, changes, readable, body, size, isExact, images } = view;
   const { step } = call;
   return (
     <>
@@ -37,6 +38,14 @@ export function RequestPage({ run, query, agent, step: asked }: RunProps & { age
           {changes ? <Diff lines={changes} /> : <p class="hint">Too much to show line by line.</p>}
         </Card>
       )}
+      {images.length > 0 && (
+        <Card title="Images in this request">
+          <ShownImages run={run.id} images={images} />
+          <p class="hint">
+            Their base64 is left out below. <code>errand log --request</code> prints it too.
+          </p>
+        </Card>
+      )}
       <Card title="The whole request" aside={<span class="hint">As YAML, for reading</span>}>
         <Text text={readable} isCode />
       </Card>
@@ -44,7 +53,7 @@ export function RequestPage({ run, query, agent, step: asked }: RunProps & { age
         title="As it was sent"
         aside={
           <span class="hint">
-            {bytes(new Blob([body]).size)}
+            {bytes(size)}
             {isExact && ", matching the hash in the journal"}
           </span>
         }

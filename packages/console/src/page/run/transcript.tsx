@@ -9,6 +9,7 @@ import { Empty, Pending } from "../parts/states.tsx";
 import { agentLink, requestLink } from "../route.ts";
 import { CallFigures } from "./call.tsx";
 import { EventLink, FileLinks } from "./notes.tsx";
+import { ShownImages } from "./pictures.tsx";
 import { type RunProps, useRunView } from "./reading.ts";
 
 export function Transcript({ run, query, agent }: RunProps & { agent: string }): VNode {
@@ -90,12 +91,13 @@ function StepCard({ run, agent, step: { step, calls, passages }, isChosen }: Ste
 }
 
 function PassageRow({ run, passage }: { run: string; passage: Passage }): VNode {
-  const { number, type, heading = "Event", call, text, tone, files } = passage;
+  const { number, type, heading = "Event", call, text, tone, files, images } = passage;
   return (
     <div class="passage">
       <h4>{heading}</h4>
       <div class={`said ${tone ?? ""}`}>
         {call ? <Call {...call} /> : <Text text={text || "(nothing)"} isCode={type === "tool.answered"} />}
+        <ShownImages run={run} images={images} />
         <FileLinks run={run} files={files} />
       </div>
       <EventLink run={run} number={number} />
