@@ -13,7 +13,7 @@ RUN apt-get update && apt-get install -y --no-install-recommends bubblewrap pyth
 COPY --from=build /opt/errand /opt/errand
 # Writable by group 0, so that any user id will do.
 RUN install -d -m 770 /var/lib/errand
-ENV ERRAND_BUILD=/opt/errand/build ERRAND_HOME=/var/lib/errand
+ENV ERRAND_BUILD=/opt/errand/build ERRAND_HOME=/var/lib/errand ERRAND_CACHE=/tmp/errand
 USER 1000:0
 WORKDIR /opt/errand
 # The bundle is started directly, because the build stage has already done the work of bin/errand.js.

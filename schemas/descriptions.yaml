@@ -10,9 +10,15 @@ task:
   inputs: What the agents can read. A list of files, folders and globs in the task's folder, or a map from names to them.
   inputs.path: &path A file, folder or glob in the task's folder.
   inputs.encoding: &encoding "Such as windows-1252 or shift_jis. Default: what the file declares, or UTF-8."
+  inputs.mount: &mount Folders inside `path`, such as node_modules, that code and commands see read-only. They are not listed or searched.
   inputs.*.path: *path
   inputs.*.encoding: *encoding
+  inputs.*.mount: *mount
   inputs.*.content: The input's text itself.
+  inputs.*.base64: The input's bytes themselves.
+  inputs.*.executable: Whether the file that `content` or `base64` gives is executable.
+  sandbox: Settings for the code that agents run.
+  sandbox.timeout: "How long one execution may take, up to 10m. Default: 20s."
   output: What counts as done. Without it the parent's last word stands, and the run ends unchecked.
   output.file: The file to produce. The records of a .json, .jsonl, .csv or .xlsx file are checked; any other is text.
   output.changes: In place of `file`, globs of the inputs that may change. The output is then a patch.

@@ -75,7 +75,7 @@ describe.skipIf(!isInstalled)("with Python and bash (skipped without bubblewrap 
           cheap: [
             [
               ...MEND,
-              call("run_code", { code: "rm repo/src/spare.js; ln -s a b" }),
+              call("run_code", { code: "rm repo/src/spare.js; ln -s /etc b" }),
               call("run_code", { path: "a.py" }),
             ],
             DONE,
@@ -129,14 +129,13 @@ test("the patch gives exactly the agent's files, whatever their names, ends and 
 
   async function patchFor(all, task, ...flags) {
     const code = `for (const [name, [, text]] of ${JSON.stringify(Object.entries(all))})
-      text === null ? fs.rmSync("repo/" + name) : fs.writeFileSync("repo/" + name, text);
-      fs.writeFileSync("repo/latin", "lost")`;
+      text === null ? fs.rmSync("repo/" + name) : fs.writeFileSync("repo/" + name, text)`;
     const { run, folder } = await project({
       task: { ...task, output: { changes: ["repo/**"] } },
       files: Object.fromEntries([...side(0, all), ["latin", latin]].map(([name, text]) => [`my code/${name}`, text])),
       script: steps({ strong: [[call("run_code", { code }), call("submit")]] }),
     });
-    expect(await run("--out", ".", ...flags)).toMatchObject({ code: 0, stderr: like(/repo\/latin will be ignored/) });
+    expect(await run("--out", ".", ...flags)).toMatchObject({ code: 0 });
     return { folder, code: join(folder, "my code"), expected: bytes([...side(1, all), ["latin", latin]]) };
   }
 

@@ -109,6 +109,6 @@ test("app neither prints nor reads the process's surroundings, so that a library
 
 test("the protocol does no I/O", () => {
   const isPure = ({ name }) =>
-    !/^@nats-io/.test(name) && (!isBuiltin(name) || /^node:(buffer|crypto|path|util)$/.test(name));
+    !/^@nats-io/.test(name) && (!isBuiltin(name) || /^node:(buffer|zlib|crypto|path|util)$/.test(name));
   expect(importsOf("packages/protocol").filter((one) => !isPure(one))).toEqual([]);
 });

@@ -65,7 +65,7 @@ test("a skill loads on demand with the prefix intact, its script runs, a worker 
   cpSync(join(ROOT, "examples/jobs/skills"), join(folder, "skills"), { recursive: true });
   const { stderr } = await run();
   expect(stderr.match(/warning: .*/g)).toEqual(
-    ["mute is left out", "logo.png", "torn is left out", "twin/SKILL.md"].map((text) => expect.stringContaining(text)),
+    ["mute is left out", "torn is left out", "twin/SKILL.md"].map((text) => expect.stringContaining(text)),
   );
   const [lead, worker] = [sent("strong"), sent("cheap")];
   expect([lead[0].system.match(/^- [\w-]+/gm), worker[0].system.match(/^- [\w-]+/gm)]).toEqual([
@@ -74,7 +74,7 @@ test("a skill loads on demand with the prefix intact, its script runs, a worker 
   ]);
   expect([JSON.stringify(lead[0].body).includes("BODY"), lead[1].results[0], extendsIt(lead[1], lead[0])]).toEqual([
     false,
-    "BODY",
+    expect.stringMatching(/^BODY\n.*logo.png \(3 bytes, binary\)/s),
     true,
   ]);
   expect(worker[1].results).toEqual([

@@ -5,7 +5,7 @@ import type { BatchSummary, InboxItem, Summary, Task, Tool } from "../../package
 import type { Definition } from "../../packages/toolhost/src/host/exports.ts";
 
 /** Each key's path, and each word that a key may be, as in "output.store.table" and "strategy=solo". */
-type Paths<T, At extends string = ""> = T extends { "~standard": unknown } | ((...args: never) => unknown)
+type Paths<T, At extends string = ""> = T extends { "~standard": unknown } | Uint8Array | ((...args: never) => unknown)
   ? never
   : T extends readonly (infer Item)[]
     ? Paths<Item, At>

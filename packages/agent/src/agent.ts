@@ -1,4 +1,4 @@
-import { askGuard, Blobs, type Bus } from "@errand/bus";
+import { askGuard, Blobs, type Bus, storedMounts } from "@errand/bus";
 import {
   type Answer,
   type Assignment,
@@ -50,7 +50,12 @@ export class Agent {
     this.run = run;
     this.id = id;
     this.assignment = assignment;
-    this.workspace = new Workspace(new Blobs(runtime.bus, run), assignment.workspace, assignment.written);
+    this.workspace = new Workspace(
+      new Blobs(runtime.bus, run),
+      assignment.workspace,
+      assignment.written,
+      storedMounts(runtime.bus, assignment.plan.mounts),
+    );
     this.recorder = new Recorder(runtime.bus, run, id, assignment);
   }
 

@@ -28,7 +28,8 @@ export async function judgeBriefing(agent: Agent, { task }: Brief, { criteria, p
 
 /** Quoting a short output saves a call. The tags hold the output's own hash, so the output cannot close them. */
 async function quoteOutput(agent: Agent, path: string): Promise<string> {
-  const { hash, size } = agent.workspace.find(path).ref;
+  const { hash, size, binary } = agent.workspace.find(path).ref;
+  if (binary) return `It is a binary file of ${count(size, "byte")}, so examine it with your tools.`;
   if (size > resultRoom(agent)) return `It has ${count(size, "byte")}, so read it with your tools.`;
   const tag = `output-${hash.slice(0, 16)}`;
   return `Its whole text is between these tags:\n<${tag}>\n${printable(await agent.workspace.read(path))}\n</${tag}>`;

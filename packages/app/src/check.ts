@@ -1,3 +1,4 @@
+import { statSync } from "node:fs";
 import type { Case, Judge, Judgement } from "@errand/checks";
 import {
   type Assurance,
@@ -13,7 +14,7 @@ import {
   UsageError,
   type ValueSource,
 } from "@errand/protocol";
-import { type LoadedTask, readPipeline, readSheets, readText, type TaskFlags } from "@errand/task";
+import { type LoadedTask, readFileOrText, readPipeline, readSheets, type TaskFlags } from "@errand/task";
 import { storeProblems } from "@errand/validator";
 import type { App } from "./app.ts";
 import { caseOf, loadTask, openJudge, WARNINGS_MAX } from "./load.ts";
@@ -71,9 +72,7 @@ export async function checkTask(
     ]);
 
   if (flags.sources) requireSources(output);
-  const candidate = isWorkbook(file)
-    ? { path: file, text: "", sheets: await readSheets(app.resolve(file)) }
-    : { path: file, text: await readText(app.resolve(file)) };
+  const candidate = await readCandidate(app, file);
   const { verdict, skipped = [] } = await judgeFile(judge, { ...caseOf(task, output), candidate });
   if (verdict.kind === "broken") throw new UsageError(verdict.message);
   for (const part of skipped.slice(0, WARNINGS_MAX)) warn(`${file}: ${part}. That was skipped; a run would refuse it.`);
@@ -99,6 +98,14 @@ export async function checkPipeline(
     warnings.push(...task.warnings);
   }
   return { name, stages: stages.map((stage) => stage.name), warnings };
+}
+
+async function readCandidate(app: App, path: string): Promise<Case["candidate"]> {
+  const real = app.resolve(path);
+  if (isWorkbook(path)) return { path, text: "", sheets: await readSheets(real) };
+  const content = await readFileOrText(real);
+  const executable = (statSync(real).mode & 0o100) !== 0 || undefined;
+  return { path, text: typeof content === "string" ? content : "", file: { content, executable } };
 }
 
 function adviceOn({ checks }: Output): string | undefined {

@@ -71,6 +71,6 @@ function weaknessOf(checks: Check[] = []): string | undefined {
   );
 }
 
-export function caseOf({ job, files, hidden }: LoadedTask, output: Output): Omit<Case, "candidate"> {
-  return { output, inputs: filesOf(job.inputs, files), hidden: (ref) => hidden.get(ref) };
+export function caseOf({ job, files, mounts, hidden }: LoadedTask, output: Output): Omit<Case, "candidate"> {
+  return { output, inputs: filesOf(job.inputs, files, mounts), hidden: (ref) => hidden.get(ref) };
 }

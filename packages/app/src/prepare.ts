@@ -111,11 +111,17 @@ export function secretsFor(app: App, { task, needs, loaded }: PreparedRun): [str
 }
 
 /** An input is journalled, and open to models and their code. A folder's `.env` is the usual way for a key to get in. */
-export function refuseKeysIn({ job, files, source }: LoadedTask, secrets: [string, string][]): void {
+export function refuseKeysIn({ job, files, mounts, source }: LoadedTask, secrets: [string, string][]): void {
   const all = [...job.inputs, ...(job.skills ?? []).flatMap((skill) => skill.files)];
   for (const [variable, key] of secrets) {
     const holds = (blob?: FileRef): boolean => bytesOf(files.contents.get(blob?.hash ?? "") ?? "").includes(key);
-    const leak = key.length >= KEY_LENGTH_MIN && all.find(([, ref]) => holds(ref) || holds(ref.text));
+    if (key.length < KEY_LENGTH_MIN) continue;
+    const mounted = mounts.map((mount) => mount.find(key)).find(Boolean);
+    if (mounted)
+      throw source.error([
+        { at: ["inputs"], message: `${mounted} holds the value of ${variable}. Remove it from the mount.` },
+      ]);
+    const leak = all.find(([, ref]) => holds(ref) || holds(ref.text));
     if (!leak) continue;
     throw source.error([
       { at: ["inputs"], message: `${leak[0]} holds the value of ${variable}. Leave it out, or name it in .gitignore.` },

@@ -1,4 +1,4 @@
-import { mkdirSync, writeFileSync } from "node:fs";
+import { chmodSync, mkdirSync, statSync, writeFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import type { Judge } from "@errand/checks";
 import {
@@ -21,11 +21,16 @@ export interface OutputValue {
   eachRecord: boolean;
 }
 
-/** The accepted output as the validator read it: JSON parsed, lines and rows as typed records, and all else as text. */
+/**
+ * The accepted output as the validator read it: JSON parsed, lines and rows as typed records, a binary file as bytes,
+ * and all else as text.
+ */
 export async function readValue(run: RunHandle, judge: Judge): Promise<OutputValue | undefined> {
   const { output } = run.state.plan;
   const written = await run.output();
   if (!output || written === undefined) return undefined;
+  const bytes = await run.binaryOutput();
+  if (bytes) return { value: bytes, eachRecord: false };
   const text = written.replace(/^\uFEFF+/, "");
   if (/\.json$/i.test(output.file)) return { value: JSON.parse(text), eachRecord: false };
   if (!/\.(jsonl|ndjson|[ct]sv|xlsx)$/i.test(output.file)) return { value: written, eachRecord: false };
@@ -90,6 +95,9 @@ export async function saveOutput(
   try {
     mkdirSync(dirname(path), { recursive: true });
     writeFileSync(path, bytes);
+    const { mode } = statSync(path);
+    // Whoever may read the file may run it.
+    if (run.hasExecutableOutput) chmodSync(path, mode | ((mode & 0o444) >> 2));
   } catch (cause) {
     throw new Error(
       `Cannot write ${shown(path)} (${messageOf(cause)}). The output is safe: \`errand result ${run.id}\` prints it.`,

@@ -1,7 +1,7 @@
 // An input that is written as `run:RUN` is the accepted output of that run.
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { stateOf, UsageError } from "@errand/protocol";
+import { type InlineFile, stateOf, UsageError } from "@errand/protocol";
 import { splitPair, type TaskFlags } from "@errand/task";
 import type { App } from "./app.ts";
 
@@ -33,7 +33,7 @@ export async function withRunInputs(app: App, flags: TaskFlags): Promise<TaskFla
   return { ...flags, input: files.map((pair) => pair.join("=")), given: { ...given, inputs } };
 }
 
-async function readOutputs(app: App, wanted: [string, string][]): Promise<Record<string, { base64: string }>> {
+async function readOutputs(app: App, wanted: [string, string][]): Promise<Record<string, InlineFile>> {
   // Most tasks name no run, and `errand check` then has no need of the bus's code.
   const [{ Session }, { findRun }] = await Promise.all([import("./session.ts"), import("./run.ts")]);
   await using session = app.hasRuns ? await Session.open(app) : undefined;
@@ -44,7 +44,7 @@ async function readOutputs(app: App, wanted: [string, string][]): Promise<Record
     const content = await run.outputBytes();
     if (content === undefined)
       throw refuse(`that run has no accepted output: its status is ${stateOf(run.summary())}. Name an accepted run.`);
-    return [name, { base64: content.toString("base64") }] as const;
+    return [name, { base64: content.toString("base64"), executable: run.hasExecutableOutput }] as const;
   });
   return Object.fromEntries(await Promise.all(outputs));
 }

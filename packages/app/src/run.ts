@@ -4,11 +4,14 @@ import { type Appended, askGuard, Blobs, type Bus, BusError, Journal } from "@er
 import {
   type Commit,
   type Config,
+  count,
   digest,
   type Event,
   type FileRef,
   foldCommit,
   type InboxItem,
+  isWorkbook,
+  plainText,
   type Response,
   type Run,
   RunId,
@@ -96,6 +99,17 @@ export class RunHandle {
     return ending?.status === "accepted" ? this.blobs.bytes(ending.file) : undefined;
   }
 
+  /** The accepted file, if it has no text. */
+  async binaryOutput(): Promise<Buffer | undefined> {
+    const bytes = isWorkbook(this.state.plan.output?.file ?? "") ? undefined : await this.outputBytes();
+    return bytes && plainText(bytes) === undefined ? bytes : undefined;
+  }
+
+  get hasExecutableOutput(): boolean {
+    const ending = this.state.ended?.ending;
+    return ending?.status === "accepted" && ending.file.executable === true;
+  }
+
   get blobs(): Blobs {
     return new Blobs(this.bus, this.id);
   }
@@ -108,7 +122,8 @@ export class RunHandle {
   async withOutput(item: InboxItem): Promise<InboxItem> {
     if (!item.output) return item;
     const { hash, size } = item.output;
-    return { ...item, output: { ...item.output, text: await this.read({ hash, size }) } };
+    const text = plainText(await this.blobs.bytes({ hash, size })) ?? `[A binary file of ${count(size, "byte")}]`;
+    return { ...item, output: { ...item.output, text } };
   }
 
   /** @param id of an item in this run's inbox */

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { askGuard, Blobs, type Bus } from "@errand/bus";
+import { askGuard, Blobs, type Bus, storeMount } from "@errand/bus";
 import type { LoadedTask } from "@errand/task";
 import pMap from "p-map";
 import { provide } from "./needs.ts";
@@ -44,6 +44,7 @@ export async function submitRun(
   const [files, hidden] = [new Blobs(bus, id), new Blobs(bus, id, "hidden")];
   await pMap(task.files.contents.values(), (content) => files.put(content), { concurrency: UPLOADS_AT_ONCE });
   await pMap(task.hidden.contents.values(), (content) => hidden.put(content), { concurrency: UPLOADS_AT_ONCE });
+  for (const mount of task.mounts) await storeMount(bus, id, mount);
   const replay = recording && {
     file: await files.put(JSON.stringify(recording)),
     note: recording.note,

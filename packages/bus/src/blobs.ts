@@ -45,6 +45,10 @@ export class Blobs implements BlobReader {
     return ref;
   }
 
+  async has(ref: FileRef): Promise<boolean> {
+    return digest(await this.fetch(ref)) === ref.hash;
+  }
+
   async get(file: FileRef): Promise<string> {
     const ref = textOf(file);
     return ref ? this.cached("text", ref, (bytes) => bytes.toString()) : "";
@@ -59,13 +63,17 @@ export class Blobs implements BlobReader {
     const key = `${this.stream.subject}.${this.run}.${ref.hash} ${form}`;
     const cached = cache.get(key);
     if (cached !== undefined) return cached as T;
-    const fetch = async (subject: string): Promise<Uint8Array> =>
-      (await getMessage(this.bus, this.stream, { last_by_subj: subject }))?.data ?? new Uint8Array();
-    const bytes = Buffer.concat(await pMap(this.subjects(ref), fetch, { concurrency: CHUNKS_AT_ONCE }));
+    const bytes = await this.fetch(ref);
     if (digest(bytes) !== ref.hash) throw new Refusal(`The file ${ref.hash} of run ${this.run} is missing or damaged.`);
     const content = convert(bytes);
     cache.set(key, content);
     return content;
+  }
+
+  private async fetch(ref: FileRef): Promise<Buffer> {
+    const chunk = async (subject: string): Promise<Uint8Array> =>
+      (await getMessage(this.bus, this.stream, { last_by_subj: subject }))?.data ?? new Uint8Array();
+    return Buffer.concat(await pMap(this.subjects(ref), chunk, { concurrency: CHUNKS_AT_ONCE }));
   }
 
   private subjects({ hash, size }: FileRef): string[] {

@@ -1,5 +1,6 @@
 import { STREAMS, type Stream } from "@errand/protocol";
 import type { Bus } from "./connection.ts";
+import { claimsMounts, eraseUnclaimedMounts } from "./mounts.ts";
 import { getMessage, purge } from "./streams.ts";
 
 const { journal, files, hidden, summaries, asking } = STREAMS;
@@ -12,7 +13,9 @@ export const eraseJournal = (bus: Bus, run: string): Promise<void> => erase(bus,
  * listed and can be repeated.
  */
 export async function eraseRest(bus: Bus, run: string): Promise<void> {
+  const hadMounts = await claimsMounts(bus, run);
   await Promise.all([erase(bus, files, `${run}.>`), purge(bus, hidden, `${run}.>`), purge(bus, asking, run)]);
+  if (hadMounts) await eraseUnclaimedMounts(bus);
   await purge(bus, summaries, run);
 }
 

@@ -20,3 +20,4 @@ export { createStreams } from "./streams.ts";
 /** Logs and metrics are slow to load, and a client needs neither. */
 export const runService: typeof import("./service.ts").runService = async (service, options) =>
   (await import("./service.ts")).runService(service, options);
+export { storedMounts, storeMount } from "./mounts.ts";

@@ -1,39 +1,47 @@
+import { posix } from "node:path";
 import {
+  bytesOf,
   type Content,
   clip,
+  type FileData,
   type Files,
+  fetchFile,
   filesOf,
   isReview,
+  isUnder,
   LocalBlobs,
+  linkTo,
   messageOf,
   type Output,
+  plainText,
+  realPath,
   Scope,
   workspacePath,
 } from "@errand/protocol";
-import { applyPatch, parsePatch, type StructuredPatch } from "diff";
+import { applyHunks, type Part, readPatch } from "./patch.ts";
 import { type Fault, Problems } from "./problems.ts";
 
 const NO_FILE = "/dev/null";
+const MODE = /^(100644|100755|120000)$/;
 
-/** New texts by path; null deletes. */
-export type Changed = Map<string, string | null>;
+/** New files by path; null deletes. */
+export type Changed = Map<string, FileData | null>;
 
 /** Applies a patch to the original inputs. It is refused whole if it touches what `changes` does not allow. */
 export async function applyChanges(
   output: Output,
-  patch: string,
+  patch: Content,
   inputs: Files,
 ): Promise<{ changed: Changed } | { problems: string[] }> {
-  let parts: StructuredPatch[];
+  let parts: Part[];
   try {
-    // Only a patch that was saved with Windows line ends has them on every line.
-    parts = patch.trim() ? parsePatch(/(?<!\r)\n/.test(patch) ? patch : patch.replaceAll("\r\n", "\n")) : [];
+    parts = readPatch(bytesOf(patch));
   } catch (error) {
     return { problems: [`The patch cannot be read: ${clip(messageOf(error), 200)}`] };
   }
   const [scope, problems, changed] = [new Scope(output), new Problems(), new Map() as Changed];
   for (const part of parts) {
-    const problem = await applyPart(part, scope, inputs, changed);
+    const problem = await applyPart(withoutPrefix(part, output.gitPrefix), scope, inputs, changed);
     if (problem) problems.add(problem.kind, () => problem.line);
   }
   const after = withChanges(inputs, changed);
@@ -41,18 +49,32 @@ export async function applyChanges(
     const clash = foldersOf(path).find((folder) => after.sizes.has(folder));
     if (clash && (changed.has(path) || changed.has(clash))) problems.add(`${clash} is both a file and a folder.`);
   }
+  // A link that has not changed can come to lead outside through one that has.
+  for (const [path, { link }] of changed.values().some((file) => file?.link) ? after.refs : []) {
+    if (link === undefined) continue;
+    const inPatch = workspacePath(posix.join(posix.dirname(scope.toPatch(path)), link));
+    if (inPatch === undefined || realPath(after.refs, path) === undefined)
+      problems.add("link", () => `The link ${path} leads outside the folder, or round in a loop. Remove it.`);
+  }
   return problems.empty ? { changed } : { problems: problems.lines() };
 }
 
+/** In Git's form, paths may start at the top of the repository. */
+function withoutPrefix(part: Part, prefix = ""): Part {
+  const strip = (name: string | undefined): string | undefined =>
+    name && prefix && isUnder(prefix, name.slice(2)) ? name.slice(0, 1) + name.slice(2 + prefix.length) : name;
+  return part.isGit ? { ...part, oldFileName: strip(part.oldFileName), newFileName: strip(part.newFileName) } : part;
+}
+
 async function applyPart(
-  part: StructuredPatch,
+  part: Part,
   scope: Scope,
   inputs: Files,
   changed: Changed,
 ): Promise<{ kind: string; line: string } | undefined> {
-  const { oldFileName, newFileName } = part;
-  if (oldFileName === undefined || newFileName === undefined || part.isBinary) {
-    return { kind: "form", line: "It is not a patch of text files. Make it with `git diff`." };
+  const { oldFileName, newFileName, newMode } = part;
+  if (oldFileName === undefined || newFileName === undefined || part.isBinary || !MODE.test(newMode ?? "100644")) {
+    return { kind: "form", line: "It is not a patch that holds its files. Make it with `git diff --binary`." };
   }
   const pathOf = (name: string, isAbsent?: boolean): string | undefined =>
     isAbsent || name === NO_FILE ? undefined : scope.fromPatch(name.replace(/^[^/]*\//, ""));
@@ -62,24 +84,35 @@ async function applyPart(
   if (barred !== undefined) return { kind: "scope", line: `${barred} may not change. Leave it out of the patch.` };
 
   const misfit = { kind: "fit", line: `The patch does not fit ${from ?? to} as it is among the inputs.` };
-  const exists = (path: string): boolean => (changed.has(path) ? changed.get(path) !== null : inputs.sizes.has(path));
-  if ((from !== undefined && !exists(from)) || (to !== undefined && to !== from && exists(to))) return misfit;
-  const before = from === undefined ? "" : (changed.get(from) ?? (await inputs.read(from)));
-  const text = applyPatch(before, part, { autoConvertLineEndings: false });
-  if (text === false || (to === undefined && text !== "")) return misfit;
+  const current = async (path: string): Promise<FileData | null | undefined> => {
+    const ref = inputs.refs.get(path);
+    return changed.has(path) ? changed.get(path) : ref && fetchFile(inputs.blobs, ref);
+  };
+  const before = from === undefined ? { content: "" } : await current(from);
+  if (!before || (to !== undefined && to !== from && (await current(to)))) return misfit;
+  const content = applyHunks(part, bytesOf(before.content));
+  if (!content || (to === undefined && content.length > 0)) return misfit;
   if (from !== undefined && !part.isCopy) changed.set(from, null);
-  if (to !== undefined) changed.set(to, text);
+  const isLink = newMode ? newMode === "120000" : before.link !== undefined;
+  const executable = newMode ? newMode === "100755" : !!before.executable;
+  if (isLink && to !== undefined && /^$|\p{Cc}/u.test(content.toString())) return misfit;
+  if (to !== undefined) changed.set(to, isLink ? linkTo(content.toString()) : { content, executable });
   return undefined;
 }
 
-export function withChanges(files: Files, changed: ReadonlyMap<string, Content | null>): Files {
+/** A file as a `script` check gets it. */
+export function forScript({ content, link }: FileData): string | { base64: string } | { link: string } {
+  return link === undefined ? (plainText(content) ?? { base64: bytesOf(content).toString("base64") }) : { link };
+}
+
+export function withChanges(files: Files, changed: Changed): Files {
   const refs = new Map(files.refs);
   const blobs = new LocalBlobs(files.blobs);
   for (const [path, file] of changed) {
     if (file === null) refs.delete(path);
     else refs.set(path, blobs.put(file));
   }
-  return filesOf(refs, blobs);
+  return filesOf(refs, blobs, files.mounts);
 }
 
 const foldersOf = (path: string): string[] => Array.from(path.matchAll(/\//g), ({ index }) => path.slice(0, index));

@@ -1,19 +1,22 @@
 import {
-  type Content,
+  digest,
+  type FileData,
   type FileRef,
   type Files,
   groundedFields,
+  hasBinaryName,
   isHidden,
   isWorkbook,
   type MadeCall,
   type Output,
   type PageLayout,
+  plainText,
   readsSources,
   type ValueSource,
   type Verdict,
 } from "@errand/protocol";
 import type { Sandbox } from "@errand/sandbox";
-import { applyChanges, changesFaults, withChanges } from "./changes.ts";
+import { applyChanges, type Changed, changesFaults, forScript, withChanges } from "./changes.ts";
 import { cwdProblem, runCommand, startProblem } from "./checks/command.ts";
 import { loadProblem, runScript } from "./checks/script.ts";
 import type { Author, Examined } from "./examine.ts";
@@ -27,8 +30,11 @@ import type { ToolUse } from "./tool-results.ts";
 export interface Case {
   /** The checks to run. The caller removes the hidden ones for a free `check`. */
   output: Output;
-  /** Already decoded. Its format is that of `output.file`; with `output.changes` it is a patch. */
-  candidate: RecordFile;
+  /**
+   * `text` is already decoded. Its format is that of `output.file`; with `output.changes` it is a patch. `file` is the
+   * output as it would be saved, which by default is that text.
+   */
+  candidate: RecordFile & { file?: FileData };
   /** The original inputs, read only if a check needs them. */
   inputs: Files;
   /** The calls that the run has made to the user's tools, whose results are sources beside the inputs. */
@@ -64,11 +70,15 @@ export class Judge {
 
   /** `records`, typed as the schema says, come with a pass. Rejects only if `inputs.read` or `hidden` does. */
   async judge(subject: Case): Promise<Judgement> {
-    const { output, candidate, author = "model" } = subject;
-    if (Buffer.byteLength(candidate.text) > FILE_BYTES_MAX) return failed([`The output ${TOO_LARGE}`]);
+    const { output, author = "model" } = subject;
+    const { file = { content: subject.candidate.text }, ...candidate } = subject.candidate;
+    if (Buffer.byteLength(file.content) > FILE_BYTES_MAX) return failed([`The output ${TOO_LARGE}`]);
     if (output.checks.some(readsInputs) && tooLarge(subject.inputs, subject.tools?.calls))
       return broken(INPUTS_TOO_LARGE);
-    if (output.changes) return this.#judgeChanges(subject);
+    if (output.changes) return this.#judgeChanges(subject, file);
+    if (plainText(file.content) === undefined) return this.#judgeBytes(subject, file);
+    if (hasBinaryName(output.file))
+      return failed([`${candidate.path} is text, which ${output.file} cannot be. Make the file itself, with code.`]);
 
     const needed = output.checks.some((check) => readsInputs(check) && !isHidden(check));
     const inputs = needed ? await readAll(subject.inputs) : [];
@@ -80,11 +90,11 @@ export class Judge {
 
     const { value, records = [] } = examined.value;
     const isRun = output.checks.some(({ kind }) => kind === "command");
-    const file =
-      isRun && (isWorkbook(output.file) || candidate.sheets) ? await fileOf(records, output) : candidate.text;
+    const saved =
+      isRun && (isWorkbook(output.file) || candidate.sheets) ? { content: await fileOf(records, output) } : file;
     const objection =
       (await this.#runHidden(subject, value, needed ? inputs : undefined)) ??
-      (await this.#runCommands(subject, new Map([[output.file, file]])));
+      (await this.#runCommands(subject, new Map([[output.file, saved]])));
     return objection ?? passed(examined.value);
   }
 
@@ -152,6 +162,8 @@ export class Judge {
       }
       if (check.kind !== "equals") continue;
       if (check.file.size > FILE_BYTES_MAX) fault(`${check.path} ${TOO_LARGE}`);
+      else if (check.file.binary)
+        fault(needsText(output) ? `${check.path} is binary, and the output is text.` : undefined);
       else answers.set(index, { path: check.path, text: await hidden(check.file) });
     }
     if (output.changes) return faults;
@@ -165,27 +177,34 @@ export class Judge {
     return this.#threads.close();
   }
 
-  async #judgeChanges(subject: Case): Promise<{ verdict: Verdict }> {
-    const { output, candidate, inputs } = subject;
+  /** Only the hidden checks and the reviews can judge a file that is not text. */
+  async #judgeBytes(subject: Case, file: FileData): Promise<Judgement> {
+    const { output, candidate } = subject;
+    if (needsText(output)) return failed([`${candidate.path} is not UTF-8 text. Write it as that.`]);
+    const objection =
+      (await this.#runHidden(subject, forScript(file))) ??
+      (await this.#runCommands(subject, new Map([[output.file, file]])));
+    return objection ?? { verdict: { kind: "passed", records: null } };
+  }
+
+  async #judgeChanges(subject: Case, patch: FileData): Promise<{ verdict: Verdict }> {
+    const { output, inputs } = subject;
     const [fault] = changesFaults(output);
     if (fault) return broken(fault.message);
-    const applied = await applyChanges(output, candidate.text, inputs);
+    const applied = await applyChanges(output, patch.content, inputs);
     if ("problems" in applied) return failed(applied.problems);
     const { changed } = applied;
     // A hidden check can tell whether there was nothing to do.
     if (changed.size === 0 && !output.checks.some(isHidden)) return failed(["Nothing that may change has changed."]);
-    const objection =
-      (await this.#runHidden(subject, Object.fromEntries(changed))) ?? (await this.#runCommands(subject, changed));
+    const value = Object.fromEntries(Array.from(changed, ([path, file]) => [path, file && forScript(file)]));
+    const objection = (await this.#runHidden(subject, value)) ?? (await this.#runCommands(subject, changed));
     return (
       objection ?? { verdict: { kind: "passed", records: null, ...(changed.size === 0 && { emptyOutput: true }) } }
     );
   }
 
   /** They come last and end at the first failure, being the slowest checks. Each gets fresh files. */
-  async #runCommands(
-    { output, inputs, hidden }: Case,
-    changed: ReadonlyMap<string, Content | null>,
-  ): Promise<{ verdict: Verdict } | undefined> {
+  async #runCommands({ output, inputs, hidden }: Case, changed: Changed): Promise<{ verdict: Verdict } | undefined> {
     for (const check of output.checks) {
       if (check.kind !== "command") continue;
       const fault = cwdProblem(check, pathsOf(output, inputs));
@@ -198,11 +217,16 @@ export class Judge {
   }
 
   async #runHidden(subject: Case, value: unknown, inputs?: TextFile[]): Promise<Judgement | undefined> {
-    const { output, candidate } = subject;
+    const { output } = subject;
+    const { file: { content } = { content: subject.candidate.text }, ...candidate } = subject.candidate;
     const problems = new Problems();
     for (const check of output.checks) {
       if (check.kind !== "equals" && check.kind !== "script") continue;
       if (check.file.size > FILE_BYTES_MAX) return broken(`${check.path} ${TOO_LARGE}`);
+      if (check.kind === "equals" && (check.file.binary || plainText(content) === undefined)) {
+        if (digest(content) !== check.file.hash) problems.add(`${candidate.path} does not have the expected bytes.`);
+        continue;
+      }
       const file = { path: check.path, text: await subject.hidden(check.file) };
       if (check.kind === "script") inputs ??= await readAll(subject.inputs);
       const outcome =
@@ -240,6 +264,8 @@ function fileOf(records: unknown[], { file, schema }: Output): Promise<Uint8Arra
   return writeRecords(records, format === "text" ? "json" : format, { schema });
 }
 
+const needsText = ({ file, schema, checks }: Output): boolean =>
+  recordFormatOf(file) !== "text" || schema !== undefined || checks.some(({ kind }) => kind === "cited");
 const pathsOf = ({ file }: Output, inputs: Files): string[] => [...inputs.sizes.keys(), file];
 const hasSelector = (check: Check): boolean => "selector" in check && check.selector !== undefined;
 const readsInputs = (check: Check): boolean => readsSources(check) || check.kind === "script" || hasSelector(check);

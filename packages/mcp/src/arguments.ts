@@ -1,3 +1,4 @@
+import { InlineFile } from "@errand/protocol";
 import { z } from "zod";
 
 /** Many clients give up on a call after a minute, and would then never learn the run's id. */
@@ -19,9 +20,11 @@ const waitSeconds = z
 export const StartArguments = z.strictObject({
   details: z.string().optional().describe("What is particular to this run. It is added to the task's goal."),
   inputs: z
-    .record(z.string(), z.union([text, z.strictObject({ content: z.string() })]))
+    .record(z.string(), z.union([text, ...InlineFile.options]))
     .optional()
-    .describe("Inputs to add or replace, by name: a file or folder inside the server's folder, or { content }."),
+    .describe(
+      "Inputs to add or replace, by name: a file or folder inside the server's folder, { content } or { base64 }.",
+    ),
   labels: z.record(z.string(), z.string()).default({}).describe("Labels for the run."),
   id: text.optional().describe("A key of your choosing. The same key gives the same run, so a retry costs nothing."),
   waitSeconds,

@@ -6,6 +6,7 @@ import { z } from "zod";
 
 /** A client's model reads all of it, so a long output comes in parts. */
 const OUTPUT_LENGTH_MAX = 20_000;
+const BYTES_MAX = (OUTPUT_LENGTH_MAX * 3) / 4;
 const NOTE_LENGTH_MAX = 500;
 const NOTES_MAX = 5;
 
@@ -22,6 +23,7 @@ export const RunReport = z.looseObject({
   output: z.object({ file: z.string(), records: z.int().nullable() }).nullable(),
   warnings: z.array(z.string()),
   value: z.unknown().optional().describe("The whole output or answer, if it is short."),
+  base64: z.string().optional().describe("An output that is not text, if it is small."),
   part: z
     .object({ text: z.string(), length: z.int(), nextOffset: z.int().nullable() })
     .optional()
@@ -45,6 +47,10 @@ export async function reportOf(judge: Judge, run: RunHandle, offset = 0): Promis
     output,
     warnings,
   };
+  const bytes = await run.binaryOutput();
+  if (bytes && bytes.length > BYTES_MAX)
+    return { ...result, detail: `Save the file with: errand result ${id} --out DIR` };
+  if (bytes) return { ...result, base64: bytes.toString("base64") };
   const text = await run.output();
   if (text === undefined) return result;
   if (offset > 0 || text.length > OUTPUT_LENGTH_MAX) return { ...result, part: partOf(text, offset) };

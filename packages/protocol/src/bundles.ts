@@ -6,3 +6,6 @@ export function builtFile(name: string): string {
   if (!build) throw new Error("ERRAND_BUILD is not set. Start errand through bin/errand.js.");
   return resolve(build, name);
 }
+
+/** A path in this machine's cache. The launcher keeps the bundles in that cache, under `builds/HASH`. */
+export const cachedFile = (name: string): string => resolve(process.env.ERRAND_CACHE || builtFile("../.."), name);

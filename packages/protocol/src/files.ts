@@ -1,10 +1,12 @@
 import { isUtf8 } from "node:buffer";
+import { followLinks } from "./links.ts";
 import { digest, type FileRef } from "./stored/files.ts";
+import type { Mount } from "./stored/mounts.ts";
 
 /** A string stands for its bytes in UTF-8. */
 export type Content = string | Uint8Array;
 
-/** A file that is not stored yet. Unless `binary` is given, the content decides it. */
+/** A file that is not stored yet. Unless `binary` and `executable` are given, the content decides them. */
 export interface FileData extends Pick<FileRef, "executable" | "link" | "binary"> {
   content: Content;
   text?: string;
@@ -16,10 +18,18 @@ export interface BlobReader {
   bytes(ref: FileRef): Promise<Buffer>;
 }
 
-/** A read-only set of files that are fetched when they are needed. Only a path in `refs` can be read. */
+/** A mount, with the place where its index and its packs are. */
+export type Mounted = Mount & { blobs: Pick<BlobReader, "bytes"> };
+
+/**
+ * A read-only set of files that are fetched when they are needed. Only a path in `refs` can be read, and reading a link
+ * reads its target.
+ */
 export interface Files {
   readonly refs: ReadonlyMap<string, FileRef>;
   readonly blobs: BlobReader;
+  /** Folders that only code sees. */
+  readonly mounts: Mounted[];
   /** Bytes, by path. */
   readonly sizes: ReadonlyMap<string, number>;
   /** The file's text, as `BlobReader.get` gives it. */
@@ -45,23 +55,48 @@ export function isBinary(content: Uint8Array): boolean {
   return sample.filter(isControl).length > sample.length * CONTROLS_SHARE_MAX;
 }
 
+/** The text of bytes that are plain UTF-8, from which the same bytes can be made again. */
+export function plainText(content: Content): string | undefined {
+  if (typeof content === "string") return content;
+  return isUtf8(content) && !isBinary(content) ? bytesOf(content).toString() : undefined;
+}
+
 export const dataOf = (file: Content | FileData): FileData =>
   typeof file === "string" || file instanceof Uint8Array ? { content: file } : file;
 
+export const linkTo = (target: string): FileData => ({ content: target, link: target, executable: false });
+
+export const hasShebang = (content: Content): boolean => bytesOf(content.slice(0, 2)).toString() === "#!";
+
 export function refOf(file: Content | FileData): FileRef {
-  const { content, text, executable, link, binary = typeof content !== "string" && isBinary(content) } = dataOf(file);
+  const { content, text, link, binary = typeof content !== "string" && isBinary(content) } = dataOf(file);
+  const { executable = hasShebang(content) } = dataOf(file);
   return {
     hash: digest(content),
     size: Buffer.byteLength(content),
     ...(executable && { executable }),
     ...(link !== undefined && { link }),
     ...(binary && { binary }),
-    ...(text !== undefined && { text: refOf(text) }),
+    ...(text !== undefined && { text: { hash: digest(text), size: Buffer.byteLength(text) } }),
   };
 }
 
+/** Whether two files have the same bytes and are of the same kind. Undefined stands for no file. */
+export const isSameFile = (a: FileRef | null | undefined, b: FileRef | null | undefined): boolean =>
+  a?.hash === b?.hash && a?.link === b?.link && !a?.executable === !b?.executable;
+
+/** Where a path leads among some files. Gives undefined if a link leads out, or forms a loop. */
+export const realPath = (refs: ReadonlyMap<string, FileRef>, path: string): string | undefined =>
+  followLinks(path, (step) => refs.get(step)?.link);
+
 /** The blob that holds a file's text, if the file has any. */
-export const textOf = (ref: FileRef): FileRef | undefined => ref.text ?? (ref.binary ? undefined : ref);
+export const textOf = (ref: FileRef): FileRef | undefined =>
+  ref.text ?? (ref.binary || ref.link !== undefined ? undefined : ref);
+
+/** A stored file as it is, without its text. */
+export async function fetchFile(blobs: BlobReader, ref: FileRef): Promise<FileData & { content: Buffer }> {
+  return { content: await blobs.bytes(ref), executable: ref.executable ?? false, link: ref.link };
+}
 
 /** Blobs in this process's memory, by hash. */
 export class LocalBlobs implements BlobReader {
@@ -93,16 +128,17 @@ export class LocalBlobs implements BlobReader {
   }
 }
 
-export function filesOf(files: Iterable<readonly [string, FileRef]>, blobs: BlobReader): Files {
+export function filesOf(files: Iterable<readonly [string, FileRef]>, blobs: BlobReader, mounts: Mounted[] = []): Files {
   const refs = new Map(files);
   const find = (path: string): FileRef => {
     const ref = refs.get(path);
     if (!ref) throw new Error(`There is no file ${path}.`);
-    return ref;
+    return (ref.link !== undefined && refs.get(realPath(refs, path) ?? "")) || ref;
   };
   return {
     refs,
     blobs,
+    mounts,
     sizes: new Map(Array.from(refs, ([path, { size }]) => [path, size])),
     read: async (path) => blobs.get(find(path)),
     bytes: async (path) => blobs.bytes(find(path)),

@@ -7,7 +7,7 @@ import { frame, HEADER_BYTES, readHeader, type Subject } from "./messages.ts";
 const STDERR_CHARS_MAX = 4_000;
 
 export interface Listener {
-  message(subject: Subject, text: string): void;
+  message(subject: Subject, body: Buffer): void;
   /** `how` is the signal or exit code, then whatever the child wrote to stderr. */
   ended(how: string): void;
 }
@@ -71,8 +71,8 @@ export class Child {
     return promise.finally(() => clearTimeout(deadline));
   }
 
-  send(text: string): void {
-    if (this.#alive) this.#process.stdin?.write(frame(text));
+  send(content: string | Uint8Array): void {
+    if (this.#alive) this.#process.stdin?.write(frame(content));
   }
 
   kill(): void {
@@ -105,8 +105,8 @@ export class Child {
       if (this.#header) {
         const { subject, length } = this.#header;
         this.#header = undefined;
-        const text = this.#take(length).toString();
-        if (subject) this.listener?.message(subject, text);
+        const body = this.#take(length);
+        if (subject) this.listener?.message(subject, body);
         continue;
       }
       this.#header = readHeader(this.#take(HEADER_BYTES));

@@ -90,7 +90,7 @@ describe.each([
 
   it("a child does not outlive an owner that is killed while it spins", async () => {
     const wire =
-      "{ sizes: new Map([['a', 0], ['b', 0]]), read: async (path) => (path === 'b' && setImmediate(console.log), '') }";
+      "{ refs: new Map([['a', {}], ['b', {}]]), mounts: [], bytes: async (path) => (path === 'b' && setImmediate(console.log), '') }";
     const parent = owner(
       `await sandbox.run({ code: "fs.readFileSync('a'); fs.readFileSync('b'); for (;;);", files: ${wire} })`,
       PATH,
@@ -104,7 +104,7 @@ describe.each([
 
   it("an owner that never closes its sandbox gets its result and exits", async () => {
     const parent = owner(
-      "process.exitCode = +(await sandbox.run({ code: '7', files: { sizes: new Map() } })).output",
+      "process.exitCode = +(await sandbox.run({ code: '7', files: { refs: new Map(), mounts: [] } })).output",
       PATH,
     );
     expect(await once(parent, "exit")).toEqual([7, null]);

@@ -1,7 +1,8 @@
-import { clip, type Files, messageOf, workspacePath } from "@errand/protocol";
+import { type Content, clip, type FileData, FileTraits, linkTo, messageOf, workspacePath } from "@errand/protocol";
 import pMap from "p-map";
 import { z } from "zod";
 import type { Child, Listener } from "./child.ts";
+import type { JobFiles } from "./job-files.ts";
 import { ERROR_CHARS_MAX, FETCH_MS, OUTPUT_CHARS_MAX, WRITTEN_BYTES_MAX, WRITTEN_FILES_MAX } from "./limits.ts";
 import { OUT_OF_MEMORY, type SandboxJob, type Subject } from "./messages.ts";
 import { TimeBudget } from "./time-budget.ts";
@@ -17,9 +18,10 @@ const WHEN_SLOW: Record<SandboxJob["kind"], string> = {
   search: "Use a simpler pattern, without nested repetition or a leading .*, or search fewer files.",
 };
 const Paths = z.array(z.string());
+const Writing = z.tuple([z.string(), FileTraits]);
 
 export interface JobContext {
-  files: Files;
+  files: JobFiles;
   timeMs: number;
   memoryMb: number;
   signal: AbortSignal;
@@ -27,7 +29,7 @@ export interface JobContext {
 
 export interface SandboxOutcome {
   output: string;
-  changes: Map<string, string | null>;
+  changes: Map<string, FileData | null>;
   value?: unknown;
   error?: string;
 }
@@ -44,7 +46,7 @@ export class Exchange implements Listener {
   readonly #result = Promise.withResolvers<SandboxOutcome>();
   readonly #computing: TimeBudget;
   readonly #fetching: TimeBudget;
-  #writing = "";
+  #writing: z.infer<typeof Writing> = ["", {}];
   #writtenBytes = 0;
   #over = false;
 
@@ -72,10 +74,11 @@ export class Exchange implements Listener {
     return this.#result.promise.finally(() => signal.removeEventListener("abort", abort));
   }
 
-  message(subject: Subject, text: string): void {
+  message(subject: Subject, body: Buffer): void {
     if (this.#over) return;
     try {
-      this.#handle(subject, text);
+      if (subject === "content") this.#write(body);
+      else this.#handle(subject, body.toString());
     } catch (error) {
       this.stop(`The code broke the sandbox's rules: ${clip(messageOf(error), ERROR_CHARS_MAX)}`);
     }
@@ -97,16 +100,14 @@ export class Exchange implements Listener {
         outcome.output += text;
         break;
       case "read":
-        this.#fetch(this.#known(text)).catch((error) => this.#fail(error));
+      case "load":
+        this.#fetch(this.#known(text), this.#context.files[subject]).catch((error) => this.#fail(error));
         break;
       case "write":
-        this.#writing = text;
-        break;
-      case "content":
-        this.#write(this.#writing, text);
+        this.#writing = Writing.parse(JSON.parse(text));
         break;
       case "delete":
-        if (this.#context.files.sizes.has(text)) outcome.changes.set(text, null);
+        if (this.#context.files.refs.has(text)) outcome.changes.set(text, null);
         break;
       case "value":
         outcome.value = JSON.parse(text);
@@ -123,26 +124,27 @@ export class Exchange implements Listener {
 
   #known(request: string): string[] {
     const paths = Paths.parse(JSON.parse(request));
-    if (!paths.every((path) => this.#context.files.sizes.has(path))) throw new Error("it asked for an unknown file");
+    if (!paths.every((path) => this.#context.files.has(path))) throw new Error("it asked for an unknown file");
     return paths;
   }
 
-  async #fetch(paths: string[]): Promise<void> {
+  async #fetch(paths: string[], get: (path: string) => Promise<Content>): Promise<void> {
     this.#computing.pause();
     this.#fetching.run();
-    const texts = await pMap(paths, (path) => this.#context.files.read(path), { concurrency: FETCHES_AT_ONCE });
+    const contents = await pMap(paths, (path) => get(path), { concurrency: FETCHES_AT_ONCE });
     if (this.#over) return;
-    for (const text of texts) this.#child.send(text);
+    for (const content of contents) this.#child.send(content);
     this.#fetching.pause();
     this.#computing.run();
   }
 
-  #write(path: string, text: string): void {
+  #write(content: Buffer): void {
+    const [path, { executable = false, link }] = this.#writing;
     const { changes } = this.#outcome;
     if (!path || workspacePath(path) !== path) throw new Error("it wrote outside the workspace");
-    changes.set(path, text);
-    this.#writtenBytes += Buffer.byteLength(text);
-    const tooMany = changes.size > WRITTEN_FILES_MAX + this.#context.files.sizes.size;
+    changes.set(path, link === undefined ? { content, executable } : linkTo(link));
+    this.#writtenBytes += content.length + (link?.length ?? 0);
+    const tooMany = changes.size > WRITTEN_FILES_MAX + this.#context.files.refs.size;
     if (tooMany || this.#writtenBytes > WRITTEN_BYTES_MAX) throw new Error("it wrote more than the limit");
   }
 

@@ -1,4 +1,5 @@
 export { languageOf } from "./language.ts";
+export { TIME_MS } from "./limits.ts";
 export { Parsers } from "./parsers.ts";
 export { probeLanguage, probeSandbox } from "./probe.ts";
 export { Sandbox } from "./sandbox.ts";

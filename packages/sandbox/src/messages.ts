@@ -1,8 +1,16 @@
-/** Paths with their sizes in UTF-8 bytes. */
-export type Listing = [path: string, size: number][];
+import type { FileTraits } from "@errand/protocol";
+
+export interface Traits extends FileTraits {
+  binary?: boolean;
+  /** The file is in a mount, or is the text of another file. */
+  readOnly?: boolean;
+}
+
+/** Paths with their sizes in bytes. */
+export type Listing = [path: string, size: number, traits?: Traits][];
 
 export type SandboxJob =
-  | { kind: "run"; code: string; path: string | undefined; files: Listing; folders?: string[] }
+  | { kind: "run"; code: string; path: string | undefined; files: Listing; folders?: string[]; mounts?: string[] }
   | { kind: "call"; code: string; path: string; argument: unknown }
   | { kind: "search"; pattern: string; files: Listing; most: number; around: number }
   | ProgramJob;
@@ -22,13 +30,26 @@ export interface ProgramJob {
 /** Where a program finds its files, and what errand adds. */
 export const WORKSPACE = "/workspace";
 export const SUPPORT = "/errand";
+/** Where code finds the texts of files. The folder is outside a program's workspace, and unlisted in JavaScript's. */
+export const TEXTS = "/.text";
 /** The argument that makes a child run one program, and no isolates. */
 export const RUN_PROGRAM = "program";
 /** The argument that makes a child run errand's own parsers, and no model's code. */
 export const RUN_PARSERS = "parsers";
 
-/** What a child tells its owner. The owner sends only jobs, and the texts that were asked for. */
-export const SUBJECTS = ["ready", "print", "read", "write", "content", "delete", "value", "error", "done"] as const;
+/** What a child tells its owner. The owner sends only jobs, and the texts (`read`) or bytes (`load`) that were asked for. */
+export const SUBJECTS = [
+  "ready",
+  "print",
+  "read",
+  "load",
+  "write",
+  "content",
+  "delete",
+  "value",
+  "error",
+  "done",
+] as const;
 export type Subject = (typeof SUBJECTS)[number];
 
 /**
@@ -37,15 +58,16 @@ export type Subject = (typeof SUBJECTS)[number];
  */
 export const OUT_OF_MEMORY = "out of memory";
 
-/** A frame is a byte for its subject, four for its length, and UTF-8 text, which is thereby well-formed. */
+/** A frame is a byte for its subject, four for its length, and bytes. Text goes as UTF-8, and is thereby well-formed. */
 export const HEADER_BYTES = 5;
 
-export function frame(text: string, subject?: Subject): Buffer {
-  const length = Buffer.byteLength(text);
+export function frame(content: string | Uint8Array, subject?: Subject): Buffer {
+  const length = Buffer.byteLength(content);
   const bytes = Buffer.allocUnsafe(HEADER_BYTES + length);
   bytes.writeUInt8(subject ? SUBJECTS.indexOf(subject) : 0);
   bytes.writeUInt32BE(length, 1);
-  bytes.write(text, HEADER_BYTES);
+  if (typeof content === "string") bytes.write(content, HEADER_BYTES);
+  else bytes.set(content, HEADER_BYTES);
   return bytes;
 }
 

@@ -66,12 +66,12 @@ export class Parsers {
     }, this.#timeMs);
     let parsed: Parsed = { json: "null" };
     child.listener = {
-      message(subject, text) {
-        if (subject === "value") parsed = { json: text };
-        else if (subject === "content") parsed = { ...parsed, bytes: Buffer.from(text, "base64") };
-        else if (subject === "error") parsed = { error: clip(text, ERROR_CHARS_MAX) };
+      message(subject, body) {
+        if (subject === "value") parsed = { json: body.toString() };
+        else if (subject === "content") parsed = { ...parsed, bytes: body };
+        else if (subject === "error") parsed = { error: clip(body.toString(), ERROR_CHARS_MAX) };
         else {
-          if (text === "retire") child.kill();
+          if (body.toString() === "retire") child.kill();
           resolve(parsed);
         }
       },
@@ -79,7 +79,7 @@ export class Parsers {
         resolve(MEMORY_CRASH.test(how) ? { limit: `memory limit of ${this.#memoryMb} MB` } : { error: clip(how, 300) }),
     };
     child.send(request);
-    child.send(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString("base64"));
+    child.send(bytes);
     return promise.finally(() => clearTimeout(deadline));
   }
 }

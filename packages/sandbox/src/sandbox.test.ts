@@ -113,7 +113,7 @@ describe("a sandbox", () => {
       error: expect.stringContaining("time limit of 100 s"),
     });
 
-    const slow = { sizes: wire.files.sizes, read: async () => vi.advanceTimersByTime(110_000) && "late" };
+    const slow = { ...wire.files, read: async () => vi.advanceTimersByTime(110_000) && "late" };
     expect((await sandbox.run({ code: "fs.readFileSync('wire', 'utf8')", files: slow })).output).toBe("late\n");
   });
 
@@ -124,7 +124,7 @@ describe("a sandbox", () => {
     process.kill(descendants(process.pid).at(-1).pid, "SIGKILL");
     expect((await killed).error).toMatch(/ended unexpectedly/);
 
-    const failing = { sizes: wire.files.sizes, read: () => Promise.reject(new Error("no bus")) };
+    const failing = { ...wire.files, bytes: () => Promise.reject(new Error("no bus")) };
     await expect(sandbox.run({ code: "try { fs.readFileSync('wire') } catch {}", files: failing })).rejects.toThrow(
       "no bus",
     );

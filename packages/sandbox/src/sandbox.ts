@@ -1,29 +1,25 @@
 import { clip, type Files, Language, localFiles } from "@errand/protocol";
+import pMap from "p-map";
+import { keepable, type Ran } from "./changes.ts";
 import { keepingAlive } from "./child.ts";
 import { bareCommand } from "./command.ts";
 import { Exchange, type SandboxOutcome } from "./exchange.ts";
 import { Found } from "./found.ts";
+import { JobFiles } from "./job-files.ts";
 import { languageOf } from "./language.ts";
 import { MATCH_CHARS_MAX, MEMORY_MB, SEARCH_MS, TIME_MS } from "./limits.ts";
-import type { Listing, ProgramJob, SandboxJob } from "./messages.ts";
+import type { ProgramJob, SandboxJob } from "./messages.ts";
+import { unpacked } from "./mounts.ts";
 import { abilities } from "./native/abilities.ts";
 import { type ProgramOutcome, Programs } from "./native/programs.ts";
 import { type Confinement, Pool } from "./pool.ts";
 
-const NO_FILES = localFiles();
+const NO_FILES = new JobFiles(localFiles());
 
 interface SearchResult {
   total: number;
   literal: boolean;
   matches: { path: string; offset: number; text: string }[];
-}
-
-interface Ran {
-  output: string;
-  error?: string;
-  changes: Map<string, string | null>;
-  /** What Python or bash made that a workspace cannot hold, such as binary files and links. */
-  dropped?: string[];
 }
 
 /**
@@ -67,19 +63,25 @@ export class Sandbox {
     language?: Language;
     files: Files;
     folders?: string[];
+    timeMs?: number;
     signal?: AbortSignal;
   }): Promise<Ran> {
-    const { code, path, language = languageOf(path), files, signal } = job;
+    const { code, path, language = languageOf(path), files, timeMs = this.#timeMs, signal } = job;
     const folders = job.folders?.filter((folder) => !files.sizes.has(folder));
     if (language === "javascript") {
-      return this.#perform({ kind: "run", code, path, files: [...files.sizes], folders }, files, this.#timeMs, signal);
+      const seen = new JobFiles(files);
+      for (const mount of files.mounts) await seen.include(mount);
+      const mounts = files.mounts.map((mount) => mount.path);
+      const script = { kind: "run", code, path, files: seen.listing, folders, mounts } as const;
+      return keepable(await this.#perform(script, seen, timeMs, signal), files);
     }
-    const { status, ...ran } = await this.#execute(
+    const { status, ...outcome } = await this.#execute(
       { language, code, path, folders, keep: true },
       files,
-      this.#timeMs,
+      timeMs,
       signal,
     );
+    const ran = keepable(outcome, files);
     return status && !ran.error ? { ...ran, error: `It exited with status ${status}.` } : ran;
   }
 
@@ -127,11 +129,11 @@ export class Sandbox {
     const { pattern, files, paths, most, around, signal } = job;
     const unknown = paths.find((path) => !files.sizes.has(path));
     if (unknown !== undefined) return { error: `There is no file ${unknown}.` };
-    const listing: Listing = paths.map((path) => [path, files.sizes.get(path) ?? 0]);
+    const seen = new JobFiles(files);
     const timeMs = Math.min(this.#timeMs, SEARCH_MS);
     const outcome = await this.#perform(
-      { kind: "search", pattern, files: listing, most, around },
-      files,
+      { kind: "search", pattern, files: seen.listTexts(paths), most, around },
+      seen,
       timeMs,
       signal,
     );
@@ -157,9 +159,11 @@ export class Sandbox {
   ): Promise<ProgramOutcome> {
     const { python, lacks } = await keepingAlive(abilities());
     if (lacks[job.language]) throw new Error(`${job.language} cannot run here. ${lacks[job.language]}`);
-    const context = { files, timeMs, memoryMb: this.#memoryMb, signal: this.#orClosing(abort) };
+    const seen = new JobFiles(files);
+    const binds = await pMap(files.mounts, async (mount) => ({ source: await unpacked(mount), path: mount.path }));
+    const context = { files: seen, binds, timeMs, memoryMb: this.#memoryMb, signal: this.#orClosing(abort) };
     return keepingAlive(
-      this.#programs.perform({ ...job, kind: "program", files: [...files.sizes] }, python ? [python] : [], context),
+      this.#programs.perform({ ...job, kind: "program", files: seen.listing }, python ? [python] : [], context),
     );
   }
 
@@ -169,7 +173,7 @@ export class Sandbox {
 
   async #perform(
     job: SandboxJob,
-    files: Files,
+    files: JobFiles,
     timeMs: number,
     abort: AbortSignal | undefined,
   ): Promise<SandboxOutcome> {

@@ -191,7 +191,7 @@ describe("files", () => {
     ["writeFileSync('../a', '')", "EACCES"],
     ["writeFileSync('a\\n', '')", "EACCES"],
     ["writeFileSync('page.html', '', { flag: 'wx' })", "EEXIST"],
-    ["writeFileSync('a', Buffer.of(255))", "EILSEQ"],
+    ["readlinkSync('page.html')", "EINVAL"],
     ["writeFileSync('a', {})", "ERR_INVALID_ARG_TYPE"],
     ["mkdirSync('data')", "EEXIST"],
     ["rmdirSync('data')", "ENOTEMPTY"],

@@ -1,4 +1,5 @@
 import { execFileSync, spawnSync } from "node:child_process";
+import { localFiles } from "@errand/protocol";
 import { expect, onTestFinished, vi } from "vitest";
 
 export const hasBubblewrap =
@@ -14,16 +15,10 @@ export function stopTheClock() {
 
 /** Files that note which of them were fetched. */
 export function workspace(texts = {}) {
-  const byPath = new Map(Object.entries(texts));
+  const files = localFiles(Object.entries(texts));
   const fetched = [];
-  return {
-    fetched,
-    sizes: new Map(Array.from(byPath, ([path, text]) => [path, Buffer.byteLength(text)])),
-    async read(path) {
-      fetched.push(path);
-      return byPath.get(path);
-    },
-  };
+  const noting = (get) => (path) => fetched.push(path) && get(path);
+  return { ...files, fetched, read: noting(files.read), bytes: noting(files.bytes) };
 }
 
 /** Files whose one text is handed over only once the code has asked for it, which shows that the code is running. */
@@ -33,7 +28,7 @@ export function tripwire() {
     resolve();
     return "";
   };
-  return { tripped: promise, files: { sizes: new Map([["wire", 0]]), read } };
+  return { tripped: promise, files: { ...localFiles([["wire", ""]]), read, bytes: read } };
 }
 
 export function processes() {

@@ -31,6 +31,8 @@ export interface Unparsed<Of> {
   result: Of;
   /** Whether the schema describes each record in `value`, and not the whole of `value`. */
   eachRecord: boolean;
+  /** `value` is a binary file, in base64. */
+  isBase64?: boolean;
 }
 
 /** What the host sends ahead of a call's answer. Only `batchItems` sends any. */

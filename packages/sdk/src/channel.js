@@ -97,8 +97,9 @@ function lineOf(call) {
     // JSON would drop a function, and turn NaN into null, which removes a limit.
     if (typeof value === "function") throw new Error(`${key} is a function. Name a file or a key of the config`);
     if (typeof value === "number" && !Number.isFinite(value)) throw new Error(`${key} is ${value}. Give a number`);
-    if (ArrayBuffer.isView(this[key])) throw new Error(`${key} is bytes. Give text, or a file's path`);
-    return value;
+    if (ArrayBuffer.isView(this[key])) throw new Error(`${key} is bytes. Give an input's bytes as { content }`);
+    const { content, ...rest } = typeof value === "object" ? Object(value) : {};
+    return content instanceof Uint8Array ? { ...rest, base64: Buffer.from(content).toString("base64") } : value;
   }
   try {
     return JSON.stringify(call, refuseWhatIsLost);

@@ -41,8 +41,9 @@ export async function jsonSchemaOf(schema, key) {
  * @param {StandardSchemaV1 | undefined} schema
  * @returns {Promise<Result>}
  */
-export async function withParsedValue({ result, eachRecord }, schema) {
+export async function withParsedValue({ result, eachRecord, isBase64 }, schema) {
   const { id, status, value } = result;
+  if (isBase64) return { ...result, value: Buffer.from(String(value), "base64") };
   if (status !== "accepted" || !schema) return result;
   const parsed =
     eachRecord && Array.isArray(value)

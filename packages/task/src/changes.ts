@@ -1,9 +1,8 @@
-import { existsSync, readdirSync } from "node:fs";
-import { basename, join, posix } from "node:path";
-import { count, isUnder, type Output, Scope, workspacePath } from "@errand/protocol";
-import { isGitIgnoredSync } from "globby";
+import { existsSync } from "node:fs";
+import { basename, dirname, join, relative } from "node:path";
+import { count, isUnder, type Mount, type Output, Scope, workspacePath } from "@errand/protocol";
 import picomatch from "picomatch";
-import type { Origin, Root } from "./inputs.ts";
+import { leftOut, type Origin, type Root } from "./folders.ts";
 import type { Source } from "./source.ts";
 
 const AT = ["output", "changes"];
@@ -11,6 +10,9 @@ const AT = ["output", "changes"];
 interface Inputs {
   names: string[];
   origins: ReadonlyMap<string, Origin>;
+  mounts: Mount[];
+  /** The real path of the task's folder. */
+  folder: string;
   source: Source;
   warn(warning: string): void;
 }
@@ -30,7 +32,7 @@ export function readGlobs(written: string[], source: Source): string[] {
 }
 
 /** What a run must know of the user's files for its patch to fit them. */
-export function pinChanges(changes: string[], inputs: Inputs): Pick<Output, "frozen" | "places"> {
+export function pinChanges(changes: string[], inputs: Inputs): Pick<Output, "frozen" | "places" | "gitPrefix"> {
   const warn = (message: string): void => inputs.warn(inputs.source.describe({ at: AT, message }));
   const globs = changes.filter((glob) => !glob.startsWith("!"));
   for (const glob of globs) checkGlob(glob, inputs, warn);
@@ -40,7 +42,9 @@ export function pinChanges(changes: string[], inputs: Inputs): Pick<Output, "fro
   const frozen = open.filter(([, { isPatchable }]) => !isPatchable).map(([name]) => name);
   if (frozen.length > 0) {
     const others = frozen.length > 1 ? ` and ${count(frozen.length - 1, "other file")}` : "";
-    warn(`changes to ${frozen[0]}${others} will be ignored, since a patch holds only plain files in UTF-8.`);
+    warn(
+      `changes to ${frozen[0]}${others} will be ignored, since agents get only a copy of what a link leads to outside its input.`,
+    );
   }
 
   const bases = globs.map((glob) => picomatch.scan(glob).base);
@@ -48,32 +52,28 @@ export function pinChanges(changes: string[], inputs: Inputs): Pick<Output, "fro
   for (const { root } of inputs.origins.values()) if (bases.some((base) => isUnder(root.name, base))) roots.add(root);
   const places = placesOf([...roots], warn).filter(([name, path]) => name !== path);
   for (const root of roots) {
-    if (root.isFolder) frozen.push(...leftOut(root, inputs).filter((name) => name.endsWith("/") || scope.allows(name)));
+    if (root.isFolder)
+      frozen.push(...leftOut(root, inputs.origins).filter((name) => name.endsWith("/") || scope.allows(name)));
   }
-  return { ...(frozen.length > 0 && { frozen }), ...(places.length > 0 && { places }) };
+  frozen.push(...inputs.mounts.flatMap(({ path }) => [path, `${path}/`]));
+  const flagged = onlyFlagged([...roots]);
+  const gitPrefix = gitPrefixOf(flagged ? (flagged.isFolder ? flagged.real : dirname(flagged.real)) : inputs.folder);
+  return {
+    ...(frozen.length > 0 && { frozen }),
+    ...(places.length > 0 && { places }),
+    ...(gitPrefix && { gitPrefix }),
+  };
 }
 
-/** What lies beside the inputs and is none, such as a build's output. A patch that created it would not apply. */
-function leftOut(root: Root, { origins }: Inputs): string[] {
-  const folders = new Set(["."]);
-  for (const [name, origin] of origins) {
-    if (origin.root !== root) continue;
-    for (let path = posix.relative(root.name, name); path !== "."; folders.add(path)) path = posix.dirname(path);
+function gitPrefixOf(folder: string): string | undefined {
+  for (let top = folder; ; top = dirname(top)) {
+    if (existsSync(join(top, ".git"))) return relative(top, folder);
+    if (top === dirname(top)) return undefined;
   }
-  const isIgnored = isGitIgnoredSync({ cwd: root.real });
-  // An input's name is not always spelt as its path is.
-  return [...folders]
-    .filter((folder) => existsSync(join(root.real, folder)))
-    .flatMap((folder) =>
-      readdirSync(join(root.real, folder), { withFileTypes: true }).flatMap((entry) => {
-        const path = posix.join(folder, entry.name);
-        const name = posix.join(root.name, path);
-        if (origins.has(name) || folders.has(path)) return [];
-        if (!entry.isDirectory()) return name;
-        return isIgnored(`${path}/file`) ? `${name}/` : [];
-      }),
-    );
 }
+
+const onlyFlagged = ([only, ...others]: Root[]): Root | undefined =>
+  only?.path === undefined && others.length === 0 ? only : undefined;
 
 function checkGlob(glob: string, { names, source }: Inputs, warn: (message: string) => void): void {
   const find = (pattern: string): string | undefined => {
@@ -89,10 +89,8 @@ function checkGlob(glob: string, { names, source }: Inputs, warn: (message: stri
 
 /** A patch applies in the task's folder or, where a flag names all that may change, in the folder that it names. */
 function placesOf(roots: Root[], warn: (message: string) => void): [string, string][] {
-  const [only, ...others] = roots;
-  if (only && only.path === undefined && others.length === 0) {
-    return [[only.name, only.isFolder ? "" : basename(only.real)]];
-  }
+  const only = onlyFlagged(roots);
+  if (only) return [[only.name, only.isFolder ? "" : basename(only.real)]];
   if (roots.some(({ path }) => path === undefined)) {
     warn("what may change lies in several places, so the patch will call an input from a flag by its name.");
   }

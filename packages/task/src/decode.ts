@@ -69,14 +69,24 @@ function describeDoubt({ garbledLine, isMislabelled }: Decoded, path: string, na
   );
 }
 
-/** Reads a file that directs a run, where a garbled character would change what is asked for. */
-export async function readText(path: string): Promise<string> {
+async function readBytes(path: string): Promise<Buffer> {
   await requireFile(path);
-  const bytes = await readFile(path).catch((cause: NodeJS.ErrnoException) => {
+  return readFile(path).catch((cause: NodeJS.ErrnoException) => {
     throw new UsageError(`Cannot read ${shown(path)} (${cause.code}). Check its permissions.`, { cause });
   });
-  const { text, garbledLine } = decode(bytes);
+}
+
+/** Reads a file that directs a run, where a garbled character would change what is asked for. */
+export async function readText(path: string): Promise<string> {
+  const { text, garbledLine } = decode(await readBytes(path));
   if (garbledLine) throw new UsageError(`${shown(path)}:${garbledLine}: this is not UTF-8. Save the file as UTF-8.`);
   if (text.includes("\0")) throw new UsageError(`${shown(path)} is binary, or UTF-16. Save the file as UTF-8.`);
   return text;
+}
+
+/** What `readText` gives, or else the file's bytes. A file with a name such as `.csv` must be text. */
+export async function readFileOrText(path: string): Promise<string | Buffer> {
+  const bytes = await readBytes(path);
+  const isText = (): boolean => !decodeFile(bytes, { name: path }).file.binary && !decode(bytes).garbledLine;
+  return TEXT_NAME.test(path) || isText() ? readText(path) : bytes;
 }

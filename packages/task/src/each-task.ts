@@ -39,8 +39,10 @@ export class EachTask {
   /** Gives the task with this item as its input. The task's `warnings` then concern this item alone. */
   async forItem(name: string): Promise<LoadedTask> {
     const { sample, common, work, encoding, hidden } = this;
-    // What a patch may change is worked out from the files themselves.
-    if (common.output?.changes) return LoadedTask.load(sample.source.path, withItem(this.flags, work, name));
+    // What a patch may change, and what a mount holds, is worked out from the files themselves.
+    const hasOwnMounts = common.mounts?.some(({ path }) => isUnder(work.input, path));
+    if (common.output?.changes || hasOwnMounts)
+      return LoadedTask.load(sample.source.path, withItem(this.flags, work, name));
 
     const warnings: string[] = [];
     const inputs = { [work.input]: { path: resolve(work.folder, name), encoding } };
@@ -51,6 +53,7 @@ export class EachTask {
       hidden,
       read: new Set(),
       origins: new Map(),
+      mounts: [],
       warn: (warning) => void warnings.push(warning),
     });
     const files = new LocalBlobs();

@@ -1,5 +1,5 @@
 export { type LoadedConfig, readConfig } from "./config.ts";
-export { readText } from "./decode.ts";
+export { readFileOrText, readText } from "./decode.ts";
 export { listEach, listPaths } from "./each.ts";
 export { EachTask, withJob } from "./each-task.ts";
 export { explain, parseOrExplain } from "./explain.ts";

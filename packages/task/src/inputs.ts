@@ -2,19 +2,23 @@ import { existsSync } from "node:fs";
 import { readFile, realpath, stat } from "node:fs/promises";
 import { basename, posix, relative, resolve } from "node:path";
 import {
-  clip,
   count,
   type FileData,
+  type InlineFile,
+  isUnder,
   type KeyPath,
+  linkTo,
   RESULTS_FOLDER,
+  type Scope,
   type Task,
   UsageError,
   workspacePath,
 } from "@errand/protocol";
-import { globby } from "globby";
 import pMap from "p-map";
 import { decodeFile } from "./decode.ts";
+import { findMounts, linksInside, listFolder, type Origin, type Root } from "./folders.ts";
 import { splitGlob } from "./globs.ts";
+import { LocalMount } from "./mounts.ts";
 import { confine, isInside, requireEntry, requireFile, shown } from "./paths.ts";
 import { splitPair } from "./settings.ts";
 import type { Source } from "./source.ts";
@@ -22,7 +26,6 @@ import type { Source } from "./source.ts";
 const FILES_MAX = 50_000;
 const BYTES_MAX = 500 * 2 ** 20;
 const READS_AT_ONCE = 32;
-const NEVER_INPUTS = ["**/.git/**", "**/.errand/**"];
 
 /** One item of `inputs`, or one `--input`. */
 interface Entry {
@@ -31,6 +34,7 @@ interface Entry {
   name?: string;
   path: string;
   encoding?: string;
+  mount?: string | string[];
   /** What the path is relative to. */
   base: string;
   /** The folder that it may not leave. */
@@ -40,7 +44,7 @@ interface Entry {
 
 /** Inputs from a program, which are added to the task's or put in their place. */
 export interface GivenInputs {
-  inputs: Record<string, string | { content: string } | { base64: string }>;
+  inputs: Record<string, string | InlineFile>;
   /** Where their paths start. */
   folder: string;
   /** For a program that is not trusted with this machine: they stay inside the folder, and leave out some files. */
@@ -53,23 +57,10 @@ interface Found {
   size: number;
   entry: Entry;
   root: Root;
+  /** The file was reached through a link, and is a copy of what that leads to. */
   isLink: boolean;
-}
-
-/** Where an input's file is. */
-export interface Origin {
-  /** The file or folder that brought it in: its name, and its path from the task's folder. */
-  root: Root;
-  /** Whether it is a plain file whose bytes are its text in UTF-8, so that a patch can change it. */
-  isPatchable: boolean;
-}
-
-/** A file or folder that is named as an input. `path` is undefined if a flag named it. */
-export interface Root {
-  name: string;
-  path: string | undefined;
-  real: string;
-  isFolder: boolean;
+  /** The target of a link that stays a link. */
+  link?: string;
 }
 
 export interface InputOptions {
@@ -85,8 +76,12 @@ export interface InputOptions {
   hidden: Set<string>;
   /** Gains the real path of each input. */
   read: Set<string>;
-  /** Gains an entry for each input that is a file, if the task has `output.changes`. */
+  /** Gains an entry for each input that is a file. */
   origins: Map<string, Origin>;
+  /** Gains the folders that are mounted. */
+  mounts: LocalMount[];
+  /** What may change, if the task has `output.changes`. */
+  scope?: Scope;
   warn(warning: string): void;
 }
 
@@ -104,16 +99,25 @@ export async function readInputs(task: Task, source: Source, options: InputOptio
       found.set(file.name, file);
     }
   }
+  for (const { path } of options.mounts) {
+    const clash = [...found.keys(), ...texts.map(([name]) => name)].find(
+      (name) => isUnder(path, name) || isUnder(name, path),
+    );
+    if (clash)
+      throw source.error([
+        { at: ["inputs"], message: `${clash} is an input, and ${path} is a mount. Remove one of them.` },
+      ]);
+  }
   const bytes = found.values().reduce((sum, { size }) => sum + size, 0);
   if (found.size > FILES_MAX || bytes > BYTES_MAX) throw source.error([{ at: ["inputs"], message: tooMuch() }]);
 
   const read = (file: Found): Promise<[string, FileData]> =>
-    source.blame(file.entry.at, async () => [file.name, await readInput(file, task, options)]);
+    source.blame(file.entry.at, async () => [file.name, await readInput(file, options)]);
   return new Map([...texts, ...(await pMap(found.values(), read, { concurrency: READS_AT_ONCE }))]);
 }
 
 const tooMuch = (): string =>
-  `a run takes at most ${count(FILES_MAX, "file")} and ${BYTES_MAX / 2 ** 20} MB of input. Narrow it, or split it over runs.`;
+  `a run takes at most ${count(FILES_MAX, "file")} and ${BYTES_MAX / 2 ** 20} MB of input. Narrow it, split it over runs, or \`mount\` a folder that only code needs.`;
 
 async function listEntries(
   { inputs = [] }: Task,
@@ -139,14 +143,19 @@ async function listEntries(
     const at = ["inputs", key];
     const given = typeof input === "string" ? { path: input } : input;
     const name = Array.isArray(inputs) ? undefined : key;
-    if (replaced.has(workspacePath("path" in given ? (name ?? given.path) : key))) continue;
-    if ("content" in given) texts.push([await source.blame(at, () => inputName(key)), given]);
-    else entries.push({ at, name, ...given, base: folder, within: source.flagAt(at) ? undefined : folder });
+    const called = workspacePath("path" in given ? (name ?? given.path) : key);
+    if (replaced.has(called)) {
+      // The task's commands need the same folders of whatever takes the input's place.
+      for (const other of flagged)
+        if ("path" in given && workspacePath(other.name ?? "") === called) other.mount = given.mount;
+    } else if ("path" in given)
+      entries.push({ at, name, ...given, base: folder, within: source.flagAt(at) ? undefined : folder });
+    else texts.push([await source.blame(at, () => inputName(key)), givenFile(key, given)]);
   }
   return { entries: [...entries, ...flagged], texts };
 }
 
-async function expand(entry: Entry, { folder, hidden, isDefinition, warn }: InputOptions): Promise<Found[]> {
+async function expand(entry: Entry, { folder, hidden, isDefinition, mounts, warn }: InputOptions): Promise<Found[]> {
   // A backslash is Windows' separator, unless a file really has it in its name.
   const written = existsSync(resolve(entry.base, entry.path)) ? entry.path : entry.path.replaceAll("\\", "/");
   const { base = written, glob } = splitGlob(entry.base, written) ?? {};
@@ -171,6 +180,8 @@ async function expand(entry: Entry, { folder, hidden, isDefinition, warn }: Inpu
   };
 
   if (!isFolder) {
+    if (entry.mount?.length)
+      throw new UsageError(`${shown(root)} is a file, so it has no folder to mount. Remove \`mount\`.`);
     const file = await describe(rootName, root);
     if (isHidden(file)) {
       const what = hidden.has(file.real) ? "a hidden check" : "withheld";
@@ -179,35 +190,40 @@ async function expand(entry: Entry, { folder, hidden, isDefinition, warn }: Inpu
     return [file];
   }
 
-  const names = await listFolder(root, glob, warn);
+  const mounted = await findMounts(root, [entry.mount ?? []].flat());
+  for (const inner of mounted) {
+    const real = await admit(resolve(root, inner));
+    if (entry.withholds?.(real)) throw new UsageError(`${shown(real)} is withheld, so it cannot be mounted.`);
+    mounts.push(await LocalMount.read(inputName(posix.join(rootName, inner)), real, { root: realRoot, hidden }));
+  }
+  const contents = await listFolder(root, { glob, mounts: mounted, most: 2 * FILES_MAX }, warn);
+  if (!contents) throw new UsageError(tooMuch());
+  const { names } = contents;
   const files = await pMap(names, (name) => describe(posix.join(rootName, name), resolve(root, name)), {
     concurrency: READS_AT_ONCE,
   });
-  const visible = files.filter((file) => !isHidden(file));
-  if (visible.length > 0) return visible;
+  const visible = new Map(files.flatMap((file, index) => (isHidden(file) ? [] : [[names[index] ?? "", file]])));
+  for (const [name, link] of linksInside({ ...contents, names: [...visible.keys()] }, mounted)) {
+    const file = {
+      name: inputName(posix.join(rootName, name)),
+      real: resolve(realRoot, name),
+      size: 0,
+      entry,
+      root: origin,
+      isLink: false,
+      link,
+    };
+    if (!isHidden(file)) visible.set(name, file);
+  }
+  if (visible.size > 0 || mounted.length > 0) return [...visible.values()];
   const rule = glob ? "matches no file" : "holds no file that its .gitignore, if it has one, lets through";
   throw new UsageError(`${entry.path} ${files.length > 0 ? "has only hidden files" : rule}. Correct it, or remove it.`);
 }
 
-/** Links to files count as files. Links to folders are not followed, since they may form a loop. */
-async function listFolder(cwd: string, glob: string | undefined, warn: InputOptions["warn"]): Promise<string[]> {
-  const options = { cwd, dot: !glob, gitignore: !glob, ignore: NEVER_INPUTS, followSymbolicLinks: false };
-  const listing = { ...options, onlyFiles: false, objectMode: true, expandDirectories: false } as const;
-  const entries = await globby(glob ?? "**", listing);
-  if (entries.length > 2 * FILES_MAX) throw new UsageError(tooMuch());
-  const names = [];
-  const dangling = [];
-  for (const { path, dirent } of entries) {
-    const target = dirent.isSymbolicLink() ? await stat(resolve(cwd, path)).catch(() => undefined) : dirent;
-    if (!target) dangling.push(shown(resolve(cwd, path)));
-    else if (target.isFile()) names.push(path);
-  }
-  if (dangling.length > 0) warn(`Links that lead nowhere are left out: ${clip(dangling.sort().join(", "), 200)}.`);
-  return names.sort();
+function givenFile(name: string, given: InlineFile): FileData {
+  if ("content" in given) return given;
+  return { ...decodeFile(Buffer.from(given.base64, "base64"), { name }).file, executable: given.executable };
 }
-
-const givenFile = (name: string, given: { content: string } | { base64: string }): FileData =>
-  "content" in given ? given : decodeFile(Buffer.from(given.base64, "base64"), { name }).file;
 
 function inputName(written: string): string {
   const name = workspacePath(written);
@@ -218,10 +234,11 @@ function inputName(written: string): string {
 }
 
 async function readInput(
-  { name, real, root, isLink, entry: { encoding } }: Found,
-  { output }: Task,
-  { read, origins, warn }: InputOptions,
+  { name, real, root, isLink, link, entry: { encoding } }: Found,
+  { read, origins, scope, warn }: InputOptions,
 ): Promise<FileData> {
+  origins.set(name, { root, isPatchable: !isLink });
+  if (link !== undefined) return linkTo(link);
   try {
     if (encoding) new TextDecoder(encoding);
   } catch (cause) {
@@ -235,11 +252,10 @@ async function readInput(
   const { file, doubt } = decodeFile(bytes, { name, path: real, encoding });
   read.add(real);
   if (doubt) warn(doubt);
-  const executable = ((await stat(real)).mode & 0o100) !== 0;
-  if (!output?.changes)
-    return encoding && file.text !== undefined ? { content: file.text, executable } : { ...file, executable };
-  // A patch has to fit the file as it is, byte order mark and all.
-  const isPlain = !file.binary && (file.text === undefined || bytes.equals(Buffer.from(`\uFEFF${file.text}`)));
-  origins.set(name, { root, isPatchable: isPlain && !isLink });
-  return isPlain ? { content: bytes, executable } : { ...file, executable };
+  // A file that starts with #! is executable whatever its mode, unless that mode can be part of a patch.
+  const executable = ((await stat(real)).mode & 0o100) !== 0 || (scope?.allows(name) ? false : undefined);
+  if (!scope) return encoding && file.text !== undefined ? { content: file.text, executable } : { ...file, executable };
+  // An edit has to fit the file as it is, byte order mark and all.
+  const isMarked = !file.binary && file.text !== undefined && bytes.equals(Buffer.from(`\uFEFF${file.text}`));
+  return isMarked ? { content: bytes, executable } : { ...file, executable };
 }

@@ -1,31 +1,34 @@
+import { realpathSync } from "node:fs";
 import { realpath } from "node:fs/promises";
 import {
   type Check,
+  type FileData,
   type FileRef,
   isWorkbook,
   JsonSchema,
   type KeyPath,
+  type Mount,
   type Output,
   type TaskCheck,
   type TaskOutput,
   workspacePath,
 } from "@errand/protocol";
 import { pinChanges, readGlobs } from "./changes.ts";
-import { readText } from "./decode.ts";
+import { readFileOrText, readText } from "./decode.ts";
 import type { Problem } from "./explain.ts";
-import type { Origin } from "./inputs.ts";
+import type { Origin } from "./folders.ts";
+import { missingMounts } from "./missing-mounts.ts";
 import { readSheets } from "./sheets.ts";
 import { Source } from "./source.ts";
 
 const PATCH_FILE = "changes.patch";
 const COMMAND_MS = 60_000;
-const BINARY_FORMAT = /\.(xls|ods|docx?|pptx?|pdf|zip|gz|parquet|sqlite|db|png|jpe?g)$/i;
 
 /** What the reader needs of the task that is being loaded. */
 interface Loading {
   locate(at: KeyPath, written: string): Promise<string>;
-  /** Keeps a text where only the validator can fetch it. */
-  hide(text: string): FileRef;
+  /** Keeps a file where only the validator can fetch it. */
+  hide(file: string | FileData): FileRef;
   warn(warning: string): void;
   warnOfLostText(at: KeyPath): void;
 }
@@ -37,6 +40,7 @@ export class OutputReader {
   readonly origins = new Map<string, Origin>();
   private readonly source: Source;
   private readonly task: Loading;
+  private readonly commands: string[] = [];
   private schemaSource: Source | undefined;
 
   constructor(source: Source, task: Loading) {
@@ -69,13 +73,13 @@ export class OutputReader {
   }
 
   /** Adds what depends on the inputs, once they are read. */
-  complete(output: Output, inputs: ReadonlyMap<string, unknown>): Output {
+  complete(output: Output, names: string[], mounts: Mount[], folder: string): Output {
+    const { source, origins, task, commands } = this;
+    for (const message of commands.length > 0 ? missingMounts(commands, origins, mounts) : [])
+      task.warn(source.describe({ at: ["inputs"], message }));
     if (!output.changes) return output;
-    const { source, origins, task } = this;
-    return {
-      ...output,
-      ...pinChanges(output.changes, { names: [...inputs.keys()], origins, source, warn: task.warn }),
-    };
+    const inputs = { names, origins, mounts, folder: realpathSync(folder), source, warn: task.warn };
+    return { ...output, ...pinChanges(output.changes, inputs) };
   }
 
   private readName(written: string | undefined): string {
@@ -84,9 +88,7 @@ export class OutputReader {
     if (!file || written.startsWith("/")) {
       throw this.error(["file"], "give a file's name, such as jobs.json. --out says where it goes.");
     }
-    if (BINARY_FORMAT.test(file)) {
-      throw this.error(["file"], "an output is text or a workbook. Use .xlsx, .csv, .json, .jsonl or .md.");
-    }
+    if (/\.xls$/i.test(file)) throw this.error(["file"], "that is the old format of Excel. Use .xlsx.");
     return file;
   }
 
@@ -99,6 +101,7 @@ export class OutputReader {
     }
     // The task's file holds the command, so a folder of inputs must leave it out.
     this.hiddenPaths.add(await realpath(this.source.path));
+    this.commands.push(run);
     return { kind: "command", file: this.task.hide(run.replaceAll("\r\n", "\n")), cwd, timeMs: timeout };
   }
 
@@ -141,8 +144,14 @@ export class OutputReader {
     const path = equals ?? script ?? "";
     const located = await this.task.locate([...at, kind], path);
     this.hiddenPaths.add(await realpath(located));
-    const text =
-      kind === "equals" && isWorkbook(path) ? JSON.stringify(await readSheets(located)) : await readText(located);
-    return { kind, path, file: this.task.hide(text) };
+    const read = kind === "equals" ? readAnswers : readText;
+    return { kind, path, file: this.task.hide(await read(located)) };
   }
+}
+
+/** Answers that are not text are compared byte for byte. */
+async function readAnswers(path: string): Promise<string | FileData> {
+  if (isWorkbook(path)) return JSON.stringify(await readSheets(path));
+  const content = await readFileOrText(path);
+  return typeof content === "string" ? content : { content, binary: true };
 }

@@ -1,11 +1,20 @@
 import { existsSync } from "node:fs";
-import { readFile } from "node:fs/promises";
+import { readFile, stat } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
-import { clip, count, FRONT_MATTER, messageOf, SKILLS_FOLDER, UsageError, workspacePath } from "@errand/protocol";
+import {
+  clip,
+  count,
+  type FileData,
+  FRONT_MATTER,
+  messageOf,
+  SKILLS_FOLDER,
+  UsageError,
+  workspacePath,
+} from "@errand/protocol";
 import { globby } from "globby";
 import { parseDocument } from "yaml";
 import { z } from "zod";
-import { decode, readText } from "./decode.ts";
+import { decodeFile, readText } from "./decode.ts";
 import { requireEntry, requireFile, shown } from "./paths.ts";
 
 const SKILLS_MAX = 200;
@@ -22,7 +31,7 @@ export interface SkillFolder {
   name: string;
   description: string;
   /** The skill's files, by their paths in an agent's workspace. */
-  texts: Map<string, string>;
+  contents: Map<string, FileData>;
 }
 
 export interface SkillOptions {
@@ -58,8 +67,11 @@ export async function readSkill(file: string, options: SkillOptions): Promise<Sk
     return {
       name,
       description: clip(fields.description.trim(), DESCRIPTION_MAX),
-      texts: new Map(
-        [["SKILL.md", text], ...resources].map(([path, text = ""]) => [`${SKILLS_FOLDER}${name}/${path}`, text]),
+      contents: new Map(
+        [["SKILL.md", { content: text }] as const, ...resources].map(([path, data]) => [
+          `${SKILLS_FOLDER}${name}/${path}`,
+          data,
+        ]),
       ),
     };
   } catch (error) {
@@ -94,26 +106,23 @@ function readOpening(text: string, file: string, { warn }: SkillOptions): z.infe
   return { description: clip(`${title}. ${opening}`.replaceAll(/\s+/g, " "), DESCRIPTION_MAX / 4) };
 }
 
-async function readResources(file: string, { admit, hidden, warn }: SkillOptions): Promise<[string, string][]> {
+async function readResources(file: string, { admit, hidden }: SkillOptions): Promise<[string, FileData][]> {
   const folder = dirname(file);
   const listing = { cwd: folder, gitignore: true, followSymbolicLinks: false, ignore: [...NEVER_READ, basename(file)] };
   const names = (await globby("**", listing)).filter((name) => workspacePath(name) === name).sort();
   const tooMuch = `It has more than ${count(FILES_MAX, "file")} or ${BYTES_MAX / 2 ** 20} MB. Give it a folder of its own.`;
   if (names.length > FILES_MAX) throw new UsageError(tooMuch);
-  const texts: [string, string][] = [];
-  const binary = [];
+  const files: [string, FileData][] = [];
   let size = 0;
   for (const name of names) {
     const real = await admit(join(folder, name));
     if (hidden.has(real)) continue;
     size += await requireFile(real);
     if (size > BYTES_MAX) throw new UsageError(tooMuch);
-    const bytes = await readFile(real);
-    const { text } = decode(bytes);
-    if (text.includes("\0")) binary.push(name);
-    else texts.push([name, text]);
+    const { file: data } = decodeFile(await readFile(real), { name });
+    const executable = ((await stat(real)).mode & 0o100) !== 0 || undefined;
+    // A script must run whatever editor saved it, so text goes in as UTF-8.
+    files.push([name, { ...(data.text === undefined ? data : { content: data.text }), executable }]);
   }
-  if (binary.length > 0)
-    warn(`${shown(folder)}: agents read only text, so they do not get ${clip(binary.join(", "), 200)}.`);
-  return texts;
+  return files;
 }

@@ -9,6 +9,7 @@ import {
   MEMORY_FOLDER,
   nameFrom,
   type ResolvedTask,
+  Scope,
   SKILLS_FOLDER,
   type Skill,
   Task,
@@ -19,6 +20,7 @@ import { readContext } from "./context.ts";
 import { readText } from "./decode.ts";
 import type { Problem } from "./explain.ts";
 import { type GivenInputs, readInputs } from "./inputs.ts";
+import type { LocalMount } from "./mounts.ts";
 import { OutputReader } from "./output.ts";
 import { confine, requireEntry, resolveIn, shown } from "./paths.ts";
 import { tidyProse } from "./rules.ts";
@@ -38,6 +40,7 @@ export class LoadedTask {
   /** The contents of the inputs, and of the hidden checks. */
   readonly files = new LocalBlobs();
   readonly hidden = new LocalBlobs();
+  readonly mounts: LocalMount[] = [];
   readonly warnings: string[] = [];
   /** The real path of each file that was read. */
   readonly paths = new Set<string>();
@@ -51,7 +54,7 @@ export class LoadedTask {
     this.folder = folder;
     this.outputReader = new OutputReader(source, {
       locate: (at, written) => this.locate(at, written),
-      hide: (text) => this.hidden.put(text),
+      hide: (file) => this.hidden.put(file),
       warn: (warning) => void this.warnings.push(warning),
       warnOfLostText: (at) => this.warnOfLostText(at),
     });
@@ -89,6 +92,8 @@ export class LoadedTask {
       hidden: this.outputReader.hiddenPaths,
       read: this.paths,
       origins: this.outputReader.origins,
+      mounts: this.mounts,
+      scope: output?.changes && new Scope(output),
       warn,
     });
     this.warnOfLostText(["goal"]);
@@ -103,6 +108,7 @@ export class LoadedTask {
     }
     this.keepClear(inputs.keys(), memory && MEMORY_FOLDER, "memory");
     this.keepClear(inputs.keys(), skills.length > 0 && SKILLS_FOLDER, "skills");
+    const mounts = this.mounts.map(({ path, index }) => ({ path, index }));
     return {
       name: task.name ?? basename(this.folder),
       goal: task.goal,
@@ -116,7 +122,9 @@ export class LoadedTask {
             }
           : undefined,
       inputs: Array.from(inputs, ([name, file]) => [name, this.files.put(file)]),
-      output: output && this.outputReader.complete(output, inputs),
+      mounts: mounts.length > 0 ? mounts : undefined,
+      sandboxMs: task.sandbox?.timeout,
+      output: output && this.outputReader.complete(output, [...inputs.keys()], mounts, this.folder),
       limits: withLimits(DEFAULT_LIMITS, task.limits),
       strategy: task.strategy ?? "delegate",
       cascade: cascadeOf(task),
@@ -143,13 +151,13 @@ export class LoadedTask {
           readSkill(file, { admit, hidden: this.outputReader.hiddenPaths, warn }),
         );
         if (!skill) continue;
-        const { name, description, texts } = skill;
+        const { name, description, contents } = skill;
         if (skills.has(name)) warn(`${shown(file)}: the skill ${name} is left out, as an earlier one has that name.`);
         else
           skills.set(name, {
             name,
             description,
-            files: Array.from(texts, ([path, text]) => [path, this.files.put(text)]),
+            files: Array.from(contents, ([path, data]) => [path, this.files.put(data)]),
           });
       }
     }

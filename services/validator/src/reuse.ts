@@ -4,9 +4,12 @@ import {
   type Candidate,
   type Command,
   clip,
+  dataOf,
   digest,
+  type FileData,
   filesOf,
   messageOf,
+  plainText,
   type SavedScript,
   SCRIPT_BYTES_MAX,
   SCRIPTS_KEPT_MAX,
@@ -63,7 +66,7 @@ async function tryScript(
   { id, path, code, writes, sample, layout }: SavedScript,
 ): Promise<Pass | string> {
   const { output, error, changes } = await runScript(validation, path, code);
-  const text = writes === null ? output : changes.get(writes);
+  const text = writes === null ? output : textIn(changes.get(writes));
   if (error || !text) return error ?? "It gave no output.";
   const { verdict, records, byOutput } = await validation.judge(validation.subject.output.file, text);
   // No model could do better against checks that cannot run. But a hidden check may have crashed only on a stale
@@ -92,7 +95,7 @@ export async function keepScript(
   if (!script) return "The model named none, so the next run needs a model too.";
   if (script.file.size > SCRIPT_BYTES_MAX) return `${script.path} is larger than ${SCRIPT_BYTES_MAX / 1024} KB.`;
   const profile = new OutputProfile(accepted, records);
-  if (profile.isEmpty) return "An empty output shows nothing about a script.";
+  if (profile.isEmpty) return "An empty output, or a binary one, shows nothing about a script.";
 
   const [path, code] = [script.path.replace(WORKER_FOLDERS, ""), await validation.files.get(script.file)];
   const ran = await runScript(validation, path, code).catch(asProblem);
@@ -100,7 +103,9 @@ export async function keepScript(
   if (typeof ran === "string" || error)
     return clip(`On the original inputs alone, ${script.path} fails: ${error}`, PROBLEM_MAX);
   const [writes] =
-    [...ran.changes, [null, ran.output] as const].find(([, text]) => text && saysTheSame(text, accepted)) ?? [];
+    [...ran.changes, [null, ran.output] as const].find(
+      ([, file]) => textIn(file) && saysTheSame(textIn(file), accepted),
+    ) ?? [];
   if (writes === undefined) return `On the original inputs alone, ${script.path} does not give the accepted output.`;
 
   const layout = records && (await validation.context.judge.layoutOf(records, validation.inputs));
@@ -113,9 +118,15 @@ export async function keepScript(
   return undefined;
 }
 
-function runScript({ context, subject, files }: Validation, path: string, code: string): ReturnType<Sandbox["run"]> {
+const textIn = (file: string | FileData | null | undefined): string => (file && plainText(dataOf(file).content)) ?? "";
+
+function runScript(
+  { context, subject, files, inputs }: Validation,
+  path: string,
+  code: string,
+): ReturnType<Sandbox["run"]> {
   const seen = [...(subject.reuse?.skills ?? []), ...subject.inputs];
-  return context.sandbox.run({ path, code, files: filesOf(seen, files) });
+  return context.sandbox.run({ path, code, files: filesOf(seen, files, inputs.mounts), timeMs: subject.sandboxMs });
 }
 
 /** Turns an error in running a script, such as a language that this machine lacks, into that script's problem. */

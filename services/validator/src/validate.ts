@@ -2,8 +2,10 @@ import { askGuard, BusError } from "@errand/bus";
 import {
   type Candidate,
   type Command,
+  fetchFile,
   isWorkbook,
   messageOf,
+  plainText,
   type QueuedCandidate,
   REUSE_KEY,
   type Verdict,
@@ -42,8 +44,9 @@ async function findRuling(context: ValidatorContext, { run, ...call }: QueuedCan
   }
 
   // Fetching a blob checks its hash, so this is the read-back of the output file itself.
-  const text = await validation.files.get(candidate.file);
-  const { verdict, records } = await validation.judge(candidate.path, text);
+  const file = await fetchFile(validation.files, candidate.file);
+  const text = plainText(file.content) ?? "";
+  const { verdict, records } = await validation.judge(candidate.path, text, file);
   if (verdict.kind !== "passed" || candidate.mode === "check") return { verdict };
   const workbook = await validation.makeWorkbook(records);
   if ((await askGuard(context.bus, run, "commit", call)) === "halt") return undefined;

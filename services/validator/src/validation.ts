@@ -1,6 +1,14 @@
-import { Blobs, type Bus } from "@errand/bus";
+import { Blobs, type Bus, storedMounts } from "@errand/bus";
 import { type Judge, type Judgement, workbookOf } from "@errand/checks";
-import { type Examination, type FileRef, type Files, filesOf, isWorkbook, type Verdict } from "@errand/protocol";
+import {
+  type Examination,
+  type FileData,
+  type FileRef,
+  type Files,
+  filesOf,
+  isWorkbook,
+  type Verdict,
+} from "@errand/protocol";
 import type { Sandbox } from "@errand/sandbox";
 import { type Databases, databaseUrl } from "./store/databases.ts";
 import { saveRecords, storeProblems } from "./store/store.ts";
@@ -27,15 +35,15 @@ export class Validation {
   }
 
   get inputs(): Files {
-    return filesOf(this.subject.inputs, this.files);
+    return filesOf(this.subject.inputs, this.files, storedMounts(this.context.bus, this.subject.mounts));
   }
 
-  async judge(path: string, text: string): Promise<Judgement> {
+  async judge(path: string, text: string, file?: FileData): Promise<Judgement> {
     const { bus, judge, databases } = this.context;
     const { output, committing } = this.subject;
     const subject = {
       output,
-      candidate: { path, text: text.replace(/^\uFEFF/, "") },
+      candidate: { path, text: text.replace(/^\uFEFF/, ""), file },
       inputs: this.inputs,
       tools: { calls: this.subject.toolCalls ?? [], read: (ref: FileRef) => this.files.get(ref) },
       hidden: (ref: FileRef) => new Blobs(bus, this.run, "hidden").get(ref),

@@ -1,8 +1,7 @@
-import { setImmediate } from "node:timers/promises";
-import { applyChanges, type FileRef, type Output, RESULTS_FOLDER, Scope } from "@errand/protocol";
+import { applyChanges, type FileRef, isSameFile, type Output, RESULTS_FOLDER, Scope } from "@errand/protocol";
 import type { Agent } from "../agent.ts";
 import { ToolError } from "../errors.ts";
-import { type Edit, needsGitHeader, patchOf } from "./patch.ts";
+import { patchOf } from "./patch.ts";
 
 /**
  * Lists the paths that a worker has deleted, one on each line. A worker may have been given only some of the inputs, so
@@ -39,29 +38,24 @@ export async function gatherWork(agent: Agent, output: Output, named: string): P
   applyChanges(folder, [...(await handedOver(agent, workers, (path) => isWork(path) && scope.allows(path)))]);
 
   const changed = [...new Set([...inputs.keys(), ...folder.keys()])]
-    .filter((path) => isWork(path) && inputs.get(path)?.hash !== folder.get(path)?.hash)
+    .filter((path) => isWork(path) && !isSameFile(inputs.get(path), folder.get(path)))
     .sort();
   const counted = changed.filter((path) => scope.allows(path));
   const ignored = changed.filter((path) => !scope.allows(path));
   const unused = [...new Set([...refs.keys()].flatMap(workerOf))].filter((id) => !workers.includes(id));
 
-  const parts: [string[], string[]] = [[], []];
-  for (const path of counted) {
-    const [before, after] = await Promise.all(
-      [inputs, folder].map((files) => files.get(path)).map((ref) => ref && blobs.get(ref)),
-    );
-    const edit: Edit = { path: scope.toPatch(path), before, after };
-    parts[needsGitHeader(edit) ? 1 : 0].push(patchOf(edit));
-    // Yield, so that a long list of files does not hold up the guard's pings or other agents.
-    await setImmediate();
-  }
+  const edits = counted.map((path) => ({
+    path: scope.toPatch(path),
+    before: inputs.get(path),
+    after: folder.get(path),
+  }));
   const remarks = [
     ...(ignored.length > 0 ? [`These may not change, so their changes were ignored: ${listPaths(ignored)}.`] : []),
     ...(counted.length === 0 && unused.length > 0
       ? [`To include a worker's files, give its id as path: ${listPaths(unused)}.`]
       : []),
   ];
-  return { patch: await blobs.put(parts.flat().join("")), counted, remarks };
+  return { patch: await blobs.put(await patchOf(edits, blobs, output.gitPrefix)), counted, remarks };
 }
 
 /** @param counts whether it matters that two workers disagree on a file */
@@ -79,7 +73,7 @@ async function handedOver(
     if (files.size === 0) throw new ToolError(`${id} has handed over no files.`);
     for (const path of await readList(agent, `${id}/${DELETED}`)) files.set(path, null);
     for (const [path, ref] of files) {
-      if (all.has(path) && all.get(path)?.hash !== ref?.hash && counts(path)) {
+      if (all.has(path) && !isSameFile(all.get(path), ref) && counts(path)) {
         throw new ToolError(`${id} and another worker both changed ${path}. Merge the two, and delete their copies.`);
       }
       all.set(path, ref);

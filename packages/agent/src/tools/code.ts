@@ -1,11 +1,11 @@
-import { clip, type Language, MEMORY_FOLDER } from "@errand/protocol";
-import { languageOf } from "@errand/sandbox";
+import { clip, type Language, MEMORY_FOLDER, type Plan } from "@errand/protocol";
+import { languageOf, TIME_MS } from "@errand/sandbox";
 import { z } from "zod";
 import type { Agent } from "../agent.ts";
 import { noteDeletions } from "../changes/work.ts";
 import { ToolError } from "../errors.ts";
 import { fit, resultRoom } from "../results.ts";
-import { describeFiles } from "./files.ts";
+import { describeFile } from "./files.ts";
 import { tool } from "./tool.ts";
 
 const PRINTED_MAX = 6000;
@@ -29,15 +29,19 @@ const LANGUAGES: Record<Language, { title: string; spelt: RegExp; has: string }>
 const listed = (words: string[], type: "conjunction" | "disjunction"): string =>
   new Intl.ListFormat("en-GB", { type }).format(words);
 
-function describe(languages: Language[]): string {
+function describe(
+  languages: Language[],
+  { sandboxMs = TIME_MS, mounts = [] }: Pick<Plan, "sandboxMs" | "mounts"> = {},
+): string {
   if (languages.length === 0) return "Runs nothing: no language is available to you.";
   const known = languages.map((language) => LANGUAGES[language]);
   const titles = known.map(({ title }) => title);
-  const kept = languages.some((language) => language !== "javascript") ? "text files" : "files";
+  const mounted = mounts.map(({ path }) => path).slice(0, WRITES_LISTED_MAX);
   return [
-    `Runs ${listed(titles, "disjunction")}, given as code or as a file's path, for up to 20 s, and returns what it prints.`,
+    `Runs ${listed(titles, "disjunction")}, given as code or as a file's path, for up to ${sandboxMs / 1000} s, and returns what it prints.`,
     ...known.map(({ title, has }) => `${known.length > 1 ? title : "It"} ${has}`),
-    `Only ${kept} last from one run to the next. Output past ${PRINTED_MAX} characters goes to a file.`,
+    ...(mounted.length > 0 ? [`Code also sees ${listed(mounted, "conjunction")}, read-only.`] : []),
+    `Only files last from one run to the next. Output past ${PRINTED_MAX} characters goes to a file.`,
   ].join(" ");
 }
 
@@ -71,18 +75,21 @@ async function chooseLanguage(agent: Agent, named: string | undefined, path: str
   throw new ToolError(`${wanted} is not available. ${others}`);
 }
 
-function describeDropped(paths: string[]): string {
-  const names = paths.slice(0, WRITES_LISTED_MAX).map((path) => JSON.stringify(clip(path, NAME_CHARS_MAX)));
-  const more = paths.length > names.length ? ` and ${paths.length - names.length} more` : "";
-  return `[Not kept, since your folder holds only UTF-8 text, and no binary files or links: ${names.join(", ")}${more}]`;
+function listSome(paths: string[], describe: (path: string) => string): string {
+  const rest = paths.length - WRITES_LISTED_MAX;
+  return paths.slice(0, WRITES_LISTED_MAX).map(describe).join(", ") + (rest > 0 ? `, and ${rest} more` : "");
 }
+
+const describeDropped = (paths: string[]): string =>
+  "[Not kept, since your folder holds only files, and links that stay inside it: " +
+  `${listSome(paths, (path) => JSON.stringify(clip(path, NAME_CHARS_MAX)))}]`;
 
 export const runCode = tool({
   description: describe(["javascript"]),
   parameters: parametersFor(["javascript"]),
   async tailor(agent) {
     const languages = await languagesFor(agent);
-    return { description: describe(languages), parameters: parametersFor(languages) };
+    return { description: describe(languages, agent.assignment.plan), parameters: parametersFor(languages) };
   },
   async run({ code, path, language: named }, agent, key) {
     const { workspace, runtime } = agent;
@@ -101,6 +108,7 @@ export const runCode = tool({
       language,
       files: workspace.files,
       folders: agent.remembers ? [MEMORY_FOLDER.slice(0, -1)] : [],
+      timeMs: agent.assignment.plan.sandboxMs,
       signal: runtime.revoked,
     });
     await workspace.write(changes);
@@ -113,7 +121,7 @@ export const runCode = tool({
     const written = [...changes].flatMap(([changed, text]) => (text === null ? [] : changed));
     const lines = [
       printed.text && error ? `It had printed:\n${printed.text}` : printed.text,
-      written.length > 0 && `[Wrote ${describeFiles(agent, written, WRITES_LISTED_MAX).replaceAll("\n", ", ")}]`,
+      written.length > 0 && `[Wrote ${listSome(written, (one) => describeFile(agent, one))}]`,
       dropped.length > 0 && describeDropped(dropped),
       code !== undefined && path !== undefined && "[Ran code, and ignored path]",
     ].filter(Boolean);

@@ -74,7 +74,7 @@ export async function delegationOf(args: z.infer<typeof DelegateArguments>, agen
   const { task, context, schema, pool, worker, limits = {} } = args;
   if (args.each !== undefined && worker !== undefined)
     throw new ToolError('"each" starts new workers, so leave "worker" out.');
-  const files = args.files && [...new Set(args.files.flatMap((pattern) => workspace.require(pattern)))];
+  const files = args.files && workspace.withTargets(args.files.flatMap((pattern) => workspace.require(pattern)));
   return {
     brief: { task, context, files, schema },
     allowance: {

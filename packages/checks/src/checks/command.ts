@@ -51,7 +51,7 @@ export async function startProblem(shell: Shell, code: string): Promise<string |
     const files = localFiles();
     const { status } = await shell.command({ code: `command -v ${program}`, files, timeMs: TRIAL_MS });
     if (status !== 1) return undefined;
-    return `The sandbox has no ${program}. Install it under /usr or, for Python's, where ERRAND_PYTHON leads.`;
+    return `The sandbox has no ${program}. Install it under /usr or, for Python's, where ERRAND_PYTHON leads. For a package's, use npx.`;
   } catch (error) {
     return cannotRun(error);
   }

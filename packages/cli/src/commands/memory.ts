@@ -2,11 +2,24 @@ import { spawnSync } from "node:child_process";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join, resolve } from "node:path";
-import { text as readStream } from "node:stream/consumers";
+import { buffer as readStream } from "node:stream/consumers";
 import { type App, Session } from "@errand/app";
 import { Memory } from "@errand/bus";
-import { count, inert, nearest, oneLine, UsageError, workspacePath } from "@errand/protocol";
-import { readText } from "@errand/task";
+import {
+  bytesOf,
+  count,
+  type FileData,
+  type FileRef,
+  inert,
+  isSameFile,
+  nearest,
+  oneLine,
+  plainText,
+  refOf,
+  UsageError,
+  workspacePath,
+} from "@errand/protocol";
+import { readFileOrText, readText } from "@errand/task";
 import { localTime, print, printJson, printTable } from "../view/terminal.ts";
 
 /** `errand memory` */
@@ -32,7 +45,7 @@ export async function memory(
   if (verb === "write" && path) {
     await folder.write(
       path,
-      file === undefined || file === "-" ? await readStream(process.stdin) : await readText(resolve(file)),
+      file === undefined || file === "-" ? await readStream(process.stdin) : await readFileOrText(resolve(file)),
     );
     done("saved", [path]);
   } else if (verb === "edit" && path) {
@@ -40,7 +53,7 @@ export async function memory(
   } else {
     const files = await select(folder, path, async () => (await Memory.all(session.bus)).map((other) => other.name));
     if (verb === "list") listFiles(files, json);
-    if (verb === "read") printText(files[0]?.text ?? "", json);
+    if (verb === "read" && files[0]) printFile(files[0].file, json);
     if (verb !== "rm") return 0;
     for (const one of files) await folder.write(one.path, null);
     done(
@@ -89,9 +102,9 @@ function listNames(files: Files, json: boolean | undefined): number {
 }
 
 function listFiles(files: Files, json: boolean | undefined): void {
-  const listed = files.map(({ path, text, at, by }) => ({
+  const listed = files.map(({ path, file, at, by }) => ({
     path,
-    bytes: Buffer.byteLength(text),
+    bytes: Buffer.byteLength(file.content),
     updatedAt: new Date(at).toISOString(),
     run: by ?? null,
   }));
@@ -112,29 +125,35 @@ function listFiles(files: Files, json: boolean | undefined): void {
     );
 }
 
-function printText(text: string, json: boolean | undefined): void {
-  if (json) printJson(text);
-  else process.stdout.write(process.stdout.isTTY ? inert(text) : text);
+function printFile({ content }: FileData, json: boolean | undefined): void {
+  const text = plainText(content);
+  if (json) printJson(text ?? { base64: bytesOf(content).toString("base64") });
+  else if (!process.stdout.isTTY) process.stdout.write(content);
+  else if (text === undefined) throw new UsageError("That is a binary file. Redirect it to a file with >.");
+  else process.stdout.write(inert(text));
 }
 
 /** An edit that cannot be saved stays on disk. @returns whether the file changed */
 async function edit(folder: Memory, path: string): Promise<boolean> {
   const editor = process.env.VISUAL || process.env.EDITOR;
   if (!editor) throw new UsageError("Set EDITOR to your editor's command, or use `errand memory write`.");
-  const before = (await folder.read(path)) ?? null;
+  const file = await folder.read(path);
+  const before = file?.link === undefined ? plainText(file?.content ?? "") : undefined;
+  if (before === undefined)
+    throw new UsageError(`${path} is not a text file. Replace it with \`errand memory write\`.`);
   const scratch = mkdtempSync(join(tmpdir(), "errand-memory-"));
   const copy = join(scratch, basename(path));
-  writeFileSync(copy, before ?? "");
+  writeFileSync(copy, before);
   // The editor is a command line, as git takes it. The file's name is an argument, and never part of that line.
   const { status } = spawnSync("sh", ["-c", `${editor} "$1"`, editor, copy], { stdio: "inherit" });
   if (status !== 0) throw new Error(`${editor} failed, so nothing was saved. What it left is in ${copy}.`);
   const text = await readText(copy);
-  const isChanged = text !== (before ?? "");
-  const held = isChanged
-    ? await folder.write(path, text, { mayReplace: (now) => now === before }).catch((error: Error) => error)
-    : text;
-  if (held !== text) {
-    const why = held instanceof Error ? held.message : `${path} was changed while you had it open.`;
+  const isChanged = text !== before;
+  const mayReplace = (now: FileRef | null): boolean => isSameFile(now, file && refOf(file));
+  const refusal =
+    isChanged && (await folder.write(path, { ...file, content: text }, { mayReplace }).catch((error: Error) => error));
+  if (refusal) {
+    const why = refusal instanceof Error ? refusal.message : `${path} was changed while you had it open.`;
     throw new Error(`${why} Nothing was saved, and your version is in ${copy}.`);
   }
   rmSync(scratch, { recursive: true });

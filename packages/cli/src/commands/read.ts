@@ -64,6 +64,7 @@ export const result = (app: App, id: string, flags: ResultFlags): Promise<number
 
 async function printResult(run: RunHandle, { json, out, diff, sources, format }: ResultFlags): Promise<number> {
   const text = await run.output();
+  const bytes = await run.binaryOutput();
   const file = run.state.plan.output?.file;
   if (diff && !run.state.plan.output?.changes) {
     throw new UsageError(`Run ${run.id} has no patch, since its task has no \`output.changes\`. Leave out --diff.`);
@@ -88,6 +89,12 @@ async function printResult(run: RunHandle, { json, out, diff, sources, format }:
     process.stdout.write(process.stdout.isTTY ? inert(Buffer.from(converted.bytes).toString()) : converted.bytes);
   } else if (converted) {
     throw new UsageError("A workbook cannot be shown in a terminal. Send it to a file, or add --out FOLDER.");
+  } else if (bytes && json) {
+    printJson({ base64: bytes.toString("base64") });
+  } else if (bytes && process.stdout.isTTY) {
+    throw new UsageError(
+      `${file} is not text, so it cannot be shown in a terminal. Send it to a file, or add --out FOLDER.`,
+    );
   } else if (json) {
     print(
       inert(

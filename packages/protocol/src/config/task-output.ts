@@ -11,7 +11,7 @@ const Count = z.strictObject({ min: z.int().nonnegative(), max: z.int().nonnegat
 
 const Cited = z.strictObject({ min: z.int().nonnegative().optional() });
 
-const Timeout = Duration.refine((ms) => ms <= COMMAND_MS_MAX, "give at most 10m");
+export const Timeout = Duration.refine((ms) => ms <= COMMAND_MS_MAX, "give at most 10m");
 const Command = z.union([text, z.strictObject({ run: text, cwd: text.optional(), timeout: Timeout.optional() })]);
 
 const Sourced = z.union([

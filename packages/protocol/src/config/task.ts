@@ -3,13 +3,22 @@ import { toNanos } from "../stored/money.ts";
 import { type Limits, type ResolvedTask, Strategy } from "../stored/plan.ts";
 import { Duration } from "./duration.ts";
 import { TaskContext } from "./task-context.ts";
-import { TaskOutput } from "./task-output.ts";
+import { TaskOutput, Timeout } from "./task-output.ts";
 
 const text = z.string().regex(/\S/, "it may not be blank");
 const Prose = z.union([z.string(), z.strictObject({ file: text })]);
 
-const InputPath = z.union([text, z.strictObject({ path: text, encoding: text.optional() })]);
-const Input = z.union([...InputPath.options, z.strictObject({ content: z.string() })]);
+const InputPath = z.union([
+  text,
+  z.strictObject({ path: text, encoding: text.optional(), mount: z.union([text, z.array(text)]).optional() }),
+]);
+/** A file that is given in place of its path. */
+export const InlineFile = z.union([
+  z.strictObject({ content: z.string(), executable: z.boolean().optional() }),
+  z.strictObject({ base64: z.base64(), executable: z.boolean().optional() }),
+]);
+export type InlineFile = z.infer<typeof InlineFile>;
+const Input = z.union([...InputPath.options, ...InlineFile.options]);
 
 export const TaskLimits = z
   .strictObject({
@@ -32,6 +41,7 @@ export const Task = z.strictObject({
   inputs: z.union([z.array(InputPath), z.record(z.string(), Input)]).optional(),
   output: TaskOutput.optional(),
   limits: TaskLimits.optional(),
+  sandbox: z.strictObject({ timeout: Timeout.optional() }).optional(),
   strategy: Strategy.optional(),
   cascade: TaskLimits.pick({ usd: true, steps: true, repairs: true, time: true }).optional(),
   context: TaskContext.optional(),

@@ -23,7 +23,11 @@ export const GroupSettings = z.object({
     .object({
       inputs: z.record(
         z.string(),
-        z.union([z.string(), z.object({ content: z.string() }), z.object({ base64: z.string() })]),
+        z.union([
+          z.string(),
+          z.object({ content: z.string(), executable: z.boolean().optional() }),
+          z.object({ base64: z.string(), executable: z.boolean().optional() }),
+        ]),
       ),
       folder: z.string(),
     })

@@ -16,6 +16,10 @@ export const FileRef = BlobRef.extend({
 });
 export type FileRef = z.infer<typeof FileRef>;
 
+/** What a file is, besides its bytes. */
+export const FileTraits = FileRef.pick({ executable: true, link: true });
+export type FileTraits = z.infer<typeof FileTraits>;
+
 /** A list and not an object, because a file may be called `__proto__`. */
 export const FileList = z.array(z.tuple([z.string(), FileRef]));
 export type FileList = z.infer<typeof FileList>;

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { FileTraits } from "./files.ts";
 
 export const MEMORY_FILES_MAX = 1000;
 export const MEMORY_FILE_BYTES_MAX = 256 * 1024;
@@ -9,6 +10,9 @@ export const MemoryFile = z.object({
   name: z.string(),
   path: z.string(),
   text: z.string().nullable(),
+  /** The bytes of a file that is not UTF-8 text. Its `text` is then empty. */
+  base64: z.string().optional(),
+  ...FileTraits.shape,
   by: z.string().optional(),
   at: z.number(),
 });

@@ -66,10 +66,12 @@ export const Output = z.object({
   file: z.string(),
   /** Globs of the inputs that may change. `file` is then a patch. */
   changes: z.array(z.string()).optional(),
-  /** What no patch could change: links, files that are not UTF-8, and what is on disk but no input. A folder ends in a slash. */
+  /** What no patch could change: mounts, copies of what links lead to, and what is on disk but no input. A folder ends in a slash. */
   frozen: z.array(z.string()).optional(),
   /** An input's name and its path in the patch, where they differ. "" is the folder where the patch is applied. */
   places: z.array(z.tuple([z.string(), z.string()])).optional(),
+  /** The way from the top of a Git repository to the folder where the patch is applied, if that folder is lower. */
+  gitPrefix: z.string().optional(),
   schema: JsonSchema.optional(),
   checks: z.array(Check),
   store: Store.optional(),
@@ -85,6 +87,10 @@ export type ResultFormat = z.infer<typeof ResultFormat>;
 
 /** The file that an agent is asked to write for an output. */
 export const draftOf = (file: string): string => (isWorkbook(file) ? file.replace(/\w+$/, "json") : file);
+
+/** Whether a file's name promises a format that is not text. */
+export const hasBinaryName = (file: string): boolean =>
+  /\.(od[stp]|docx?|pptx?|pdf|zip|t?gz|parquet|sqlite|db|png|jpe?g|gif|webp|wasm)$/i.test(file);
 
 /** What an output that passed lacks, unless the task explicitly allows the gap. */
 export const Emptiness = z.object({

@@ -5,6 +5,7 @@ import { FileList, FileRef } from "./files.ts";
 import { Labels } from "./labels.ts";
 import { ModelAssignments } from "./model-assignments.ts";
 import { Nanos } from "./money.ts";
+import { Mount } from "./mounts.ts";
 import { Output } from "./output.ts";
 import { UserTool } from "./tools.ts";
 
@@ -38,6 +39,9 @@ export const ResolvedTask = z.object({
   /** The file from which `reanchor` reads the rules again, and the folder that the file must stay in. */
   rulesFile: z.object({ path: z.string(), folder: z.string().optional() }).optional(),
   inputs: FileList,
+  mounts: z.array(Mount).optional(),
+  /** How long one execution of code may take, if the task says. */
+  sandboxMs: z.int().optional(),
   output: Output.optional(),
   limits: Limits,
   strategy: Strategy,

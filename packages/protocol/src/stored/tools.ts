@@ -23,6 +23,8 @@ export type ToolName = z.infer<typeof ToolName>;
 export const RESULTS_FOLDER = ".results/";
 /** Results that a context policy has taken out of the prompt. */
 export const MASKED_FOLDER = `${RESULTS_FOLDER}masked/`;
+/** Code finds the text of the file PATH, where that differs from the bytes, at `/.text/PATH.txt`. */
+export const TEXT_FOLDER = ".text/";
 export const SKILLS_FOLDER = ".skills/";
 export const MEMORY_FOLDER = "memory/";
 

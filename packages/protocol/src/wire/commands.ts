@@ -88,6 +88,7 @@ export const Examination = z.object({
   candidate: Candidate.optional(),
   output: Output,
   inputs: FileList,
+  ...Plan.pick({ mounts: true, sandboxMs: true }).shape,
   /** The calls of all the run's agents, in order, if a check takes their results as sources. */
   toolCalls: z.array(MadeCall).optional(),
   /** The candidate has passed already, and an earlier validator may have saved it. */

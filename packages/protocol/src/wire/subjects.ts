@@ -14,7 +14,10 @@ const stream = (word: string): Stream => ({ name: `ERRAND_${word.toUpperCase()}`
 export const STREAMS = {
   /** `.RUN` */
   journal: stream("journal"),
-  /** `.RUN.HASH.CHUNK`. Hidden checks have a stream of their own, which only the validator may read. */
+  /**
+   * `.RUN.HASH.CHUNK`, and the mounts that runs share. Hidden checks have a stream of their own, which only the
+   * validator may read.
+   */
   files: stream("files"),
   hidden: stream("hidden"),
   /** Work queues: `.all`, `.POOL`, `.all` */

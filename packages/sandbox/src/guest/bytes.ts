@@ -10,7 +10,7 @@ const LONG = 4096;
 type Bytes = ArrayBufferLike | ArrayBufferView;
 
 /** A copy of just these bytes. Sending a view to the host would copy the whole buffer behind it. */
-function copyOf(bytes: Bytes): ArrayBuffer {
+export function copyOf(bytes: Bytes): ArrayBuffer {
   const view = ArrayBuffer.isView(bytes)
     ? new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.byteLength)
     : new Uint8Array(bytes);

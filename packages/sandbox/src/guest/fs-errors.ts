@@ -3,13 +3,13 @@ import { once } from "./libraries.ts";
 const REASONS = {
   EACCES: "permission denied",
   EEXIST: "file already exists",
-  EILSEQ: "illegal byte sequence",
   EINVAL: "invalid argument",
   EISDIR: "illegal operation on a directory",
   ENOENT: "no such file or directory",
   ENOSPC: "no space left on device",
   ENOTDIR: "not a directory",
   ENOTEMPTY: "directory not empty",
+  EROFS: "read-only file system",
 };
 
 /** An error as Node words it. The hint is worked out only if someone reads the message. */

@@ -18,7 +18,7 @@ let whenIdle = (): void => finish({ error: STUCK });
 async function perform(job: SandboxJob): Promise<void> {
   if (job.kind === "search") return finish({ value: JSON.stringify(search(job)) });
   if (job.kind === "call") return call(job);
-  tree.mount(job.files);
+  tree.mount(job.files, job.kind === "run" ? job.mounts : []);
   for (const folder of job.folders ?? []) tree.makeFolder(folder);
   const value = await start(job.code, job.path, true).result;
   whenIdle = () => {

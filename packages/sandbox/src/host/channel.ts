@@ -1,5 +1,6 @@
 import { readSync, writeSync } from "node:fs";
 import { Socket } from "node:net";
+import type { FileTraits } from "@errand/protocol";
 import { frame, HEADER_BYTES, readHeader, type Subject } from "../messages.ts";
 
 // The pipes block, which is what lets `readFileSync` wait for a file that the owner has yet to fetch.
@@ -21,13 +22,18 @@ export function dieWithOwner(): void {
   process.on("uncaughtException", (error) => die(error.message));
 }
 
-export function send(subject: Subject, text = ""): void {
-  const bytes = frame(text, subject);
+export function send(subject: Subject, content: string | Uint8Array = ""): void {
+  const bytes = frame(content, subject);
   for (let sent = 0; sent < bytes.length; ) sent += writeSync(TO_OWNER, bytes, sent);
 }
 
-export function receive(): string {
-  return take(readHeader(take(HEADER_BYTES)).length).toString();
+export const receiveBytes = (): Buffer => take(readHeader(take(HEADER_BYTES)).length);
+
+export const receive = (): string => receiveBytes().toString();
+
+export function sendFile(path: string, content: string | Uint8Array, traits: FileTraits): void {
+  send("write", JSON.stringify([path, traits]));
+  send("content", content);
 }
 
 function take(length: number): Buffer {

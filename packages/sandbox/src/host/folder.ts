@@ -1,11 +1,22 @@
-import { isUtf8 } from "node:buffer";
 import { hash } from "node:crypto";
-import { chmodSync, lstatSync, mkdirSync, readdirSync, readFileSync, statfsSync, writeFileSync } from "node:fs";
+import {
+  chmodSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  type Stats,
+  statfsSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { dirname, join, posix } from "node:path";
+import { type FileTraits, isUnder } from "@errand/protocol";
 import { batches } from "../batches.ts";
 import { WRITTEN_BYTES_MAX, WRITTEN_FILES_MAX } from "../limits.ts";
-import { type Listing, WORKSPACE } from "../messages.ts";
-import { receive, send } from "./channel.ts";
+import { type Listing, type Traits, WORKSPACE } from "../messages.ts";
+import { receiveBytes, send, sendFile } from "./channel.ts";
 
 const BATCH_BYTES = 16_000_000;
 const PATH_CHARS_MAX = 1024;
@@ -13,72 +24,95 @@ const TOO_MUCH =
   `It reached the limit of ${WRITTEN_BYTES_MAX / 1e6} MB and ${WRITTEN_FILES_MAX.toLocaleString("en-US")} files ` +
   "written in one run. No files were changed. Write less, or keep scratch files in /tmp.";
 
+type File = [content: Buffer, traits: FileTraits];
+
+const NOTHING = Buffer.alloc(0);
+
+const signatureOf = ([content, { executable, link }]: File): string =>
+  link === undefined ? `${executable ? "x" : "-"}${hash("sha1", content)}` : `l${link}`;
+
 /** The workspace, laid out on the sandbox's own disk and read back from it. */
 export class Folder {
-  readonly #placed = new Map<string, { hash: string; size: number }>();
+  readonly #placed = new Map<string, { signature: string; size: number }>();
 
   fetch(files: Listing): void {
-    for (const paths of batches(files, BATCH_BYTES)) {
-      send("read", JSON.stringify(paths));
-      for (const path of paths) this.place(path, receive());
+    const traits = new Map(files.map(([path, , own]) => [path, own]));
+    const { plain = [], links = [] } = Object.groupBy(files, ([, , own]) => (own?.link ? "links" : "plain"));
+    for (const paths of batches(plain, BATCH_BYTES)) {
+      send("load", JSON.stringify(paths));
+      for (const path of paths) this.#place(path, receiveBytes(), traits.get(path));
     }
+    // Links come last, so that no file is written through a link.
+    for (const [path, , own] of links) this.#place(path, NOTHING, own);
   }
 
-  place(path: string, text: string): void {
-    const file = join(WORKSPACE, path);
+  /** The script replaces the text of any file at its path, and that does not count as a change. */
+  addScript(path: string, code: string): void {
+    const executable = this.#placed.get(path)?.signature.startsWith("x");
+    this.#place(path, Buffer.from(code), { executable });
+  }
+
+  #place(path: string, content: Buffer, { readOnly, ...traits }: Traits = {}): void {
+    const file = join(readOnly ? "/" : WORKSPACE, path);
     try {
       mkdirSync(dirname(file), { recursive: true });
-      writeFileSync(file, text, { mode: text.startsWith("#!") ? 0o755 : 0o644 });
-      this.#placed.set(path, { hash: hash("sha1", text), size: Buffer.byteLength(text) });
+      if (traits.link) symlinkSync(traits.link, file);
+      else writeFileSync(file, content, { mode: traits.executable ? 0o755 : 0o644 });
+      if (!readOnly) this.#placed.set(path, { signature: signatureOf([content, traits]), size: content.length });
     } catch (error) {
       // A workspace can hold both a and a/b, or a name that is too long for a disk.
       send("print", `[${path} is not here, since no disk can hold it (${(error as NodeJS.ErrnoException).code})]\n`);
     }
   }
 
-  /** @returns the paths of what a workspace cannot hold. If such a file has replaced a text, the text stays. */
+  /** @returns the paths of what a workspace cannot hold. If such a thing has replaced a file, the file stays. */
   sendChanges(): string[] {
     const gone = new Set(this.#placed.keys());
-    const texts: [string, Buffer][] = [];
+    const changed: [string, File][] = [];
     const dropped: string[] = [];
     let bytesLeft = statfsSync(WORKSPACE).bavail > 0 ? WRITTEN_BYTES_MAX : -1;
-    for (const { path, size } of walk("")) {
+    for (const { path, entry } of walk("", lstatSync(WORKSPACE).dev)) {
       const placed = this.#placed.get(path);
       gone.delete(path);
       if (!placed && path.split("/").includes("__pycache__")) continue;
       // A sparse file can be far larger than the disk.
-      const content = size !== undefined && (size <= bytesLeft || size === placed?.size) ? read(path) : undefined;
-      if (content && hash("sha1", content) === placed?.hash) continue;
-      bytesLeft -= size ?? 0;
-      if (content && isUtf8(content) && !content.includes(0)) texts.push([path, content]);
+      const file = entry && (entry.size <= bytesLeft || entry.size === placed?.size) ? read(path, entry) : undefined;
+      if (file && signatureOf(file) === placed?.signature) continue;
+      bytesLeft -= entry?.size ?? 0;
+      if (file) changed.push([path, file]);
       else dropped.push(path);
     }
-    if (bytesLeft < 0 || texts.length > WRITTEN_FILES_MAX) {
+    if (bytesLeft < 0 || changed.length > WRITTEN_FILES_MAX) {
       send("error", TOO_MUCH);
       return [];
     }
     for (const path of gone) send("delete", path);
-    for (const [path, content] of texts) {
-      send("write", path);
-      send("content", content.toString());
-    }
+    for (const [path, file] of changed) sendFile(path, ...file);
     return dropped;
   }
 }
 
-function read(path: string): Buffer {
-  chmodSync(join(WORKSPACE, path), 0o600);
-  return readFileSync(join(WORKSPACE, path));
+function read(path: string, entry: Stats): File | undefined {
+  const file = join(WORKSPACE, path);
+  if (entry.isSymbolicLink()) {
+    const target = readlinkSync(file);
+    const isInside = target.startsWith("/") && isUnder(WORKSPACE, posix.normalize(target));
+    return [NOTHING, { link: isInside ? posix.relative(dirname(file), target) || "." : target }];
+  }
+  if (!entry.isFile()) return undefined;
+  // A hard link shares its mode with another path, so the mode keeps what it has.
+  chmodSync(file, entry.mode | 0o400);
+  return [readFileSync(file), { executable: (entry.mode & 0o100) !== 0 }];
 }
 
-/** Everything but folders, following no link. Only a plain file whose name a workspace allows has a `size`. */
-function* walk(folder: string): Generator<{ path: string; size?: number }> {
+/** Everything but folders and mounts, following no link. Only a name that a workspace allows has an `entry`. */
+function* walk(folder: string, device: number): Generator<{ path: string; entry?: Stats }> {
   chmodSync(join(WORKSPACE, folder), 0o700);
   for (const name of readdirSync(join(WORKSPACE, folder)).sort()) {
     const path = posix.join(folder, name);
     const isAllowed = path.length <= PATH_CHARS_MAX && !/\p{Cc}/u.test(name);
     const entry = isAllowed ? lstatSync(join(WORKSPACE, path), { throwIfNoEntry: false }) : undefined;
-    if (entry?.isDirectory()) yield* walk(path);
-    else yield { path, size: entry?.isFile() ? entry.size : undefined };
+    if (!entry?.isDirectory()) yield { path, entry };
+    else if (entry.dev === device) yield* walk(path, device);
   }
 }

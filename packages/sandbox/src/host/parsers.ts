@@ -4,7 +4,7 @@ import { crc32 } from "node:zlib";
 import { messageOf } from "@errand/protocol";
 import type IsolatedVm from "isolated-vm";
 import { OUT_OF_MEMORY } from "../messages.ts";
-import { die, dieWithOwner, receive, send } from "./channel.ts";
+import { die, dieWithOwner, receive, receiveBytes, send } from "./channel.ts";
 import { watchMemory } from "./memory.ts";
 import { services } from "./services.ts";
 
@@ -35,12 +35,12 @@ export async function serveParsers(bundlePath: string, addonPath: string, memory
   const memory = watchMemory(memoryMb);
   send("ready");
   for (;;) {
-    const [request, input] = [receive(), new Uint8Array(Buffer.from(receive(), "base64"))];
+    const [request, input] = [receive(), new Uint8Array(receiveBytes())];
     try {
       const options = { arguments: { copy: true }, result: { promise: true, copy: true } } as const;
       const { json, bytes } = (await parse.apply(undefined, [request, input], options)) as Reply;
       send("value", json);
-      if (bytes) send("content", Buffer.from(bytes).toString("base64"));
+      if (bytes) send("content", bytes);
     } catch (error) {
       if (isolate.isDisposed) die(OUT_OF_MEMORY);
       send("error", messageOf(error));

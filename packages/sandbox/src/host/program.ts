@@ -28,7 +28,7 @@ export async function runProgram(): Promise<never> {
   const folder = new Folder();
   for (const path of job.folders ?? []) mkdirSync(join(WORKSPACE, path), { recursive: true });
   folder.fetch(job.files);
-  if (job.path !== undefined) folder.place(job.path, job.code);
+  if (job.path !== undefined) folder.addScript(job.path, job.code);
   const status = await execute(job);
   const dropped = job.keep ? folder.sendChanges() : [];
   send("value", JSON.stringify({ status, dropped }));
@@ -39,6 +39,8 @@ export async function runProgram(): Promise<never> {
 function prepareSystem(): void {
   // If the machine runs out of memory, the kernel ends these processes first.
   writeFileSync("/proc/self/oom_score_adj", "1000");
+  // The caches in a mounted node_modules are links to this folder.
+  mkdirSync("/tmp/.cache");
   writeFileSync(`${SUPPORT}/hosts`, "127.0.0.1 localhost sandbox\n::1 localhost\n");
   writeFileSync(`${SUPPORT}/passwd`, `errand:x:${process.getuid?.()}:${process.getgid?.()}::/tmp:/bin/bash\n`);
 }

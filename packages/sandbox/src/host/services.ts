@@ -1,8 +1,8 @@
-import { nearest, workspacePath } from "@errand/protocol";
-import { receive, send } from "./channel.ts";
+import { type Content, type FileTraits, nearest, workspacePath } from "@errand/protocol";
+import { receive, receiveBytes, send, sendFile } from "./channel.ts";
 
 export interface Ending {
-  changes: [path: string, text: string | null][];
+  changes: [path: string, content: Content | null, traits: FileTraits][];
   /** The job's result, as JSON. */
   value: string | undefined;
   error: string | undefined;
@@ -17,10 +17,15 @@ export const services = {
     send("read", JSON.stringify(paths));
     return paths.map(() => receive());
   },
+  load(path: string): Uint8Array {
+    send("load", JSON.stringify([path]));
+    // A small Buffer is a view of a pool that holds other files too.
+    return new Uint8Array(receiveBytes());
+  },
   finish({ changes, value, error }: Ending): void {
-    for (const [path, text] of changes) {
-      send(text === null ? "delete" : "write", path);
-      if (text !== null) send("content", text);
+    for (const [path, content, traits] of changes) {
+      if (content === null) send("delete", path);
+      else sendFile(path, content, traits);
     }
     if (value !== undefined) send("value", value);
     if (error !== undefined) send("error", error);

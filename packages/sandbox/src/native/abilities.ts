@@ -1,4 +1,5 @@
 import { clip, localFiles, messageOf } from "@errand/protocol";
+import { JobFiles } from "../job-files.ts";
 import { MEMORY_MB, START_MS } from "../limits.ts";
 import { Programs } from "./programs.ts";
 import { findPythons, type Python } from "./pythons.ts";
@@ -41,7 +42,13 @@ async function probe(): Promise<Abilities> {
   const { status, output, error } = await new Programs().perform(
     { kind: "program", language: "bash", code, keep: false, files: [] },
     pythons,
-    { files: localFiles(), timeMs: START_MS, memoryMb: MEMORY_MB, signal: new AbortController().signal },
+    {
+      files: new JobFiles(localFiles()),
+      binds: [],
+      timeMs: START_MS,
+      memoryMb: MEMORY_MB,
+      signal: new AbortController().signal,
+    },
   );
   if (status !== 0) throw new Error(`A trial script failed: ${error ?? output.trim()}`);
   const python = pythons[Number.parseInt(output, 10)];

@@ -3,7 +3,7 @@ import { dirname, join, resolve } from "node:path";
 import { builtFile } from "@errand/protocol";
 import { type Command, findBubblewrap, ISOLATION, readOnly, SYSTEM } from "../command.ts";
 import { SCRATCH_MB, WRITTEN_BYTES_MAX } from "../limits.ts";
-import { type Listing, RUN_PROGRAM, SUPPORT, WORKSPACE } from "../messages.ts";
+import { type Listing, RUN_PROGRAM, SUPPORT, TEXTS, WORKSPACE } from "../messages.ts";
 import { callFilter } from "./filter.ts";
 import type { Python } from "./pythons.ts";
 
@@ -22,13 +22,19 @@ const ENVIRONMENT = {
 };
 
 /** The only places that a program can write to. Each is a tmpfs with its own size. */
-export const DISKS = [WORKSPACE, "/tmp", "/dev/shm", SUPPORT];
+export const DISKS = [WORKSPACE, "/tmp", "/dev/shm", SUPPORT, TEXTS];
+
+/** A folder on the host, and its path in the workspace. */
+export interface Bind {
+  source: string;
+  path: string;
+}
 
 /**
  * The command that starts a child for one Python or bash job. Throws if bubblewrap is missing.
  * @param pythons the Pythons that the job can see. The first becomes `python3`.
  */
-export function bubblewrapCommand(files: Listing, pythons: Python[]): Command {
+export function bubblewrapCommand(files: Listing, binds: Bind[], pythons: Python[]): Command {
   const bwrap = findBubblewrap();
   const [node, host] = [realpathSync(process.execPath), builtFile("sandbox-host.mjs")];
   const [prefix, python] = [resolve(node, "../.."), pythons[0]?.program];
@@ -38,13 +44,21 @@ export function bubblewrapCommand(files: Listing, pythons: Python[]): Command {
   const needs = [...SYSTEM, "/bin", "/etc/alternatives", node, npm, ...libraries, host];
   needs.push(...pythons.flatMap((each) => each.needs));
 
-  const filesBytes = files.reduce((sum, [, size]) => sum + size + PAGE_BYTES, 0);
-  const sizes: Record<string, number> = { [WORKSPACE]: filesBytes + WRITTEN_BYTES_MAX, "/tmp": SCRATCH_MB * 2 ** 20 };
+  const bytesOf = (listed: Listing): number => listed.reduce((sum, [, size]) => sum + size + PAGE_BYTES, 0);
+  const { own = [], texts = [] } = Object.groupBy(files, ([, , traits]) => (traits?.readOnly ? "texts" : "own"));
+  const sizes: Record<string, number> = {
+    [WORKSPACE]: bytesOf(own) + WRITTEN_BYTES_MAX,
+    [TEXTS]: bytesOf(texts) + PAGE_BYTES,
+    "/tmp": SCRATCH_MB * 2 ** 20,
+  };
   const links = {
     "/etc/hosts": `${SUPPORT}/hosts`,
     "/etc/passwd": `${SUPPORT}/passwd`,
     [`${SUPPORT}/node/node`]: node,
-    ...(existsSync(npm) && { [`${SUPPORT}/node/npm`]: join(npm, "bin/npm-cli.js") }),
+    ...(existsSync(npm) && {
+      [`${SUPPORT}/node/npm`]: join(npm, "bin/npm-cli.js"),
+      [`${SUPPORT}/node/npx`]: join(npm, "bin/npx-cli.js"),
+    }),
     ...(python && { [`${SUPPORT}/python/python`]: python }),
   };
   const path = [`${SUPPORT}/node`, python && dirname(python), `${SUPPORT}/python`, "/usr/local/bin:/usr/bin:/bin"];
@@ -53,11 +67,17 @@ export function bubblewrapCommand(files: Listing, pythons: Python[]): Command {
     ...`${ISOLATION} --hostname sandbox --info-fd 3 --seccomp 4 --proc /proc --dev /dev`.split(" "),
     ...DISKS.flatMap((disk) => ["--size", `${sizes[disk] ?? SMALL_DISK_BYTES}`, "--tmpfs", disk]),
     ...readOnly([...new Set(needs)]),
+    ...binds.flatMap(({ source, path }) => ["--ro-bind", source, join(WORKSPACE, path)]),
     ...Object.entries(links).flatMap(([link, target]) => ["--symlink", target, link]),
     ...Object.entries(environment).flatMap((variable) => ["--setenv", ...variable]),
     ...["--remount-ro", "/dev", "--remount-ro", "/", node, host, RUN_PROGRAM],
   ];
-  const command = { program: bwrap, args, needs, filter: callFilter() };
+  const command = {
+    program: bwrap,
+    args,
+    needs: [...needs, ...binds.map(({ source }) => source)],
+    filter: callFilter(),
+  };
   return process.getuid?.() === 0 ? asNobody(command) : command;
 }
 

@@ -38,10 +38,11 @@ raise ValueError("late")`;
       error: "It exited with status 1.",
       changes: new Map([
         ["old.txt", null],
+        ["image.png", { content: Buffer.from("\x89PNG", "latin1"), executable: false }],
         ["out/empty", ""],
         ["out/é.txt", "\uFEFFa\r\n"],
       ]),
-      dropped: ["a\nb", "image.png", "pipe"],
+      dropped: ["a\nb", "pipe"],
     });
   });
 
@@ -145,7 +146,7 @@ raise ValueError("late")`;
     const sleepers = () => processes().filter(({ args }) => args[0] === "sleep" && args[1] === "654.2");
     const script = `
       import { Sandbox } from ${JSON.stringify(join(import.meta.dirname, "../index.ts"))};
-      await new Sandbox().run({ language: "bash", code: "sleep 654.2 & sleep 654.2", files: { sizes: new Map() } });`;
+      await new Sandbox().run({ language: "bash", code: "sleep 654.2 & sleep 654.2", files: { refs: new Map(), mounts: [] } });`;
     const owner = spawn(process.execPath, ["--experimental-strip-types", "--input-type=module", "-e", script]);
     await eventually(sleepers).toHaveLength(2);
     owner.kill("SIGKILL");

@@ -5,7 +5,7 @@ import { Child } from "../child.ts";
 import { Exchange, type JobContext, type SandboxOutcome } from "../exchange.ts";
 import { ENTRIES_MAX, PROCESSES_MAX, PROGRAMS_MAX } from "../limits.ts";
 import type { ProgramJob } from "../messages.ts";
-import { bubblewrapCommand } from "./bubblewrap.ts";
+import { type Bind, bubblewrapCommand } from "./bubblewrap.ts";
 import { measure, type Usage } from "./meter.ts";
 import type { Python } from "./pythons.ts";
 
@@ -20,10 +20,10 @@ export class Programs {
   readonly #inTurn = pLimit(PROGRAMS_MAX);
   readonly #children = new Set<Child>();
 
-  perform(job: ProgramJob, pythons: Python[], context: JobContext): Promise<ProgramOutcome> {
+  perform(job: ProgramJob, pythons: Python[], context: JobContext & { binds: Bind[] }): Promise<ProgramOutcome> {
     return this.#inTurn(async () => {
       context.signal.throwIfAborted();
-      const child = new Child(bubblewrapCommand(job.files, pythons));
+      const child = new Child(bubblewrapCommand(job.files, context.binds, pythons));
       this.#children.add(child);
       try {
         await child.ready().catch((cause: unknown) => {

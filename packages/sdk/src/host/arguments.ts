@@ -1,5 +1,13 @@
 // A program in plain JavaScript may pass anything, so each call parses its arguments.
-import { BUDGET_USD_MAX, CONCURRENCY_MAX, Labels, ResultFormat, RunSummary, TaskLimits } from "@errand/protocol";
+import {
+  BUDGET_USD_MAX,
+  CONCURRENCY_MAX,
+  InlineFile,
+  Labels,
+  ResultFormat,
+  RunSummary,
+  TaskLimits,
+} from "@errand/protocol";
 import { z } from "zod";
 
 export const Text = z.string().regex(/\S/, "it may not be blank");
@@ -9,7 +17,7 @@ export const Start = z.object({
   cwd: z.string(),
   id: Text.optional(),
   labels: Labels.default({}),
-  inputs: z.record(z.string(), z.union([Text, z.strictObject({ content: z.string() })])).optional(),
+  inputs: z.record(z.string(), z.union([Text, ...InlineFile.options])).optional(),
   set: z.record(z.string(), z.unknown()).default({}),
   parentModel: Text.optional(),
   workerModel: Text.optional(),

@@ -16,6 +16,7 @@ import pMap, { pMapIterable } from "p-map";
 import type * as Wire from "../calls.ts";
 import type * as Library from "../types/index.d.ts";
 import { ResumeBatch, StartBatch, StartPipeline, settingsOf, Text } from "./arguments.ts";
+import { unparsed } from "./values.ts";
 
 const READING = { concurrency: 16 };
 
@@ -30,8 +31,7 @@ export function batchCalls(shared: SharedSession, judge: Judge): BatchCalls {
 
   async function withValue({ bus }: Group, item: ItemResult): Promise<Wire.Unparsed<Library.BatchItem>> {
     const run = item.status === "accepted" && item.id !== null && (await getRun(bus, item.id));
-    const { value, eachRecord = false } = (run && (await readValue(run, judge))) || {};
-    return { result: { ...item, value } as Library.BatchItem, eachRecord };
+    return unparsed(item, run ? await readValue(run, judge) : undefined);
   }
 
   return {

@@ -17,6 +17,7 @@ import type * as Library from "../types/index.d.ts";
 import { List, OutputOptions, Respond, Resume, Start, settingsOf, Text } from "./arguments.ts";
 import type { BatchCalls } from "./batches.ts";
 import { pageOfEvents } from "./events.ts";
+import { unparsed } from "./values.ts";
 
 export const runCalls = (shared: SharedSession, judge: Judge): Omit<Wire.Calls, keyof BatchCalls> => ({
   connect: () => shared.use(async () => {}),
@@ -48,10 +49,7 @@ export const runCalls = (shared: SharedSession, judge: Judge): Omit<Wire.Calls, 
   show: ({ run: id }) => shared.withRun(id, (run) => run.summary()),
 
   result: ({ run: id }) =>
-    shared.whenSettled(id, async (run) => {
-      const { value, eachRecord = false } = (await readValue(run, judge)) ?? {};
-      return { result: { ...run.summary(), value } as Library.Result, eachRecord };
-    }),
+    shared.whenSettled(id, async (run) => unparsed<Library.Result>(run.summary(), await readValue(run, judge))),
 
   async output({ run: id, ...args }) {
     const { format } = parseOrExplain(OutputOptions, args, "output()");

@@ -28,7 +28,7 @@ export interface StartOptions {
   id?: string | undefined;
   labels?: Record<string, string> | undefined;
   /** Added to the task's inputs, or put in their place. `run:RUN` in place of a path is that run's accepted output. */
-  inputs?: Record<string, string | Extract<Input, { content: string }>> | undefined;
+  inputs?: Record<string, string | Extract<Input, { content: string | Uint8Array } | { base64: string }>> | undefined;
   /** Changes keys of the task, as in `{ "limits.usd": 2 }`. Null removes a key. */
   set?: Record<string, unknown> | undefined;
   /** A name from the config, or provider/model. */

@@ -3,9 +3,10 @@ import type { StandardSchemaV1 } from "@standard-schema/spec";
 type JsonSchema = boolean | { readonly [keyword: string]: unknown };
 type OneOrMore = string | readonly string[];
 type Prose = string | { file: string };
-type Path = string | { path: string; encoding?: string };
+type Path = string | { path: string; encoding?: string; mount?: OneOrMore };
 
-export type Input = Path | { content: string };
+type Base64 = { base64: string; executable?: boolean };
+export type Input = Path | { content: string | Uint8Array; executable?: boolean } | Base64;
 
 /** The keys of a task.yaml. Paths start at the working folder. */
 export interface Task {
@@ -16,6 +17,8 @@ export interface Task {
   inputs?: readonly Path[] | Readonly<Record<string, Input>>;
   output?: Output;
   limits?: Limits;
+  /** `timeout` is how long one execution of an agent's code may take, as in "5m". */
+  sandbox?: { timeout?: string };
   strategy?: "delegate" | "solo" | "cascade";
   cascade?: Pick<Limits, "usd" | "steps" | "repairs" | "time">;
   context?: Context & { parent?: Context; worker?: Context };

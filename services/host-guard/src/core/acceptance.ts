@@ -46,7 +46,7 @@ const isTrying = (run: Run, { key }: { key: string }): boolean =>
 
 export function* examine(run: Run, command: Command<"examine">): Decision<Answer<"examine">> {
   const candidate = pending(run, command);
-  const { output, inputs, reuse: name, skills = [] } = run.plan;
+  const { output, inputs, mounts, sandboxMs, reuse: name, skills = [] } = run.plan;
   const standard = candidate ? standardFor(run, candidate) : isTrying(run, command) && output;
   if (!standard) return "halt";
   if (candidate) yield { type: "candidate.examined", ...command };
@@ -56,6 +56,8 @@ export function* examine(run: Run, command: Command<"examine">): Decision<Answer
     candidate,
     output: standard,
     inputs,
+    mounts,
+    sandboxMs,
     toolCalls: standard.checks.some(readsSources) ? madeCalls(run) : undefined,
     committing: run.committing,
     receipt,

@@ -3,10 +3,10 @@ import { Blobs, type Bus, Memory } from "@errand/bus";
 import {
   type Answer,
   type Command,
-  digest,
   type FileChanges,
   type FileList,
   type FileRef,
+  fetchFile,
   MEMORY_FOLDER,
   ownsGoal,
   UsageError,
@@ -20,7 +20,7 @@ const COPIES_AT_ONCE = 16;
 
 /** Copies a memory among a run's files, as it stands now. */
 export async function recall(memory: Memory, blobs: Blobs): Promise<FileList> {
-  return pMap(await memory.files(), async ({ path, text }) => [MEMORY_FOLDER + path, await blobs.put(text)], {
+  return pMap(await memory.files(), async ({ path, file }) => [MEMORY_FOLDER + path, await blobs.put(file)], {
     concurrency: COPIES_AT_ONCE,
   });
 }
@@ -77,18 +77,18 @@ export async function remember(
  */
 async function save(memory: Memory, blobs: Blobs, by: string, { path, base, ref }: Change): Promise<Saving> {
   const inMemory = (file: string): string => file.slice(MEMORY_FOLDER.length);
-  const text = ref && (await blobs.get(ref));
-  const mayReplace = (held: string | null, writer?: string): boolean =>
-    held === null || writer === by || digest(held) === base?.hash;
+  const file = ref && (await fetchFile(blobs, ref));
+  const mayReplace = (held: FileRef | null, writer?: string): boolean =>
+    held === null || writer === by || held.hash === base?.hash;
   try {
-    const held = await memory.write(inMemory(path), text, { by, mayReplace });
-    if (held === text || held === null) return { changes: [] };
+    const { held } = (await memory.write(inMemory(path), file, { by, mayReplace })) ?? {};
+    if (!held) return { changes: [] };
     const theirs: FileChanges[number] = [path, await blobs.put(held)];
     const changed = `${path} was changed by somebody else after this run read it`;
     if (!ref) return { changes: [theirs], conflict: `${changed}, so it was not deleted.` };
     const { dir, name, ext } = posix.parse(path);
     const copy = `${dir}/${name}.conflict-${ref.hash.slice(0, 6)}${ext}`;
-    await memory.write(inMemory(copy), text, { by });
+    await memory.write(inMemory(copy), file, { by });
     return {
       changes: [theirs, [copy, ref]],
       conflict: `${changed}. It now holds their version, and this run's is in ${copy}: merge the two, and delete that.`,
