@@ -119,6 +119,9 @@ importers:
       https-proxy-agent:
         specifier: 9.1.1
         version: 9.1.1
+      ipaddr.js:
+        specifier: 2.5.0
+        version: 2.5.0
       jsonc-parser:
         specifier: 3.3.1
         version: 3.3.1
@@ -328,6 +331,9 @@ importers:
       '@errand/validator':
         specifier: workspace:*
         version: link:../../services/validator
+      '@errand/web':
+        specifier: workspace:*
+        version: link:../web
 
   packages/bus:
     dependencies:
@@ -545,6 +551,15 @@ importers:
         specifier: workspace:*
         version: link:../protocol
 
+  packages/web:
+    dependencies:
+      '@errand/network':
+        specifier: workspace:*
+        version: link:../network
+      '@errand/protocol':
+        specifier: workspace:*
+        version: link:../protocol
+
   services/host-guard:
     dependencies:
       '@errand/bus':
@@ -553,12 +568,18 @@ importers:
       '@errand/models':
         specifier: workspace:*
         version: link:../../packages/models
+      '@errand/network':
+        specifier: workspace:*
+        version: link:../../packages/network
       '@errand/protocol':
         specifier: workspace:*
         version: link:../../packages/protocol
       '@errand/toolhost':
         specifier: workspace:*
         version: link:../../packages/toolhost
+      '@errand/web':
+        specifier: workspace:*
+        version: link:../../packages/web
 
   services/parent:
     dependencies:
@@ -1941,6 +1962,10 @@ packages:
   ipaddr.js@1.9.1:
     resolution: {integrity: sha512-0KI/607xoxSToH7GjN1FfSbLoU0+btTicjsQSWQlh/hZykN8KpmMf7uYwPW3R+akZ6R/w18ZlXSHBYXiYUPO3g==}
     engines: {node: '>= 0.10'}
+
+  ipaddr.js@2.5.0:
+    resolution: {integrity: sha512-aq+t5NAc+cS6rZQQVWC2x98CPqGtKKTMDd4Gaodv0wShnItdKg/51djkGJ1hqH+Oy0ivDftCbSLCQob8zso01w==}
+    engines: {node: '>= 10'}
 
   is-arguments@1.2.0:
     resolution: {integrity: sha512-7bVbi0huj/wrIAOzb8U1aszg9kdi3KN/CyU19CTI7tAoZYEZoL9yCDXpbXN+uPsuWnP02cyug1gleqq+TU+YCA==}
@@ -4150,6 +4175,8 @@ snapshots:
   ip-address@10.7.8: {}
 
   ipaddr.js@1.9.1: {}
+
+  ipaddr.js@2.5.0: {}
 
   is-arguments@1.2.0:
     dependencies:

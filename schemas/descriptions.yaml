@@ -7,8 +7,8 @@ task:
   instructions.file: A file in the task's folder that holds the instructions.
   rules: What the parent and every worker must keep to. No cut drops them. Text, or { file }.
   rules.file: A file in the task's folder that holds the rules. `errand reanchor` reads it again.
-  inputs: What the agents can read. A list of files, folders and globs in the task's folder, or a map from names to them.
-  inputs.path: &path A file, folder or glob in the task's folder.
+  inputs: What the agents can read. A list of URLs and of files, folders and globs in the task's folder, or a map from names to them.
+  inputs.path: &path A URL, or a file, folder or glob in the task's folder.
   inputs.encoding: &encoding "Such as windows-1252 or shift_jis. Default: what the file declares, or UTF-8."
   inputs.mount: &mount Folders inside `path`, such as node_modules, that code and commands see read-only. They are not listed or searched.
   inputs.*.path: *path
@@ -77,6 +77,7 @@ task:
   context.worker.model: *summarizer
   skills: Folders that hold skills, each a SKILL.md with its files.
   tools: Names under `tools` in errand.yaml. Their tools are added to the built-in ones.
+  web: The hosts that agents may `fetch` pages from, such as docs.example.com or *.example.org.
   memory: The name of a folder that outlives the run, which agents see at memory/. It may hold {labels.KEY}.
   reuse: The name under which an accepted script is kept, for later runs to try with no model. It may hold {labels.KEY}.
 
@@ -136,4 +137,6 @@ errand:
   tools.*.headers: Headers to send there. ${NAME} stands for an environment variable.
   tools.*.timeout: "The longest that a call may take, with its unit. Default: 60s."
   tools.*.needsApproval: "Which of an MCP server's tools need approval: true, false or their names. Default: all that are not read-only."
+  web: What may be fetched from the web.
+  web.private: The only hosts and ranges that may be fetched though they are not public, such as 127.0.0.1:8080.
   policies: Context policies of your own, by name. Each is the path of a module.

@@ -4,7 +4,7 @@ import { basename, dirname, join, relative, resolve } from "node:path";
 import { expect, test } from "vitest";
 import { ROOT } from "./support/project.ts";
 
-const SERVICE = ["protocol", "network", "bus", "models", "sandbox", "documents", "checks", "agent", "toolhost"];
+const SERVICE = ["protocol", "network", "bus", "models", "sandbox", "documents", "checks", "agent", "toolhost", "web"];
 const BELOW_APP = [...SERVICE, "task", "host-guard", "validator"];
 const ADAPTER = ["protocol", "bus", "checks", "launcher", "task", "stack", "app"];
 const ANY = "any";
@@ -20,6 +20,7 @@ const MAY_IMPORT = {
   "packages/tables": ["protocol"],
   "packages/toolhost": ["protocol", "network"],
   "packages/documents": ["protocol", "sandbox"],
+  "packages/web": ["protocol", "network", "documents"],
   "packages/checks": ["protocol", "sandbox", "documents", "threads", "tables"],
   "packages/agent": ["protocol", "bus", "models", "sandbox", "documents", "threads", "tables"],
   "packages/task": ["protocol", "documents", "tables"],

@@ -8,11 +8,13 @@ import {
   JsonSchema,
   type Output,
   PUBLIC_ROLES,
+  type Recording,
   Task,
 } from "@errand/protocol";
 import { Sandbox } from "@errand/sandbox";
 import { LoadedTask, type TaskFlags } from "@errand/task";
 import type { App } from "./app.ts";
+import { pageFetcher, replaying } from "./pages.ts";
 import { withRunInputs } from "./run-inputs.ts";
 
 export const WARNINGS_MAX = 10;
@@ -26,16 +28,20 @@ export function openJudge(): Judge & AsyncDisposable {
   });
 }
 
+/** A `recording` stands in for the web, where it has an input's page. */
+export type LoadFlags = TaskFlags & { recording?: Recording };
+
 /** Loads a task, and refuses one whose schema or checks could never judge an output. */
-export async function loadTask(app: App, path: string, flags: TaskFlags, judge: Judge): Promise<LoadedTask> {
-  const task = await LoadedTask.load(path, { ...(await withRunInputs(app, flags)), cwd: app.cwd });
+export async function loadTask(app: App, path: string, flags: LoadFlags, judge: Judge): Promise<LoadedTask> {
+  const fetchPage = replaying(flags.recording, flags.fetchPage ?? pageFetcher(app));
+  const task = await LoadedTask.load(path, { ...(await withRunInputs(app, flags)), cwd: app.cwd, fetchPage });
   for (const problem of unknownKeywords(task.job.output?.schema, ["schema"]).take(WARNINGS_MAX))
     task.warnings.push(task.describeOutput(problem));
   const weakness = task.job.reuse !== undefined && weaknessOf(task.job.output?.checks);
   if (weakness) task.warnings.push(task.source.describe({ at: ["reuse"], message: weakness }));
   for (const warning of task.warnings) app.warn(warning);
-  const elsewhere = app.remote !== undefined;
-  const problems = task.job.output ? await judge.review(caseOf(task, task.job.output), { elsewhere }) : [];
+  const setting = { elsewhere: app.remote !== undefined, fetches: task.job.web !== undefined };
+  const problems = task.job.output ? await judge.review(caseOf(task, task.job.output), setting) : [];
   if (problems.length > 0) throw task.outputError(problems);
   await checkStateSchemas(task, judge);
   return task;

@@ -13,6 +13,7 @@ import {
   type ValueSource,
 } from "@errand/protocol";
 import { recordingOf, shown } from "@errand/task";
+import { recordWeb } from "./pages.ts";
 import type { RunHandle } from "./run.ts";
 
 export interface OutputValue {
@@ -109,5 +110,6 @@ export async function saveOutput(
 
 export async function saveRecording(run: RunHandle, path: string): Promise<void> {
   mkdirSync(dirname(path), { recursive: true });
-  writeFileSync(path, `${JSON.stringify(await recordingOf(run.state.plan, run.events()), null, 2)}\n`);
+  const recording = { ...(await recordingOf(run.state.plan, run.events())), ...(await recordWeb(run)) };
+  writeFileSync(path, `${JSON.stringify(recording, null, 2)}\n`);
 }

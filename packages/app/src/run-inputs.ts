@@ -1,7 +1,7 @@
 // An input that is written as `run:RUN` is the accepted output of that run.
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { type InlineFile, stateOf, UsageError } from "@errand/protocol";
+import { type InlineFile, isUrl, stateOf, UsageError } from "@errand/protocol";
 import { splitPair, type TaskFlags } from "@errand/task";
 import type { App } from "./app.ts";
 
@@ -16,7 +16,7 @@ export const runInput = (id: string): string => PREFIX + id;
 /** Rewrites `NAME=PATH` so that it means the same from any folder. */
 export function absoluteInput(pair: string, cwd: string): string {
   const [name, path] = splitPair("--input", "NAME=PATH", pair);
-  return namesRun(path, cwd) ? pair : `${name}=${resolve(cwd, path)}`;
+  return namesRun(path, cwd) || isUrl(path) ? pair : `${name}=${resolve(cwd, path)}`;
 }
 
 /** Replaces each `run:RUN` by that run's output. A caller who is kept from some of the files may not name runs. */

@@ -146,8 +146,8 @@ async function afterAnyCommit(ask: () => Promise<"done" | "committing">): Promis
   while ((await ask()) === "committing") await sleep(COMMIT_POLL_MS);
 }
 
-/** Host code is never taken from the bus: a guard reads those parts from a file of its own. */
-export const forTheBus = ({ policies: _policies, tools: _tools, ...config }: Config): Config => config;
+/** Host code and private addresses are never taken from the bus: a guard reads those parts from a file of its own. */
+export const forTheBus = ({ policies: _policies, tools: _tools, web: _web, ...config }: Config): Config => config;
 
 /** The id of the run that a key gives. */
 export const idOf = (key: string): string => digest(key).slice(0, 12);

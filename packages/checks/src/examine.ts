@@ -11,7 +11,7 @@ import { type Guide, guideFor } from "./records/guide.ts";
 import { type Content, readFile } from "./records/read.ts";
 import { sheetProblems } from "./records/write.ts";
 import { taskFaults } from "./review.ts";
-import { type SourceTexts, sourceFiles, type ToolUse } from "./tool-results.ts";
+import { type SourceTexts, sourceFiles, type ToolUse, withPages } from "./tool-results.ts";
 
 interface ExamineJob {
   output: Output;
@@ -57,7 +57,7 @@ export async function examine({
     problems.add("sheet", () => problem);
   guide.schema?.check(content, guide.eachRecord, problems);
   const evidence = await gatherEvidence(content, output, { inputs, toolUses });
-  await checkRecords(evidence, content.records, output, guide, inputs, problems);
+  await checkRecords(evidence, content.records, output, guide, withPages({ inputs, toolUses }), problems);
   for (const check of output.checks) {
     if (check.kind !== "cited") continue;
     (await import("./citations/cited.ts")).checkCited(candidate.text, check, { inputs, toolUses }, problems);

@@ -147,8 +147,12 @@ export class Judge {
   /**
    * Faults in the task itself, found before any spend.
    * @param elsewhere whether another machine will judge it, so that what this one can run says nothing
+   * @param fetches whether agents can fetch pages, so that a selector needs no HTML among the inputs
    */
-  async review({ output, inputs, hidden }: Omit<Case, "candidate">, { elsewhere = false } = {}): Promise<Fault[]> {
+  async review(
+    { output, inputs, hidden }: Omit<Case, "candidate">,
+    { elsewhere = false, fetches = false } = {},
+  ): Promise<Fault[]> {
     const faults = output.changes ? changesFaults(output) : [];
     const answers = new Map<number, TextFile>();
     for (const [index, check] of output.checks.entries()) {
@@ -167,9 +171,9 @@ export class Judge {
       else answers.set(index, { path: check.path, text: await hidden(check.file) });
     }
     if (output.changes) return faults;
-    const pages = output.checks.some(hasSelector) ? await possiblePages(inputs) : [];
+    const pages = !fetches && output.checks.some(hasSelector) ? await possiblePages(inputs) : [];
     const deadlineMs = this.#deadline([...answers.values(), ...pages]);
-    const reviewed = await this.#threads.run("review", { output, answers, pages }, deadlineMs);
+    const reviewed = await this.#threads.run("review", { output, answers, pages, fetches }, deadlineMs);
     return [...("error" in reviewed ? [{ at: [], message: reviewed.error }] : reviewed.value), ...faults];
   }
 
@@ -275,14 +279,15 @@ const tooLarge = (inputs: Files, calls: MadeCall[] = []): boolean =>
 
 async function readAll(inputs: Files): Promise<TextFile[]> {
   const files: TextFile[] = [];
-  for (const path of inputs.sizes.keys()) files.push({ path, text: await inputs.read(path) });
+  for (const path of inputs.sizes.keys())
+    files.push({ path, text: await inputs.read(path), urls: inputs.refs.get(path)?.urls });
   return files;
 }
 
 async function readToolUses(tools: Case["tools"]): Promise<ToolUse[]> {
   const uses: ToolUse[] = [];
   for (const call of tools?.calls ?? [])
-    uses.push({ ...call, result: call.result && (await tools?.read(call.result)) });
+    uses.push({ ...call, urls: call.result?.urls, result: call.result && (await tools?.read(call.result)) });
   return uses;
 }
 

@@ -11,9 +11,10 @@ interface ReviewJob {
   /** The `equals` files, by the index of their check. */
   answers: Map<number, TextFile>;
   pages: TextFile[];
+  fetches: boolean;
 }
 
-export async function review({ output, answers, pages }: ReviewJob): Promise<Fault[]> {
+export async function review({ output, answers, pages, fetches }: ReviewJob): Promise<Fault[]> {
   const faults = taskFaults(output);
   const attempt = async <Value>(at: KeyPath, action: () => Promise<Value>): Promise<Value | undefined> => {
     try {
@@ -34,7 +35,7 @@ export async function review({ output, answers, pages }: ReviewJob): Promise<Fau
     if (!("selector" in check) || check.selector === undefined) continue;
     const { selector } = check;
     await attempt(at, () => countMatches(selector, ["<p></p>"]));
-    if (!pages.some(isHtml)) faults.push({ at, message: NO_PAGE });
+    if (!fetches && !pages.some(isHtml)) faults.push({ at, message: NO_PAGE });
   }
   return faults;
 }

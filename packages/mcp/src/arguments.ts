@@ -23,7 +23,7 @@ export const StartArguments = z.strictObject({
     .record(z.string(), z.union([text, ...InlineFile.options]))
     .optional()
     .describe(
-      "Inputs to add or replace, by name: a file or folder inside the server's folder, { content } or { base64 }.",
+      "Inputs to add or replace, by name: a file or folder inside the server's folder, a URL on a host that the task lists, { content } or { base64 }.",
     ),
   labels: z.record(z.string(), z.string()).default({}).describe("Labels for the run."),
   id: text.optional().describe("A key of your choosing. The same key gives the same run, so a retry costs nothing."),

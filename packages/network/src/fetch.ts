@@ -1,3 +1,4 @@
+import type { LookupFunction } from "node:net";
 import type { Dispatcher } from "undici";
 import { distrusts, secureContextOf, TRUST_ADVICE } from "./certificates.ts";
 import { proxyFor } from "./proxy.ts";
@@ -32,10 +33,11 @@ export function explainFetchFailure(error: unknown): string | undefined {
   return `the connection failed (${code})${distrusts(code) ? `. ${TRUST_ADVICE}` : ""}`;
 }
 
-async function dispatcherFor(network: Network): Promise<Dispatcher> {
+/** @param lookup resolves the hosts that are reached without a proxy */
+export async function dispatcherFor(network: Network, lookup?: LookupFunction): Promise<Dispatcher> {
   const { Agent, ProxyAgent } = await loadUndici();
   const trust = { secureContext: secureContextOf(network) };
-  const direct = new Agent({ connect: trust });
+  const direct = new Agent({ connect: { ...trust, ...(lookup && { lookup }) } });
   const proxies = new Map<string, Dispatcher>();
   return direct.compose((dispatchDirectly) => (request, handler) => {
     const proxy = proxyFor(new URL(request.origin ?? ""), network);

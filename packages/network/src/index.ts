@@ -1,5 +1,5 @@
 export { agentFor } from "./agent.ts";
 export { authoritiesOf, distrusts, secureContextOf, TRUST_ADVICE } from "./certificates.ts";
-export { explainFetchFailure, fetchWith, routeGlobalFetch } from "./fetch.ts";
+export { dispatcherFor, explainFetchFailure, fetchWith, routeGlobalFetch } from "./fetch.ts";
 export { ProxyError, type ProxyServer, proxyFor, proxySecrets } from "./proxy.ts";
 export { CERTIFICATE_VARIABLES, type Network, networkOf, withNetwork } from "./variables.ts";

@@ -2,12 +2,13 @@ import { isUtf8 } from "node:buffer";
 import { followLinks } from "./links.ts";
 import { digest, type FileRef } from "./stored/files.ts";
 import type { Mount } from "./stored/mounts.ts";
+import type { RecordedPage } from "./stored/recording.ts";
 
 /** A string stands for its bytes in UTF-8. */
 export type Content = string | Uint8Array;
 
 /** A file that is not stored yet. Unless `binary` and `executable` are given, the content decides them. */
-export interface FileData extends Pick<FileRef, "executable" | "link" | "binary"> {
+export interface FileData extends Pick<FileRef, "executable" | "link" | "binary" | "urls"> {
   content: Content;
   text?: string;
 }
@@ -69,7 +70,7 @@ export const linkTo = (target: string): FileData => ({ content: target, link: ta
 export const hasShebang = (content: Content): boolean => bytesOf(content.slice(0, 2)).toString() === "#!";
 
 export function refOf(file: Content | FileData): FileRef {
-  const { content, text, link, binary = typeof content !== "string" && isBinary(content) } = dataOf(file);
+  const { content, text, link, urls, binary = typeof content !== "string" && isBinary(content) } = dataOf(file);
   const { executable = hasShebang(content) } = dataOf(file);
   return {
     hash: digest(content),
@@ -78,6 +79,7 @@ export function refOf(file: Content | FileData): FileRef {
     ...(link !== undefined && { link }),
     ...(binary && { binary }),
     ...(text !== undefined && { text: { hash: digest(text), size: Buffer.byteLength(text) } }),
+    ...(urls && { urls }),
   };
 }
 
@@ -153,3 +155,14 @@ export function localFiles(files: Iterable<readonly [string, Content | FileData]
     blobs,
   );
 }
+
+/** A fetched file, with a name that suits it. */
+export interface Page {
+  name: string;
+  file: FileData;
+}
+
+export const pageFrom = ({ name, base64, binary = false, ...rest }: RecordedPage): Page => ({
+  name,
+  file: { content: Buffer.from(base64, "base64"), binary, ...rest },
+});

@@ -50,5 +50,6 @@ export * from "./stored/roles.ts";
 export * from "./stored/scripts.ts";
 export * from "./stored/tools.ts";
 export * from "./text.ts";
+export * from "./web.ts";
 export * from "./wire/commands.ts";
 export * from "./wire/subjects.ts";

@@ -97,7 +97,7 @@ export class ProcessGroup {
     this.needs = mergeNeeds(this.needs, more);
     const { pools, providers, keys, databases, sites } = this.needs;
     for (const [path, env] of Object.entries(sites)) sites[path] = withNetwork(env, network);
-    this.guard.update({ env: {}, concurrency: 0, providers: [], sites: structuredClone(sites) });
+    this.guard.update({ env: { ...network }, concurrency: 0, providers: [], sites: structuredClone(sites) });
 
     const spare = new Set(this.others.keys());
     const ensure = (service: ServiceName, settings: Settings, pool?: string, index = 0): void => {

@@ -48,6 +48,7 @@ async function load(
       setFlagsFromString("--semi-space-growth-factor=1");
       setFlagsFromString("--heap-growing-percent=30");
       return (await import("@errand/host-guard")).hostGuard({
+        env,
         loadConfig,
         findHostConfig,
         recovery,

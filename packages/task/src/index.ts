@@ -6,6 +6,7 @@ export { explain, parseOrExplain } from "./explain.ts";
 export type { GivenInputs } from "./inputs.ts";
 export { meantInput } from "./misnaming.ts";
 export { outlineTask, type TaskOutline } from "./outline.ts";
+export type { FetchPage } from "./pages.ts";
 export { isInside, shown } from "./paths.ts";
 export { isPipeline, type LoadedPipeline, readPipeline, type Stage } from "./pipeline.ts";
 export { readRecording, recordingOf } from "./recording.ts";

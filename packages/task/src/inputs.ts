@@ -6,6 +6,7 @@ import {
   type FileData,
   type InlineFile,
   isUnder,
+  isUrl,
   type KeyPath,
   linkTo,
   RESULTS_FOLDER,
@@ -19,6 +20,7 @@ import { decodeFile } from "./decode.ts";
 import { findMounts, linksInside, listFolder, type Origin, type Root } from "./folders.ts";
 import { splitGlob } from "./globs.ts";
 import { LocalMount } from "./mounts.ts";
+import { type FetchPage, readPage } from "./pages.ts";
 import { confine, isInside, requireEntry, requireFile, shown } from "./paths.ts";
 import { splitPair } from "./settings.ts";
 import type { Source } from "./source.ts";
@@ -26,6 +28,7 @@ import type { Source } from "./source.ts";
 const FILES_MAX = 50_000;
 const BYTES_MAX = 500 * 2 ** 20;
 const READS_AT_ONCE = 32;
+const FETCHES_AT_ONCE = 6;
 
 /** One item of `inputs`, or one `--input`. */
 interface Entry {
@@ -70,6 +73,7 @@ export interface InputOptions {
   /** Where the paths in `flags` start. */
   cwd?: string;
   given: GivenInputs | undefined;
+  fetchPage?: FetchPage;
   /** The task is a program's own, so its paths may lead out of the folder. */
   isDefinition?: boolean;
   /** Real paths of the hidden checks. A folder or glob leaves them out. */
@@ -89,7 +93,7 @@ export interface InputOptions {
 export async function readInputs(task: Task, source: Source, options: InputOptions): Promise<Map<string, FileData>> {
   const { entries, texts } = await listEntries(task, source, options);
   const found = new Map<string, Found>();
-  for (const entry of entries) {
+  for (const entry of entries.filter(({ path }) => !isUrl(path))) {
     for (const file of await source.blame(entry.at, () => expand(entry, options))) {
       const earlier = found.get(file.name);
       if (entry.name === undefined && earlier && earlier.real !== file.real) {
@@ -110,6 +114,18 @@ export async function readInputs(task: Task, source: Source, options: InputOptio
   }
   const bytes = found.values().reduce((sum, { size }) => sum + size, 0);
   if (found.size > FILES_MAX || bytes > BYTES_MAX) throw source.error([{ at: ["inputs"], message: tooMuch() }]);
+
+  const taken = new Set([...found.keys(), ...texts.map(([name]) => name)]);
+  const fetch = (entry: Entry): Promise<[string, FileData]> =>
+    source.blame(entry.at, async () => {
+      requireEncoding(entry.encoding);
+      const [name, file] = await readPage(entry, task, options.fetchPage);
+      if (taken.size === taken.add(inputName(name)).size)
+        throw new UsageError(`two inputs would be called ${name}. Name them, as in { a.html: URL, b.html: URL }.`);
+      return [inputName(name), file];
+    });
+  const urls = entries.filter(({ path }) => isUrl(path));
+  texts.push(...(await pMap(urls, fetch, { concurrency: FETCHES_AT_ONCE })));
 
   const read = (file: Found): Promise<[string, FileData]> =>
     source.blame(file.entry.at, async () => [file.name, await readInput(file, options)]);
@@ -239,13 +255,7 @@ async function readInput(
 ): Promise<FileData> {
   origins.set(name, { root, isPatchable: !isLink });
   if (link !== undefined) return linkTo(link);
-  try {
-    if (encoding) new TextDecoder(encoding);
-  } catch (cause) {
-    throw new UsageError(`"${encoding}" is not an encoding. Use a name such as utf-8, windows-1252 or shift_jis.`, {
-      cause,
-    });
-  }
+  requireEncoding(encoding);
   const bytes = await readFile(real).catch((cause: NodeJS.ErrnoException) => {
     throw new UsageError(`Cannot read ${shown(real)} (${cause.code}). Check its permissions.`, { cause });
   });
@@ -258,4 +268,14 @@ async function readInput(
   // An edit has to fit the file as it is, byte order mark and all.
   const isMarked = !file.binary && file.text !== undefined && bytes.equals(Buffer.from(`\uFEFF${file.text}`));
   return isMarked ? { content: bytes, executable } : { ...file, executable };
+}
+
+function requireEncoding(encoding: string | undefined): void {
+  try {
+    if (encoding) new TextDecoder(encoding);
+  } catch (cause) {
+    throw new UsageError(`"${encoding}" is not an encoding. Use a name such as utf-8, windows-1252 or shift_jis.`, {
+      cause,
+    });
+  }
 }

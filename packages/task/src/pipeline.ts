@@ -1,5 +1,5 @@
 import { basename, dirname } from "node:path";
-import { type KeyPath, nearest, Pipeline, Task, UsageError, workspacePath } from "@errand/protocol";
+import { isUrl, type KeyPath, nearest, Pipeline, Task, UsageError, workspacePath } from "@errand/protocol";
 import { splitGlob } from "./globs.ts";
 import type { GivenInputs } from "./inputs.ts";
 import { confine, resolveIn } from "./paths.ts";
@@ -89,7 +89,7 @@ async function readStage(
     .map(([limit, value]) => `limits.${limit}=${JSON.stringify(value)}`);
   const given: GivenInputs = { inputs: {}, folder };
   for (const [input, value] of Object.entries(written.inputs ?? {})) {
-    if (typeof value === "string") await requireInside(source, [...at, "inputs", input], value);
+    if (typeof value === "string" && !isUrl(value)) await requireInside(source, [...at, "inputs", input], value);
     if (typeof value === "string" || "content" in value) given.inputs[input] = value;
   }
   const listed = Array.isArray(task.inputs)

@@ -22,6 +22,7 @@ import type { Problem } from "./explain.ts";
 import { type GivenInputs, readInputs } from "./inputs.ts";
 import type { LocalMount } from "./mounts.ts";
 import { OutputReader } from "./output.ts";
+import type { FetchPage } from "./pages.ts";
 import { confine, requireEntry, resolveIn, shown } from "./paths.ts";
 import { tidyProse } from "./rules.ts";
 import { findSkills, readSkill } from "./skills.ts";
@@ -32,6 +33,8 @@ export interface TaskFlags extends SourceFlags {
   /** `NAME=PATH` */
   input?: string[];
   given?: GivenInputs;
+  /** Fetches the inputs that are URLs. */
+  fetchPage?: FetchPage;
 }
 
 /** A task with every file that it names read, and nothing sent anywhere yet. */
@@ -80,7 +83,7 @@ export class LoadedTask {
     return new UsageError(problems.map((problem) => this.describeOutput(problem)).join("\n"));
   }
 
-  private async read(task: Task, { input = [], cwd, given, definition }: TaskFlags): Promise<ResolvedTask> {
+  private async read(task: Task, { input = [], cwd, given, definition, fetchPage }: TaskFlags): Promise<ResolvedTask> {
     const output = task.output && (await this.outputReader.read(task.output));
     const warn = (warning: string): void => void this.warnings.push(warning);
     const inputs = await readInputs(task, this.source, {
@@ -88,6 +91,7 @@ export class LoadedTask {
       flags: input,
       cwd,
       given,
+      fetchPage,
       isDefinition: definition !== undefined,
       hidden: this.outputReader.hiddenPaths,
       read: this.paths,
@@ -133,6 +137,7 @@ export class LoadedTask {
       memory,
       reuse,
       sources: task.tools === undefined ? undefined : [task.tools].flat(),
+      web: task.web?.length ? [task.web].flat() : undefined,
     };
   }
 

@@ -10,6 +10,7 @@ import type { FindHostConfig } from "./planning/host-config.ts";
 import { budgetsIn, checkBudget, planRun } from "./planning/plan.ts";
 import { pinPolicies } from "./planning/policies.ts";
 import { pinTools } from "./planning/sources.ts";
+import { fetchTool } from "./planning/web.ts";
 import type { GuardParts } from "./reconciler.ts";
 import { recall, remember } from "./runs/memory.ts";
 import { runRemover } from "./runs/removal.ts";
@@ -31,11 +32,15 @@ export function commandHandler(
     const { configFile, replay, batch, stepwise } = command;
     const plan = planRun(command, (await loadConfig()) ?? command.config, replay?.lineup);
     const blobs = new Blobs(bus, id);
-    const tools = plan.sources?.length ? await pinTools(plan.sources, await findHostConfig(configFile), toolbox) : {};
+    const web = plan.web ? [fetchTool(plan.web)] : [];
+    const tools = plan.sources?.length
+      ? await pinTools(plan.sources, await findHostConfig(configFile), toolbox, web)
+      : {};
     const warnings = [...(command.warnings ?? []), ...(tools.warnings ?? [])];
     return {
       ...plan,
       ...tools,
+      ...(plan.web && { tools: [...web, ...(tools.tools ?? [])] }),
       warnings: warnings.length > 0 ? warnings : undefined,
       configFile,
       batch,

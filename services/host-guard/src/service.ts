@@ -10,10 +10,13 @@ import { recover } from "./core/control.ts";
 import { journalMetrics, stateMetrics } from "./metrics.ts";
 import { type GuardParts, reconcile, sendHeartbeat } from "./reconciler.ts";
 import { RunActors } from "./runs/actors.ts";
+import { Fetcher } from "./runs/fetcher.ts";
 import { ScriptSingleFlight } from "./runs/single-flight.ts";
 import { ToolRunner } from "./runs/tool-runner.ts";
 
 export interface GuardOptions extends Operator {
+  /** Holds the proxies and certificates for `fetch`. It may change while the guard runs. */
+  env?: NodeJS.ProcessEnv;
   /** The replicas of each stream that the guard creates. By default there are three on a cluster, and otherwise one. */
   replicas?: number;
   /** Given only when the whole stack has been down: what to do with the runs that it left running. */
@@ -22,7 +25,7 @@ export interface GuardOptions extends Operator {
 
 /** Owns access and limits, and alone writes the journal. */
 export const hostGuard =
-  ({ replicas, recovery, ...operator }: GuardOptions): Service =>
+  ({ env = {}, replicas, recovery, ...operator }: GuardOptions): Service =>
   async (context) => {
     const { bus, log, metrics } = context;
     const onError = (error: unknown): void => log.error({ err: error }, "a message could not be handled");
@@ -37,6 +40,7 @@ export const hostGuard =
       actors,
       peers,
       toolbox,
+      fetcher: new Fetcher(bus, env, operator.findHostConfig),
       findHostConfig: operator.findHostConfig,
       onError,
     });

@@ -3,6 +3,7 @@ import { z } from "zod";
 import type { Agent } from "../agent.ts";
 import { readLoosely } from "./arguments.ts";
 import { unquote } from "./numerals.ts";
+import { receivePage } from "./page.ts";
 import { tool } from "./tool.ts";
 
 const QUESTION_MAX = 8000;
@@ -39,7 +40,8 @@ export async function overruled(agent: Agent, call: ToolCall & { key: string }):
 }
 
 async function callExternal(agent: Agent, key: string, request: ExternalRequest): Promise<ToolResult | undefined> {
-  const { file, text: said, isError, attachments } = await agent.ask("reach", { key, request });
+  const { file, path, text: said, isError, attachments } = await agent.ask("reach", { key, request });
+  if (file && path !== undefined) return receivePage(agent, path, file);
   const text = file ? await agent.workspace.blobs.get(file) : said;
   if (text === undefined) return undefined;
   if (!attachments) return { text, isError };

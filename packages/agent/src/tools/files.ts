@@ -19,9 +19,9 @@ const ABOUT_TEXTS =
   `that text in UTF-8 at /${TEXT_FOLDER}PATH.txt.`;
 
 export function describeFile({ workspace }: Agent, path: string): string {
-  const { size = 0, link, binary, text } = workspace.refs.get(path) ?? {};
+  const { size = 0, link, binary, text, urls } = workspace.refs.get(path) ?? {};
   if (link !== undefined) return `${path} (link to ${link})`;
-  return `${path} (${[count(size, "byte"), binary && "binary", text && "with text"].filter(Boolean).join(", ")})`;
+  return `${path} (${[count(size, "byte"), binary && "binary", text && "with text", urls && `from ${urls.at(-1)}`].filter(Boolean).join(", ")})`;
 }
 
 export function describeFiles(agent: Agent, paths: string[], most: number): string {

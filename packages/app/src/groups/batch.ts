@@ -6,10 +6,19 @@ import type { App } from "../app.ts";
 import { checkOutFolder } from "../destinations.ts";
 import type { GroupItem } from "../group-state/group.ts";
 import { loadTask, openJudge } from "../load.ts";
+import { replaying } from "../pages.ts";
 import { prepareRun, refuseKeysIn, secretsFor } from "../prepare.ts";
 import type { RunHandle } from "../run.ts";
 import { withRunInputs } from "../run-inputs.ts";
-import { configOf, type GroupFiles, type GroupKind, type GroupPlan, type GroupSpec, taskHashOf } from "./kind.ts";
+import {
+  configOf,
+  type GroupFiles,
+  type GroupKind,
+  type GroupPlan,
+  type GroupSpec,
+  pageFetcherOf,
+  taskHashOf,
+} from "./kind.ts";
 import { MergedTable } from "./merge.ts";
 import { OutputFolders } from "./outputs.ts";
 
@@ -34,12 +43,13 @@ export class BatchKind implements GroupKind {
     const loaded = await configOf(app, spec);
     await using judge = openJudge();
     const { definition, given, input } = recipe;
-    const flags = await withRunInputs(app, { set: [...recipe.set, ...limits], input, definition, given });
+    const recording = recipe.replay === undefined ? undefined : await readRecording(recipe.replay);
+    const fetchPage = replaying(recording, pageFetcherOf(app, spec));
+    const flags = await withRunInputs(app, { set: [...recipe.set, ...limits], input, definition, given, fetchPage });
     const task = await EachTask.load(recipe.task, flags, this.work, names, (path, withItem) =>
       loadTask(app, path, withItem, judge),
     );
     this.checkNaming(task.common);
-    const recording = recipe.replay === undefined ? undefined : await readRecording(recipe.replay);
     const labelsOf = (item: string): Labels => ({ item, ...recipe.labels });
     const setup = { loaded, choice: recipe.choice, labels: labelsOf(first), recording };
     const template = await prepareRun(app, withJob(task.sample, task.common), setup);

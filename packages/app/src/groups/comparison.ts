@@ -28,6 +28,7 @@ import {
   type GroupPlan,
   type GroupSpec,
   outFolderOf,
+  pageFetcherOf,
   taskHashOf,
 } from "./kind.ts";
 import { listRecordings, readRecordings, recordingPath } from "./recordings.ts";
@@ -78,17 +79,20 @@ export class ComparisonKind implements GroupKind {
     const loaded = await configOf(app, spec);
     await using judge = openJudge();
     const tasks = new Map<string, LoadedTask>();
+    const fetchPage = pageFetcherOf(app, spec);
 
     /** @returns a prepared run for each of the variant's recordings, or a single live run */
     async function prepare(variant: Variant, place: string): Promise<PreparedRun[]> {
       const { set, choice } = flagsOf(recipe, variant);
       const key = JSON.stringify(set);
-      const task = tasks.get(key) ?? (await loadTask(app, recipe.task, { set, input: recipe.input }, judge));
+      const recordings = recipe.replay ? await readRecordings(recipe.replay, variant) : [undefined];
+      const flags = { set, input: recipe.input, recording: recordings[0], fetchPage };
+      const task = tasks.get(key) ?? (await loadTask(app, recipe.task, flags, judge));
       tasks.set(key, task);
       const labels = { ...recipe.labels, ...Object.fromEntries(variant), variant: nameOf(variant) };
       const setup = { loaded, labels, choice: recipe.replay ? recipe.choice : choice };
       const prepared = [];
-      for (const recording of recipe.replay ? await readRecordings(recipe.replay, variant) : [undefined])
+      for (const recording of recordings)
         prepared.push(await prepareRun(app, keptApart(task, place), { ...setup, recording }));
       return prepared;
     }

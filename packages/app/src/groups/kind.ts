@@ -1,15 +1,24 @@
 import { existsSync } from "node:fs";
-import type { BatchSummary, ItemResult } from "@errand/protocol";
-import { type Batch, digest, type ResolvedTask } from "@errand/protocol";
-import type { LoadedConfig } from "@errand/task";
-import { readConfig } from "@errand/task";
+import {
+  type Batch,
+  type BatchSummary,
+  digest,
+  type ItemResult,
+  type RecordedPage,
+  type ResolvedTask,
+} from "@errand/protocol";
+import { type FetchPage, type LoadedConfig, readConfig } from "@errand/task";
 import type { App } from "../app.ts";
 import type { GroupItem } from "../group-state/group.ts";
+import { pageFetcher } from "../pages.ts";
 import type { PreparedRun } from "../prepare.ts";
 import type { RunHandle } from "../run.ts";
 
 /** All that says what a group's runs are. */
-export type GroupSpec = Pick<Batch, "id" | "recipe" | "limits" | "out" | "nanos">;
+export type GroupSpec = Pick<Batch, "id" | "recipe" | "limits" | "out" | "nanos"> & {
+  /** On a resume, the pages that the group's runs were given as inputs. */
+  earlierPages?(): Promise<RecordedPage[]>;
+};
 
 /** A group's task, read and found sound. */
 export interface GroupPlan {
@@ -57,6 +66,10 @@ export const outFolderOf = (app: App, { id, out }: GroupSpec): string => out ?? 
 /** The config that the group was started with or, where that is gone, the config at hand. */
 export const configOf = (app: App, { recipe: { config } }: GroupSpec): Promise<LoadedConfig | undefined> =>
   config && existsSync(config) ? readConfig(config) : app.loadConfig();
+
+/** All the runs of a group get the same page for an address. */
+export const pageFetcherOf = (app: App, spec: GroupSpec): FetchPage =>
+  pageFetcher(app, { config: () => configOf(app, spec), earlier: spec.earlierPages });
 
 /** Stored groups depend on this giving the same hash for ever. */
 export const taskHashOf = (jobs: ResolvedTask[]): string =>

@@ -8,7 +8,14 @@ import {
   toUsd,
   UsageError,
 } from "@errand/protocol";
-import { type LoadedPipeline, readPipeline, readRecording, type Stage, type TaskFlags } from "@errand/task";
+import {
+  type FetchPage,
+  type LoadedPipeline,
+  readPipeline,
+  readRecording,
+  type Stage,
+  type TaskFlags,
+} from "@errand/task";
 import type { App } from "../app.ts";
 import { checkOutFolder, checkRecordingFile } from "../destinations.ts";
 import type { GroupItem } from "../group-state/group.ts";
@@ -18,7 +25,7 @@ import { saveRecording } from "../result.ts";
 import type { RunHandle } from "../run.ts";
 import { runInput } from "../run-inputs.ts";
 import { inStage, stageFlags } from "../stages.ts";
-import { configOf, type GroupFiles, type GroupKind, type GroupPlan, type GroupSpec } from "./kind.ts";
+import { configOf, type GroupFiles, type GroupKind, type GroupPlan, type GroupSpec, pageFetcherOf } from "./kind.ts";
 import { OutputFolders } from "./outputs.ts";
 
 export interface PipelineRequest {
@@ -47,6 +54,7 @@ const recordingOf = (folder: string, stage: string): string => join(folder, `${s
 /** A pipeline runs a task for each stage, and gives a stage the accepted outputs of the stages that it needs. */
 export class PipelineKind implements GroupKind {
   private readonly app: App;
+  private fetchPage: FetchPage | undefined;
   private readonly work: Stages;
   private readonly outputs: OutputFolders;
 
@@ -114,10 +122,11 @@ export class PipelineKind implements GroupKind {
     const { choice, labels, replay } = spec.recipe;
     const budget = stage.hasOwnBudget || spec.nanos === undefined ? [] : [`limits.usd=${toUsd(spec.nanos)}`];
     const set = [...stage.set, ...spec.limits, ...budget];
+    this.fetchPage ??= pageFetcherOf(app, spec);
     return inStage(stage, async () => {
       await using judge = openJudge();
-      const task = await loadTask(app, stage.path, { ...flags, set }, judge);
       const recording = replay === undefined ? undefined : await readRecording(recordingOf(replay, stage.name));
+      const task = await loadTask(app, stage.path, { ...flags, set, recording, fetchPage: this.fetchPage }, judge);
       const loaded = await configOf(app, spec);
       return prepareRun(app, task, { loaded, choice, labels: { stage: stage.name, ...labels }, recording });
     });

@@ -1,13 +1,19 @@
-import { type Batch, count, isRemoved, TaskLimits, toNanos, UsageError } from "@errand/protocol";
+import type { Bus } from "@errand/bus";
+import { type Batch, count, isRemoved, type RecordedPage, TaskLimits, toNanos, UsageError } from "@errand/protocol";
 import { applySetting, parseOrExplain } from "@errand/task";
 import { z } from "zod";
 import type { App } from "../app.ts";
 import { detachedGroups, removeDetached } from "../group-state/detached.ts";
 import type { Group } from "../group-state/group.ts";
+import { inputPagesOf } from "../pages.ts";
+import { RunHandle } from "../run.ts";
 import type { Session } from "../session.ts";
 import { Driver } from "./driver.ts";
 import { kindOf } from "./kinds.ts";
 import { goesOn, readItems } from "./result.ts";
+
+/** A batch's runs all have the same pages, and a pipeline has few stages. */
+const RUNS_SEARCHED_MAX = 50;
 
 export interface GroupChanges {
   /** `limits.KEY=VALUE`, for every item that is not finished. */
@@ -42,7 +48,8 @@ export async function resumeGroup(
   if (removed > 0) app.warn(`This leaves out ${count(removed, "run")} that \`errand rm\` removed.`);
 
   const names = group.items.map(({ name }) => name);
-  const plan = known.some((result) => goesOn(record, result)) ? await kind.plan(record, names, known) : undefined;
+  const spec = { ...record, earlierPages: () => pagesOf(bus, known) };
+  const plan = known.some((result) => goesOn(record, result)) ? await kind.plan(spec, names, known) : undefined;
   if (plan && plan.taskHash !== record.gist && known.some(({ id }) => id === null)) kind.onTaskEdited();
   // Whoever resumes a group that has no driver decides anew whether it goes on unattended.
   if (!isDetachedDriver && !(await group.heartbeat.isAlive()))
@@ -79,4 +86,13 @@ function usdIn(settings: string[]): number | undefined {
   const written = {};
   for (const setting of settings) applySetting(written, setting);
   return parseOrExplain(z.object({ limits: TaskLimits.optional() }), written, "--set").limits?.usd;
+}
+
+async function pagesOf(bus: Bus, items: { id: string | null }[]): Promise<RecordedPage[]> {
+  const pages = new Map<string | undefined, RecordedPage>();
+  for (const id of items.flatMap(({ id }) => id ?? []).slice(0, RUNS_SEARCHED_MAX)) {
+    const run = await RunHandle.open(bus, id);
+    for (const page of run ? await inputPagesOf(run) : []) pages.set(page.urls[0], page);
+  }
+  return [...pages.values()];
 }

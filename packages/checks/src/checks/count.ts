@@ -17,7 +17,8 @@ export async function checkCount(
   if (selector === undefined) return;
 
   const pages = inputs.filter(isHtml).map(({ text }) => text);
-  if (pages.length === 0) throw new Error(NO_PAGE);
+  if (pages.length === 0)
+    return problems.add(`No HTML page has been fetched, so ${show(selector)} has nothing to count.`);
   const matches = await countMatches(selector, pages);
   if (matches === records) return;
   problems.add(`${found}, but ${show(selector)} matches ${count(matches, "element")}. Give one record for each.`);

@@ -18,7 +18,7 @@ const CLOSING_MARKS: Record<string, string> = {
 };
 const OPENING = /(?<=^|[\s:,;])["“„«'‘「]/;
 /** A place in the source, such as "p. 3". It is allowed, and not checked. */
-const LOCATOR = String.raw`[\s,]*\(?(?:pp?\.|pages?|lines?|section|§) ?\d[\d.–-]*\)?`;
+const LOCATOR = String.raw`(?:[\s,]+\(?|\(|^)(?:pp?\.|pages?|lines?|section|§) ?\d[\d.–-]*\)?`;
 const AFTER_NAME = new RegExp(String.raw`(?:${LOCATOR})?[\s:,–—-]*$`, "i");
 const AFTER_QUOTE = new RegExp(String.raw`^(?:${LOCATOR})?[\s.,;…/]*(?:and )?`, "i");
 const QUOTATION = /(?<=^|[\s(])["“](?=\S)([^"“”]+)["”]/g;

@@ -1,4 +1,4 @@
-import { nearest } from "@errand/protocol";
+import { isUrl, nearest, pageAddress } from "@errand/protocol";
 import { describeNearest } from "../grounding/nearest.ts";
 import { PhraseSearch } from "../grounding/phrases.ts";
 import { Source } from "../grounding/source.ts";
@@ -18,7 +18,7 @@ interface Entry {
   calls: number;
 }
 
-/** The inputs and the tools that a footnote may name. A source is read when it is first searched. */
+/** The inputs, pages and tools that a footnote may name. A source is read when it is first searched. */
 export class Sources {
   readonly #entries = new Map<string, Entry[]>();
   readonly #arguments: TextFile[];
@@ -27,11 +27,14 @@ export class Sources {
   readonly #phrases = new Set<string>();
 
   constructor({ inputs, toolUses }: SourceTexts) {
-    for (const file of inputs) this.#entries.set(file.path, [{ file, calls: 0 }]);
+    const add = (names: string[], entry: Entry): void => {
+      for (const name of names) this.#entries.set(name, [...(this.#entries.get(name) ?? []), entry]);
+    };
+    for (const file of inputs) add([file.path, ...(file.urls ?? [])], { file, calls: 0 });
     for (const [index, use] of toolUses.entries()) {
       if (use.result === undefined) continue;
-      const entry = { file: resultFile(use, index), calls: index + 1 };
-      this.#entries.set(use.tool, [...(this.#entries.get(use.tool) ?? []), entry]);
+      const file = resultFile(use, index);
+      add(file.urls ? [...file.urls, file.path] : [use.tool], { file, calls: index + 1 });
     }
     this.#arguments = toolUses.map(argumentsFile);
   }
@@ -40,10 +43,12 @@ export class Sources {
     return [...this.#entries.keys()];
   }
 
-  /** A path may leave out its folders, if it then still names one input. */
+  /** A path may leave out its folders, if it then still names one input. A URL may be written as a Markdown link. */
   resolve(written: string): string | undefined {
     const name = written.replace(/^\.?\//, "");
     if (this.#entries.has(name)) return name;
+    const url = pageAddress(name.replace(/^\[.*\]\((.*)\)$|^<(.*)>$/, "$1$2"));
+    if (url !== undefined && this.#entries.has(url)) return url;
     const matches = this.names.filter((path) => path.endsWith(`/${name}`));
     return matches.length === 1 ? matches[0] : undefined;
   }
@@ -65,6 +70,7 @@ export class Sources {
       const meant = other ?? nearest(source, this.names);
       const known = this.names.slice(0, NAMES_SHOWN).join(", ") || "there is none";
       const fix = meant ? `Did you mean ${meant}?` : `Name one of those: ${known}.`;
+      if (isUrl(source)) return `${show(source)} has not been fetched. ${fix}`;
       return `${show(source)} is not an input, nor a tool that has returned a result. ${fix}`;
     }
     if (other) return `the quote is in ${other}, not in ${source}.`;

@@ -14,6 +14,13 @@ export class Links {
   readonly written = new Set<string>();
   #base: string | undefined;
   readonly #addresses: string[] = [];
+  readonly #fetchedFrom: string | undefined;
+
+  /** @param urls those of a fetched page, which outrank whatever the page says of its own address */
+  constructor(urls: string[] = []) {
+    this.#fetchedFrom = urls.at(-1);
+    for (const url of urls) this.#add(url);
+  }
 
   /** Text may be a link, or mention links. */
   addText(text: string): void {
@@ -61,7 +68,8 @@ export class Links {
 
   /** Every link, with its absolute address. */
   *resolved(): Generator<[string, URL]> {
-    const addresses = this.#addresses.length > 0 ? this.#addresses : [NOWHERE];
+    const stated = this.#addresses.length > 0 ? this.#addresses : [NOWHERE];
+    const addresses = this.#fetchedFrom ? [this.#fetchedFrom] : stated;
     for (const base of new Set(addresses.map((address) => URL.parse(this.#base ?? "", address)?.href ?? address))) {
       for (const link of this.written) {
         const url = URL.parse(link, base);

@@ -16,13 +16,14 @@ const ESCAPES: Record<string, string> = { b: " ", f: " ", n: "\n", r: "\r", t: "
 
 /** Everything in one input that a value may have been taken from. */
 export class Source {
-  readonly links = new Links();
+  readonly links: Links;
   readonly passages: Passage[] = [];
   /** The strings of the passage that is being read. */
   readonly #strings: string[] = [];
   readonly #jsonNumbers: string[] = [];
 
   constructor(file: TextFile) {
+    this.links = new Links(file.urls);
     const format = formatOf(file.path);
     const text = file.text.replace(/^\ufeff/, "");
     if (isHtml(file)) {

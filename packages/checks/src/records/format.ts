@@ -5,6 +5,8 @@ import { isWorkbook } from "@errand/protocol";
 export interface TextFile {
   path: string;
   text: string;
+  /** As in a `FileRef`. */
+  urls?: string[];
 }
 
 /** A file that may hold records. A workbook has `sheets` in place of its text. */

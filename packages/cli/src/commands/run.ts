@@ -1,5 +1,5 @@
 import { type App, Session } from "@errand/app";
-import { loadTask, openJudge } from "@errand/app/load";
+import { type LoadFlags, loadTask, openJudge } from "@errand/app/load";
 import { prepareRun } from "@errand/app/prepare";
 import { startRun } from "@errand/app/start";
 import { type Labels, type ModelChoice, mayDelegate, oneLine, type ResolvedTask, UsageError } from "@errand/protocol";
@@ -29,7 +29,8 @@ export function identityOf(flags: RunFlags): { key?: string; labels: Labels; cho
 export async function run(app: App, path: string, flags: RunFlags): Promise<number> {
   const { key, labels, choice } = identityOf(flags);
   const loaded = await app.loadConfig();
-  const task = await load(app, path, flags);
+  const recording = flags.replay === undefined ? undefined : await readRecording(app.resolve(flags.replay));
+  const task = await load(app, path, { ...flags, recording });
   for (const [name] of (flags.input ?? []).map((pair) => splitPair("--input", "NAME=PATH", pair))) {
     const meant = meantInput(task.job, name);
     if (meant)
@@ -37,7 +38,6 @@ export async function run(app: App, path: string, flags: RunFlags): Promise<numb
         `--input adds ${name}, but the goal speaks of ${meant}, which stays. To replace that, write --input ${meant}=PATH.`,
       );
   }
-  const recording = flags.replay === undefined ? undefined : await readRecording(app.resolve(flags.replay));
   const prepared = await prepareRun(app, task, { loaded, choice, labels, recording, stepwise: flags.step });
   checkDestinations(app, flags, task.job.output?.file, task.paths);
 
@@ -69,7 +69,7 @@ export function demo(app: App, flags: RunFlags): Promise<number> {
 const essentialsOf = ({ name, goal, instructions, rules, inputs, strategy }: ResolvedTask): string =>
   JSON.stringify([name, goal, instructions, rules, inputs, strategy]);
 
-async function load(app: App, path: string, flags: TaskFlags): Promise<LoadedTask> {
+async function load(app: App, path: string, flags: LoadFlags): Promise<LoadedTask> {
   await using judge = openJudge();
   return await loadTask(app, path, flags, judge);
 }

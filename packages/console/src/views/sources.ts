@@ -39,7 +39,10 @@ export async function sourcesView(trace: Trace, { record, field = "" }: Asked): 
     .slice(0, PLACES_MAX)) {
     const { file, start, end } = source;
     // A tool's result is named after its call, as in find#3.json.
-    const ref = inputs.get(file) ?? calls[Number(/#(\d+)\.\w+$/.exec(file)?.[1]) - 1]?.result;
+    const ref =
+      inputs.get(file) ??
+      calls.find(({ path }) => path === file)?.result ??
+      calls[Number(/#(\d+)\.\w+$/.exec(file)?.[1]) - 1]?.result;
     if (!ref) continue;
     const text = await trace.read(ref);
     const stop = Math.min(end, start + MARKED_MAX);

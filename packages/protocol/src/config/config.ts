@@ -2,6 +2,7 @@ import { z } from "zod";
 import { Provider } from "../stored/model.ts";
 import { Name } from "../stored/model-assignments.ts";
 import { Language } from "../stored/tools.ts";
+import { isHostPattern } from "../web.ts";
 import { RequestOptions } from "./request-options.ts";
 import { isBuiltInPolicy } from "./task-context.ts";
 import { ToolSource } from "./user-tools.ts";
@@ -13,6 +14,13 @@ const BaseUrl = z
     const { username, password, search } = new URL(text);
     return !(username || password || search);
   }, "an address is journalled, so it may hold no password or query; name the key's variable in apiKeyEnv, and put other parameters under query");
+
+const PrivateAddress = z
+  .string()
+  .refine(
+    (text) => isHostPattern(text) || z.cidrv4().or(z.cidrv6()).safeParse(text).success,
+    "give a host or a range with no scheme or path, such as 127.0.0.1:8080, wiki.internal or 10.1.0.0/16",
+  );
 
 const rate = z.number().nonnegative();
 
@@ -48,6 +56,7 @@ export const Config = z.strictObject({
     .optional(),
   databases: z.record(Name, z.strictObject({ urlEnv: Variable })).optional(),
   tools: z.record(Name, ToolSource).optional(),
+  web: z.strictObject({ private: z.array(PrivateAddress).optional() }).optional(),
   policies: z
     .record(
       Name.refine((name) => !isBuiltInPolicy(name), "a built-in policy has that name. Choose another"),

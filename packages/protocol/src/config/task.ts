@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { toNanos } from "../stored/money.ts";
 import { type Limits, type ResolvedTask, Strategy } from "../stored/plan.ts";
+import { HostPattern } from "../web.ts";
 import { Duration } from "./duration.ts";
 import { TaskContext } from "./task-context.ts";
 import { TaskOutput, Timeout } from "./task-output.ts";
@@ -47,6 +48,7 @@ export const Task = z.strictObject({
   context: TaskContext.optional(),
   skills: z.union([text, z.array(text)]).optional(),
   tools: z.union([text, z.array(text)]).optional(),
+  web: z.union([HostPattern, z.array(HostPattern)]).optional(),
   memory: text.optional(),
   reuse: text.optional(),
 });

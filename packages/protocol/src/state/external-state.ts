@@ -1,5 +1,6 @@
 import type { Event } from "../stored/events.ts";
-import { type InboxItem, itemId, type MadeCall } from "../stored/external.ts";
+import { type ExternalResult, type InboxItem, itemId, type MadeCall } from "../stored/external.ts";
+import { FETCH_TOOL } from "../web.ts";
 import type { Agent, ExternalCall, ExternalState, Run } from "./state.ts";
 
 export const newExternalState = (): ExternalState => ({
@@ -70,7 +71,22 @@ export function withdrawCalls({ external }: Run, agent: Agent): void {
 export function madeCalls({ external }: Run): MadeCall[] {
   return external.reviewed.flatMap(({ request, result }) =>
     request.kind === "tool"
-      ? { tool: request.tool, arguments: request.arguments, result: result?.isError ? undefined : result?.file }
+      ? {
+          tool: request.tool,
+          arguments: request.arguments,
+          result: result?.isError ? undefined : result?.file,
+          path: result?.path,
+        }
+      : [],
+  );
+}
+
+/** The calls to `fetch` that have ended, in order. */
+export function fetchesOf({ external, plan }: Run): ({ url: string } & ExternalResult)[] {
+  if (!plan.web) return [];
+  return external.reviewed.flatMap(({ request, result }) =>
+    request.kind === "tool" && request.tool === FETCH_TOOL && result
+      ? { url: (request.arguments as { url: string }).url, ...result }
       : [],
   );
 }

@@ -22,15 +22,20 @@ export type Attachment = z.infer<typeof Attachment>;
 
 /**
  * A tool's output is a `file`, since it may be long. With neither `text` nor `file`, the agent may make the call
- * itself.
+ * itself. A fetched page has the `path` at which the agent gets its `file`.
  */
 export const ExternalResult = z
-  .object({ text: z.string(), file: FileRef, isError: z.boolean(), attachments: z.array(Attachment) })
+  .object({ text: z.string(), file: FileRef, isError: z.boolean(), attachments: z.array(Attachment), path: z.string() })
   .partial();
 export type ExternalResult = z.infer<typeof ExternalResult>;
 
 /** A call to one of the user's tools. It has a `result` only if the tool itself returned one, and not an error. */
-export const MadeCall = z.object({ tool: z.string(), arguments: z.unknown(), result: FileRef.optional() });
+export const MadeCall = z.object({
+  tool: z.string(),
+  arguments: z.unknown(),
+  result: FileRef.optional(),
+  path: z.string().optional(),
+});
 export type MadeCall = z.infer<typeof MadeCall>;
 
 /** What a person is asked. A question with a `tool` asks whether a call that was cut off took effect. */

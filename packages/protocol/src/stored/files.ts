@@ -13,6 +13,8 @@ export const FileRef = BlobRef.extend({
   binary: z.boolean().optional(),
   /** The UTF-8 text that is read in place of the bytes: a document's text, or text from another encoding. */
   text: BlobRef.optional(),
+  /** Of a fetched file: the address that was asked for, and each redirect. The last is the base of the file's links. */
+  urls: z.array(z.string()).optional(),
 });
 export type FileRef = z.infer<typeof FileRef>;
 

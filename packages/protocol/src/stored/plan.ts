@@ -55,6 +55,8 @@ export const ResolvedTask = z.object({
   reuse: z.string().optional(),
   /** Names under `tools` in the config. */
   sources: z.array(z.string()).optional(),
+  /** The hosts that `fetch` may reach. */
+  web: z.array(z.string()).optional(),
 });
 export type ResolvedTask = z.infer<typeof ResolvedTask>;
 

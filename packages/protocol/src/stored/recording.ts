@@ -2,6 +2,16 @@ import { z } from "zod";
 import { Charge, ModelOutcome, Reply } from "./model.ts";
 import { ModelAssignments } from "./model-assignments.ts";
 
+/** A fetched file. `name` is its path in the recorded run. */
+export const RecordedPage = z.object({
+  name: z.string(),
+  urls: z.array(z.string()),
+  base64: z.string(),
+  text: z.string().optional(),
+  binary: z.boolean().optional(),
+});
+export type RecordedPage = z.infer<typeof RecordedPage>;
+
 /** The models' side of a run, as `--record` writes it. */
 export const Recording = z.object({
   format: z.literal("errand-recording"),
@@ -16,5 +26,11 @@ export const Recording = z.object({
   steps: z.record(z.string(), z.array(z.object({ cue: z.string().optional(), reply: Reply, charge: Charge }))),
   /** The summaries of each agent, in order. */
   summaries: z.record(z.string(), z.array(ModelOutcome)).optional(),
+  /** The inputs that were given as URLs. */
+  pages: z.array(RecordedPage).optional(),
+  /** The calls to `fetch` that went to the web, in order. Each has a page or an error. */
+  fetches: z
+    .array(z.object({ url: z.string(), page: RecordedPage.optional(), error: z.string().optional() }))
+    .optional(),
 });
 export type Recording = z.infer<typeof Recording>;

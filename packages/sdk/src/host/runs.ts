@@ -29,11 +29,11 @@ export const runCalls = (shared: SharedSession, judge: Judge): Omit<Wire.Calls, 
       args,
       "start()",
     );
-    const flags = { set: settingsOf(set), given: inputs && { inputs, folder: cwd } };
+    const recording = replay === undefined ? undefined : await readRecording(resolve(cwd, replay));
+    const flags = { set: settingsOf(set), given: inputs && { inputs, folder: cwd }, recording };
     const loaded = await (typeof task === "string"
       ? loadTask(app, resolve(cwd, task), flags, judge)
       : loadTask(app, cwd, { ...flags, definition: task }, judge));
-    const recording = replay === undefined ? undefined : await readRecording(resolve(cwd, replay));
     const choice = { parent: parentModel, worker: workerModel };
     const prepared = await prepareRun(app, loaded, { loaded: await app.loadConfig(), choice, labels, recording });
     return shared.launch((session) => startRun(session, prepared, { key: id }));

@@ -24,6 +24,8 @@ export interface Task {
   context?: Context & { parent?: Context; worker?: Context };
   skills?: OneOrMore;
   tools?: OneOrMore;
+  /** The hosts that agents may `fetch` from, such as "docs.example.com" or "*.example.org". */
+  web?: OneOrMore;
   memory?: string;
   reuse?: string;
 }

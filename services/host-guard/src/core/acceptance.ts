@@ -58,7 +58,7 @@ export function* examine(run: Run, command: Command<"examine">): Decision<Answer
     inputs,
     mounts,
     sandboxMs,
-    toolCalls: standard.checks.some(readsSources) ? madeCalls(run) : undefined,
+    toolCalls: standard.checks.some(readsSources) || run.plan.web ? madeCalls(run) : undefined,
     committing: run.committing,
     receipt,
     reuse:

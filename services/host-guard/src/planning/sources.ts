@@ -1,4 +1,4 @@
-import { type Config, nearest, type Plan, ToolName, UsageError } from "@errand/protocol";
+import { type Config, nearest, type Plan, ToolName, UsageError, type UserTool } from "@errand/protocol";
 import type { Toolbox, ToolConfig } from "@errand/toolhost";
 import type { HostConfig } from "./host-config.ts";
 
@@ -26,7 +26,8 @@ export async function pinTools(
   sources: string[],
   host: HostConfig | undefined,
   toolbox: Toolbox,
+  others: UserTool[] = [],
 ): Promise<Pick<Plan, "tools" | "variables" | "warnings">> {
   checkSources(sources, host?.config);
-  return host ? toolbox.list(toolConfigOf(host), sources, TAKEN) : {};
+  return host ? toolbox.list(toolConfigOf(host), sources, [...TAKEN, ...others.map(({ name }) => name)]) : {};
 }

@@ -1,7 +1,15 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Blobs, type Bus, BusError, retry } from "@errand/bus";
-import { type Attachment, digest, type ExternalCall, messageOf, type Run, type UserTool } from "@errand/protocol";
+import {
+  type Attachment,
+  digest,
+  type ExternalCall,
+  isFetch,
+  messageOf,
+  type Run,
+  type UserTool,
+} from "@errand/protocol";
 import type { Toolbox, ToolConfig, ToolOutcome } from "@errand/toolhost";
 import pMap from "p-map";
 import type { Peers } from "../cluster/peers.ts";
@@ -12,6 +20,7 @@ import { stop } from "../core/lifecycle.ts";
 import type { FindHostConfig } from "../planning/host-config.ts";
 import { toolConfigOf } from "../planning/sources.ts";
 import type { RunActors } from "./actors.ts";
+import type { Fetcher, FetchOutcome } from "./fetcher.ts";
 
 /**
  * How long a call waits for its config. A new stack may not have been given the tools' environment yet, or the file may
@@ -26,6 +35,7 @@ interface Dependencies {
   actors: RunActors;
   peers: Peers;
   toolbox: Toolbox;
+  fetcher: Fetcher;
   findHostConfig: FindHostConfig;
   onError(error: unknown): void;
 }
@@ -35,11 +45,12 @@ interface ToolCallJob {
   call: ExternalCall;
   tool: UserTool;
   args: unknown;
-  config: ToolConfig;
+  /** Absent for `fetch`, which is not in the config. */
+  config?: ToolConfig;
 }
 
 /**
- * Runs the user's tools. A call is journalled before it is made, so after a crash the journal shows which calls were
+ * Runs the user's tools, and `fetch`. A call is journalled before it is made, so after a crash the journal shows which calls were
  * cut off.
  */
 export class ToolRunner {
@@ -71,6 +82,7 @@ export class ToolRunner {
   async close(): Promise<void> {
     this.closing = true;
     await Promise.race([Promise.all(this.work.values()), sleep(DRAIN_MS, undefined, { ref: false })]);
+    this.parts.fetcher.close();
     await this.parts.toolbox.close();
     await Promise.all(this.work.values());
   }
@@ -108,6 +120,7 @@ export class ToolRunner {
     const { request } = call;
     const tool = run.plan.tools?.find(({ name }) => request.kind === "tool" && name === request.tool);
     if (!tool || request.kind !== "tool") throw new Error(`Run ${run.id} has no tool for the call ${call.key}.`);
+    if (isFetch(tool)) return action({ run, call, tool, args: request.arguments });
     const find = async (): Promise<ToolConfig> => {
       const config = await this.parts.findHostConfig(run.plan.configFile);
       if (!config?.env) throw new Error("the host-guard has not been given their config. Resume the run where that is");
@@ -125,20 +138,24 @@ export class ToolRunner {
 
   private async review({ run, call, tool, args, config }: ToolCallJob): Promise<void> {
     const calls = earlierCalls(run, tool.name);
-    const found = await this.parts.toolbox.review(config, tool, args, { calls, labels: run.plan.labels });
+    const found = config
+      ? await this.parts.toolbox.review(config, tool, args, { calls, labels: run.plan.labels })
+      : await this.parts.fetcher.review(run, args, calls.length);
     if (!this.closing) await this.decide(run, call, (state, open) => review(state, open, found, calls.length));
   }
 
   private async make({ run, call, tool, config }: ToolCallJob): Promise<void> {
     const [leaseId, controller] = [randomUUID(), new AbortController()];
-    const { peers, toolbox } = this.parts;
+    const { peers, toolbox, fetcher } = this.parts;
     this.inFlight.set(leaseId, controller);
     try {
       const started = await this.decide(run, call, (state, open) => startCall(state, open, peers.id, leaseId));
       if (!started) return;
       const idempotencyKey = digest([run.id, run.startedAt, call.agent.id, call.key].join(" "));
       const context = { idempotencyKey, labels: run.plan.labels, signal: controller.signal };
-      const outcome = await toolbox.call(config, tool, started.arguments, context);
+      const outcome = config
+        ? await toolbox.call(config, tool, started.arguments, context)
+        : await fetcher.call(run, started.arguments, controller.signal);
       // Only this process knows how the call ended, so recording is retried through any outage.
       await retry(() => this.record(run, call, leaseId, outcome, started.isRetry), {
         when: (error) => error instanceof BusError && !this.closing && !this.parts.bus.nats.isClosed(),
@@ -153,11 +170,15 @@ export class ToolRunner {
     run: Run,
     call: ExternalCall,
     leaseId: string,
-    outcome: ToolOutcome,
+    outcome: ToolOutcome | FetchOutcome,
     isRetry: boolean,
   ): Promise<void> {
     if ("halfDone" in outcome)
       return this.decide(run, call, (state, open) => loseCall(state, open, leaseId, outcome.halfDone));
+    if ("store" in outcome) {
+      const result = await outcome.store();
+      return this.decide(run, call, (state, open) => completeCall(state, open, result));
+    }
     const { text, isError, attachments: given } = outcome.result;
     const doubt = isError && isRetry ? "\nAn earlier try was cut off, and may have taken effect." : "";
     const blobs = new Blobs(this.parts.bus, run.id);
