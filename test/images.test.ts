@@ -170,6 +170,18 @@ test("even under `full`, no request holds more images than providers take", asyn
   expect(sent("strong")[2].results.at(-1)).toContain("View it in your next reply.");
 });
 
+test("a Mistral server that takes two images in a request is asked again with only the first", async () => {
+  const tooMany = { status: 400, body: { error: { message: "At most 2 image(s) may be provided in one request." } } };
+  const look = viewer(1, 5, "small.png");
+  const { run, sent } = await looking({
+    files: { ...NOTE, ...FILES },
+    model: { model: "pixtral-12b", vision: undefined },
+    script: ({ images }) => (images.length > 2 ? tooMany : look()),
+  });
+  expect((await run()).json.status).toBe("accepted");
+  expect(sent("pixtral-12b").map(({ images }) => images.length)).toEqual([0, 0, 5, 1]);
+});
+
 test("a server that takes no images stops the run at once, with the fix", async () => {
   const refusal = {
     status: 500,

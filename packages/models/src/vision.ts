@@ -2,7 +2,7 @@ import type { Image, Model } from "@errand/protocol";
 
 /** Families that are served under many names, most of whose members see. */
 const SEES =
-  /claude|gemini|gpt-(4o|4[.-]1\b|4-turbo|[5-9])|(^|\/)o[1-9]|grok-[4-9]|gemma-?[3-9]|llama-?4|qwen-?3\.[5-9]|pixtral|llava|vision|vl\b|minicpm-v|moondream/i;
+  /claude|gemini|gpt-(4o|4[.-]1\b|4-turbo|[5-9])|(^|\/)o[1-9]|grok-[4-9]|gemma-?[3-9]|llama-?4|qwen-?3\.[5-9]|pixtral|mistral-(small|medium)|llava|vision|vl\b|minicpm-v|moondream/i;
 const BLIND =
   /gpt-(3|oss|4(-\d+k?)?$)|(^|\/)o[13]-mini|codex-spark|gemma-?3[:-](1b|270m)|deepseek-(chat|reasoner|[rv]\d)/i;
 

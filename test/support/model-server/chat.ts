@@ -38,6 +38,8 @@ export const chat = {
     if (messages.some(({ tool_calls }) => tool_calls?.length === 0)) return "tool_calls is empty";
     if (messages.some(({ role, content }) => role !== "user" && partsOf(content, "image_url").length > 0))
       return "only a user message may hold an image";
+    const followsResult = messages.some(({ role }, at) => role === "user" && messages[at - 1]?.role === "tool");
+    if (followsResult && /mistral|pixtral/.test(model)) return "a user message follows a result";
     if (max_tokens && /^(gpt-[5-9]|o\d)/.test(model)) return "max_tokens is not supported with this model";
   },
 

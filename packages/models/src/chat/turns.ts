@@ -8,6 +8,8 @@ import type { Part } from "../native.ts";
 const SIGNS_CALLS = /^(models\/|google\/)?gemini-(?![12]\b)/;
 /** What Google takes in place of a signature, for a call that its model did not make. */
 const NO_SIGNATURE = { extra_content: { google: { thought_signature: "skip_thought_signature_validator" } } };
+/** These models take images in a user message only if a reply stands between the results and that message. */
+const MISTRAL = /[sx]tral/i;
 
 /** A history as the messages of Chat Completions. */
 export function messagesOf(model: Model, history: LegalTurn[], layout: Layout): Json[] {
@@ -29,6 +31,7 @@ export function messagesOf(model: Model, history: LegalTurn[], layout: Layout): 
       messages.push(message);
       for (const { id, text } of turn.answers) messages.push({ role: "tool", tool_call_id: id, content: text });
       const shown = turn.answers.flatMap(imageParts);
+      if (shown.length > 0 && MISTRAL.test(model.model)) messages.push({ role: "assistant", content: "I will look." });
       if (shown.length > 0) messages.push({ role: "user", content: shown });
     } else if (Array.isArray(last?.content)) last.content.push({ type: "text", text: turn.text });
     else if (last && joinedTo.some((role) => role === last.role)) last.content += `\n\n${turn.text}`;
