@@ -29,19 +29,19 @@ export interface PageSources {
 export function pageFetcher(app: App, { config = () => app.loadConfig(), earlier }: PageSources = {}): FetchPage {
   const pages = new Map<string, Promise<Page>>();
   let known: Promise<RecordedPage[]> | undefined;
-  async function fetch(url: string, encoding: string | undefined): Promise<Page> {
+  async function fetch(url: string, asked: Parameters<FetchPage>[1]): Promise<Page> {
     known ??= earlier?.();
     const page = findPage((await known) ?? [], url);
     if (page) return page;
-    const options = { private: (await config())?.config.web?.private, network: networkOf(app.env), encoding };
+    const options = { private: (await config())?.config.web?.private, network: networkOf(app.env), ...asked };
     return (await import("@errand/web")).fetchPage(url, options).catch((cause: unknown) => {
       const shown = clip(url.replace(/\/\/[^/]*@/, "//"), URL_SHOWN_MAX);
       throw new UsageError(`Cannot fetch ${shown}: ${messageOf(cause)}`, { cause });
     });
   }
-  return (url, encoding) => {
-    const key = `${url} ${encoding}`;
-    const page = pages.get(key) ?? fetch(url, encoding);
+  return (url, asked) => {
+    const key = JSON.stringify([url, asked]);
+    const page = pages.get(key) ?? fetch(url, asked);
     pages.set(key, page);
     return page;
   };
@@ -50,8 +50,8 @@ export function pageFetcher(app: App, { config = () => app.loadConfig(), earlier
 /** Takes a page from the recording, where that has the page. */
 export const replaying =
   (recording: Recording | undefined, fetchPage: FetchPage): FetchPage =>
-  async (url, encoding) =>
-    findPage(recording?.pages ?? [], url) ?? fetchPage(url, encoding);
+  async (url, asked) =>
+    findPage(recording?.pages ?? [], url) ?? fetchPage(url, asked);
 
 function findPage(pages: RecordedPage[], url: string): Page | undefined {
   const page = pages.find(({ urls }) => urls[0] === pageAddress(url));

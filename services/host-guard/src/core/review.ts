@@ -5,6 +5,7 @@ import {
   agentOf,
   type Candidate,
   clip,
+  draftOf,
   type Grade,
   REUSE_KEY,
   type Response,
@@ -44,7 +45,11 @@ export function* startNextReview(run: Run, author: Agent, key: string, candidate
     const { hash, size } = candidate.file;
     yield started;
     yield { type: "call.requested", ...call, request: { kind: "review" } };
-    yield* ask(run, call, { kind: "review", question: check.question, output: { file: output.file, hash, size } });
+    yield* ask(run, call, {
+      kind: "review",
+      question: check.question,
+      output: { file: draftOf(output.file), hash, size },
+    });
   }
   return true;
 }
