@@ -159,6 +159,47 @@ test("when the window fills, old images go before any text, and whatif agrees wi
   expect([auto.usd, full.usd > auto.usd]).toEqual([json.usd, true]);
 });
 
+test("a policy of the user's sees each image's size, and drops an image or rewrites around it", async () => {
+  const policy = `export default ({ turns }) => ({
+    turns: turns.map((turn) => turn.role === "user" ? turn : { ...turn, text: "Rewritten.",
+      calls: turn.calls.map((call) => (call.images?.[0].width > 1000 ? { ...call, images: [] } : call)) }),
+  });`;
+  const { run, sent } = await looking({
+    files: { ...FILES, "narrow.js": policy },
+    task: { context: { policy: "narrow" } },
+    config: { policies: { narrow: "./narrow.js" } },
+    script: steps({ strong: [[view("wide.webp"), view("small.png")], [call("list_files")], ANSWER] }),
+  });
+  expect((await run()).json.status).toBe("accepted");
+  expect(sent("strong").map(({ images }) => images.map(({ width }) => width))).toEqual([[], [64], [64]]);
+});
+
+const JUDGED = { ...ANSWER_TASK.output, checks: [{ rubric: { criteria: ["It is blue."], model: "cheap" } }] };
+const PASS = [call("verdict", { criteria: [{ pass: true, reason: "It is." }] })];
+
+test("a judge may look at the inputs, and is pointed to `view` if it tries to read an image", async () => {
+  const script = steps({ strong: [ANSWER], cheap: [[view("small.png"), call("read_file", { path: "a.avif" })], PASS] });
+  const { run, sent } = await looking({
+    files: { ...FILES, "a.avif": picture({ format: "AVIF" }) },
+    task: { output: JUDGED },
+    script,
+  });
+  expect([(await run()).json.status, sent("cheap")[1].images[0].bytes]).toEqual(["accepted", SMALL]);
+  expect(sent("cheap")[1].results[1]).toContain("To see it, use `view`.");
+});
+
+test("a tool of the user's keeps the name `view`, and a judge does not get that tool", async () => {
+  const own = `import { tool } from "errand"; export const view = tool({ needsApproval: false, execute: () => "Mine." });`;
+  const { run, sent } = await looking({
+    files: { ...FILES, "own.js": own },
+    task: { tools: ["own"], output: JUDGED },
+    config: { tools: { own: { module: "own.js" } } },
+    script: steps({ strong: [[call("view")], ANSWER], cheap: [PASS] }),
+  });
+  expect([(await run()).json.status, sent("strong")[1].results]).toEqual(["accepted", ["Mine."]]);
+  expect(toolsOf(sent("cheap")[0])).not.toContain("view");
+});
+
 test("even under `full`, no request holds more images than providers take", async () => {
   const { run, sent } = await looking({
     files: { ...NOTE, ...FILES },

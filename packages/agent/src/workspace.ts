@@ -70,9 +70,9 @@ export class Workspace {
   }
 
   /** A file's text. Throws for a file that has none. */
-  async read(written: string): Promise<string> {
+  async read(written: string, onSeeing?: string): Promise<string> {
     const { path, ref } = this.find(written);
-    if (!textOf(ref)) throw new ToolError(await describeBinary(path, ref, this.blobs));
+    if (!textOf(ref)) throw new ToolError(await describeBinary(path, ref, this.blobs, onSeeing));
     return this.blobs.get(ref);
   }
 

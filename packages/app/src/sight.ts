@@ -1,9 +1,10 @@
+import { extname } from "node:path";
 import { canSee } from "@errand/models";
 import { isViewable, type Plan } from "@errand/protocol";
 
 /** Names the models that errand only assumes to be blind, if an input is an image or a PDF. */
 export function sightWarnings({ inputs, lineup: { parent, pools } }: Pick<Plan, "inputs" | "lineup">): string[] {
-  const [path] = inputs.find((input) => isViewable(...input)) ?? [];
+  const [path] = inputs.find(([name, file]) => extname(name) && isViewable(name, file)) ?? [];
   if (path === undefined) return [];
   const assumed = [parent, ...pools.map(({ model }) => model)].filter(
     (one) => one.vision === undefined && !canSee(one),

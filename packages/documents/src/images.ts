@@ -15,7 +15,7 @@ const PDF = /^(?!PK).*%PDF-/s;
 const startOf = (content: Uint8Array): string => Buffer.from(content.subarray(0, 512)).toString("latin1");
 const isPdf = (content: Uint8Array): boolean => PDF.test(startOf(content));
 
-export const isImage = (content: Uint8Array): boolean => [IMAGE, NEWER_IMAGE].some((one) => one.test(startOf(content)));
+const isImage = (content: Uint8Array): boolean => [IMAGE, NEWER_IMAGE].some((one) => one.test(startOf(content)));
 
 /** Whether the content is an image or a PDF. */
 export const hasPictures = (content: Uint8Array): boolean => isImage(content) || isPdf(content);

@@ -1,4 +1,4 @@
-export { hasPictures, isImage, pictureOf } from "./images.ts";
+export { hasPictures, pictureOf } from "./images.ts";
 export { renderPage } from "./pages.ts";
 export type { Picture } from "./picture.ts";
 export { UnreadableFile } from "./unreadable.ts";

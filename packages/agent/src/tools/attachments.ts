@@ -1,6 +1,5 @@
-import { isImage } from "@errand/documents";
 import { type Attachment, count, type Image, RESULTS_FOLDER, type ToolResult } from "@errand/protocol";
-import mime from "mime";
+import { fileTypeFromBuffer } from "file-type";
 import type { Agent } from "../agent.ts";
 import { ToolError } from "../errors.ts";
 import { show } from "./view.ts";
@@ -15,11 +14,13 @@ export async function withAttachments(
   const lines = [result.text];
   const images: Image[] = [];
   for (const [index, { file: ref, mediaType }] of attachments.entries()) {
-    const path = `${RESULTS_FOLDER}${key}-${index + 1}.${mime.getExtension(mediaType) || "bin"}`;
+    // A tool may give the wrong media type, or none.
+    const found = await fileTypeFromBuffer(await agent.workspace.blobs.bytes(ref)).catch(() => undefined);
+    const extension = found?.ext ?? /\/([a-z]{2,4})(?:$|[+;])/.exec(mediaType)?.[1] ?? (ref.binary ? "bin" : "txt");
+    const path = `${RESULTS_FOLDER}${key}-${index + 1}.${extension}`;
     agent.workspace.change([[path, ref]]);
     lines.push(`[Saved as ${path} (${count(ref.size, "byte")})]`);
-    // A tool may give the wrong media type, or none.
-    if (!ref.binary || !(mediaType.startsWith("image/") || isImage(await agent.workspace.blobs.bytes(ref)))) continue;
+    if (!ref.binary || !(found?.mime ?? mediaType).startsWith("image/")) continue;
     try {
       const shown = await show(agent, { path, ref }, 1, images);
       lines.push(`[Shown: ${shown.text}]`);

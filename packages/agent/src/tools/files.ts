@@ -6,6 +6,7 @@ import { ToolError } from "../errors.ts";
 import { resultRoom } from "../results.ts";
 import { replaceOnce } from "./replace.ts";
 import { tool } from "./tool.ts";
+import { adviceOnSeeing } from "./view.ts";
 
 const LISTED_MAX = 200;
 const READ_DEFAULT = 6000;
@@ -50,7 +51,7 @@ export const readFile = tool({
     length: z.int().nonnegative().optional(),
   }),
   async run({ path, offset = 0, length }, agent) {
-    const text = await agent.workspace.read(path);
+    const text = await agent.workspace.read(path, adviceOnSeeing(agent));
     if (text === "") return "[The file is empty]";
     if (offset >= text.length) throw new ToolError(`${path} has only ${text.length} characters.`);
     const most = Math.min(length || READ_DEFAULT, resultRoom(agent) - HOST_LINES_ROOM);

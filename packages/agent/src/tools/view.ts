@@ -27,6 +27,12 @@ export const hasUseForView = (agent: Agent): boolean =>
 export const describeBlindness = (agent: Agent): string | false =>
   !canSee(agent.assignment.model) && hasViewableFile(agent) && blindness(agent);
 
+/** How an image or a PDF that has no text can still be used. */
+export function adviceOnSeeing(agent: Agent): string {
+  if (!canSee(agent.assignment.model)) return ` ${blindness(agent)}`;
+  return agent.assignment.tools.includes("view") ? " To see it, use `view`." : "";
+}
+
 /**
  * A result that shows the model one page of a file.
  * @param earlier the images that the same result already holds

@@ -37,7 +37,9 @@ export function* startNextReview(run: Run, author: Agent, key: string, candidate
   const started = { type: "review.started", agent: author.id, key, candidate, index } as const;
   if (check.kind === "rubric") {
     const judge = `judge${judgesOf(run).length + 1}`;
-    yield { type: "agent.created", agent: judge, role: "judge", parent: ROOT_AGENT, tools: JUDGE_TOOLS };
+    // A judge has none of the user's tools, even one that has taken the name `view`.
+    const tools = JUDGE_TOOLS.filter((tool) => tool !== "view" || !run.plan.tools?.some(({ name }) => name === tool));
+    yield { type: "agent.created", agent: judge, role: "judge", parent: ROOT_AGENT, tools };
     yield { ...started, judge };
     yield* wake(run, agentOf(run, judge));
   } else {
