@@ -19,6 +19,11 @@ task:
   inputs.*.executable: Whether the file that `content` or `base64` gives is executable.
   sandbox: Settings for the code that agents run.
   sandbox.timeout: "How long one execution may take, up to 10m. Default: 20s."
+  rows: Asks for an answer to each row of a table, or to each file of a glob. `output.schema` then describes one answer.
+  rows.from: A .csv, .tsv, .xlsx, .json or .jsonl table, or a glob whose files are the rows. It need not be in `inputs`.
+  rows.sheet: The sheet to read, if a workbook has several tables.
+  rows.columns: "The columns that a model sees. The output keeps them all. Default: all."
+  rows.chunk: "The most rows in one request. Default: 25."
   output: What counts as done. Without it the parent's last word stands, and the run ends unchecked.
   output.file: The file to produce. The records of a .json, .jsonl, .csv or .xlsx file are checked; any other is text.
   output.changes: In place of `file`, globs of the inputs that may change. The output is then a patch.
@@ -46,6 +51,10 @@ task:
   output.checks.rubric.criteria: The criteria, a sentence each. The output must meet all of them.
   output.checks.rubric.model: "The judge's model: a name under `models`, or provider/model. Default: the parent's."
   output.checks.person: A question for a person, who approves or denies the output after every other check has passed.
+  output.checks.audit: With `rows`, the table must agree with the parent's model on a share of its rows, as random samples show.
+  output.checks.audit.fields: "The answer's fields that must agree. Default: all."
+  output.checks.audit.agree: The least share of the rows that must agree, such as 0.9.
+  output.checks.audit.confidence: "The least probability that the share really is reached. Default: 0.95."
   output.store: Where the accepted records are upserted.
   output.store.database: "A name under `databases` in errand.yaml. Default: results.db in the home."
   output.store.table: The table, which is created if need be.

@@ -1,9 +1,10 @@
 import { setImmediate } from "node:timers/promises";
-import { clip, type Delegation, nearest, type ToolCall, type ToolResult } from "@errand/protocol";
+import { ANSWER_TOOL, clip, type Delegation, nearest, type ToolCall, type ToolResult } from "@errand/protocol";
 import type { Agent } from "./agent.ts";
 import { ToolError } from "./errors.ts";
 import { saveMemory } from "./memory.ts";
 import { fit, resultRoom } from "./results.ts";
+import { answerRows } from "./tools/answer.ts";
 import { readArguments } from "./tools/arguments.ts";
 import { DelegateArguments, delegationOf, renderOutcome } from "./tools/delegate.ts";
 import { renderFanOut } from "./tools/each.ts";
@@ -47,6 +48,8 @@ async function runTool(agent: Agent, call: OpenCall): Promise<ToolResult> {
     if (!isGranted && agent.transcript.tools.some(({ name }) => name === call.name)) return { text: "Noted." };
     const users = agent.assignment.plan.tools?.find(({ name }) => name === call.name);
     if (isGranted && users) return await callUserTool(agent, users, call);
+    const { rows } = agent.assignment.plan;
+    if (rows && isGranted && call.name === ANSWER_TOOL) return { text: await answerRows(agent, rows, call) };
     const tool = isGranted && builtInTool(agent, call.name);
     if (!tool) throw notGranted(agent, call.name);
     const { parameters, run } = tool;

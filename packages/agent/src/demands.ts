@@ -91,6 +91,10 @@ function describeCheck(check: Check): string {
     case "script":
     case "command":
       return "hidden checks find it correct";
+    case "row-grounded":
+    case "audit":
+      // These belong to `rows`, whose workers are told of their own row and not of the output.
+      return "";
     case "rubric":
       return `a judge, who sees only it and the inputs, passes it on each of these:\n  - ${check.criteria.join("\n  - ")}`;
     case "person":

@@ -1,8 +1,10 @@
+import type { Brief } from "@errand/protocol";
 import type { Agent } from "./agent.ts";
 import { answerCalls } from "./calls.ts";
 import { judgeBriefing } from "./judging.ts";
 import { briefing, systemPrompt } from "./prompts.ts";
 import { handleRepetition } from "./repetition.ts";
+import { rowsBriefing } from "./rows.ts";
 import { handleSilence } from "./silence.ts";
 import { StepRunner } from "./step-runner.ts";
 import { definitionsFor, offerView } from "./tools/index.ts";
@@ -34,7 +36,11 @@ async function takeBrief(agent: Agent): Promise<void> {
       : "Not run: your work had ended.";
     agent.answer({ text, isError: true });
   }
-  const { brief, rubric } = assignment;
-  const text = rubric ? await judgeBriefing(agent, brief, rubric) : briefing(agent, brief);
-  agent.note({ type: "agent.told", text, briefed: true });
+  agent.note({ type: "agent.told", text: await firstWords(agent, assignment.brief), briefed: true });
+}
+
+async function firstWords(agent: Agent, brief: Brief): Promise<string> {
+  const { rubric, plan } = agent.assignment;
+  if (rubric) return judgeBriefing(agent, brief, rubric);
+  return plan.rows ? rowsBriefing(agent, plan.rows, brief) : briefing(agent, brief);
 }

@@ -10,6 +10,7 @@ import {
 import type { Agent } from "./agent.ts";
 import { describeOutput } from "./demands.ts";
 import { JUDGE_PROMPT } from "./judging.ts";
+import { rowsPrompt } from "./rows.ts";
 import { describeFiles } from "./tools/files.ts";
 import { describeBlindness } from "./tools/view.ts";
 
@@ -26,11 +27,14 @@ const MEMORY = `Files under ${MEMORY_FOLDER} are saved as you write them, and la
 
 const paragraphs = (...parts: (string | false | undefined)[]): string => parts.filter(Boolean).join("\n\n");
 
-export function systemPrompt({ assignment, isWorker, rules: { text } }: Agent): string {
+export function systemPrompt(agent: Agent): string {
+  const { assignment, isWorker } = agent;
+  const { text } = agent.rules;
   const { plan, tools } = assignment;
   const rules = text && `Rules:\n${text}`;
   if (assignment.rubric) return paragraphs(JUDGE_PROMPT, rules);
   const skills = describeSkills(assignment);
+  if (plan.rows) return paragraphs(...rowsPrompt(agent, plan.rows), plan.rows.shared && SETTING, skills, rules);
   if (isWorker) {
     const ending =
       "You are done when you call `report`. Whoever briefed you sees only that, and the files that it names.";

@@ -1,4 +1,4 @@
-import { clip, holdsCall, type Reply, spokenText, VERDICT_TOOL } from "@errand/protocol";
+import { ANSWER_TOOL, clip, holdsCall, type Reply, spokenText, VERDICT_TOOL } from "@errand/protocol";
 import type { Agent } from "./agent.ts";
 import { failSubmit } from "./tools/submit.ts";
 
@@ -11,8 +11,10 @@ export async function handleSilence(agent: Agent): Promise<void> {
   const { silent, unseen, isPaused } = agent.transcript;
   const reply = silent[0];
   if (!reply || unseen.length > 0 || isPaused) return;
-  const { tools, rubric } = agent.assignment;
-  const ending = rubric ? VERDICT_TOOL : tools.find((tool) => tool === "submit" || tool === "report");
+  const { tools, rubric, plan } = agent.assignment;
+  const ending = rubric
+    ? VERDICT_TOOL
+    : tools.find((tool) => tool === "submit" || tool === "report" || (plan.rows && tool === ANSWER_TOOL));
   const offered = agent.transcript.tools.map(({ name }) => name);
   const answer = spokenText(reply.text);
   const isMarkup = (other: Reply): boolean => holdsCall(spokenText(other.text) || other.text, offered);
@@ -34,7 +36,7 @@ export async function handleSilence(agent: Agent): Promise<void> {
   const said = isMarkup(reply) ? "It kept writing calls as text." : lastWords(reply);
   return agent.leave({
     kind: "stuck",
-    detail: `${agent.id} stopped calling tools without ${rubric ? "a verdict" : ending ? "reporting" : "answering"}. ${said}`,
+    detail: `${agent.id} stopped calling tools without ${rubric ? "a verdict" : ending === "report" ? "reporting" : "answering"}. ${said}`,
   });
 }
 

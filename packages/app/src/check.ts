@@ -10,6 +10,7 @@ import {
   isWorkbook,
   type Output,
   type ResolvedTask,
+  type Rows,
   reviewsOf,
   UsageError,
   type ValueSource,
@@ -51,7 +52,7 @@ export async function checkTask(
 ): Promise<CheckReport> {
   await using judge = openJudge();
   const task = await loadTask(app, path, flags, judge);
-  const { output } = task.job;
+  const { output, rows } = task.job;
   const warn = (warning: string): void => {
     task.warnings.push(warning);
     app.warn(warning);
@@ -73,13 +74,17 @@ export async function checkTask(
 
   if (flags.sources) requireSources(output);
   const candidate = await readCandidate(app, file);
-  const { verdict, skipped = [] } = await judgeFile(judge, { ...caseOf(task, output), candidate });
+  const { verdict, skipped = [] } = await judgeFile(judge, { ...caseOf(task, output), candidate }, rows);
   if (verdict.kind === "broken") throw new UsageError(verdict.message);
   for (const part of skipped.slice(0, WARNINGS_MAX)) warn(`${file}: ${part}. That was skipped; a run would refuse it.`);
   if (verdict.kind !== "passed") return { task, output: { passed: false, records: null, problems: verdict.problems } };
   describeEmptiness(verdict).forEach(warn);
-  const sources = flags.sources ? await judge.sources({ ...caseOf(task, output), candidate }) : undefined;
-  const assurance = assuranceOf({ ...output, checks: output.checks.filter((check) => !isReview(check)) }, verdict);
+  const sources = flags.sources ? await judge.sources({ ...caseOf(task, output), candidate }, rows) : undefined;
+  const assurance = assuranceOf(
+    { ...output, checks: output.checks.filter((check) => !isReview(check)) },
+    verdict,
+    rows,
+  );
   assurance.unproven.push(...reviews.map((kind) => `The \`${kind}\` check was skipped.`));
   return { task, output: { passed: true, records: verdict.records, problems: [], assurance, sources } };
 }
@@ -133,8 +138,8 @@ async function idleSelectors(judge: Judge, task: LoadedTask, { checks }: Output)
 const namesHostCode = ({ sources, context }: ResolvedTask): boolean =>
   !!sources?.length || Object.values(context ?? {}).some(({ policy }) => !isBuiltInPolicy(policy));
 
-async function judgeFile(judge: Judge, subject: Case): Promise<Judgement> {
-  const judgement = await judge.judge({ ...subject, author: "person" });
+async function judgeFile(judge: Judge, subject: Case, rows: Rows | undefined): Promise<Judgement> {
+  const judgement = await (rows ? judge.judgeRows(subject, rows) : judge.judge({ ...subject, author: "person" }));
   const { store } = subject.output;
   const problems = judgement.verdict.kind === "passed" && store ? storeProblems(store, judgement.records ?? []) : [];
   return problems.length > 0 ? { verdict: { kind: "failed", problems } } : judgement;

@@ -32,7 +32,7 @@ export function raiseFor(run: Run): Raise | undefined {
   const { limits, failedSubmits, budgets } = run;
   const ending = run.ended?.ending;
   const root = agentOf(run, ROOT_AGENT);
-  if (ending?.status === "rejected") {
+  if (ending?.status === "rejected" && !run.plan.rows) {
     const isMetBy = ({ repairs }: Limits): boolean => repairs >= failedSubmits;
     return { limit: "repairs", isMetBy, least: failedSubmits, suggested: failedSubmits + 2 };
   }

@@ -8,6 +8,7 @@ import {
   judgeModels,
   type Labels,
   type Membership,
+  type ModelAssignments,
   type ModelChoice,
   type Recording,
   type ResolvedTask,
@@ -43,6 +44,8 @@ export interface PreparedRun extends RunSetup {
   needs: Needs | undefined;
   /** The names of the keys and the database URL that the embedded stack needs for the run. */
   variables: string[];
+  /** The run's models, unless they are a remote host-guard's to choose. */
+  lineup?: ModelAssignments;
 }
 
 /** Finds all that can be wrong with a task, the config and the keys, before the stack is touched. */
@@ -60,7 +63,7 @@ export async function prepareRun(app: App, task: LoadedTask, setup: RunSetup): P
   const config = withDefaults(loaded?.config ?? {}, app.env, choice, named);
   if (app.remote) return { ...setup, task, config, needs: undefined, variables: [] };
 
-  const { needs, variables } = await blame(task, loaded, async () => {
+  const { needs, variables, lineup } = await blame(task, loaded, async () => {
     checkHostCode(task.job, loaded?.config);
     // This is the plan that the embedded guard will make.
     const plan = { ...planRun({ job: task.job, labels, choice }, config, recording?.lineup), replay: recording };
@@ -77,9 +80,9 @@ export async function prepareRun(app: App, task: LoadedTask, setup: RunSetup): P
       for (const warning of warnings) app.warn(warning);
       if (problems.length > 0) throw new UsageError(problems.join("\n"), { at: ["output", "store"] });
     }
-    return { needs, variables: variablesFor(plan) };
+    return { needs, variables: variablesFor(plan), lineup: plan.lineup };
   });
-  const prepared = { ...setup, task, config, needs, variables };
+  const prepared = { ...setup, task, config, needs, variables, lineup };
   refuseKeysIn(task, secretsFor(app, prepared));
   return prepared;
 }

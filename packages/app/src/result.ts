@@ -4,7 +4,6 @@ import type { Judge } from "@errand/checks";
 import {
   type FileRef,
   filesOf,
-  groundedFields,
   madeCalls,
   messageOf,
   type Output,
@@ -42,8 +41,9 @@ export async function readValue(run: RunHandle, judge: Judge): Promise<OutputVal
 
 /** The records of the accepted output, if the run has one and the output holds records. */
 export async function readRecords(run: RunHandle, judge: Judge): Promise<unknown[] | undefined> {
-  const { plan, ended } = run.state;
+  const { plan, ended, rows } = run.state;
   if (!plan.output || ended?.ending.status !== "accepted") return undefined;
+  if (rows.records) return JSON.parse(await run.read(rows.records));
   const candidate = { path: plan.output.file, text: await run.read(ended.ending.file) };
   const { verdict, records } = await judge.reread({ output: plan.output, candidate });
   if (verdict.kind === "broken") throw new Error(`The output of run ${run.id} cannot be read here: ${verdict.message}`);
@@ -61,7 +61,7 @@ export async function convertOutput(run: RunHandle, judge: Judge, format: Result
 }
 
 export function requireSources(output: Output | undefined): asserts output {
-  if (groundedFields(output?.checks ?? []).length > 0) return;
+  if (output?.checks.some(({ kind }) => ["grounded", "sourced", "row-grounded"].includes(kind))) return;
   throw new UsageError("The task has no `sourced` or `grounded` check, so its values have no sources. Add `sourced`.");
 }
 
@@ -77,7 +77,7 @@ export async function readSources(
     throw new UsageError(`Run ${id} has no accepted output, so it has no sources.`);
   const candidate = { path: output.file, text: await run.read(ended.ending.file) };
   const tools = { calls: madeCalls(run.state), read: (ref: FileRef) => run.read(ref) };
-  return judge.sources({ output, candidate, inputs: filesOf(inputs, run.blobs), tools });
+  return judge.sources({ output, candidate, inputs: filesOf(inputs, run.blobs), tools }, plan.rows);
 }
 
 /**

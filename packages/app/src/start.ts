@@ -22,14 +22,17 @@ export async function startRun(
   prepared: PreparedRun,
   options: StartOptions = {},
 ): Promise<RunHandle> {
-  const { task, loaded, needs, variables: _, ...setup } = prepared;
+  const { task, loaded, needs, variables: _, lineup: __, ...setup } = prepared;
   await provide(session, needs);
   options.onSubmit?.();
   const submission = { ...setup, key: options.key, configFile: loaded?.source.path };
   return blame(task, loaded, () => submitRun(session.bus, task, submission));
 }
 
-type Submission = Omit<PreparedRun, "task" | "loaded" | "needs" | "variables"> & { key?: string; configFile?: string };
+type Submission = Omit<PreparedRun, "task" | "loaded" | "needs" | "variables" | "lineup"> & {
+  key?: string;
+  configFile?: string;
+};
 
 /** Uploads a task's files and hands the run to the guard, on a bus whose services are ready. */
 export async function submitRun(
@@ -49,6 +52,7 @@ export async function submitRun(
     file: await files.put(JSON.stringify(recording)),
     note: recording.note,
     lineup: recording.lineup,
+    seed: recording.seed,
   };
   const [config, warnings] = [forTheBus(options.config), task.warnings.slice(0, WARNINGS_KEPT_MAX)];
   await askGuard(bus, id, "start", { job: task.job, ...options, config, replay, warnings });

@@ -1,4 +1,12 @@
-import { type Findings, groundedFields, isHidden, isWorkbook, type Output, type ValueSource } from "@errand/protocol";
+import {
+  type Findings,
+  groundedFields,
+  isHidden,
+  isWorkbook,
+  type Output,
+  type Rows,
+  type ValueSource,
+} from "@errand/protocol";
 import { checkCount } from "./checks/count.ts";
 import { checkUnique } from "./checks/unique.ts";
 import { checkGroundable, emptinessOf } from "./emptiness.ts";
@@ -80,8 +88,14 @@ export async function reread({
 }
 
 /** Where each value of the grounded and sourced fields stands in the inputs. */
-export async function sources({ output, candidate, ...texts }: Omit<ExamineJob, "author">): Promise<ValueSource[]> {
+export async function sources({
+  output,
+  candidate,
+  rows,
+  ...texts
+}: Omit<ExamineJob, "author"> & { rows?: Rows }): Promise<ValueSource[]> {
   const { records = [] } = await reread({ output, candidate });
+  if (rows) return (await import("./rows/sources.ts")).findRowSources(records, output, rows, texts.inputs);
   const sourced = output.checks.filter((check) => check.kind === "sourced");
   const fields = groundedFields(output.checks).filter((field) => !groundedFields(sourced).includes(field));
   const checks = fields.length > 0 ? [...sourced, { kind: "sourced" as const, fields }] : sourced;

@@ -11,6 +11,7 @@ import {
   type Output,
   type PageLayout,
   plainText,
+  type Rows,
   readsSources,
   type ValueSource,
   type Verdict,
@@ -20,10 +21,13 @@ import { applyChanges, type Changed, changesFaults, forScript, withChanges } fro
 import { cwdProblem, runCommand, startProblem } from "./checks/command.ts";
 import { loadProblem, runScript } from "./checks/script.ts";
 import type { Author, Examined } from "./examine.ts";
-import { DEADLINE_MS, DEADLINE_MS_PER_MB, FILE_BYTES_MAX, INPUT_BYTES_MAX, MB } from "./limits.ts";
+import { DEADLINE_MS, DEADLINE_MS_PER_MB, DEADLINE_MS_PER_ROW, FILE_BYTES_MAX, INPUT_BYTES_MAX, MB } from "./limits.ts";
 import { type Fault, Problems } from "./problems.ts";
 import { hasHtmlName, type RecordFile, recordFormatOf, type TextFile } from "./records/format.ts";
 import { writeRecords } from "./records/write.ts";
+import type { TableJob } from "./rows/jobs.ts";
+import { type RowsCase, readRoundsJob, readTableJob } from "./rows/reading.ts";
+import type { Jobs } from "./thread.ts";
 import { Threads } from "./threads.ts";
 import type { ToolUse } from "./tool-results.ts";
 
@@ -35,6 +39,8 @@ export interface Case {
    * output as it would be saved, which by default is that text.
    */
   candidate: RecordFile & { file?: FileData };
+  /** For a table that the host joined: its records as JSON, which the checks take in place of reading them back. */
+  records?: string;
   /** The original inputs, read only if a check needs them. */
   inputs: Files;
   /** The calls that the run has made to the user's tools, whose results are sources beside the inputs. */
@@ -83,8 +89,8 @@ export class Judge {
     const needed = output.checks.some((check) => readsInputs(check) && !isHidden(check));
     const inputs = needed ? await readAll(subject.inputs) : [];
     const toolUses = await readToolUses(subject.tools);
-    const deadlineMs = this.#deadline([candidate, ...inputs], toolUses);
-    const examined = await this.#threads.run("examine", { output, candidate, inputs, toolUses, author }, deadlineMs);
+    const job = { ...recordsIn(subject), inputs, toolUses, author };
+    const examined = await this.#threads.run("examine", job, this.#deadline([job.candidate, ...inputs], toolUses));
     if ("error" in examined) return broken(examined.error);
     if ("problems" in examined.value) return failed(examined.value.problems);
 
@@ -99,12 +105,9 @@ export class Judge {
   }
 
   /** The judgement of an output that has passed before. No check runs again, so later and stricter rules cannot refuse it. */
-  async reread({
-    output,
-    candidate,
-    inputs: files,
-    tools,
-  }: Pick<Case, "output" | "candidate"> & Partial<Case>): Promise<Judgement> {
+  async reread(subject: Pick<Case, "output" | "candidate"> & Partial<Case>): Promise<Judgement> {
+    const { inputs: files, tools } = subject;
+    const { output, candidate } = recordsIn(subject);
     const inputs = files && groundedFields(output.checks).length > 0 ? await readAll(files) : undefined;
     const toolUses = await readToolUses(tools);
     const content = await this.#threads.run(
@@ -116,16 +119,40 @@ export class Judge {
   }
 
   /** Where each grounded or sourced value of an output that has passed stands in the inputs. */
-  async sources({ output, candidate, inputs: files, tools }: Omit<Case, "hidden">): Promise<ValueSource[]> {
+  async sources(
+    { output, candidate, inputs: files, tools }: Omit<Case, "hidden">,
+    rows?: Rows,
+  ): Promise<ValueSource[]> {
     const inputs = await readAll(files);
     const toolUses = await readToolUses(tools);
     const found = await this.#threads.run(
       "sources",
-      { output, candidate, inputs, toolUses },
+      { output, candidate, inputs, toolUses, rows },
       this.#deadline([candidate, ...inputs], toolUses),
     );
     if ("error" in found) throw new Error(found.error);
     return found.value;
+  }
+
+  /** Works on the rounds of a task with `rows`. See rows/jobs.ts for each job. */
+  async rows<Name extends "tally" | "partial" | "disagreements">(
+    name: Name,
+    subject: RowsCase,
+  ): Promise<Awaited<ReturnType<Jobs[Name]>>> {
+    const job = await readRoundsJob(subject);
+    const done = await this.#threads.run(name, job, this.#rowsDeadline(job));
+    if ("error" in done) throw new Error(done.error);
+    return done.value;
+  }
+
+  /** Judges a person's table for a task with `rows`. */
+  async judgeRows(subject: Case, plan: Rows): Promise<Judgement> {
+    const { output, inputs, candidate } = subject;
+    const job = await readTableJob(output, plan, inputs, plan.shared ? [...inputs.refs.keys()] : []);
+    const verified = await this.#threads.run("verify", { ...job, candidate }, this.#rowsDeadline(job));
+    if ("error" in verified) return broken(verified.error);
+    const { value } = verified;
+    return "problems" in value ? failed(value.problems) : this.judge({ ...subject, records: value.records });
   }
 
   /** The layout of the page that some records came from, unless the page is too large to tell. */
@@ -243,6 +270,11 @@ export class Judge {
     return problems.empty ? undefined : failed(problems.lines());
   }
 
+  #rowsDeadline({ plan, table, files }: TableJob): number {
+    const texts = [table, ...files.values()].map((text) => ({ path: "", text }));
+    return this.#deadline(texts) + plan.total * DEADLINE_MS_PER_ROW;
+  }
+
   #deadline(files: RecordFile[], toolUses: ToolUse[] = []): number {
     const size = [
       ...files.map(({ text, sheets }) => (sheets ? JSON.stringify(sheets) : text)),
@@ -259,6 +291,14 @@ const passed = ({ records, skipped, findings }: Examined): Judgement => ({
   ...(records && { records }),
   ...(skipped.length > 0 && { skipped }),
 });
+const recordsIn = ({
+  output,
+  candidate,
+  records,
+}: Pick<Case, "output" | "candidate" | "records">): Pick<Case, "output" | "candidate"> =>
+  records === undefined
+    ? { output, candidate }
+    : { output: { ...output, file: "records.json" }, candidate: { path: candidate.path, text: records } };
 const failed = (problems: string[]): { verdict: Verdict } => ({ verdict: { kind: "failed", problems } });
 const broken = (message: string): { verdict: Verdict } => ({ verdict: { kind: "broken", message } });
 

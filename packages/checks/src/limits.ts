@@ -15,6 +15,7 @@ export const THREAD_HEAP_MB = 4096;
 export const THREAD_IDLE_MS = 60_000;
 export const DEADLINE_MS = 10_000;
 export const DEADLINE_MS_PER_MB = 3000;
+export const DEADLINE_MS_PER_ROW = 2;
 
 /** How many fields a verdict names. */
 export const FIELDS_LISTED_MAX = 20;

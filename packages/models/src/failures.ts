@@ -44,7 +44,8 @@ export function providerFailure(model: Model, body: unknown, http?: { status: nu
   const kind = kindOf(throttled ? 429 : status, names, said, http?.headers.get("x-should-retry"));
   const advice = adviceOn(model, kind, status, said, http?.headers);
   const message = `${advice}The provider answered${http ? ` ${status}` : ""}: ${said}`;
-  return { kind, message, ...(retryAfterMs !== undefined && { retryAfterMs }) };
+  const isInvalid = kind === "fatal" && (status === 400 || status === 422);
+  return { kind, message, ...(isInvalid && { isInvalid }), ...(retryAfterMs !== undefined && { retryAfterMs }) };
 }
 
 /** Servers wrap an error in `{ error }`, in a list, in both or in nothing. */

@@ -51,6 +51,7 @@ export interface Calls {
   get(_: { run: string }): Promise<string>;
   list(filter: object): Promise<Summary[]>;
   show(_: { run: string }): Promise<Summary>;
+  partial(_: { run: string }): ReturnType<Run["partial"]>;
   sources(_: { run: string }): ReturnType<Run["sources"]>;
   /** In base64. */
   output(_: { run: string; format?: string | undefined }): Promise<string>;

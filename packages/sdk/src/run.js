@@ -38,6 +38,7 @@ export function runOf(channel, run, schema) {
       return Buffer.from(await channel.call("output", { run, ...checked("output", options, ["format"]) }), "base64");
     },
 
+    partial: () => channel.call("partial", { run }),
     sources: () => channel.call("sources", { run }),
     show: () => channel.call("show", { run }),
     cancel: () => channel.call("cancel", { run }),

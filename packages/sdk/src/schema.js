@@ -44,7 +44,8 @@ export async function jsonSchemaOf(schema, key) {
 export async function withParsedValue({ result, eachRecord, isBase64 }, schema) {
   const { id, status, value } = result;
   if (isBase64) return { ...result, value: Buffer.from(String(value), "base64") };
-  if (status !== "accepted" || !schema) return result;
+  // With `rows` the schema describes an answer, and parsing would drop the input's columns.
+  if (status !== "accepted" || !schema || ("rows" in result && result.rows)) return result;
   const parsed =
     eachRecord && Array.isArray(value)
       ? Promise.all(value.map((record) => parse(schema, record, id)))

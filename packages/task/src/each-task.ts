@@ -39,9 +39,9 @@ export class EachTask {
   /** Gives the task with this item as its input. The task's `warnings` then concern this item alone. */
   async forItem(name: string): Promise<LoadedTask> {
     const { sample, common, work, encoding, hidden } = this;
-    // What a patch may change, and what a mount holds, is worked out from the files themselves.
+    // What a patch may change, what a mount holds and what the rows are is worked out from the files themselves.
     const hasOwnMounts = common.mounts?.some(({ path }) => isUnder(work.input, path));
-    if (common.output?.changes || hasOwnMounts)
+    if (common.output?.changes || common.rows || hasOwnMounts)
       return LoadedTask.load(sample.source.path, withItem(this.flags, work, name));
 
     const warnings: string[] = [];

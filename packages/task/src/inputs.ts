@@ -86,6 +86,8 @@ export interface InputOptions {
   mounts: LocalMount[];
   /** What may change, if the task has `output.changes`. */
   scope?: Scope;
+  /** Gains the name of each input that `rows.from` brings in. */
+  brought?: string[];
   warn(warning: string): void;
 }
 
@@ -101,6 +103,7 @@ export async function readInputs(task: Task, source: Source, options: InputOptio
         throw source.error([{ at: entry.at, message }]);
       }
       found.set(file.name, file);
+      if (entry.at[0] === "rows") options.brought?.push(file.name);
     }
   }
   for (const { path } of options.mounts) {
@@ -136,7 +139,7 @@ const tooMuch = (): string =>
   `a run takes at most ${count(FILES_MAX, "file")} and ${BYTES_MAX / 2 ** 20} MB of input. Narrow it, split it over runs, or \`mount\` a folder that only code needs.`;
 
 async function listEntries(
-  { inputs = [] }: Task,
+  { inputs = [], rows }: Task,
   source: Source,
   { folder, flags, cwd = ".", given: more }: InputOptions,
 ): Promise<{ entries: Entry[]; texts: [string, FileData][] }> {
@@ -155,6 +158,11 @@ async function listEntries(
   }
   const replaced = new Set([...flagged.map(({ name = "" }) => workspacePath(name)), ...texts.map(([name]) => name)]);
   const entries: Entry[] = [];
+  const named = [...replaced, ...(Array.isArray(inputs) ? [] : Object.keys(inputs).map(workspacePath))];
+  if (rows && !named.some((name) => name && suppliesRows(name, rows.from, folder))) {
+    const at = ["rows", "from"];
+    entries.push({ at, path: rows.from, base: folder, within: source.flagAt(at) ? undefined : folder });
+  }
   for (const [key, input] of Object.entries(inputs)) {
     const at = ["inputs", key];
     const given = typeof input === "string" ? { path: input } : input;
@@ -169,6 +177,12 @@ async function listEntries(
     else texts.push([await source.blame(at, () => inputName(key)), givenFile(key, given)]);
   }
   return { entries: [...entries, ...flagged], texts };
+}
+
+/** Whether an input that has been given a name takes the place of the files on disk that `rows.from` would bring in. */
+function suppliesRows(name: string, from: string, folder: string): boolean {
+  const base = workspacePath(splitGlob(folder, from)?.base ?? from) ?? from;
+  return isUnder(name, base) || (isUnder(base, name) && !existsSync(resolve(folder, base)));
 }
 
 async function expand(entry: Entry, { folder, hidden, isDefinition, mounts, warn }: InputOptions): Promise<Found[]> {

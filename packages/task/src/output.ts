@@ -22,6 +22,7 @@ import { readSheets } from "./sheets.ts";
 import { Source } from "./source.ts";
 
 const PATCH_FILE = "changes.patch";
+const AUDIT_CONFIDENCE = 0.95;
 const COMMAND_MS = 60_000;
 
 /** What the reader needs of the task that is being loaded. */
@@ -119,11 +120,15 @@ export class OutputReader {
 
   private async readCheck(
     at: KeyPath,
-    { count, unique, grounded, sourced, cited, equals, script, command, rubric, person, ...unread }: TaskCheck,
+    { count, unique, grounded, sourced, cited, equals, script, command, rubric, person, audit, ...unread }: TaskCheck,
   ): Promise<Check> {
     // A new kind of check fails to compile here until it is read below.
     unread satisfies Record<string, never>;
     if (command) return this.readCommand([...at, "command"], command);
+    if (audit) {
+      const { fields: answerFields = [], agree, confidence = AUDIT_CONFIDENCE } = audit;
+      return { kind: "audit", answerFields, agree, confidence };
+    }
     if (rubric) return this.readRubric([...at, "rubric"], rubric);
     this.task.warnOfLostText([...at, "person"]);
     if (person) return { kind: "person", question: person };

@@ -95,7 +95,9 @@ async function readStage(
   const listed = Array.isArray(task.inputs)
     ? task.inputs.map((input) => (typeof input === "string" ? input : input.path))
     : Object.keys(task.inputs ?? {});
-  const inputs = [...listed, ...Object.keys(written.inputs ?? {})].filter((input) => !needs.has(input));
+  const inputs = [...listed, ...(task.rows ? [task.rows.from] : []), ...Object.keys(written.inputs ?? {})].filter(
+    (input) => !needs.has(input),
+  );
   return {
     stage: { name, path, set, hasOwnBudget: task.limits?.usd !== undefined, given, needs },
     inputs: new Set(inputs.map(workspacePath)),

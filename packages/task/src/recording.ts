@@ -30,7 +30,7 @@ export async function readRecording(path: string): Promise<Recording> {
 }
 
 /** Picks the models' replies out of a run's journal. It keeps their prices, and neither addresses, headers nor keys. */
-export async function recordingOf({ lineup, replay }: Plan, events: AsyncIterable<Event>): Promise<Recording> {
+export async function recordingOf({ lineup, replay, rows }: Plan, events: AsyncIterable<Event>): Promise<Recording> {
   const agents = new Map<string, { transcript: Transcript; charge: Charge }>();
   const steps: Recording["steps"] = {};
   const summaries: Recording["summaries"] = {};
@@ -73,6 +73,7 @@ export async function recordingOf({ lineup, replay }: Plan, events: AsyncIterabl
       summarizers: allPortable(lineup.summarizers),
       judges: allPortable(lineup.judges),
     },
+    seed: rows?.seed,
     steps,
     summaries: Object.keys(summaries).length > 0 ? summaries : undefined,
   };

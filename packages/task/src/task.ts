@@ -24,6 +24,7 @@ import type { LocalMount } from "./mounts.ts";
 import { OutputReader } from "./output.ts";
 import type { FetchPage } from "./pages.ts";
 import { confine, requireEntry, resolveIn, shown } from "./paths.ts";
+import { readRows } from "./rows.ts";
 import { tidyProse } from "./rules.ts";
 import { findSkills, readSkill } from "./skills.ts";
 import type { Source } from "./source.ts";
@@ -86,7 +87,9 @@ export class LoadedTask {
   private async read(task: Task, { input = [], cwd, given, definition, fetchPage }: TaskFlags): Promise<ResolvedTask> {
     const output = task.output && (await this.outputReader.read(task.output));
     const warn = (warning: string): void => void this.warnings.push(warning);
+    const brought: string[] = [];
     const inputs = await readInputs(task, this.source, {
+      brought,
       folder: this.folder,
       flags: input,
       cwd,
@@ -101,6 +104,7 @@ export class LoadedTask {
       warn,
     });
     this.warnOfLostText(["goal"]);
+    const table = await readRows(task, output, { source: this.source, inputs, brought, files: this.files, warn });
     const skills = await this.readSkills([task.skills ?? []].flat());
     const { memory, reuse, rules } = task;
     if (memory) await this.source.blame(undefined, () => nameFrom(memory, undefined, "memory"));
@@ -129,6 +133,7 @@ export class LoadedTask {
       mounts: mounts.length > 0 ? mounts : undefined,
       sandboxMs: task.sandbox?.timeout,
       output: output && this.outputReader.complete(output, [...inputs.keys()], mounts, this.folder),
+      ...table,
       limits: withLimits(DEFAULT_LIMITS, task.limits),
       strategy: task.strategy ?? "delegate",
       cascade: cascadeOf(task),

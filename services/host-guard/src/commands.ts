@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { Blobs, type Bus, type GuardRequest, Memory } from "@errand/bus";
 import { agentOf, type Command, type Config, modelOf, type Plan, singleFlight } from "@errand/protocol";
 import type { Toolbox } from "@errand/toolhost";
@@ -42,6 +43,7 @@ export function commandHandler(
       ...tools,
       ...(plan.web && { tools: [...web, ...(tools.tools ?? [])] }),
       warnings: warnings.length > 0 ? warnings : undefined,
+      rows: plan.rows && { ...plan.rows, seed: replay?.seed ?? randomUUID() },
       configFile,
       batch,
       stepwise,

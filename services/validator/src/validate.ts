@@ -11,6 +11,7 @@ import {
   type Verdict,
 } from "@errand/protocol";
 import { findScript, keepScript } from "./reuse.ts";
+import { tallyRound } from "./rounds.ts";
 import { Validation, type ValidatorContext } from "./validation.ts";
 
 type Ruling = Pick<Command<"rule">, "verdict" | "script" | "workbook">;
@@ -34,17 +35,19 @@ async function findRuling(context: ValidatorContext, { run, ...call }: QueuedCan
   const subject = await askGuard(context.bus, run, "examine", call);
   if (subject === "halt") return undefined;
   const validation = new Validation(context, run, subject);
-  const { candidate, committing, output } = subject;
-  if (!candidate) return reuse(validation, call);
+  const { candidate, committing, output, rows } = subject;
+  if (!candidate) return rows ? tallyRound(validation, rows, call.key) : reuse(validation, call);
   if (committing && output.changes) return { verdict: { kind: "passed", records: null } };
 
-  if (candidate.file.binary && isWorkbook(output.file)) {
+  // A workbook that the validator has joined is judged by its text, which is its records.
+  const draft = (rows && candidate.file.text) || candidate.file;
+  if (draft.binary && isWorkbook(output.file)) {
     const problem = `${candidate.path} is not text. Write the records as a JSON list, and the host makes the workbook.`;
     return { verdict: { kind: "failed", problems: [problem] } };
   }
 
   // Fetching a blob checks its hash, so this is the read-back of the output file itself.
-  const file = await fetchFile(validation.files, candidate.file);
+  const file = await fetchFile(validation.files, draft);
   const text = plainText(file.content) ?? "";
   const { verdict, records } = await validation.judge(candidate.path, text, file);
   if (verdict.kind !== "passed" || candidate.mode === "check") return { verdict };

@@ -40,9 +40,11 @@ export class Validation {
 
   async judge(path: string, text: string, file?: FileData): Promise<Judgement> {
     const { bus, judge, databases } = this.context;
-    const { output, committing } = this.subject;
+    const { output, committing, rows } = this.subject;
+    const joined = rows?.progress.records;
     const subject = {
       output,
+      records: joined && (await this.files.get(joined)),
       candidate: { path, text: text.replace(/^\uFEFF/, ""), file },
       inputs: this.inputs,
       tools: { calls: this.subject.toolCalls ?? [], read: (ref: FileRef) => this.files.get(ref) },
@@ -59,8 +61,9 @@ export class Validation {
 
   /** Stores the workbook of some records and reads it back, if the output is a workbook. */
   async makeWorkbook(records: unknown[] = []): Promise<FileRef | undefined> {
-    const { output } = this.subject;
-    if (!isWorkbook(output.file)) return undefined;
+    const { output, rows } = this.subject;
+    // The candidate of a task with `rows` is the workbook already.
+    if (!isWorkbook(output.file) || rows) return undefined;
     const workbook = await this.files.put(await workbookOf(records, output));
     await this.files.bytes(workbook);
     return workbook;

@@ -66,7 +66,10 @@ export function readArguments<T>(
 }
 
 /** Like `readArguments`, for one of the user's tools. The guard then checks the arguments against the tool's own schema. */
-export function readLoosely({ name, parameters, schema }: UserTool, written: string): unknown {
+export function readLoosely(
+  { name, parameters, schema }: Pick<UserTool, "name" | "parameters" | "schema">,
+  written: string,
+): unknown {
   const given = parseArguments(written, usageOf(name, parameters));
   return JSON.parse(JSON.stringify(forgive(given, schema ?? parameters)), keepExact);
 }

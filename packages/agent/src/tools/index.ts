@@ -1,5 +1,6 @@
-import { ToolDefinition, ToolName, VERDICT_TOOL } from "@errand/protocol";
+import { ANSWER_TOOL, ToolDefinition, ToolName, VERDICT_TOOL } from "@errand/protocol";
 import type { Agent } from "../agent.ts";
+import { answerDefinition } from "./answer.ts";
 import { shapeOf } from "./arguments.ts";
 import { runCode } from "./code.ts";
 import { delegateFor } from "./delegate.ts";
@@ -55,6 +56,8 @@ export function definitionsFor(agent: Agent, names: string[] = toolsOnOffer(agen
     names.map(async (granted) => {
       const users = assignment.plan.tools?.find(({ name }) => name === granted);
       if (users) return ToolDefinition.parse(users);
+      const { rows, output } = assignment.plan;
+      if (rows && granted === ANSWER_TOOL) return answerDefinition(rows, output);
       const tool = builtInTool(agent, granted);
       if (!tool && granted !== "delegate") throw new Error(`This version has no tool ${granted}.`);
       const { description, parameters } = tool ? { ...tool, ...(await tool.tailor?.(agent)) } : delegateFor(agent);

@@ -62,7 +62,10 @@ function summarizeVariant(variant: Variant, runs: Attempt[], evidence: Attempt[]
   const finished = runs.filter(isFinished);
   const accepted = runs.filter(isAccepted).length;
   const usd = total(runs.map((run) => run.usd));
-  const agents = runs.flatMap((run) => run.agents);
+  // A table's workers are many and alike, so they are summed by model.
+  const agents = runs.flatMap(({ agents, rows }) =>
+    agents.map((agent) => (rows && agent.role === "worker" ? { ...agent, id: "workers" } : agent)),
+  );
   const tokens = totalTokens(agents);
   return {
     name: nameOf(variant),

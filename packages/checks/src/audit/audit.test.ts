@@ -32,7 +32,13 @@ function simulate(seed, total, pattern, terms = {}) {
   const table = tableOf(total, pattern, random);
   const groups = new Map();
   for (const [row, { group }] of table.entries()) {
-    if (!groups.has(group)) groups.set(group, { open: [], compared: { rows: 0, wrong: 0 }, sampled: { rows: 0, wrong: 0 }, isUnsure: group === "unsure" });
+    if (!groups.has(group))
+      groups.set(group, {
+        open: [],
+        compared: { rows: 0, wrong: 0 },
+        sampled: { rows: 0, wrong: 0 },
+        isUnsure: group === "unsure",
+      });
     groups.get(group).open.push(row);
   }
   const state = { total, agree: 0.9, confidence: 0.95, chunk: 25, samples: [], unanswered: 0, ...terms };

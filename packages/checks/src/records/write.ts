@@ -1,4 +1,12 @@
-import { count, type FileData, isLongNumber, type JsonSchema, type Output, UsageError } from "@errand/protocol";
+import {
+  count,
+  type FileData,
+  isLongNumber,
+  type JsonSchema,
+  type Output,
+  type Rows,
+  UsageError,
+} from "@errand/protocol";
 import { place } from "../problems.ts";
 import type { Shape } from "../schema/shape.ts";
 import { isObject } from "../values.ts";
@@ -16,13 +24,15 @@ export interface TableOptions {
   schema?: JsonSchema;
   /** The columns that come before all others. */
   columns?: string[];
+  /** The columns of a user's own table. They come first, under their own headers, and their cells are written as they are. */
+  given?: Rows["columns"];
 }
 
 /** Records as a file of a format. Throws a `UsageError` if the format cannot hold them whole. */
 export async function writeRecords(
   records: unknown[],
   format: RecordFormat,
-  { schema, columns: first = [] }: TableOptions = {},
+  { schema, given = [], columns: first = given.map(({ name }) => name) }: TableOptions = {},
 ): Promise<Uint8Array> {
   if (format === "json") return Buffer.from(`${JSON.stringify(records, null, 2)}\n`);
   if (format === "jsonl") return Buffer.from(records.map((record) => `${JSON.stringify(record)}\n`).join(""));
@@ -36,9 +46,13 @@ export async function writeRecords(
   const rows = records
     .filter(isObject)
     .map((record) => columns.map((name) => (Object.hasOwn(record, name) ? cellOf(record[name]) : null)));
-  if (format !== "xlsx") return Buffer.from(await delimited([columns, ...rows], format === "tsv" ? "\t" : ","));
-  const isDate = columns.map((name) => shape?.property(name).formats.includes("date") ?? false);
-  return (await import("./workbook.ts")).writeWorkbook(columns, rows, isDate);
+  const header = columns.map((name, index) => given[index]?.header ?? name);
+  if (format !== "xlsx")
+    return Buffer.from(await delimited([header, ...rows], format === "tsv" ? "\t" : ",", given.length));
+  const isDate = columns.map(
+    (name, at) => given[at]?.isDate ?? shape?.property(name).formats.includes("date") ?? false,
+  );
+  return (await import("./workbook.ts")).writeWorkbook(header, rows, isDate);
 }
 
 /** The workbook of an output's records. Its text is those records as JSON, which is what every reader of the run gets. */
@@ -75,8 +89,8 @@ function describes(shape: Shape, [record]: unknown[]): boolean {
 /** A list or an object is written as JSON, which is how a table's cell is read. */
 const cellOf = (value: unknown): Cell => (typeof value === "object" && value ? JSON.stringify(value) : (value as Cell));
 
-/** Text that a spreadsheet would run gets an apostrophe before it. A signed number is left as it is. */
-async function delimited(rows: Cell[][], delimiter: string): Promise<string> {
+/** Text that a spreadsheet would run gets an apostrophe before it. A signed number is left as it is, and so are the first `kept` columns. */
+async function delimited(rows: Cell[][], delimiter: string, kept: number): Promise<string> {
   const { stringify } = await import("csv-stringify/sync");
   return stringify(rows, {
     delimiter,
@@ -84,6 +98,9 @@ async function delimited(rows: Cell[][], delimiter: string): Promise<string> {
     quoted_match: /[\r\t,;]|^\s|\s$/,
     // A row with one empty cell would be a blank line.
     quoted_empty: rows[0]?.length === 1 || undefined,
-    cast: { boolean: String, string: (value) => ({ value, escape_formulas: !/^-\d+(\.\d+)?$/.test(value) }) },
+    cast: {
+      boolean: String,
+      string: (value, { index }) => ({ value, escape_formulas: index >= kept && !/^-\d+(\.\d+)?$/.test(value) }),
+    },
   });
 }

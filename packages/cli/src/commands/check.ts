@@ -25,7 +25,7 @@ export async function check(
     if (flags.json) printJson({ ok: true, task: job.name, warnings, advice });
     else
       print(
-        `The task ${oneLine(job.name)} is ${paint("green", "sound")}: ${count(job.inputs.length, "input")}, ${checks}.${advice ? `\n${inert(advice)}` : ""}`,
+        `The task ${oneLine(job.name)} is ${paint("green", "sound")}: ${count(job.inputs.length, "input")}, ${job.rows ? `${count(job.rows.total, "row")}, ` : ""}${checks}.${advice ? `\n${inert(advice)}` : ""}`,
       );
     return 0;
   }

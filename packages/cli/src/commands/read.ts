@@ -56,11 +56,22 @@ export async function show({ app }: Session, run: RunHandle, { json }: JsonFlag)
   return 0;
 }
 
-type ResultFlags = JsonFlag & { out?: string; diff?: boolean; sources?: boolean; format?: ResultFormat };
+type ResultFlags = JsonFlag & {
+  out?: string;
+  diff?: boolean;
+  sources?: boolean;
+  format?: ResultFormat;
+  partial?: boolean;
+  disagreements?: boolean;
+};
 
 /** `errand result`: the accepted output, byte for byte unless it goes to a terminal. Changes are a patch. */
 export const result = (app: App, id: string, flags: ResultFlags): Promise<number> =>
-  withSubject(app, id, (_, run) => printResult(run, flags));
+  withSubject(app, id, async (_, run) => {
+    if (flags.partial) return (await import("./rows.ts")).printPartial(run, flags);
+    if (flags.disagreements) return (await import("./rows.ts")).printDisagreements(run, flags);
+    return printResult(run, flags);
+  });
 
 async function printResult(run: RunHandle, { json, out, diff, sources, format }: ResultFlags): Promise<number> {
   const text = await run.output();
@@ -70,8 +81,11 @@ async function printResult(run: RunHandle, { json, out, diff, sources, format }:
     throw new UsageError(`Run ${run.id} has no patch, since its task has no \`output.changes\`. Leave out --diff.`);
   }
   if (text === undefined) {
-    const { status } = run.summary();
-    throw new Error(`Run ${run.id} has no accepted output: it is ${status}. \`errand show ${run.id}\` says more.`);
+    const { status, rows } = run.summary();
+    const partial = rows?.done ? " Add --partial for the rows that have an answer." : "";
+    throw new Error(
+      `Run ${run.id} has no accepted output: it is ${status}. \`errand show ${run.id}\` says more.${partial}`,
+    );
   }
   if (diff && text === "") tell("The patch is empty: the inputs passed as they were.");
   if (json && format && format !== "json" && out === undefined)

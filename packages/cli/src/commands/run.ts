@@ -40,6 +40,7 @@ export async function run(app: App, path: string, flags: RunFlags): Promise<numb
   }
   const prepared = await prepareRun(app, task, { loaded, choice, labels, recording, stepwise: flags.step });
   checkDestinations(app, flags, task.job.output?.file, task.paths);
+  if (task.job.rows) tell((await import("@errand/app/rows")).describeRowsJob(task.job, task.job.rows, prepared.lineup));
 
   await using session = await Session.open(app);
   return await follow(app, flags, async (onSubmit) => {

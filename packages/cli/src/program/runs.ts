@@ -168,6 +168,18 @@ export function addRuns(add: Add): void {
     new Option("--diff", "print its changes to a folder, as a patch for `git apply`"),
     sources().conflicts(["diff", "out"]),
     new Option("--format <FORMAT>", "convert its records").choices(ResultFormat.options).conflicts(["diff", "sources"]),
+    new Option("--partial", "with `rows`: the rows that have a valid answer so far").conflicts([
+      "diff",
+      "sources",
+      "format",
+    ]),
+    new Option("--disagreements", "with `audit`: the rows that the two models answered differently").conflicts([
+      "diff",
+      "sources",
+      "format",
+      "partial",
+      "out",
+    ]),
   ];
   add(
     "result <RUN>",

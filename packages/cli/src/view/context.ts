@@ -2,13 +2,16 @@ import { type AgentSummary, type ContextSummary, count, dollars, oneLine, type R
 import { headedTable } from "./terminal.ts";
 
 const BREAKS_SHOWN_MAX = 20;
+/** Beyond this many agents, the workers are left to `--json`. */
+const AGENTS_SHOWN_MAX = 40;
 
 const CAUSES = { cut: "a cut", expiry: "expiry", unknown: "an unknown cause" };
 
 export const percent = (share: number | null): string => (share === null ? "" : `${Math.round(100 * share)}%`);
 
 /** What each agent's context has been through, and where its cache broke. */
-export function renderContext({ agents }: RunSummary): string[] {
+export function renderContext({ agents: all }: RunSummary): string[] {
+  const agents = all.length > AGENTS_SHOWN_MAX ? all.filter(({ role }) => role !== "worker") : all;
   const lines = headedTable(
     [["agent", "policy", "cuts", "summaries", "kept", "cache hits", "rules in last request"], ...agents.map(row)],
     2,

@@ -5,7 +5,9 @@ import {
   agentOf,
   type Commit,
   clip,
+  describeEvent,
   describeMissingService,
+  describeRows,
   dollars,
   duration,
   type Event,
@@ -14,6 +16,7 @@ import {
   type Run,
   stepLimit,
   summarizeAgent,
+  summarizeRows,
   toUsd,
 } from "@errand/protocol";
 import { createLogUpdate } from "log-update";
@@ -36,7 +39,9 @@ export function showProgress(run: Run): Progress {
 
 function plainLines(run: Run): Progress {
   for (const post of run.missingServices) tell(describeMissingService(post));
-  const lineOf = run.plan.stepwise ? (event: Event) => stepLine(event, run.plan.replay !== undefined) : progressLine;
+  const { stepwise, replay, rows } = run.plan;
+  const usual = rows ? rowsLines(run) : progressLine;
+  const lineOf = stepwise ? (event: Event) => stepLine(event, replay !== undefined) : usual;
   let held: string[] | undefined;
   return {
     update({ events }) {
@@ -49,6 +54,20 @@ function plainLines(run: Run): Progress {
       held = paused ? [] : undefined;
     },
     [Symbol.dispose]() {},
+  };
+}
+
+/** A table's workers are many and alike, so the lines tell of its rounds, and of each tenth of its rows. */
+function rowsLines(run: Run): (event: Event) => string | undefined {
+  let told = 0;
+  return (event) => {
+    if (event.type === "rows.asked") return describeEvent(event);
+    if (event.type !== "rows.answered") return event.type === "model.replied" ? undefined : progressLine(event);
+    const rows = summarizeRows(run);
+    const tenths = rows && rows.done < rows.total ? Math.floor((10 * rows.done) / rows.total) : 0;
+    if (!rows || tenths <= told) return undefined;
+    told = tenths;
+    return describeRows(rows);
   };
 }
 
@@ -76,6 +95,24 @@ function liveTree(run: Run): Progress {
 
 function renderTree(run: Run, lastCalls: Map<string, string>, screen: NodeJS.WriteStream): string {
   const root = agentOf(run, ROOT_AGENT);
+  const width = (screen.columns || 80) - 1;
+  const lines = [
+    ...(run.plan.rows ? roundLines(run) : agentLines(run, root, lastCalls, screen)),
+    ...run.missingServices.map(describeMissingService),
+  ];
+  return [paint("bold", crop(budgetLine(run, root), width), screen), ...lines.map((line) => crop(line, width))].join(
+    "\n",
+  );
+}
+
+function roundLines(run: Run): string[] {
+  const rows = summarizeRows(run);
+  const { round, isTallying } = run.rows;
+  const doing = round && !isTallying ? describeEvent({ type: "rows.asked", round }) : "with the validator";
+  return rows ? [`${bar(rows.done, rows.total)}  ${describeRows(rows)}`, doing] : [];
+}
+
+function agentLines(run: Run, root: Agent, lastCalls: Map<string, string>, screen: NodeJS.WriteStream): string[] {
   const all = [...branches(root, "", "")];
   // Where the screen is too short, those still at work keep their place.
   const room = Math.max(1, (screen.rows || 24) - 5);
@@ -89,18 +126,17 @@ function renderTree(run: Run, lastCalls: Map<string, string>, screen: NodeJS.Wri
     dollars(toUsd(agent.own.spent)),
     actionOf(run, agent, lastCalls.get(agent.id)),
   ]);
-  const lines = [...table(rows, 2, 4), ...(shown.length < all.length ? [`and ${all.length - shown.length} more`] : [])];
-  lines.push(...run.missingServices.map(describeMissingService));
-  const width = (screen.columns || 80) - 1;
-  return [paint("bold", crop(budgetLine(run, root), width), screen), ...lines.map((line) => crop(line, width))].join(
-    "\n",
-  );
+  return [...table(rows, 2, 4), ...(shown.length < all.length ? [`and ${all.length - shown.length} more`] : [])];
+}
+
+function bar(part: number, whole: number): string {
+  const filled = Math.min(BAR_WIDTH, Math.ceil((BAR_WIDTH * part) / (whole || 1)));
+  return "█".repeat(filled) + "░".repeat(BAR_WIDTH - filled);
 }
 
 function budgetLine(run: Run, { family: { spent, unconfirmed } }: Agent): string {
-  const filled = Math.min(BAR_WIDTH, Math.ceil((BAR_WIDTH * (spent + unconfirmed)) / (run.limits.nanos || 1)));
   return [
-    "█".repeat(filled) + "░".repeat(BAR_WIDTH - filled),
+    bar(spent + unconfirmed, run.limits.nanos),
     `${dollars(toUsd(spent))} of ${dollars(toUsd(run.limits.nanos))}${run.plan.replay ? " (replayed)" : ""}`,
     ...(unconfirmed > 0 ? [`${dollars(toUsd(unconfirmed))} unconfirmed`] : []),
     duration(activeMs(run, Date.now()) / 1000),

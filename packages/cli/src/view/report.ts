@@ -18,8 +18,10 @@ import { shown } from "@errand/task";
 import { renderAssurance } from "./assurance.ts";
 import { renderContext } from "./context.ts";
 import { commandsFor, renderItem } from "./inbox.ts";
+import { renderRows } from "./rows.ts";
 import { headedTable, paint, paragraphs, table } from "./terminal.ts";
 
+const AGENTS_LISTED_MAX = 40;
 const TOKEN_COLUMNS = ["uncachedInput", "cacheRead", "cacheWrite", "output"] satisfies (keyof Tokens)[];
 
 /** How a run went, its bill, and what to do next. */
@@ -33,12 +35,15 @@ export function renderReport(
   return paragraphs([
     [headline(summary), ...(detail ? [inert(detail)] : [])],
     answer ? [inert(answer)] : [],
+    renderRows(summary),
     ...inbox.map((item) => [renderItem(item), paint("dim", commandsFor(item))]),
     ...(summary.reused
       ? [[`A saved script made it, so no model ${isFree(summary) ? "" : "but the judge "}was called.`]]
       : []),
     isFree(summary) ? [] : renderBill(summary),
-    withContext || summary.agents.some(({ context }) => context.cuts > 0) ? renderContext(summary) : [],
+    !summary.rows && (withContext || summary.agents.some(({ context }) => context.cuts > 0))
+      ? renderContext(summary)
+      : [],
     summary.status === "accepted" ? renderAssurance(summary.assurance) : [],
     [...warnings.map(inert), ...notes(run, summary)].map((line) => paint("yellow", line)),
     table(nextSteps(app, run, summary, savedAt, out)),
@@ -59,7 +64,8 @@ function headline(summary: RunSummary): string {
   return `${oneLine(task)} ${id} ${paint(colour, stateOf(summary))}: ${facts.filter(Boolean).join(", ")}`;
 }
 
-function renderBill({ agents, usd, replayed }: RunSummary): string[] {
+/** A table's workers, and the workers of any run that has many, are summed by model. */
+function renderBill({ agents, usd, replayed, rows: table }: RunSummary): string[] {
   const sum = (figure: (agent: AgentSummary) => number, among: AgentSummary[]): string =>
     among.reduce((total, agent) => total + figure(agent), 0).toLocaleString("en-US");
   const figures = (among: AgentSummary[]): string[] => [
@@ -67,14 +73,19 @@ function renderBill({ agents, usd, replayed }: RunSummary): string[] {
     ...TOKEN_COLUMNS.map((kind) => sum((agent) => agent.tokens[kind], among)),
   ];
   const head = ["agent", "model", "status", "steps", "input", "cache read", "cache write", "output"];
-  const rows = agents.map((agent) => [
-    agent.id,
-    oneLine(agent.model),
-    agent.status,
-    ...figures([agent]),
-    dollars(agent.usd),
+  const isSummed = table !== undefined || agents.length > AGENTS_LISTED_MAX;
+  const lines = Map.groupBy(agents, ({ id, role, model }) => (isSummed && role === "worker" ? ` ${model}` : id));
+  const rows = Array.from(lines.values(), (among) => [
+    among.length > 1 ? count(among.length, "worker") : (among[0]?.id ?? ""),
+    oneLine(among[0]?.model ?? ""),
+    Array.from(
+      Map.groupBy(among, ({ status }) => status),
+      ([status, { length }]) => (length < among.length ? `${length} ${status}` : status),
+    ).join(", "),
+    ...figures(among),
+    dollars(among.reduce((total, agent) => total + agent.usd, 0)),
   ]);
-  const total = agents.length > 1 ? [["total", "", "", ...figures(agents), dollars(usd)]] : [];
+  const total = lines.size > 1 ? [["total", "", "", ...figures(agents), dollars(usd)]] : [];
   return headedTable([[...head, replayed ? "replayed cost" : "cost"], ...rows, ...total], 3);
 }
 
@@ -95,7 +106,7 @@ function notes({ plan }: Run, summary: RunSummary): string[] {
 function nextSteps(
   app: App,
   run: Run,
-  { id, status, reason, detail }: RunSummary,
+  { id, status, reason, detail, rows }: RunSummary,
   savedAt?: string,
   out?: string,
 ): string[][] {
@@ -106,7 +117,8 @@ function nextSteps(
   if (status === "accepted" && store) steps.push(["Stored", `${describeStore(app, store)}, and read back`]);
   if (status === "running" || status === "waiting") steps.push(["Follow", resume], ["Cancel", `errand cancel ${id}`]);
   const raise = raiseFor(run);
-  if (status === "stopped" || status === "rejected")
+  if (rows?.done && status !== "accepted") steps.push(["Good rows", `errand result ${id} --partial`]);
+  if (status === "stopped" || (status === "rejected" && reason !== "table"))
     steps.push(["Go on", raise ? `${resume} --set ${settingOf(raise, raise.suggested)}` : resume]);
   if (raise?.most !== undefined && raise.least > raise.most)
     steps.push(["", `First raise budget.run in the config, which allows ${dollars(raise.most)}.`]);

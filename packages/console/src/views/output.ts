@@ -7,6 +7,7 @@ import {
   groundedFields,
   isLongNumber,
   parseExactly,
+  rowGroundedFields,
 } from "@errand/protocol";
 import { parse as parseCsv } from "csv-parse/sync";
 import { excerptOf, type FileView, fileView } from "./files.ts";
@@ -40,7 +41,7 @@ export async function outputView(trace: Trace, { page }: Asked): Promise<OutputV
   if (!table?.columns.length || table.columns.length > COLUMNS_MAX)
     return { kind: "text", file, assurance, ...(await fileView(trace, ended.ending.file, { page })) };
   const { columns, rows } = table;
-  const fields = groundedFields(plan.output.checks);
+  const fields = [...groundedFields(plan.output.checks), ...rowGroundedFields(plan.output.checks)];
   return {
     kind: "table",
     file,

@@ -1,10 +1,12 @@
 import type { ModelCall } from "@errand/app/watch/model-calls";
 import type { Span } from "@errand/app/watch/timeline";
 import type { Balance, Moment, Trace } from "@errand/app/watch/trace";
-import { activeMs, type RunSummary, summarizeAgent } from "@errand/protocol";
+import { activeMs, type RunSummary, summarizeAgents } from "@errand/protocol";
 import { isNotable, type Note, noteOf, toneOf } from "./notes.ts";
 
 const BALANCES_MAX = 200;
+const TIMELINES_MAX = 250;
+const ROW_TIMELINES_MAX = 20;
 const CONTEXTS_MAX = 4;
 const NOTES_MAX = 40;
 const TEXT_MAX = 600;
@@ -14,6 +16,9 @@ export type AgentFigures = RunSummary["agents"][number];
 export interface OverviewView {
   /** On the run's clock. */
   ms: number;
+  agents: number;
+  steps: number;
+  /** Only the first agents have a timeline. */
   timelines: (Pick<AgentFigures, "id" | "model" | "status" | "steps" | "usd" | "unconfirmedUsd"> & { spans: Span[] })[];
   /** When the run stood still, and was resumed. */
   pauses: number[];
@@ -28,14 +33,18 @@ export interface OverviewView {
 export function overviewView(trace: Trace): OverviewView {
   const { state: run, moments } = trace;
   const ms = activeMs(run, Date.now());
-  const agents = Array.from(run.agents.values(), (agent) => summarizeAgent(run, agent));
+  const agents = summarizeAgents(run);
   const sum = (kind: keyof AgentFigures["tokens"]): number => agents.reduce((all, { tokens }) => all + tokens[kind], 0);
   const notable = moments.filter(({ event }) => isNotable(event));
   return {
     ms,
-    timelines: agents.map(({ id, model, status, steps, usd, unconfirmedUsd }) => {
-      return { id, model, status, steps, usd, unconfirmedUsd, spans: trace.track(id).timeline.spans(ms) };
-    }),
+    agents: agents.length,
+    steps: agents.reduce((all, { steps }) => all + steps, 0),
+    timelines: agents
+      .slice(0, run.plan.rows ? ROW_TIMELINES_MAX : TIMELINES_MAX)
+      .map(({ id, model, status, steps, usd, unconfirmedUsd }) => {
+        return { id, model, status, steps, usd, unconfirmedUsd, spans: trace.track(id).timeline.spans(ms) };
+      }),
     pauses: notable.filter(({ event }) => event.type === "run.resumed").map((moment) => moment.ms),
     balances: thinned(trace.balances),
     contexts: agents

@@ -21,6 +21,12 @@ const Sourced = z.union([
 
 const Rubric = z.union([text, z.array(text).min(1), z.strictObject({ criteria: Fields, model: text.optional() })]);
 
+const Audit = z.strictObject({
+  fields: Fields.optional(),
+  agree: z.number().gt(0).max(1, "give a share, such as 0.9 for 90%"),
+  confidence: z.number().min(0.5).lt(1, "give a probability below 1, such as 0.95").optional(),
+});
+
 const TaskCheck = z
   .strictObject({
     count: Count,
@@ -33,6 +39,7 @@ const TaskCheck = z
     command: Command,
     rubric: Rubric,
     person: text,
+    audit: Audit,
   })
   .partial()
   .refine((check) => Object.keys(check).length === 1, {

@@ -6,6 +6,8 @@ import { Duration } from "./duration.ts";
 import { TaskContext } from "./task-context.ts";
 import { TaskOutput, Timeout } from "./task-output.ts";
 
+const CHUNK_MAX = 1000;
+
 const text = z.string().regex(/\S/, "it may not be blank");
 const Prose = z.union([z.string(), z.strictObject({ file: text })]);
 
@@ -20,6 +22,13 @@ export const InlineFile = z.union([
 ]);
 export type InlineFile = z.infer<typeof InlineFile>;
 const Input = z.union([...InputPath.options, ...InlineFile.options]);
+
+const TaskRows = z.strictObject({
+  from: text,
+  sheet: text.optional(),
+  columns: z.union([text, z.array(text).min(1)]).optional(),
+  chunk: z.int().min(1).max(CHUNK_MAX).optional(),
+});
 
 export const TaskLimits = z
   .strictObject({
@@ -40,6 +49,7 @@ export const Task = z.strictObject({
   instructions: Prose.optional(),
   rules: Prose.optional(),
   inputs: z.union([z.array(InputPath), z.record(z.string(), Input)]).optional(),
+  rows: TaskRows.optional(),
   output: TaskOutput.optional(),
   limits: TaskLimits.optional(),
   sandbox: z.strictObject({ timeout: Timeout.optional() }).optional(),

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { type Check, type Coverage, groundedFields, type Output } from "../stored/output.ts";
+import type { Rows, RowsSummary } from "../stored/rows.ts";
 import { count } from "../text.ts";
 
 /** What a result's checks have shown and what they have not, in sentences for the user. */
@@ -9,17 +10,21 @@ export type Assurance = z.infer<typeof Assurance>;
 const list = (names: string[]): string => new Intl.ListFormat("en-GB").format(names);
 const are = (names: string[]): string => `${list(names)} ${names.length === 1 ? "is" : "are"}`;
 
-export function assuranceOf({ schema, checks }: Output, coverage: Coverage & { records: number | null }): Assurance {
-  const { uncheckedFields = [], records } = coverage;
+/** `audit` is absent where none was made. */
+type Shown = Coverage & { records: number | null; audit?: RowsSummary["audit"] };
+
+const percent = (share: number): string => `${Number((100 * share).toFixed(4))}%`;
+
+export function assuranceOf({ schema, checks }: Output, coverage: Shown, rows?: Rows): Assurance {
+  const { records } = coverage;
+  const uncheckedFields = rows ? uncheckedAnswerFields(rows, checks) : (coverage.uncheckedFields ?? []);
   const parts = checks.map((check) => partOf(check, coverage, checks));
-  const proven = [
-    ...(schema === undefined ? [] : ["The output fits its schema."]),
-    ...parts.flatMap(({ proven = [] }) => proven),
-  ];
+  const fit = rows ? "Every row has exactly one answer, which fits the schema." : "The output fits its schema.";
+  const proven = [...(schema === undefined ? [] : [fit]), ...parts.flatMap(({ proven = [] }) => proven)];
   const unproven = parts.flatMap(({ unproven = [] }) => unproven);
   if (!checks.some(({ kind }) => kind === "equals")) {
-    const checksContent = checks.some(({ kind }) => kind !== "count" && kind !== "unique");
-    const isCounted = checks.some((check) => check.kind === "sourced" || isExactCount(check));
+    const checksContent = rows || checks.some(({ kind }) => kind !== "count" && kind !== "unique");
+    const isCounted = rows || checks.some((check) => check.kind === "sourced" || isExactCount(check));
     const how = checks.some(({ kind }) => kind === "script" || kind === "command") ? " against the inputs" : "";
     const names = list(uncheckedFields.map((field) => `\`${field}\``));
     if (names) unproven.push(`${names} ${uncheckedFields.length === 1 ? "was" : "were"} not checked${how}.`);
@@ -29,10 +34,19 @@ export function assuranceOf({ schema, checks }: Output, coverage: Coverage & { r
   return { proven: [...new Set(proven)], unproven: [...new Set(unproven)] };
 }
 
+function uncheckedAnswerFields({ fields }: Rows, checks: Check[]): string[] {
+  const named = checks.flatMap((check) => ("answerFields" in check ? check.answerFields : []));
+  return fields.map(([field]) => field).filter((field) => !named.some((name) => `${name}.`.startsWith(`${field}.`)));
+}
+
 const isExactCount = (check: Check): boolean =>
   check.kind === "count" && (check.selector !== undefined || (check.min ?? 0) === check.max);
 
-function partOf(check: Check, { unplacedFields = [], mayBeIncomplete }: Coverage, all: Check[]): Partial<Assurance> {
+function partOf(
+  check: Check,
+  { unplacedFields = [], mayBeIncomplete, audit }: Shown,
+  all: Check[],
+): Partial<Assurance> {
   switch (check.kind) {
     case "count": {
       const { selector, min, max } = check;
@@ -61,6 +75,20 @@ function partOf(check: Check, { unplacedFields = [], mayBeIncomplete }: Coverage
           ...loose.unproven,
           ...(isComplete || all.some(isExactCount) ? [] : [`Records may be missing: ${why}.`]),
         ],
+      };
+    }
+    case "row-grounded":
+      return {
+        proven: [`${are(check.answerFields)} found in each answer's own row or file.`],
+        unproven: [`${list(check.answerFields)} may be from another part of the row or file, cut short or left out.`],
+      };
+    case "audit": {
+      if (!audit?.lowerBound) return { unproven: ["The `audit` check was skipped."] };
+      const sample = audit.sampled > 0 ? ` In a random sample, ${audit.agreed} of ${audit.sampled} agreed.` : "";
+      const claim = `the table agrees with the strong model on ${list(check.answerFields)} in at least ${percent(check.agree)} of its rows`;
+      return {
+        proven: [`With ${percent(check.confidence)} confidence, ${claim}.${sample}`],
+        unproven: ["Agreement is not truth: the strong model can be wrong too."],
       };
     }
     case "cited":

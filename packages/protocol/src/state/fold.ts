@@ -12,6 +12,7 @@ import { newContextState, noteCacheUse, noteEdit, noteReanchor, noteRules } from
 import { foldExternal, newExternalState, withdrawCalls } from "./external-state.ts";
 import { foldReuse } from "./reuse-state.ts";
 import { startReview } from "./review-state.ts";
+import { foldRows, newRowsState } from "./rows-state.ts";
 import { type Agent, activeMs, agentOf, committed, type Ledger, lineage, type Run } from "./state.ts";
 import { isOutage } from "./summarizing.ts";
 
@@ -78,6 +79,11 @@ export function fold(id: string, run: Run | undefined, event: Event, at: number)
     case "reuse.refused":
       foldReuse(run, event, at);
       break;
+    case "rows.queued":
+    case "rows.checked":
+    case "rows.asked":
+      foldRows(run, event);
+      break;
     case "script.judged":
       run.reuse.problem = event.problem;
       break;
@@ -97,6 +103,7 @@ function foldAgent(run: Run, agent: Agent, event: AgentEvent, at: number): void 
   switch (event.type) {
     case "agent.briefed":
       brief(agent, event);
+      if (agent.role === "row") run.rows.started++;
       break;
     case "delegation.refused":
       agent.delegations.set(event.key, { refused: event.refused });
@@ -121,6 +128,12 @@ function foldAgent(run: Run, agent: Agent, event: AgentEvent, at: number): void 
       break;
     case "agent.reported":
       report(run, agent, event);
+      break;
+    case "rows.answered":
+      foldRows(run, event);
+      parentOf(agent).delegations.delete(agent.key ?? "");
+      finish(run, agent, { status: "file" in event.result ? "done" : "partial", summary: "" });
+      agent.workspace.clear();
       break;
     case "agent.cancelled":
       finish(run, agent, "cancelled");
@@ -222,6 +235,7 @@ function newRun(id: string, { plan }: EventOf<"run.started">, at: number): Run {
     budgets: plan.budgets ?? {},
     voidedReservations: new Set(),
     reuse: { phase: "over", tried: [], problem: undefined },
+    rows: newRowsState(),
     external: newExternalState(),
     startedAt: at,
     updatedAt: at,

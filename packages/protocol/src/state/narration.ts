@@ -3,11 +3,21 @@ import { type Asking, itemId } from "../stored/external.ts";
 import { modelName, type Reply } from "../stored/model.ts";
 import { inputTokens, usd } from "../stored/money.ts";
 import type { Grade, Verdict } from "../stored/output.ts";
+import type { Purpose } from "../stored/rows.ts";
 import { count } from "../text.ts";
+import { describeRows } from "./rows-state.ts";
 import type { Run } from "./state.ts";
 import { describeMissingService } from "./summary.ts";
 
 const RESPONDED = { approve: "approved", deny: "denied", answer: "answered" };
+
+const PURPOSES: Record<Purpose, string> = {
+  first: "asking",
+  again: "asking again, each row alone",
+  strong: "asking the strong model, each row alone",
+  sample: "auditing a random sample",
+  distrusted: "giving the strong model the least trusted rows",
+};
 
 /** Describes an event in full. The first line can stand alone. */
 export function describeEvent(event: Event): string {
@@ -39,6 +49,17 @@ export function describeEvent(event: Event): string {
       return `the saved script ${event.script} passed`;
     case "reuse.refused":
       return ["the saved script's output was refused, so a model goes to work", ...event.problems].join("\n");
+    case "rows.queued":
+      return "the validator is to check the rows and plan the next round";
+    case "rows.checked":
+      return describeRows(event.summary);
+    case "rows.asked": {
+      const { purpose, chunks } = event.round;
+      const rows = chunks.reduce((sum, { rows }) => sum + rows.length, 0);
+      return `${PURPOSES[purpose]}: ${count(rows, "row")} in ${count(chunks.length, "request")}`;
+    }
+    case "rows.answered":
+      return "problem" in event.result ? `gave no answer: ${event.result.problem}` : "answered its rows";
     case "script.judged":
       return event.problem ? `no script was kept. ${event.problem}` : "its script was kept for later runs";
     case "agent.advised":

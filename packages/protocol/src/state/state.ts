@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { BudgetReservation, Budgets, Membership } from "../stored/budgets.ts";
-import type { ContextSetting, ContextSettings } from "../stored/context.ts";
+import { type ContextSetting, type ContextSettings, UNCUT } from "../stored/context.ts";
 import type { Allowance, Brief, DelegationOutcome, Report } from "../stored/delegation.ts";
 import type { SummaryOrder } from "../stored/entries.ts";
 import type { Candidate, Ending, RequiredService, Stop } from "../stored/events.ts";
@@ -11,6 +11,7 @@ import type { Nanos, Tokens } from "../stored/money.ts";
 import type { JsonSchema, Verdict } from "../stored/output.ts";
 import type { Limits, Plan } from "../stored/plan.ts";
 import type { AgentRole, PublicRole } from "../stored/roles.ts";
+import type { RowsProgress, RowsSummary } from "../stored/rows.ts";
 
 export const ROOT_AGENT = "parent";
 
@@ -54,6 +55,18 @@ export interface ReuseState {
   refusal?: string[];
   /** Why the accepted output's script was not kept. */
   problem: string | undefined;
+}
+
+/** How far the rounds of a task with `rows` have come. */
+export interface RowsState extends RowsProgress {
+  /** How often the validator has planned the next round, and whether it is doing so now. */
+  tallies: number;
+  isTallying: boolean;
+  /** How many of the round's chunks have an agent. */
+  started: number;
+  /** The rows of the first round that have come back, until that round is checked. */
+  answered: number;
+  summary: RowsSummary | undefined;
 }
 
 /** An agent's request that the guard or a person must carry out. */
@@ -193,6 +206,7 @@ export interface Run {
   budgets: Budgets;
   voidedReservations: Set<string>;
   reuse: ReuseState;
+  rows: RowsState;
   external: ExternalState;
   startedAt: number;
   updatedAt: number;
@@ -224,12 +238,14 @@ export function lineage(agent: Agent): Agent[] {
 export const workersOf = ({ children }: Agent): Agent[] => children.filter(({ role }) => role !== "judge");
 
 export const publicRoleOf = ({ role }: Pick<Agent, "role">): PublicRole | "judge" =>
-  role === "first-tier" ? "worker" : role;
+  role === "first-tier" || role === "row" ? "worker" : role;
 
 const JUDGE_CONTEXT: ContextSetting = { policy: "auto", options: {} };
 
 export function contextOf(run: Run, agent: Agent): ContextSetting {
   const role = publicRoleOf(agent);
+  // The worker of a table's chunk has one short turn, so there is nothing to cut.
+  if (agent.role === "row" && !run.plan.rows?.shared) return UNCUT.worker;
   return role === "judge" ? JUDGE_CONTEXT : run.context[role];
 }
 

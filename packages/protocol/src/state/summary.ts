@@ -5,9 +5,11 @@ import { Labels } from "../stored/labels.ts";
 import { modelName } from "../stored/model.ts";
 import { Tokens, toUsd } from "../stored/money.ts";
 import { describeEmptiness } from "../stored/output.ts";
+import { RowsSummary } from "../stored/rows.ts";
 import { Assurance, assuranceOf } from "./assurance.ts";
 import { ContextSummary, summarizeContext } from "./context-state.ts";
 import { inboxOf } from "./external-state.ts";
+import { summarizeRows } from "./rows-state.ts";
 import { type Agent, activeMs, agentOf, contextOf, publicRoleOf, ROOT_AGENT, type Run } from "./state.ts";
 
 const AgentSummary = z.object({
@@ -42,6 +44,8 @@ export const RunSummary = z.object({
   reused: z.boolean(),
   output: z.object({ file: z.string(), records: z.int().nullable() }).nullable(),
   answer: z.string().nullable(),
+  /** Present only if the task has `rows`. */
+  rows: RowsSummary.optional(),
   warnings: z.array(z.string()),
   assurance: Assurance,
   inbox: z.array(InboxItem),
@@ -53,7 +57,7 @@ export function summarize(run: Run, now: number): RunSummary {
   const { plan } = run;
   const ending = run.ended?.ending;
   const { spent, unconfirmed } = agentOf(run, ROOT_AGENT).family;
-  const agents = [...run.agents.values()];
+  const rows = summarizeRows(run);
   return {
     id: run.id,
     task: plan.name,
@@ -71,10 +75,11 @@ export function summarize(run: Run, now: number): RunSummary {
     reused: ending?.status === "accepted" && ending.reused === true,
     output: ending?.status === "accepted" && plan.output ? { file: plan.output.file, records: ending.records } : null,
     answer: ending?.status === "unchecked" ? ending.answer : null,
+    ...(rows && { rows }),
     warnings: [
       ...(plan.warnings ?? []),
       ...run.missingServices.map(describeMissingService),
-      ...agents.flatMap(warningsOf),
+      ...run.agents.values().flatMap(warningsOf),
       ...new Set(run.memoryConflicts),
       ...warningsOfReuse(run),
       ...warningsOfOutput(run),
@@ -82,12 +87,16 @@ export function summarize(run: Run, now: number): RunSummary {
     ],
     assurance:
       ending?.status === "accepted" && plan.output
-        ? assuranceOf(plan.output, ending)
+        ? assuranceOf(plan.output, { ...ending, audit: rows?.audit }, plan.rows)
         : { proven: [], unproven: ending?.status === "unchecked" ? ["Nothing was checked."] : [] },
     inbox: inboxOf(run),
-    agents: agents.map((agent) => summarizeAgent(run, agent)),
+    agents: summarizeAgents(run),
   };
 }
+
+/** With `rows` the root agent only holds the run's money and never calls a model, so it is left out. */
+export const summarizeAgents = (run: Run): AgentSummary[] =>
+  [...run.agents.values()].slice(run.plan.rows ? 1 : 0).map((agent) => summarizeAgent(run, agent));
 
 export function summarizeAgent(run: Run, agent: Agent): AgentSummary {
   return {

@@ -14,6 +14,8 @@ export const Brief = z.object({
   schema: JsonSchema.optional(),
   /** This worker's part of a fan-out: a file's path, or a line of JSON. */
   item: z.string().optional(),
+  /** The rows to answer, in a task with `rows`. */
+  rows: z.array(z.int()).optional(),
 });
 export type Brief = z.infer<typeof Brief>;
 

@@ -11,6 +11,7 @@ import { Nanos, Usage } from "./money.ts";
 import { Findings, Grade, JsonSchema, Verdict } from "./output.ts";
 import { Limits, Plan } from "./plan.ts";
 import { AgentRole } from "./roles.ts";
+import { ChunkResult, Round, Tally } from "./rows.ts";
 
 export const StopReason = z.enum([
   "usd",
@@ -122,6 +123,13 @@ export const Event = z.discriminatedUnion("type", [
   /** A review has refused the saved script's output, so a model goes to work. No repair is used. */
   event("reuse.refused", { problems: names }),
   event("script.judged", { problem: z.string().optional() }),
+
+  /** The validator is to check the last round of a task's `rows`, if there is one, and to plan the next. */
+  event("rows.queued", { key }),
+  event("rows.checked", Tally.shape),
+  event("rows.asked", { round: Round }),
+  /** An agent has finished. `chunk` is the index of its chunk in the round. */
+  event("rows.answered", { agent, chunk: z.int(), result: ChunkResult }),
 
   event("agent.created", {
     agent,

@@ -118,6 +118,8 @@ export const Failure = z.object({
   kind: FailureKind,
   message: z.string(),
   retryAfterMs: z.number().nonnegative().optional(),
+  /** The provider objected to the request's content, and not to the key, the model or the address. */
+  isInvalid: z.literal(true).optional(),
 });
 export type Failure = z.infer<typeof Failure>;
 

@@ -30,6 +30,9 @@ export const Check = z.discriminatedUnion("kind", [
   /** `model` is the judge's, as the task names it. The default is the parent's model. */
   z.object({ kind: z.literal("rubric"), criteria: z.array(z.string()), model: z.string().optional() }),
   z.object({ kind: z.literal("person"), question: z.string() }),
+  /** With `rows`, this is what `grounded` and `sourced` become: each value must be in its own row or file. */
+  z.object({ kind: z.literal("row-grounded"), answerFields: z.array(z.string()) }),
+  z.object({ kind: z.literal("audit"), answerFields: z.array(z.string()), agree: z.number(), confidence: z.number() }),
 ]);
 export type Check = z.infer<typeof Check>;
 
@@ -39,6 +42,14 @@ export const isHidden = (check: Check): boolean => "file" in check;
 export const groundedFields = (checks: Check[]): string[] => [
   ...new Set(checks.flatMap((check) => (check.kind === "grounded" || check.kind === "sourced" ? check.fields : []))),
 ];
+
+/** The fields of a row's answer whose values must occur in that row. */
+export const rowGroundedFields = (checks: Check[]): string[] => [
+  ...new Set(checks.flatMap((check) => (check.kind === "row-grounded" ? check.answerFields : []))),
+];
+
+export const auditOf = (output: Output | undefined): Extract<Check, { kind: "audit" }> | undefined =>
+  output?.checks.find((check) => check.kind === "audit");
 
 /** Whether a check looks for the output's values or quotes in the inputs and in what the user's tools returned. */
 export const readsSources = ({ kind }: Check): boolean => ["grounded", "sourced", "cited"].includes(kind);

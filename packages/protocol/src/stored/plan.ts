@@ -7,6 +7,7 @@ import { ModelAssignments } from "./model-assignments.ts";
 import { Nanos } from "./money.ts";
 import { Mount } from "./mounts.ts";
 import { Output } from "./output.ts";
+import { Rows } from "./rows.ts";
 import { UserTool } from "./tools.ts";
 
 export const RunId = z.string().regex(/^[0-9a-z]{1,32}$/);
@@ -43,6 +44,7 @@ export const ResolvedTask = z.object({
   /** How long one execution of code may take, if the task says. */
   sandboxMs: z.int().optional(),
   output: Output.optional(),
+  rows: Rows.optional(),
   limits: Limits,
   strategy: Strategy,
   /** What the task gives the cheap model of a cascade. */

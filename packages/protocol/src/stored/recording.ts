@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { Charge, ModelOutcome, Reply } from "./model.ts";
-import { ModelAssignments } from "./model-assignments.ts";
+import { ModelAssignments, Name } from "./model-assignments.ts";
 
 /** A fetched file. `name` is its path in the recorded run. */
 export const RecordedPage = z.object({
@@ -19,6 +19,8 @@ export const Recording = z.object({
   /** Where the replies came from. Shown with every replay. */
   note: z.string().optional(),
   lineup: ModelAssignments,
+  /** The seed of an audit's samples. */
+  seed: Name.optional(),
   /**
    * The replies of each agent, one for each step. `cue` is the hash of the input that the model replied to. A step
    * without a `cue` fits any input.

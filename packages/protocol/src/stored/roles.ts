@@ -2,9 +2,10 @@ import { z } from "zod";
 
 /**
  * "first-tier" is the cheap model that tries first in a cascade. It runs in a pool, but ends as a parent does. A "judge"
- * holds one output to one rubric, and runs in the parent service.
+ * holds one output to one rubric, and runs in the parent service. A "row" agent answers one chunk of a task's
+ * `rows`, with the first pool's model or with the parent's.
  */
-export const AgentRole = z.enum(["parent", "worker", "first-tier", "judge"]);
+export const AgentRole = z.enum(["parent", "worker", "first-tier", "judge", "row"]);
 export type AgentRole = z.infer<typeof AgentRole>;
 
 /**

@@ -15,6 +15,7 @@ import { Nanos } from "../stored/money.ts";
 import { Grade, JsonSchema, Output, Verdict } from "../stored/output.ts";
 import { Limits, Plan, Replay, ResolvedTask, Skill } from "../stored/plan.ts";
 import { AgentRole } from "../stored/roles.ts";
+import { Round, Rows, RowsExamination, Tally } from "../stored/rows.ts";
 
 const agent = z.string();
 const key = z.string();
@@ -95,6 +96,8 @@ export const Examination = z.object({
   committing: z.boolean(),
   /** Together with the candidate's hash, this identifies one save of the candidate. */
   receipt: z.string(),
+  /** With no `candidate`, the validator checks the last round and plans the next. */
+  rows: RowsExamination.optional(),
   /** A script sees `skills` beside the inputs. */
   reuse: z.object({ name: z.string(), tried: z.array(z.string()), skills: FileList }).optional(),
 });
@@ -118,7 +121,7 @@ export const COMMANDS = {
       config: Config,
       configFile: z.string().optional(),
       choice: ModelChoice,
-      replay: Replay.extend({ lineup: ModelAssignments }).optional(),
+      replay: Replay.extend({ lineup: ModelAssignments, seed: Rows.shape.seed }).optional(),
       batch: Membership.optional(),
       stepwise: z.boolean().optional(),
       /** The warnings from loading the task. */
@@ -233,6 +236,7 @@ export const COMMANDS = {
         z.object({ kind: z.literal("report"), report: Report }),
         z.object({ kind: z.literal("answer"), answer: z.string() }),
         z.object({ kind: z.literal("verdict"), criteria: z.array(Grade) }),
+        z.object({ kind: z.literal("rows"), file: FileRef }),
         z.object({ kind: z.literal("stuck"), detail: z.string() }),
         z.object({ kind: z.literal("repeating"), detail: z.string() }),
         z.object({ kind: z.literal("policy"), detail: z.string() }),
@@ -270,6 +274,15 @@ export const COMMANDS = {
       script: z.object({ problem: z.string().optional() }).optional(),
       /** The file that the validator made from the candidate's records, which is accepted in the candidate's place. */
       workbook: FileRef.optional(),
+    }),
+    answer: Done,
+  },
+  /** Gives the account of a round, and what follows: another round, the joined table, or why there can be none. */
+  tally: {
+    sender: "validator",
+    command: Tally.extend({
+      key,
+      next: z.union([z.object({ round: Round }), z.object({ table: FileRef }), z.object({ refusal: z.string() })]),
     }),
     answer: Done,
   },

@@ -6,6 +6,7 @@ import { prepareRun } from "@errand/app/prepare";
 import { respond } from "@errand/app/respond";
 import { convertOutput, readSources, readValue } from "@errand/app/result";
 import { resumeRun } from "@errand/app/resume";
+import { readPartial } from "@errand/app/rows";
 import { getRun } from "@errand/app/run";
 import type { SharedSession } from "@errand/app/shared-session";
 import { startRun } from "@errand/app/start";
@@ -59,6 +60,8 @@ export const runCalls = (shared: SharedSession, judge: Judge): Omit<Wire.Calls, 
       return Buffer.from(bytes).toString("base64");
     });
   },
+
+  partial: ({ run: id }) => shared.withRun(id, async (run) => JSON.parse((await readPartial(run, judge)).records)),
 
   sources: ({ run: id }) => shared.whenSettled(id, (run) => readSources(run, judge)),
 

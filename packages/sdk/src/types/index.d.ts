@@ -60,6 +60,8 @@ export interface PipelineOptions extends Omit<BatchOptions, "each" | "merge" | "
 
 /** A call rejects only with the `code` ERRAND_USAGE or ERRAND_CONNECTION, or with its signal's reason. */
 export interface Errand {
+  /** Starts a task with `rows`. Its `value` is the joined table, with the input's columns and the answer's fields. */
+  start(task: Task & Required<Pick<Task, "rows">>, options?: StartOptions): Promise<Run<Record<string, unknown>[]>>;
   /** Starts a task, and resolves once the run is in the journal. A Standard Schema types its `value`. */
   start<File extends string, Schema extends StandardSchemaV1>(
     task: TypedTask<File, Schema>,

@@ -10,6 +10,8 @@ export interface Run<Value = unknown> {
   show(): Promise<Summary>;
   /** The accepted file's bytes or, with `format`, its records as a file of that format. Waits as `result` does. */
   output(options?: { format?: "json" | "jsonl" | "csv" | "xlsx" | undefined }): Promise<Uint8Array>;
+  /** For a task with `rows`: the rows that have a valid answer so far. These are not an accepted output. */
+  partial(): Promise<Record<string, unknown>[]>;
   /** Where each sourced or grounded value of the accepted output stands in the inputs. Records count from 1. */
   sources(): Promise<{ record: number; field: string; file: string; start: number; end: number }[]>;
   /** Goes on with a stopped or rejected run. A limit that is not given here stays as it was. */
@@ -46,12 +48,30 @@ export interface Summary {
   output: { file: string; records: number | null } | null;
   /** The parent's final reply, if the task names no output. */
   answer: string | null;
+  /** Present only if the task has `rows`. */
+  rows?: Rows;
   warnings: string[];
   /** What the checks have shown of an accepted output, and what they have not. */
   assurance: { proven: string[]; unproven: string[] };
   /** The approvals and questions that the run waits for. */
   inbox: InboxItem[];
   agents: Agent[];
+}
+
+/** `failures` and `disagreements` hold the first 100. */
+interface Rows {
+  total: number;
+  done: number;
+  failed: number;
+  failures: { row: number; file?: string; problem: string }[];
+  byStrong: number;
+  audit: {
+    sampled: number;
+    agreed: number;
+    lowerBound: number | null;
+    disagreed: number;
+    disagreements: { row: number; field: string; cheap: unknown; strong: unknown }[];
+  } | null;
 }
 
 interface Agent {

@@ -15,6 +15,8 @@ export interface Task {
   instructions?: Prose;
   rules?: Prose;
   inputs?: readonly Path[] | Readonly<Record<string, Input>>;
+  /** Asks for an answer to each row of a table, or to each file of a glob. `output.schema` then describes one answer. */
+  rows?: { from: string; sheet?: string; columns?: OneOrMore; chunk?: number };
   output?: Output;
   limits?: Limits;
   /** `timeout` is how long one execution of an agent's code may take, as in "5m". */
@@ -61,6 +63,7 @@ interface Check {
   command?: string | { run: string; cwd?: string; timeout?: string };
   rubric?: OneOrMore | { criteria: OneOrMore; model?: string };
   person?: string;
+  audit?: { fields?: OneOrMore; agree: number; confidence?: number };
 }
 
 interface Context {

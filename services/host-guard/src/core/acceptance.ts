@@ -10,12 +10,14 @@ import {
   REUSE_KEY,
   type Run,
   readsSources,
+  rowsToExamine,
 } from "@errand/protocol";
 import { type Decision, Forbidden } from "./decision.ts";
 import { admit } from "./leases.ts";
 import { end, release, stop, wake } from "./lifecycle.ts";
 import { reject } from "./repairs.ts";
 import { startNextReview } from "./review.ts";
+import { isTallying } from "./tally.ts";
 
 export function* judge(run: Run, command: Command<"judge">, now: number): Decision<Answer<"judge">> {
   const { key, candidate } = command;
@@ -42,7 +44,7 @@ function pending(run: Run, { agent, key }: Command<"examine">): Candidate | unde
 }
 
 const isTrying = (run: Run, { key }: { key: string }): boolean =>
-  key === REUSE_KEY && !run.ended && run.reuse.phase === "trying";
+  (key === REUSE_KEY && !run.ended && run.reuse.phase === "trying") || isTallying(run, key);
 
 export function* examine(run: Run, command: Command<"examine">): Decision<Answer<"examine">> {
   const candidate = pending(run, command);
@@ -61,6 +63,7 @@ export function* examine(run: Run, command: Command<"examine">): Decision<Answer
     toolCalls: standard.checks.some(readsSources) || run.plan.web ? madeCalls(run) : undefined,
     committing: run.committing,
     receipt,
+    rows: rowsToExamine(run),
     reuse:
       name === undefined ? undefined : { name, tried: run.reuse.tried, skills: skills.flatMap(({ files }) => files) },
   };

@@ -7,6 +7,7 @@ import {
   isFinal,
   type RequiredService,
   type Run,
+  tallyKey,
 } from "@errand/protocol";
 import type { Decision } from "./decision.ts";
 import { hasEffectInDoubt } from "./effects.ts";
@@ -17,6 +18,7 @@ export function* resume(run: Run, terms: Omit<EventOf<"run.resumed">, "type">): 
   if (!run.ended || isFinal(run.ended.ending) || run.failedSubmits > terms.limits.repairs) return "done";
   yield { type: "run.resumed", ...terms };
   if (run.reuse.phase !== "over") yield { type: "reuse.queued" };
+  if (run.rows.isTallying) yield { type: "rows.queued", key: tallyKey(run.rows) };
   for (const agent of run.agents.values()) {
     for (const [key, candidate] of agent.candidates)
       yield { type: "candidate.queued", agent: agent.id, key, candidate };

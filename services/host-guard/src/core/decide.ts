@@ -6,6 +6,7 @@ import { delegate } from "./delegation.ts";
 import { requestCall, respond } from "./external.ts";
 import { claim, leave } from "./leases.ts";
 import { record, reserve } from "./money.ts";
+import { tally } from "./tally.ts";
 
 export type RunCommandName = Exclude<CommandName, "start" | "remember" | "remove">;
 
@@ -27,6 +28,7 @@ const RULES: {
   examine,
   commit,
   rule,
+  tally,
   miss,
 };
 

@@ -21,7 +21,7 @@ import {
   workersOf,
 } from "@errand/protocol";
 import { type Decision, Forbidden } from "./decision.ts";
-import { end, finishWindingDown, finishWorker, halt, release, wake, windDown } from "./lifecycle.ts";
+import { end, finishChunk, finishWindingDown, finishWorker, halt, release, wake, windDown } from "./lifecycle.ts";
 import { outputCap } from "./retries.ts";
 import { grade } from "./review.ts";
 
@@ -130,6 +130,10 @@ export function* leave(run: Run, { exit, ...command }: Command<"leave">, now: nu
       break;
     case "verdict":
       yield* grade(run, agent, exit.criteria, now);
+      break;
+    case "rows":
+      if (agent.role !== "row") throw new Forbidden(`${agent.id} has no rows to answer.`);
+      yield* finishChunk(run, agent, { file: exit.file });
       break;
     case "stuck":
       yield* halt(run, agent, { reason: "provider", detail: exit.detail }, now);

@@ -3,6 +3,7 @@ import {
   type Asking,
   activeMs,
   agentOf,
+  type ChunkResult,
   type Ending,
   type EventOf,
   isFinal,
@@ -16,6 +17,7 @@ import {
 } from "@errand/protocol";
 import type { Decision } from "./decision.ts";
 import { effectsOf } from "./effects.ts";
+import { advanceRound } from "./rounds.ts";
 
 /** Ends an agent's lease. Any money that was reserved under the lease may have been spent, so it stays on the bill. */
 export function* release(run: Run, agent: Agent, why: EventOf<"agent.released">["why"]): Decision {
@@ -29,7 +31,9 @@ export function* release(run: Run, agent: Agent, why: EventOf<"agent.released">[
 
 /** Queues an agent if it can move. */
 export function* wake(run: Run, agent: Agent): Decision {
-  if (run.ended || run.reuse.phase !== "over" || agent.phase !== "idle" || isWaiting(agent)) return;
+  if (run.ended) return;
+  if (run.plan.rows && !agent.parent) return yield* advanceRound(run, agent);
+  if (run.reuse.phase !== "over" || agent.phase !== "idle" || isWaiting(agent)) return;
   yield { type: "agent.queued", agent: agent.id, pool: agent.pool };
 }
 
@@ -74,11 +78,18 @@ export function* finishWorker(run: Run, worker: Agent, report: Report): Decision
   if (worker.parent) yield* wake(run, worker.parent);
 }
 
+export function* finishChunk(run: Run, agent: Agent, result: ChunkResult): Decision {
+  yield* release(run, agent, "ended");
+  yield { type: "rows.answered", agent: agent.id, chunk: Number(agent.key), result };
+  if (agent.parent) yield* wake(run, agent.parent);
+}
+
 /**
  * An agent can go no further. A worker's parent hears why and gets its files. The root stops the run, and so does a
  * judge, since no output may pass unjudged.
  */
 export function* halt(run: Run, agent: Agent, why: Stop, now: number): Decision {
+  if (agent.role === "row") return yield* finishChunk(run, agent, { problem: why.detail });
   yield* agent.parent && agent.role !== "judge" ? giveUpOn(run, agent, why.detail) : stop(run, why, now);
 }
 

@@ -1,6 +1,7 @@
 import { type Agent, contextOf, count, type Failure, modelName, modelOf, type Run } from "@errand/protocol";
 import type { Decision } from "./decision.ts";
 import { halt, windDown } from "./lifecycle.ts";
+import { isAboutTheChunk } from "./rounds.ts";
 
 /** How often one step may fail in each way and be tried again. */
 const RETRIES_MAX: Record<Failure["kind"], number> = {
@@ -53,6 +54,6 @@ export function* fail(run: Run, agent: Agent, failure: Failure, summary: true | 
   const detail = `${modelName(modelOf(run, agent, summary))} failed${tries}: ${failure.message}${fix}`;
   const why = { reason: "provider", detail } as const;
   // Every other agent would fail too, so the run stops. The exception is a cascade, whose parent has another model.
-  if (outOfService && agent.role !== "first-tier") yield* windDown(run, why, now);
-  else yield* halt(run, agent, why, now);
+  const isShared = agent.role === "row" ? !isAboutTheChunk(run, failure) : outOfService && agent.role !== "first-tier";
+  yield* isShared ? windDown(run, why, now) : halt(run, agent, why, now);
 }

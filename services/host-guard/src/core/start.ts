@@ -1,4 +1,14 @@
-import { CASCADE_KEY, mayDelegate, type Plan, ROOT_AGENT, type Run, shareOf, ToolName } from "@errand/protocol";
+import {
+  CASCADE_KEY,
+  mayDelegate,
+  newRowsState,
+  type Plan,
+  ROOT_AGENT,
+  type Run,
+  shareOf,
+  ToolName,
+  tallyKey,
+} from "@errand/protocol";
 import type { Decision } from "./decision.ts";
 
 const FIRST_TIER_ID = "w1";
@@ -6,7 +16,8 @@ const FIRST_TIER_ID = "w1";
 export function* start(plan: Plan): Decision<"done"> {
   yield { type: "run.started", plan };
   yield { type: "agent.created", agent: ROOT_AGENT, role: "parent", ...rootGrant(plan) };
-  if (plan.reuse === undefined) yield* startModel(plan);
+  if (plan.rows) yield { type: "rows.queued", key: tallyKey(newRowsState()) };
+  else if (plan.reuse === undefined) yield* startModel(plan);
   else yield { type: "reuse.queued" };
   return "done";
 }

@@ -1,5 +1,5 @@
 import { agentQueue, type Bus, candidateQueue, enqueue, revokeLease } from "@errand/bus";
-import { type Event, REUSE_KEY, ROOT_AGENT, type Run } from "@errand/protocol";
+import { type Event, REUSE_KEY, ROOT_AGENT, type Run, tallyKey } from "@errand/protocol";
 import pMap from "p-map";
 
 const SENDS_AT_ONCE = 64;
@@ -14,6 +14,8 @@ export async function dispatch(bus: Bus, run: string, events: Event[]): Promise<
       sends.push(() => enqueue(bus, agentQueue(event.pool), { run, agent: event.agent }));
     if (event.type === "reuse.queued")
       sends.push(() => enqueue(bus, candidateQueue, { run, agent: ROOT_AGENT, key: REUSE_KEY }));
+    if (event.type === "rows.queued")
+      sends.push(() => enqueue(bus, candidateQueue, { run, agent: ROOT_AGENT, key: event.key }));
     if (event.type === "candidate.queued")
       sends.push(() => enqueue(bus, candidateQueue, { run, agent: event.agent, key: event.key }));
   }
@@ -27,6 +29,7 @@ export async function dispatch(bus: Bus, run: string, events: Event[]): Promise<
 export function outstanding(run: Run): Event[] {
   if (run.ended) return [];
   if (run.reuse.phase === "trying") return [{ type: "reuse.queued" }];
+  if (run.rows.isTallying) return [{ type: "rows.queued", key: tallyKey(run.rows) }];
   return [...run.agents.values()].flatMap(({ id: agent, phase, pool, candidates }): Event[] => [
     ...(phase === "queued" ? [{ type: "agent.queued", agent, pool } as const] : []),
     ...Array.from(candidates, ([key, candidate]) => ({ type: "candidate.queued", agent, key, candidate }) as const),

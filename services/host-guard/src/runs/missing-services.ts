@@ -33,7 +33,8 @@ function awaited(run: Run, now: number): RequiredService[] {
   const services = new Map<string, RequiredService>();
   for (const { phase, candidates, pool, queuedAt } of run.agents.values()) {
     if (now - queuedAt < PATIENCE_MS) continue;
-    if (candidates.size > 0 || run.reuse.phase === "trying") services.set("validator", { service: "validator" });
+    if (candidates.size > 0 || run.reuse.phase === "trying" || run.rows.isTallying)
+      services.set("validator", { service: "validator" });
     if (phase === "queued")
       services.set(`pool ${pool}`, pool === undefined ? { service: "parent" } : { service: "worker", pool });
   }

@@ -10,6 +10,7 @@ import { Pending } from "../parts/states.tsx";
 import { link } from "../route.ts";
 import { Notes } from "./notes.tsx";
 import { type RunProps, useRunView } from "./reading.ts";
+import { Rows } from "./rows.tsx";
 
 export function Overview({ run }: RunProps): VNode {
   const { view, problem } = useRunView<OverviewView>(run, "/overview");
@@ -19,10 +20,16 @@ export function Overview({ run }: RunProps): VNode {
   return (
     <>
       <Figures run={run} view={view} />
+      {run.rows && <Rows rows={run.rows} />}
       <Card title="Timeline" aside={<TimelineLegend />}>
         <Scrolling label="Timeline">
           <Timeline run={id} view={view} replayed={replayed} />
         </Scrolling>
+        {view.agents > timelines.length && (
+          <p class="hint">
+            These are the first {timelines.length} of {whole(view.agents)} agents. The events tab can show any of them.
+          </p>
+        )}
         {view.pauses.length > 0 && <p class="hint">A dashed line marks where the run stood still, as did its clock.</p>}
       </Card>
       <div class="pair">
@@ -65,7 +72,6 @@ export function Overview({ run }: RunProps): VNode {
 
 function Figures({ run, view }: Pick<RunProps, "run"> & { view: OverviewView }): VNode {
   const { cached, fresh, output } = view.tokens;
-  const steps = view.timelines.reduce((sum, timeline) => sum + timeline.steps, 0);
   const records = run.output?.records;
   const result = typeof records === "number" ? count(records, "record") : run.output ? "accepted" : "an answer";
   const hasResult = run.output !== null || run.status === "unchecked";
@@ -77,7 +83,7 @@ function Figures({ run, view }: Pick<RunProps, "run"> & { view: OverviewView }):
       <Tile name="Cost" note={`of at most ${dollars(view.balances.at(-1)?.limit ?? 0)}`}>
         <Cost {...run} />
       </Tile>
-      <Tile name="Time" note={`${count(view.timelines.length, "agent")}, ${count(steps, "step")}`}>
+      <Tile name="Time" note={`${count(view.agents, "agent")}, ${count(view.steps, "step")}`}>
         {duration(view.ms)}
       </Tile>
       <Tile name="Tokens in" note={`${percent(cached / (cached + fresh || 1))} cached, ${whole(output)} out`}>

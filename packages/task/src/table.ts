@@ -1,0 +1,72 @@
+// Reads the table that `rows.from` names.
+import type { Cell, Sheet } from "@errand/documents";
+import { bytesOf, type FileData, isWorkbook, nearest, UsageError } from "@errand/protocol";
+import { fold, readTable, type Table, tableOfCells, Unreadable } from "@errand/tables";
+
+export interface UsersTable extends Table {
+  /** The columns of a sheet that hold dates. */
+  dates?: Set<string>;
+}
+
+/** @param known the columns that the task names, which help to find the header and the sheet */
+export async function readUsersTable(
+  name: string,
+  { content, text }: FileData,
+  known: string[],
+  sheet: string | undefined,
+): Promise<UsersTable> {
+  // A stage's input is empty until an earlier stage has made it.
+  if (content.length === 0) return { columns: [], header: [], rows: [], skipped: [] };
+  if (isWorkbook(name)) return readSheet(name, bytesOf(content), known, sheet);
+  try {
+    return readTable(name, text ?? bytesOf(content).toString(), known);
+  } catch (cause) {
+    throw cause instanceof Unreadable ? new UsageError(`${name}: ${cause.message}`, { cause }) : cause;
+  }
+}
+
+async function readSheet(
+  name: string,
+  bytes: Buffer,
+  known: string[],
+  wanted: string | undefined,
+): Promise<UsersTable> {
+  const { readWorkbook, UnreadableFile } = await import("@errand/documents");
+  const sheets = await readWorkbook(bytes).catch((cause: unknown) => {
+    throw cause instanceof UnreadableFile ? new UsageError(`${name} ${cause.message}`, { cause }) : cause;
+  });
+  const isWanted = (sheet: Sheet): boolean =>
+    wanted === undefined ? !sheet.isHidden && sheet.rows.length > 0 : fold(sheet.name) === fold(wanted);
+  const tables = sheets.filter(isWanted).map((sheet) => ({ sheet, table: tableOf(sheet, known) }));
+  const fitting = tables.filter(({ table }) => known.every((one) => table.columns.map(fold).includes(fold(one))));
+  const [first, second] = fitting.length > 0 ? fitting : tables;
+  if (!first && wanted !== undefined) {
+    const meant = nearest(
+      wanted,
+      sheets.map((sheet) => sheet.name),
+    );
+    throw new UsageError(`${name} has no sheet "${wanted}". The nearest is "${meant}".`);
+  }
+  if (first && second) {
+    const both = `"${first.sheet.name}" and "${second.sheet.name}"`;
+    throw new UsageError(`${name} has tables on the sheets ${both}. Name one, as in rows: { sheet: NAME }.`);
+  }
+  return first?.table ?? tableOfCells([]);
+}
+
+function tableOf({ rows }: Sheet, known: string[]): UsersTable {
+  const grid: unknown[][] = [];
+  const dated = new Set<number>();
+  for (const { number, cells } of rows) {
+    grid[number - 1] = cells.map(valueIn);
+    for (const [index, cell] of cells.entries()) if (cell?.type === "date") dated.add(index);
+  }
+  const table = tableOfCells(
+    Array.from(grid, (cells) => cells ?? []),
+    known,
+  );
+  return { ...table, dates: new Set(table.columns.filter((_, index) => dated.has(index))) };
+}
+
+/** A cell's value is what the sheet keeps, however it is rounded there. A code such as 02134 keeps its zeros. */
+const valueIn = (cell: Cell | null): unknown => (cell && /^0\d+$/.test(cell.text) ? cell.text : cell?.value);
