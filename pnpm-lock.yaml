@@ -520,6 +520,9 @@ importers:
 
   packages/tables:
     dependencies:
+      '@errand/documents':
+        specifier: workspace:*
+        version: link:../documents
       '@errand/protocol':
         specifier: workspace:*
         version: link:../protocol

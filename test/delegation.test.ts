@@ -218,6 +218,36 @@ test("a fan-out over 500 lines adds little to the parent's context, and leaves e
   expect(last.last).toBe("500 true");
 });
 
+test("a fan-out over a table takes its rows in chunks, within the limit that the parent was told", async () => {
+  const { run, sent } = await project({
+    task: { inputs: ["t.csv"], limits: { agents: 3 } },
+    files: { "t.csv": "id;text\r\n007;a\r\n008;b\r\n009;c\r\n" },
+    script: steps({
+      strong: [
+        [call("delegate", { task: "t", each: "t.csv" })],
+        [call("delegate", { task: "t", each: "t.csv", chunk: 2 })],
+        [call("read_file", { path: ".results/2.1.reports.jsonl" })],
+        { text: "Bye." },
+      ],
+      cheap: [DONE],
+    }),
+  });
+  await run();
+
+  const [first, refused, , read] = sent("strong");
+  expect(first.system).toContain("The run's limit is 3 agents, you included.");
+  expect(refused.last).toContain('with a "chunk" of 2 or more');
+  expect(
+    sent("cheap")
+      .map(({ first }) => first.match(/\{.*\}/g))
+      .sort(),
+  ).toEqual([
+    ['{"row":1,"id":"007","text":"a"}', '{"row":2,"id":"008","text":"b"}'],
+    ['{"row":3,"id":"009","text":"c"}'],
+  ]);
+  expect(read.last).toContain('{"item":[{"row":1,"id":"007","text":"a"},{"row":2,');
+});
+
 test("a fan-out over files gives each worker its own and the shared ones, and is all or nothing", async () => {
   const each = (glob) => call("delegate", { task: "t", each: glob });
   const { run, sent } = await project({

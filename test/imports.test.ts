@@ -17,7 +17,7 @@ const MAY_IMPORT = {
   "packages/models": ["protocol", "network"],
   "packages/sandbox": ["protocol"],
   "packages/threads": ["protocol"],
-  "packages/tables": ["protocol"],
+  "packages/tables": ["protocol", "documents"],
   "packages/toolhost": ["protocol", "network"],
   "packages/documents": ["protocol", "sandbox"],
   "packages/web": ["protocol", "network", "documents"],

@@ -40,12 +40,14 @@ export function systemPrompt(agent: Agent): string {
       "You are done when you call `report`. Whoever briefed you sees only that, and the files that it names.";
     return paragraphs(`You are a worker with one task. ${SETTING} ${ending}`, skills, rules);
   }
-  const { nanos, steps, repairs } = plan.limits;
+  const { nanos, steps, repairs, agents } = plan.limits;
   const ending = tools.includes("submit")
     ? `You are done when \`submit\` accepts the output. You may mend a refused one ${count(repairs, "time")}.`
     : "You are done when you reply with your answer and no tool call.";
   const limits = `You have ${count(steps, "reply", "replies")}, and the whole run has ${usd(nanos)}; the less it costs, the better.`;
-  const role = tools.includes("delegate") ? "You lead workers towards one goal." : "You are responsible for one goal.";
+  const role = tools.includes("delegate")
+    ? `You lead workers towards one goal. The run's limit is ${count(agents, "agent")}, you included.`
+    : "You are responsible for one goal.";
   return paragraphs(
     `${role} ${SETTING} ${ending}`,
     `${limits} ${describePrices(assignment)} It is ${new Date().toISOString().slice(0, 10)} in UTC.`,
@@ -99,7 +101,7 @@ export function briefing(agent: Agent, brief: Brief): string {
   return paragraphs(
     brief.task,
     brief.context && `Context:\n${brief.context}`,
-    isFirst && brief.item !== undefined && `Your item: ${brief.item}`,
+    isFirst && brief.item !== undefined && `Your ${brief.item.includes("\n") ? "items:\n" : "item: "}${brief.item}`,
     assignment.scriptRefusal && `A saved script's output was refused:\n${assignment.scriptRefusal.join("\n")}`,
     assignment.forerunner && describeFirstTier(assignment.forerunner),
     paths.length > 0 && `Files:\n${describeFiles(agent, paths, FILES_LISTED_MAX)}`,

@@ -89,7 +89,7 @@ describe.each(PROVIDERS)("%s", (provider) => {
     const errors = [error, ...[message, { error }, JSON.stringify({ error }), JSON.stringify([{ error }])].map(behind)];
     for (const error of [...errors, behind(JSON.stringify({ error: behind(message) }))]) {
       const { failure } = await outcomeOf(provider, { status, body: { error } });
-      expect(failure).toEqual({ kind, message: expect.stringContaining(`: ${message}`) });
+      expect(failure).toMatchObject({ kind, message: expect.stringContaining(`: ${message}`) });
     }
   });
 

@@ -17,9 +17,6 @@ export interface Table {
 const GIST_MAX = 60;
 const HEADER_SAMPLE_ROWS = 50;
 
-/** Whether `readTable` takes a file of this name. */
-export const isTableFile = (path: string): boolean => /\.([ct]sv|jsonl?|ndjson)$/i.test(path);
-
 /**
  * Reads CSV, TSV, JSON or JSONL. Throws `Unreadable`.
  * @param known names that the header is expected to have, which help to find it

@@ -5,7 +5,6 @@ import {
   count,
   type FileData,
   isObject,
-  isWorkbook,
   type KeyPath,
   type LocalBlobs,
   nearest,
@@ -16,10 +15,9 @@ import {
   type Task,
   workspacePath,
 } from "@errand/protocol";
-import { fold, isTableFile, unusedName } from "@errand/tables";
+import { fold, isTableFile, readTableFile, type TableFile, unusedName } from "@errand/tables";
 import picomatch from "picomatch";
 import type { Source } from "./source.ts";
-import { readUsersTable, type UsersTable } from "./table.ts";
 
 const DEFAULT_CHUNK = 25;
 const ROWS_MAX = 500_000;
@@ -59,7 +57,7 @@ export async function readRows(
     throw refuse(["output", "checks", audit], "an audit samples the rows of a table. Add `rows`, or use `rubric`.");
   }
   for (const [key, why] of CLASHES) if (task[key]) throw refuse([key], `${why}. Remove one of them.`);
-  if (!output || !(isTableFile(output.file) || isWorkbook(output.file)))
+  if (!output || !isTableFile(output.file))
     throw refuse(["output"], "`rows` makes a table. Give `output.file` a .csv, .tsv, .xlsx, .json or .jsonl name.");
   const schema = answerSchemaOf(output, refuse);
 
@@ -68,19 +66,19 @@ export async function readRows(
   const [only = ""] = paths;
   const isTable = paths.size === 1 && !picomatch.scan(written.from).isGlob && isNamedBy(written.from, only);
   const known = [written.columns ?? []].flat();
-  let table: UsersTable = {
+  let table: TableFile = {
     columns: ["file"],
     header: ["file"],
     rows: [...paths].map((file) => ({ file })),
     skipped: [],
   };
   if (isTable) {
-    if (!isTableFile(only) && !isWorkbook(only))
+    if (!isTableFile(only))
       throw refuse(["rows", "from"], "name a .csv, .tsv, .xlsx, .json or .jsonl table, or a glob of files.");
     for (const key of ["tools", "skills", "web"] as const)
       if (key in task) throw refuse([key], "a table's rows are answered with no other tool. Remove it.");
     const file = inputs.get(only) ?? { content: "" };
-    table = await source.blame(["rows", "from"], () => readUsersTable(only, file, known, written.sheet));
+    table = await source.blame(["rows", "from"], () => readTableFile(only, file, known, written.sheet));
     for (const part of table.skipped) warn(["rows", "from"], `in ${only}, ${part}.`);
     if (others.length > 0)
       warn(["inputs"], `no model sees ${listed(others)}. Put what every row needs into \`instructions\`.`);
@@ -142,7 +140,7 @@ function answerSchemaOf({ schema }: Output, refuse: Refuse): Rows["schema"] {
 }
 
 function columnsOf(
-  { columns, header, dates }: UsersTable,
+  { columns, header, dates }: TableFile,
   wanted: string[],
   refuse: (message: string) => Error,
 ): Rows["columns"] {

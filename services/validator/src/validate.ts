@@ -2,6 +2,7 @@ import { askGuard, BusError } from "@errand/bus";
 import {
   type Candidate,
   type Command,
+  type FileRef,
   fetchFile,
   isWorkbook,
   messageOf,
@@ -40,7 +41,7 @@ async function findRuling(context: ValidatorContext, { run, ...call }: QueuedCan
   if (committing && output.changes) return { verdict: { kind: "passed", records: null } };
 
   // A workbook that the validator has joined is judged by its text, which is its records.
-  const draft = (rows && candidate.file.text) || candidate.file;
+  const draft: FileRef = (rows && candidate.file.text) || candidate.file;
   if (draft.binary && isWorkbook(output.file)) {
     const problem = `${candidate.path} is not text. Write the records as a JSON list, and the host makes the workbook.`;
     return { verdict: { kind: "failed", problems: [problem] } };

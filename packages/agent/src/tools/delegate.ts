@@ -39,7 +39,8 @@ export const DelegateArguments = z.object({
     .partial()
     .optional(),
   worker: z.string().optional().describe("a finished worker's id, to send it back to work in its own context"),
-  each: z.string().optional().describe("a glob or JSONL file: a worker for each file or line"),
+  each: z.string().optional().describe("a glob or a table (CSV, XLSX, JSON, JSONL): a worker for each file or row"),
+  chunk: z.int().positive().optional().describe("with each: files or rows for one worker"),
 });
 
 const WithoutSkills = DelegateArguments.omit({ skills: true });
@@ -86,7 +87,7 @@ export async function delegationOf(args: z.infer<typeof DelegateArguments>, agen
     skills: args.skills?.map((name) => skillNamed(agent, name)),
     pool,
     worker,
-    each: args.each === undefined ? undefined : await itemsOf(agent, args.each),
+    each: args.each === undefined ? undefined : await itemsOf(agent, args.each, args.chunk),
   };
 }
 

@@ -3,50 +3,81 @@ import {
   count,
   type Delegation,
   type DelegationOutcome,
+  type FileData,
   parseExactly,
   RESULTS_FOLDER,
   type ToolResult,
+  UsageError,
   usd,
   workspacePath,
 } from "@errand/protocol";
+import { isTableFile, readTableFile } from "@errand/tables";
 import type { Agent } from "../agent.ts";
 import { ToolError } from "../errors.ts";
 import { unquote } from "./numerals.ts";
 
-const LINE_MAX = 24_000;
+const ITEM_MAX = 24_000;
 const FAILURES_NAMED_MAX = 5;
 const ITEM_GIST_MAX = 80;
 const WHY_MAX = 160;
 
 type Each = NonNullable<Delegation["each"]>;
 
-/** The lines of a JSONL file, or else the files that a glob matches. */
-export async function itemsOf({ workspace }: Agent, written: string): Promise<Each> {
+/**
+ * The rows of a table, or else the files that a glob matches.
+ * @param chunk how many of those make one item, each on a line of its own
+ */
+export async function itemsOf({ workspace }: Agent, written: string, chunk = 1): Promise<Each> {
   const from = workspacePath(written) ?? "";
-  if (!workspace.refs.has(from) || !/\.(jsonl|ndjson)$/i.test(from)) {
-    return {
-      items: workspace
-        .require(written)
-        .filter((path) => from.startsWith(RESULTS_FOLDER) || !path.startsWith(RESULTS_FOLDER)),
-    };
+  const ref = workspace.refs.get(from);
+  if (!ref || !isTableFile(from)) {
+    const isWanted = (path: string): boolean => from.startsWith(RESULTS_FOLDER) || !path.startsWith(RESULTS_FOLDER);
+    return { items: inChunks(workspace.require(written).filter(isWanted), chunk) };
   }
-  const lines = (await workspace.read(from)).split("\n").map((line) => line.trim());
-  const bad = lines.findIndex((line) => line && (line.length > LINE_MAX || unquote(line) === line));
+  const text = await workspace.read(from);
+  const lines = /\.(jsonl|ndjson)$/i.test(from)
+    ? text.split("\n").map((line) => line.trim())
+    : await rowsOf(from, { content: await workspace.blobs.bytes(ref), text });
+  const bad = lines.findIndex((line) => line && (line.length > ITEM_MAX || unquote(line) === line));
   if (bad >= 0) {
     throw new ToolError(
-      `Nothing started: line ${bad + 1} of ${from} is not one JSON value of up to ${count(LINE_MAX, "character")}.`,
+      `Nothing started: line ${bad + 1} of ${from} is not one JSON value of up to ${count(ITEM_MAX, "character")}.`,
     );
   }
-  const items = lines.filter(Boolean);
+  const items = inChunks(lines.filter(Boolean), chunk);
   if (items.length === 0) throw new ToolError(`Nothing started: ${from} is empty.`);
   return { items, from };
+}
+
+/** Each row as JSON, with its number unless the table has a column of that name. */
+async function rowsOf(path: string, file: FileData): Promise<string[]> {
+  const { rows } = await readTableFile(path, file).catch((error: unknown) => {
+    throw error instanceof UsageError ? new ToolError(`Nothing started: ${error.message}`) : error;
+  });
+  return rows.map((cells, index) => JSON.stringify({ row: index + 1, ...cells }));
+}
+
+/** Long lines make a smaller chunk. */
+function inChunks(lines: string[], chunk: number): string[] {
+  const chunks: string[][] = [];
+  let length = 0;
+  for (const line of lines) {
+    const last = chunks.at(-1);
+    const fits = last && last.length < chunk && length + line.length <= ITEM_MAX;
+    if (fits) last.push(line);
+    else chunks.push([line]);
+    length = (fits ? length : 0) + line.length;
+  }
+  return chunks.map((one) => one.join("\n"));
 }
 
 /** The result of a fan-out. Its length does not grow with the number of items, because the reports go into one file. */
 export async function renderFanOut(agent: Agent, key: string, outcomes: DelegationOutcome[]): Promise<ToolResult> {
   const reported = outcomes.flatMap((outcome) => ("worker" in outcome ? outcome : []));
+  const valueOfLine = (line: string): unknown =>
+    agent.workspace.refs.has(line) || unquote(line) === line ? line : parseExactly(line);
   const lines = reported.map(({ worker, item = "", report }) => ({
-    item: agent.workspace.refs.has(item) || unquote(item) === item ? item : parseExactly(item),
+    item: item.includes("\n") ? item.split("\n").map(valueOfLine) : valueOfLine(item),
     worker,
     status: report.status,
     summary: report.summary,

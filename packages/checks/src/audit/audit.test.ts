@@ -82,12 +82,16 @@ describe("at most 5% of audits end below the promised share, or below their own 
 });
 
 test.each([
-  [{ share: 0 }, 0.025],
-  [{ share: 0.03 }, 0.07],
-  [{ share: 0.15, among: 10 }, 0.4],
-  [{ share: 0.15, unsure: (wrong, random) => random() < (wrong ? 0.9 : 0.05) }, 0.25],
-  [{ share: 0.5 }, 0.9],
-])("of 3,080 rows with mistakes %j, the strong model nearly always answers at most %d", (pattern, most) => {
+  ["all agree", { share: 0 }, 0.025],
+  ["97% agree", { share: 0.03 }, 0.07],
+  ["85% agree, and each wrong answer is one of ten", { share: 0.15, among: 10 }, 0.4],
+  [
+    "85% agree, and most mistakes are marked unsure",
+    { share: 0.15, unsure: (wrong, random) => random() < (wrong ? 0.9 : 0.05) },
+    0.25,
+  ],
+  ["50% agree", { share: 0.5 }, 0.9],
+])("the strong model answers few of 3,080 rows if %s", (_, pattern, most) => {
   expect(shareOf(many(100, 3080, pattern), ({ strongShare }) => strongShare <= most)).toBeGreaterThanOrEqual(0.95);
 });
 

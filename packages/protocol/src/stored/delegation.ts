@@ -12,7 +12,7 @@ export const Brief = z.object({
   /** Paths in the delegating agent's workspace. For a new worker the default is what that agent was given. */
   files: z.array(z.string()).optional(),
   schema: JsonSchema.optional(),
-  /** This worker's part of a fan-out: a file's path, or a line of JSON. */
+  /** This worker's part of a fan-out: a file's path or a line of JSON, or several of either, each on a line of its own. */
   item: z.string().optional(),
   /** The rows to answer, in a task with `rows`. */
   rows: z.array(z.int()).optional(),

@@ -46,6 +46,8 @@ function* outcomesOfItems({ delegations }: Agent, key: string): Generator<Delega
   }
 }
 
+const linesOf = (item: string): string[] => item.split("\n");
+
 type Each = NonNullable<Delegation["each"]>;
 
 /**
@@ -53,14 +55,14 @@ type Each = NonNullable<Delegation["each"]>;
  * items.
  */
 function sharedFiles(parent: Agent, { brief }: Delegation, { items, from }: Each): string[] {
-  const apart = new Set(from === undefined ? items : [from]);
+  const apart = new Set(from === undefined ? items.flatMap(linesOf) : [from]);
   return brief.files ?? parent.given.filter((path) => !apart.has(path));
 }
 
 function* fanOut(run: Run, parent: Agent, key: string, delegation: Delegation, each: Each): Decision {
   const shared = sharedFiles(parent, delegation, each);
   for (const [index, item] of each.items.entries()) {
-    const files = each.from === undefined ? [item, ...shared] : shared;
+    const files = each.from === undefined ? [...linesOf(item), ...shared] : shared;
     yield* briefWorker(run, parent, itemKey(key, index), {
       ...delegation,
       brief: { ...delegation.brief, files, item },
@@ -135,7 +137,10 @@ const roomFor = (run: Run): number => Math.max(0, run.limits.agents - run.agents
 function objectionToFanOut(run: Run, parent: Agent, delegation: Delegation, each: Each): string | undefined {
   const [items, room] = [each.items.length, roomFor(run)];
   if (items > room) {
-    return `Nothing started: there are ${count(items, "item")}, and the run's limit of ${count(run.limits.agents, "agent")} leaves room for ${room}. Give each worker several items.`;
+    const chunk = Math.ceil(each.items.flatMap(linesOf).length / room);
+    const fix =
+      room > 0 ? `Give each worker several items, with a "chunk" of ${chunk} or more.` : "Send a finished worker back.";
+    return `Nothing started: there are ${count(items, "item")}, and the run's limit of ${count(run.limits.agents, "agent")} leaves room for ${room}. ${fix}`;
   }
   const shared = sharedFiles(parent, delegation, each).length;
   if (items * shared <= FILES_HANDED_OUT_MAX) return undefined;

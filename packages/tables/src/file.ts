@@ -1,20 +1,26 @@
-// Reads the table that `rows.from` names.
 import type { Cell, Sheet } from "@errand/documents";
 import { bytesOf, type FileData, isWorkbook, nearest, UsageError } from "@errand/protocol";
-import { fold, readTable, type Table, tableOfCells, Unreadable } from "@errand/tables";
+import { fold } from "./delimited.ts";
+import { readTable, type Table, tableOfCells } from "./table.ts";
+import { Unreadable } from "./unreadable.ts";
 
-export interface UsersTable extends Table {
+export interface TableFile extends Table {
   /** The columns of a sheet that hold dates. */
   dates?: Set<string>;
 }
 
-/** @param known the columns that the task names, which help to find the header and the sheet */
-export async function readUsersTable(
+export const isTableFile = (path: string): boolean => /\.([ct]sv|jsonl?|ndjson|xlsx)$/i.test(path);
+
+/**
+ * Reads a table in any of its formats. Throws a `UsageError`.
+ * @param known the columns that the task names, which help to find the header and the sheet
+ */
+export async function readTableFile(
   name: string,
   { content, text }: FileData,
-  known: string[],
-  sheet: string | undefined,
-): Promise<UsersTable> {
+  known: string[] = [],
+  sheet?: string,
+): Promise<TableFile> {
   // A stage's input is empty until an earlier stage has made it.
   if (content.length === 0) return { columns: [], header: [], rows: [], skipped: [] };
   if (isWorkbook(name)) return readSheet(name, bytesOf(content), known, sheet);
@@ -25,12 +31,7 @@ export async function readUsersTable(
   }
 }
 
-async function readSheet(
-  name: string,
-  bytes: Buffer,
-  known: string[],
-  wanted: string | undefined,
-): Promise<UsersTable> {
+async function readSheet(name: string, bytes: Buffer, known: string[], wanted: string | undefined): Promise<TableFile> {
   const { readWorkbook, UnreadableFile } = await import("@errand/documents");
   const sheets = await readWorkbook(bytes).catch((cause: unknown) => {
     throw cause instanceof UnreadableFile ? new UsageError(`${name} ${cause.message}`, { cause }) : cause;
@@ -54,7 +55,7 @@ async function readSheet(
   return first?.table ?? tableOfCells([]);
 }
 
-function tableOf({ rows }: Sheet, known: string[]): UsersTable {
+function tableOf({ rows }: Sheet, known: string[]): TableFile {
   const grid: unknown[][] = [];
   const dated = new Set<number>();
   for (const { number, cells } of rows) {
