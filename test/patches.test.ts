@@ -138,6 +138,15 @@ test.each([
   expect(await validated(await patchOf(edits, blobs))).toEqual([expect.stringMatching(problem)]);
 });
 
+test("refuses a link to what lies beside the inputs", async () => {
+  const patchTo = (target) => patchOf([{ path: "was folder/b", after: blobs.put(linkTo(target)) }], blobs);
+  for (const target of ["..", "../errand.yaml"])
+    expect(await validated(await patchTo(target), { changes: ["was folder"] })).toEqual([
+      expect.stringMatching(/leads outside/),
+    ]);
+  expect(await validated(await patchTo("../old name"), { changes: ["was folder"] })).toBeInstanceOf(Map);
+});
+
 test("refuses a binary part that is damaged, or is for other bytes", async () => {
   const edit = { path: "gone.bin", before: before.get("gone.bin"), after: after.get("new too.bin") };
   const damaged = (await patchOf([edit], blobs)).replace(/^z.{5}/m, "z00000");

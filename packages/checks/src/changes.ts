@@ -52,11 +52,25 @@ export async function applyChanges(
   // A link that has not changed can come to lead outside through one that has.
   for (const [path, { link }] of changed.values().some((file) => file?.link) ? after.refs : []) {
     if (link === undefined) continue;
-    const inPatch = workspacePath(posix.join(posix.dirname(scope.toPatch(path)), link));
-    if (inPatch === undefined || realPath(after.refs, path) === undefined)
+    const hasMoved = changed.has(path) || realPath(after.refs, path) !== realPath(inputs.refs, path);
+    if (hasMoved && !staysInside(path, link, after, scope))
       problems.add("link", () => `The link ${path} leads outside the folder, or round in a loop. Remove it.`);
   }
   return problems.empty ? { changed } : { problems: problems.lines() };
+}
+
+/** The folder where a patch is applied may hold more than the inputs, and a link must not lead to the rest. */
+function staysInside(path: string, link: string, { refs, mounts }: Files, scope: Scope): boolean {
+  const target = realPath(refs, path);
+  if (target === undefined || workspacePath(posix.join(posix.dirname(scope.toPatch(path)), link)) === undefined)
+    return false;
+  const top = target.split("/", 1)[0] ?? "";
+  if (top === "") return scope.allows(posix.basename(path));
+  return (
+    refs.keys().some((name) => isUnder(top, name)) ||
+    mounts.some((mount) => isUnder(top, mount.path)) ||
+    scope.allows(target)
+  );
 }
 
 /** In Git's form, paths may start at the top of the repository. */

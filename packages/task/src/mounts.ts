@@ -71,7 +71,7 @@ export class LocalMount implements Mounted {
     const note = `${digest(`${this.index.hash} ${secret}`)}.clean`;
     if (recall(note) !== undefined) return undefined;
     const holds = (files: Entry[]): boolean => readPack(this.#folder, files).includes(secret);
-    const [name] = this.#packs.find(({ files }) => holds(files))?.files.find((file) => holds([file])) ?? [];
+    const [name] = this.#packs.flatMap(({ files }) => (holds(files) ? files : [])).find((file) => holds([file])) ?? [];
     if (name === undefined) remember(note, "");
     return name && `${this.path}/${name}`;
   }

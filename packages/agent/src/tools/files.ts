@@ -112,10 +112,12 @@ export const editFile = tool({
     if (ref.binary)
       throw new ToolError(`${path} is a binary file, and its text is only a reading of it. Change it with run_code.`);
     const content = replaceOnce(path, text, edit.old, edit.new);
-    // A patch must leave the rest of the file as it is, so there the file cannot be turned into UTF-8.
-    const bytes = agent.assignment.plan.output?.changes && (await workspace.blobs.bytes(ref));
-    const file =
-      bytes && !isUtf8(bytes) ? { content: editBytes(path, bytes, edit), text: content, binary: false } : { content };
+    const bytes = await workspace.blobs.bytes(ref);
+    // Saving the text as UTF-8 would change the rest of the file in a patch, and would lose what did not decode.
+    const keepsEncoding = agent.assignment.plan.output?.changes
+      ? !bytes.equals(Buffer.from(text))
+      : !isUtf8(bytes) && text.includes("\uFFFD");
+    const file = keepsEncoding ? { content: editBytes(path, bytes, edit), text: content, binary: false } : { content };
     await workspace.write([[path, { ...file, executable: !!ref.executable }]]);
     return `Edited ${path}.`;
   },
