@@ -27,6 +27,23 @@ const bash = (code) => call("run_code", { language: "bash", code });
 const EVERY_BYTE = Buffer.from(Array.from({ length: 256 }, (_, byte) => byte));
 const ARCHIVE = Buffer.concat([Buffer.from([0x1f, 0x8b, 8]), EVERY_BYTE]);
 
+test("in a fan-out, a link stands for its target", async () => {
+  const { run, folder, sent } = await project({
+    task: { inputs: ["data"] },
+    files: { "data/a.txt": "text" },
+    script: steps({
+      strong: [[call("delegate", { task: "Read it.", each: "data/*" })], { text: "Read." }],
+      cheap: [DONE],
+    }),
+  });
+  symlinkSync("a.txt", join(folder, "data/latest"));
+  symlinkSync(".", join(folder, "data/here"));
+  await run();
+  expect(sent("cheap").map(({ first }) => first)).toEqual(
+    Array(2).fill(like(/Your item: data\/a.txt.*a.txt \(4 bytes\)/s)),
+  );
+});
+
 test("a binary file goes through a worker, memory, a hidden check and every way out, byte for byte", async () => {
   const { run, errand, start, folder, sent } = await project({
     task: {

@@ -6,6 +6,7 @@ import {
   type FileData,
   parseExactly,
   RESULTS_FOLDER,
+  realPath,
   type ToolResult,
   UsageError,
   usd,
@@ -29,15 +30,24 @@ type Each = NonNullable<Delegation["each"]>;
  */
 export async function itemsOf({ workspace }: Agent, written: string, chunk = 1): Promise<Each> {
   const from = workspacePath(written) ?? "";
-  const ref = workspace.refs.get(from);
-  if (!ref || !isTableFile(from)) {
+  if (!workspace.refs.has(from) || !isTableFile(from)) {
     const isWanted = (path: string): boolean => from.startsWith(RESULTS_FOLDER) || !path.startsWith(RESULTS_FOLDER);
-    return { items: inChunks(workspace.require(written).filter(isWanted), chunk) };
+    // A worker gets no other item, so a link stands for its target.
+    const targets = workspace
+      .require(written)
+      .filter(isWanted)
+      .map((path) => realPath(workspace.refs, path) ?? path);
+    return {
+      items: inChunks(
+        targets.filter((path) => workspace.refs.has(path)),
+        chunk,
+      ),
+    };
   }
   const text = await workspace.read(from);
   const lines = /\.(jsonl|ndjson)$/i.test(from)
     ? text.split("\n").map((line) => line.trim())
-    : await rowsOf(from, { content: await workspace.blobs.bytes(ref), text });
+    : await rowsOf(from, { content: await workspace.files.bytes(from), text });
   const bad = lines.findIndex((line) => line && (line.length > ITEM_MAX || unquote(line) === line));
   if (bad >= 0) {
     throw new ToolError(
