@@ -4,7 +4,7 @@ import { delimiter, dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { createProgram } from "../packages/cli/src/program/index.ts";
-import { Config, Task } from "../packages/protocol/src/index.ts";
+import { Config, Pipeline, Task } from "../packages/protocol/src/index.ts";
 import { abilities } from "../packages/sandbox/src/native/abilities.ts";
 import { call, ROOT, start, steps, useHome, writeFiles } from "./support/project.ts";
 
@@ -80,6 +80,7 @@ test.each(PAGES)("%s names only commands, flags, keys and pages that exist", (pa
   for (const yaml of blocks(page, "```yaml").map((text) => parse(text))) {
     const readings = [
       Config.safeParse(yaml),
+      Pipeline.safeParse(yaml),
       ...[yaml, { output: yaml }, { output: { checks: yaml } }].map((part) => Task.safeParse({ goal: "g", ...part })),
     ];
     expect(
