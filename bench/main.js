@@ -11,6 +11,7 @@ import { growth } from "./scenarios/growth.js";
 import { guard } from "./scenarios/guard.js";
 import { layouts } from "./scenarios/layouts.js";
 import { reuse } from "./scenarios/reuse.js";
+import { audit, manyRows } from "./scenarios/rows.js";
 import { scale } from "./scenarios/scale.js";
 import { long, short, wide } from "./scenarios/steps.js";
 
@@ -25,6 +26,8 @@ const SCENARIOS = {
   reuse: { measure: reuse, repeat: 3, isErrandsAlone: true },
   layouts: { measure: layouts, isErrandsAlone: true },
   batch: { measure: batch, isErrandsAlone: true },
+  rows: { measure: manyRows, isErrandsAlone: true },
+  audit: { measure: audit, repeat: 9, isErrandsAlone: true },
   console: { measure: opening, repeat: 5, isErrandsAlone: true },
 };
 
