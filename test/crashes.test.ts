@@ -1,8 +1,21 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
-import { ANSWER, ANSWER_TASK, COMMAND, call, DONE, gate, ROOT, start, steps, useHome } from "./support/project.ts";
+import {
+  ANSWER,
+  ANSWER_TASK,
+  COMMAND,
+  call,
+  DONE,
+  FLAT,
+  gate,
+  ROOT,
+  start,
+  steps,
+  useHome,
+} from "./support/project.ts";
 import { QUICK } from "./support/quick.ts";
+import { answering, rowsIn } from "./support/rows.ts";
 
 const { project } = useHome();
 const DELEGATE = [call("delegate", { task: "t" })];
@@ -51,6 +64,39 @@ test.each(["host-guard", "parent", "validator"])("killing the %s loses nothing",
   held.open();
   expect((await running.done).json).toMatchObject({ status: "accepted", usd: 0.0066, unconfirmedUsd: 0 });
   expect(workerSteps()).toEqual([1, 2]);
+});
+
+test("a table loses no paid answer when its worker, its validator and its guard are killed", async () => {
+  const held = gate();
+  const answer = answering(({ text }) => ({ length: text.length }));
+  let tries = 0;
+  const { errand, run, sent } = await project({
+    task: {
+      rows: { from: "in.csv", chunk: 2 },
+      output: { file: "out.csv", schema: { properties: { length: { type: "integer" } } } },
+    },
+    files: { "in.csv": "text\na\nbb\nccc\n" },
+    // Row 1 is skipped at first, so the first round is over by the time that it is asked alone.
+    async script(request) {
+      const rows = rowsIn(request).map(({ row }) => row);
+      if (`${rows}` === "1" && ++tries === 1) await held.pass();
+      const first = rows.length > 1 ? request.first.replace(/.*\n/, "") : request.first;
+      return { ...answer({ ...request, first }), usage: FLAT };
+    },
+  });
+  const running = run();
+  await held.reached;
+  for (const { service, pid } of (await errand("ps", "--json")).json)
+    if (["worker", "validator", "host-guard"].includes(service)) process.kill(pid, "SIGKILL");
+
+  const { json } = await running;
+  expect(json).toMatchObject({ status: "accepted", usd: 0.0009 });
+  expect(
+    sent("cheap")
+      .map((request) => `${rowsIn(request).map(({ row }) => row)}`)
+      .sort(),
+  ).toEqual(["1", "1", "1,2", "3"]);
+  expect((await errand("result", json.id)).stdout).toBe("text,length\na,1\nbb,2\nccc,3\n");
 });
 
 test("killing NATS repeats no recorded call, and the bill is whole", async () => {

@@ -26,7 +26,7 @@ const PROMPT_TOKENS = { table: 150, file: 1200 };
 const ANSWER_TOKENS = { row: 6, field: 10 };
 /** A file's worker reads the file in one step, and answers in the next. */
 const STEPS_PER_FILE = 2;
-/** An audit of a cheap model that is well above its share samples about this many rows for each share tolerated. */
+/** An audit of a cheap model that is well above its share samples about this many rows for each share tolerated, or fewer of a small table. */
 const AUDIT_ROWS_PER_SHARE = 10;
 
 /** The number of rows, and what they are likely to cost if each is asked once. Without models, the number alone. */
@@ -37,7 +37,7 @@ export function describeRowsJob(job: ResolvedTask, rows: Rows, lineup?: ModelAss
   const [cheap, strong] = [lineup.pools[0]?.model ?? lineup.parent, lineup.parent];
   const [byCheap = 0, byStrong = 0] = [cheap, strong].map((model) => costOfAll(job, rows, model));
   const audit = lineup.pools.length > 0 && auditOf(output);
-  const sampled = audit ? Math.min(1, AUDIT_ROWS_PER_SHARE / (1 - audit.agree) / rows.total) : 0;
+  const sampled = audit ? 1 / (1 + (rows.total * (1 - audit.agree)) / AUDIT_ROWS_PER_SHARE) : 0;
   const likely = byCheap + sampled * byStrong;
   const about = (nanos: Nanos): string => dollars(Number(toUsd(nanos).toPrecision(2)));
   return [

@@ -59,6 +59,7 @@ export class Timeline {
         this.pause(now);
         break;
       case "agent.reported":
+      case "rows.answered":
       case "review.graded":
       case "agent.cancelled":
         this.pause(now);

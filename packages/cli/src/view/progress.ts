@@ -62,7 +62,8 @@ function rowsLines(run: Run): (event: Event) => string | undefined {
   let told = 0;
   return (event) => {
     if (event.type === "rows.asked") return describeEvent(event);
-    if (event.type !== "rows.answered") return event.type === "model.replied" ? undefined : progressLine(event);
+    if (event.type === "model.replied" || event.type === "candidate.judged") return undefined;
+    if (event.type !== "rows.answered") return progressLine(event);
     const rows = summarizeRows(run);
     const tenths = rows && rows.done < rows.total ? Math.floor((10 * rows.done) / rows.total) : 0;
     if (!rows || tenths <= told) return undefined;

@@ -37,6 +37,8 @@ const ROUTINE: Event["type"][] = [
   "call.reviewed",
   "call.started",
   "call.finished",
+  "rows.queued",
+  "rows.answered",
   "candidate.examined",
   "candidate.committing",
 ];
@@ -58,6 +60,8 @@ export function noteOf({ event, ...place }: Moment, lengthMax = Infinity): Note 
 export function toneOf(event: Event): Note["tone"] {
   const badIf = (isBad: boolean | undefined): "bad" | undefined => (isBad ? "bad" : undefined);
   switch (event.type) {
+    case "rows.answered":
+      return badIf("problem" in event.result);
     case "run.ended":
       if (event.ending.status === "waiting") return undefined;
       return badIf("reason" in event.ending) ?? "good";

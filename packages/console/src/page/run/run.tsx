@@ -72,7 +72,7 @@ function Tab({ path: [tab, name, , step], ...props }: RunProps & { path: string[
       return name && step ? (
         <RequestPage {...props} agent={name} step={step} />
       ) : (
-        <Transcript {...props} agent={name ?? "parent"} />
+        <Transcript {...props} agent={name ?? (props.run.rows?.done ? "w1" : "parent")} />
       );
     case "output":
       return <Output {...props} />;
