@@ -568,6 +568,9 @@ importers:
       '@errand/bus':
         specifier: workspace:*
         version: link:../../packages/bus
+      '@errand/documents':
+        specifier: workspace:*
+        version: link:../../packages/documents
       '@errand/models':
         specifier: workspace:*
         version: link:../../packages/models

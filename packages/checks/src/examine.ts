@@ -5,10 +5,12 @@ import {
   isWorkbook,
   type Output,
   type Rows,
+  readsSources,
   type ValueSource,
 } from "@errand/protocol";
 import { checkCount } from "./checks/count.ts";
 import { checkUnique } from "./checks/unique.ts";
+import { isRecognised } from "./document.ts";
 import { checkGroundable, emptinessOf } from "./emptiness.ts";
 import type { Evidence } from "./evidence.ts";
 import { FIELDS_LISTED_MAX } from "./limits.ts";
@@ -71,7 +73,7 @@ export async function examine({
     (await import("./citations/cited.ts")).checkCited(candidate.text, check, { inputs, toolUses }, problems);
   }
   if (!problems.empty) return { problems: problems.lines() };
-  return { ...content, skipped, findings: findingsOf(content, output, guide, evidence) };
+  return { ...content, skipped, findings: findingsOf(content, output, guide, evidence, inputs) };
 }
 
 /** Reads an output that has passed already, as it was read then. Without `inputs`, its findings leave out what those show. */
@@ -84,7 +86,7 @@ export async function reread({
   const guide = await guideFor(output);
   const content = await readFile(candidate, recordFormatOf(output.file), guide);
   const evidence = inputs && (await gatherEvidence(content, output, { inputs, toolUses }));
-  return { ...content, skipped: [], findings: findingsOf(content, output, guide, evidence) };
+  return { ...content, skipped: [], findings: findingsOf(content, output, guide, evidence, inputs) };
 }
 
 /** Where each value of the grounded and sourced fields stands in the inputs. */
@@ -112,7 +114,14 @@ async function gatherEvidence(
   return (await import("./evidence.ts")).Evidence.gather(records, fields, checks, texts);
 }
 
-function findingsOf(content: Content, output: Output, guide: Guide, evidence: Evidence | undefined): Findings {
+function findingsOf(
+  content: Content,
+  output: Output,
+  guide: Guide,
+  evidence: Evidence | undefined,
+  inputs: TextFile[] = [],
+): Findings {
+  const scannedFiles = inputs.flatMap(({ path, text, isDocument }) => (isDocument && isRecognised(text) ? [path] : []));
   const grounded = groundedFields(output.checks);
   const isCovered = (name: string): boolean => grounded.some((field) => field === name || field.startsWith(`${name}.`));
   const uncheckedFields = [...fieldNames(content.records ?? [])]
@@ -121,6 +130,7 @@ function findingsOf(content: Content, output: Output, guide: Guide, evidence: Ev
   return {
     ...emptinessOf(content, output, guide),
     ...evidence?.coverage,
+    ...(scannedFiles.length > 0 && output.checks.some(readsSources) && { scannedFiles }),
     ...(evidence && uncheckedFields.length > 0 && { uncheckedFields }),
   };
 }

@@ -9,7 +9,11 @@ const jobs = [
 const store = { database: "default", table: "jobs", key: ["titel"] };
 
 test("a pass carries the records and reads no input that it does not need", async () => {
-  const inputs = { sizes: new Map([["a.html", 1]]), read: () => Promise.reject(new Error("gone")) };
+  const inputs = {
+    refs: new Map([["a.html", { size: 1 }]]),
+    sizes: new Map([["a.html", 1]]),
+    read: () => Promise.reject(new Error("gone")),
+  };
   const judge = new Judge(sandbox, { deadlineMs: 100_000 });
   const passed = await judge.judge({ ...caseOf(jobs, { checks: [unique("title")] }), inputs });
   expect(passed).toEqual({ verdict: { kind: "passed", records: 2 }, records: jobs });

@@ -13,6 +13,7 @@ import {
   plainText,
   type Rows,
   readsSources,
+  textOf,
   type ValueSource,
   type Verdict,
 } from "@errand/protocol";
@@ -314,20 +315,26 @@ const pathsOf = ({ file }: Output, inputs: Files): string[] => [...inputs.sizes.
 const hasSelector = (check: Check): boolean => "selector" in check && check.selector !== undefined;
 const readsInputs = (check: Check): boolean => readsSources(check) || check.kind === "script" || hasSelector(check);
 const tooLarge = (inputs: Files, calls: MadeCall[] = []): boolean =>
-  [...inputs.sizes.values(), ...calls.map(({ result }) => result?.size ?? 0)].reduce((a, b) => a + b, 0) >
-  INPUT_BYTES_MAX;
+  [...inputs.refs.values().map(textOf), ...calls.map(({ result }) => result)].reduce(
+    (sum, ref) => sum + (ref?.size ?? 0),
+    0,
+  ) > INPUT_BYTES_MAX;
+
+const factsOf = (ref: FileRef | undefined): Pick<TextFile, "urls" | "isDocument"> => ({
+  urls: ref?.urls,
+  isDocument: ref?.binary === true && ref.text !== undefined,
+});
 
 async function readAll(inputs: Files): Promise<TextFile[]> {
   const files: TextFile[] = [];
-  for (const path of inputs.sizes.keys())
-    files.push({ path, text: await inputs.read(path), urls: inputs.refs.get(path)?.urls });
+  for (const [path, ref] of inputs.refs) files.push({ path, text: await inputs.read(path), ...factsOf(ref) });
   return files;
 }
 
 async function readToolUses(tools: Case["tools"]): Promise<ToolUse[]> {
   const uses: ToolUse[] = [];
   for (const call of tools?.calls ?? [])
-    uses.push({ ...call, urls: call.result?.urls, result: call.result && (await tools?.read(call.result)) });
+    uses.push({ ...call, ...factsOf(call.result), result: call.result && (await tools?.read(call.result)) });
   return uses;
 }
 

@@ -10,6 +10,7 @@ export interface ToolUse {
   /** Of a fetched page. */
   path?: string;
   urls?: string[];
+  isDocument?: boolean;
 }
 
 /** What the checks may take values and quotes from. The calls are in the order in which they were made. */
@@ -19,8 +20,8 @@ export interface SourceTexts {
 }
 
 /** A result as a file, whose name says how to read it. `index` is the call's place in the run. */
-export function resultFile({ tool, result = "", path, urls }: ToolUse, index: number): TextFile {
-  if (path !== undefined) return { path, text: result, urls };
+export function resultFile({ tool, result = "", path, urls, isDocument }: ToolUse, index: number): TextFile {
+  if (path !== undefined) return { path, text: result, urls, isDocument };
   return { path: `${tool}#${index + 1}.${isJson(result) ? "json" : "txt"}`, text: result };
 }
 

@@ -1,5 +1,5 @@
 import { runJob } from "./jobs.ts";
-import { IMAGE } from "./kinds.ts";
+import { isImage } from "./kinds.ts";
 import { PICTURE_BYTES_MAX } from "./limits.ts";
 import { renderPage } from "./pages.ts";
 import type { Picture } from "./picture.ts";
@@ -7,15 +7,11 @@ import { UnreadableFile } from "./unreadable.ts";
 
 /** Enough for a page's small print. Most providers shrink a larger image themselves. */
 const SIDE_MAX = 1568;
-/** HEIC, AVIF and JPEG XL, as phones and browsers save them. */
-const NEWER_IMAGE = /^(?:.{4}ftyp(?:hei[cxms]|mif1|avi[fs])|\xff\n|\0{3}\fJXL )/s;
 /** Some bytes may come before a PDF's header, but a ZIP that holds a PDF is no PDF. */
 const PDF = /^(?!PK).*%PDF-/s;
 
 const startOf = (content: Uint8Array): string => Buffer.from(content.subarray(0, 512)).toString("latin1");
 const isPdf = (content: Uint8Array): boolean => PDF.test(startOf(content));
-
-const isImage = (content: Uint8Array): boolean => [IMAGE, NEWER_IMAGE].some((one) => one.test(startOf(content)));
 
 /** Whether the content is an image or a PDF. */
 export const hasPictures = (content: Uint8Array): boolean => isImage(content) || isPdf(content);

@@ -18,7 +18,8 @@ export async function runJob<Name extends keyof Jobs>(
   if (bytes.length > FILE_MB_MAX * 2 ** 20) throw tooLarge(`the limit is ${FILE_MB_MAX} MB`);
   const parsed = await parsers.parse(JSON.stringify({ name, argument }), bytes);
   if ("limit" in parsed) throw tooLarge(`its parser reached the ${parsed.limit}`);
-  if ("error" in parsed) throw damaged(parsed.error);
+  // ImageMagick ends its messages with a place in its own source.
+  if ("error" in parsed) throw damaged(parsed.error.replace(/(?: `')? @ \w+\/.*/s, ""));
   const { result, refusal } = JSON.parse(parsed.json);
   if (refusal) throw new UnreadableFile(refusal);
   return parsed.bytes ? { ...result, bytes: parsed.bytes } : result;

@@ -12,3 +12,8 @@ export const tooLarge = (detail: string): UnreadableFile =>
 
 export const noSuchPage = (page: number, pages: number): UnreadableFile =>
   new UnreadableFile(`has no page ${page}. ${pages === 1 ? "It has only page 1" : `Its pages are 1 to ${pages}`}.`);
+
+export const notWhatItsNameSays = (format: string | undefined): UnreadableFile =>
+  new UnreadableFile(
+    `is damaged, or is no ${format} file at all. Get a fresh copy, or give it the extension of what it holds.`,
+  );

@@ -1,3 +1,4 @@
+export { onPath } from "./command.ts";
 export { languageOf } from "./language.ts";
 export { TIME_MS } from "./limits.ts";
 export { Parsers } from "./parsers.ts";

@@ -52,6 +52,7 @@ export class EachTask {
       given: undefined,
       hidden,
       read: new Set(),
+      output: common.output,
       origins: new Map(),
       mounts: [],
       warn: (warning) => void warnings.push(warning),

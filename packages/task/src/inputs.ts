@@ -9,6 +9,7 @@ import {
   isUrl,
   type KeyPath,
   linkTo,
+  type Output,
   RESULTS_FOLDER,
   type Scope,
   type Task,
@@ -17,6 +18,7 @@ import {
 } from "@errand/protocol";
 import pMap from "p-map";
 import { decodeFile } from "./decode.ts";
+import { readDocuments } from "./documents.ts";
 import { findMounts, linksInside, listFolder, type Origin, type Root } from "./folders.ts";
 import { splitGlob } from "./globs.ts";
 import { LocalMount } from "./mounts.ts";
@@ -88,6 +90,8 @@ export interface InputOptions {
   scope?: Scope;
   /** Gains the name of each input that `rows.from` brings in. */
   brought?: string[];
+  /** Decides which documents are read, and how strictly. */
+  output: Pick<Output, "checks" | "changes"> | undefined;
   warn(warning: string): void;
 }
 
@@ -132,7 +136,14 @@ export async function readInputs(task: Task, source: Source, options: InputOptio
 
   const read = (file: Found): Promise<[string, FileData]> =>
     source.blame(file.entry.at, async () => [file.name, await readInput(file, options)]);
-  return new Map([...texts, ...(await pMap(found.values(), read, { concurrency: READS_AT_ONCE }))]);
+  const inputs = new Map([...texts, ...(await pMap(found.values(), read, { concurrency: READS_AT_ONCE }))]);
+  const given = Array.from(inputs, ([name, file]) => {
+    const { real, entry } = found.get(name) ?? {};
+    return { file, path: real ? shown(real) : name, at: entry?.at ?? ["inputs", name] };
+  });
+  const problems = await readDocuments(given, options.output, options.warn);
+  if (problems.length > 0) throw source.error(problems);
+  return inputs;
 }
 
 const tooMuch = (): string =>

@@ -98,6 +98,7 @@ export class LoadedTask {
       isDefinition: definition !== undefined,
       hidden: this.outputReader.hiddenPaths,
       read: this.paths,
+      output,
       origins: this.outputReader.origins,
       mounts: this.mounts,
       scope: output?.changes && new Scope(output),

@@ -1,4 +1,5 @@
 import { isUrl, nearest, pageAddress } from "@errand/protocol";
+import { rowTexts } from "../document.ts";
 import { describeNearest } from "../grounding/nearest.ts";
 import { PhraseSearch } from "../grounding/phrases.ts";
 import { Source } from "../grounding/source.ts";
@@ -116,7 +117,8 @@ export class Sources {
     if (!texts) {
       texts = new Source(file).passages.map(({ text }) => text);
       // A quote from a table or from JSON may span several values, as the file writes them.
-      if (formatOf(file.path) !== "text") texts.push(searchable(file.text));
+      if (file.isDocument) texts.push(...rowTexts(file.text).map(searchable));
+      else if (formatOf(file.path) !== "text") texts.push(searchable(file.text));
       this.#texts.set(file, texts);
     }
     return texts;

@@ -1,6 +1,7 @@
 import { unescape as unescapePercent } from "node:querystring";
 import { parseTable } from "@errand/tables";
 import { decodeHTML } from "entities";
+import { linesOf, type Piece } from "../document.ts";
 import { Unreadable } from "../problems.ts";
 import { formatOf, isHtml, isTable, type TextFile } from "../records/format.ts";
 import { closingQuote } from "../records/json.ts";
@@ -26,7 +27,9 @@ export class Source {
     this.links = new Links(file.urls);
     const format = formatOf(file.path);
     const text = file.text.replace(/^\ufeff/, "");
-    if (isHtml(file)) {
+    if (file.isDocument) {
+      this.#addDocument(text);
+    } else if (isHtml(file)) {
       this.passages.push({ kind: "prose", text: this.#readPage(text, 0) });
       this.#endPassage("code");
     } else if (isTable(format)) {
@@ -40,6 +43,31 @@ export class Source {
       this.#endPassage("prose");
     }
     this.passages.push({ kind: "json", text: this.#jsonNumbers.splice(0).join(BREAK) });
+  }
+
+  /** A value may run on over lines and pages. Each column of a table shows by itself how its figures are written. */
+  #addDocument(text: string): void {
+    const flow: string[] = [];
+    let columns: string[][] = [];
+    const read = ({ text, links = [] }: Piece): string => {
+      for (const piece of [text, ...links.map((link) => link.text)]) this.links.addText(piece);
+      return searchable(text);
+    };
+    for (const line of linesOf(text)) {
+      if (line.kind === "text") flow.push(read(line.piece).trim(), " ");
+      else if (line.kind === "mark" && line.name) flow.push(BREAK, read(line.name), BREAK);
+      else if (line.kind === "row") {
+        if (columns.length === 0) flow.push(BREAK);
+        for (const [index, cell] of line.cells.entries()) {
+          columns[index] ??= [];
+          columns[index].push(read(cell));
+        }
+      } else {
+        for (const cells of columns) this.passages.push({ kind: "column", text: cells.join(BREAK) });
+        columns = [];
+      }
+    }
+    this.passages.push({ kind: "prose", text: flow.join("") });
   }
 
   #endPassage(kind: Passage["kind"]): void {

@@ -7,6 +7,8 @@ export interface TextFile {
   text: string;
   /** As in a `FileRef`. */
   urls?: string[];
+  /** The text is what errand read in a document, whatever the path's extension says. */
+  isDocument?: boolean;
 }
 
 /** A file that may hold records. A workbook has `sheets` in place of its text. */
@@ -34,7 +36,8 @@ export const isTable = (format: RecordFormat | "text"): boolean => ["csv", "tsv"
 
 export const hasHtmlName = (path: string): boolean => /\.[xs]?html?$/i.test(path);
 
-export function isHtml({ path, text }: TextFile): boolean {
+export function isHtml({ path, text, isDocument }: TextFile): boolean {
+  if (isDocument) return false;
   if (hasHtmlName(path)) return true;
   const start = text.slice(0, 4096);
   return /^\s*</.test(start) && /<(?:!doctype html|html|head|body|div|table|ul|section|article)[\s>]/i.test(start);

@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import { decodeHTML } from "entities";
+import { linesOf, type Piece } from "../document.ts";
 import { readMarkup } from "../grounding/markup.ts";
 import { GEOMETRY, rowsOf, unescapeCode } from "../grounding/source.ts";
 import { BREAK } from "../grounding/text.ts";
@@ -8,6 +9,8 @@ import { closingQuote } from "../records/json.ts";
 import { firstPast, type Label, type LeafPassage, type Node, type Span, TEXT, Tree } from "./tree.ts";
 
 export const FILE = "#file";
+export const DOCUMENT = "#document";
+export const DOCUMENT_TABLE = "#table";
 
 const DEPTH_MAX = 256;
 /** How many wrappings are opened, such as HTML in JSON in a script. */
@@ -59,6 +62,8 @@ export function parseInputs(inputs: TextFile[]): { tree: Tree; files: ParsedFile
 /** Where a piece of text lies in its file. All that is wrapped in an encoded string lies where that string does. */
 type Locate = (start: number, end: number) => Span;
 
+const spanOf = ({ text, start }: Piece): Span => [start, start + text.length];
+
 /** Adds one input to the tree. */
 class FileParser {
   readonly #tree: Tree;
@@ -78,9 +83,12 @@ class FileParser {
   parse(): void {
     const { path, text } = this.#file;
     const format = formatOf(path);
+    // A folder's documents are of one kind, whichever programs saved them.
+    const kind = this.#file.isDocument ? DOCUMENT : posix.extname(path);
     const whole: Locate = (start, end) => [start, end];
-    this.#tree.open(this.#tree.labelFor(FILE, `${posix.dirname(path)}/${posix.extname(path)}`.replaceAll(" ", "")));
-    if (isHtml(this.#file) || /^\s*<[?a-z]/i.test(text.slice(0, 100))) this.#markup(text, whole, 0);
+    this.#tree.open(this.#tree.labelFor(FILE, `${posix.dirname(path)}/${kind}`.replaceAll(" ", "")));
+    if (this.#file.isDocument) this.#document(text);
+    else if (isHtml(this.#file) || /^\s*<[?a-z]/i.test(text.slice(0, 100))) this.#markup(text, whole, 0);
     else if (isTable(format)) this.#table(text, format === "tsv");
     else if (format !== "text" || /^\s*(?:\{\s*"|\[\s*[{[])/.test(text.slice(0, 100))) this.#data(text, whole, 0);
     else this.#lines(text);
@@ -182,16 +190,57 @@ class FileParser {
       if (isBlank && tree.current !== file && !line.includes("|")) tree.close();
       if (isBlank) continue;
       if (tree.current === file) tree.open(tree.labelFor("block"), this.#flow);
-      const role = LINE_ROLE.exec(line)?.[0].replaceAll(/\s/g, "");
-      tree.open(tree.labelFor(role === "|" ? "tr" : "line", role), this.#flow);
-      let start = index;
-      for (const piece of line.split(COLUMN_GAP)) {
-        if (tree.openLeaf(tree.labelFor(TEXT), piece, this.#flow, [start, start + piece.length], true)) tree.close();
-        start += piece.length;
-      }
-      tree.close();
+      this.#line({ text: line, start: index });
     }
     if (tree.current !== file) tree.close();
+  }
+
+  #line({ text, start: index, links }: Piece): void {
+    const tree = this.#tree;
+    const role = LINE_ROLE.exec(text)?.[0].replaceAll(/\s/g, "");
+    tree.open(tree.labelFor(role === "|" ? "tr" : "line", role), this.#flow);
+    let start = index;
+    for (const piece of text.split(COLUMN_GAP)) {
+      if (tree.openLeaf(tree.labelFor(TEXT), piece, this.#flow, [start, start + piece.length], true)) tree.close();
+      start += piece.length;
+    }
+    this.#links(links);
+    tree.close();
+  }
+
+  /** A document's paragraphs are blocks of lines. Pages are no nodes, since a list runs on over them. */
+  #document(text: string): void {
+    const tree = this.#tree;
+    const file = tree.current;
+    let columns: LeafPassage[] = [];
+    for (const line of linesOf(text)) {
+      if (line.kind === "text") {
+        if (tree.current === file) tree.open(tree.labelFor("block"), this.#flow);
+        this.#line({ ...line.piece, text: `${line.piece.text}\n` });
+      } else if (line.kind === "row") {
+        if (tree.current === file) tree.open(tree.labelFor(DOCUMENT_TABLE));
+        this.#flow.gap = BREAK;
+        tree.open(tree.labelFor("tr"));
+        for (const [index, cell] of line.cells.entries()) {
+          columns[index] ??= tree.addPassage("column");
+          if (!tree.openLeaf(tree.labelFor("td"), cell.text, columns[index], spanOf(cell)))
+            tree.open(tree.labelFor("td"));
+          this.#links(cell.links);
+          tree.close();
+        }
+        tree.close();
+      } else {
+        if (tree.current !== file) tree.close();
+        columns = [];
+        const name = line.kind === "mark" ? line.name : undefined;
+        if (name) this.#leaf(tree.labelFor("sheet"), name.text, this.#strings, spanOf(name), LAYERS_MAX);
+      }
+    }
+  }
+
+  #links(links: Piece[] = []): void {
+    for (const link of links)
+      this.#leaf(this.#tree.labelFor("@href"), link.text, this.#strings, spanOf(link), LAYERS_MAX);
   }
 
   #leaf(label: Label, text: string, passage: LeafPassage, span: Span, layer: number, flows = false): boolean {

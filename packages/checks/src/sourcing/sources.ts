@@ -1,9 +1,10 @@
 import type { ValueSource } from "@errand/protocol";
+import { pagesOf, pieceOf } from "../document.ts";
 import type { TextFile } from "../records/format.ts";
 import type { Occurrence } from "./occurrences.ts";
 import { fileOf } from "./parse.ts";
 import { type SourcedCheck, Sourcing } from "./sourced.ts";
-import type { Node, Span, Tree } from "./tree.ts";
+import { firstPast, type Node, type Span, type Tree } from "./tree.ts";
 
 /** Where each value of the checks' fields stands in the inputs. A value that is deep within some encoding may be left out. */
 export async function findSources(
@@ -12,18 +13,26 @@ export async function findSources(
   inputs: TextFile[],
 ): Promise<ValueSource[]> {
   const sources: ValueSource[] = [];
+  const files = new Map(inputs.map((file) => [file.path, traced(file)]));
   for (const check of checks) {
     const sourcing = await Sourcing.of(records, check, inputs);
     for (const { row, cell, occurrences } of sourcing.origins()) {
       const [occurrence] = occurrences;
       if (!occurrence) continue;
-      const { path, text } = fileOf(sourcing.files, occurrence.first);
+      const { path } = fileOf(sourcing.files, occurrence.first);
+      const { text, starts } = files.get(path) as Traced;
       const [start, end] = spanOf(sourcing.tree, occurrence, text);
-      sources.push({ record: row.index + 1, field: cell.column.name, file: path, start, end });
+      const page = starts[firstPast(starts, (one) => one.start > start) - 1]?.page;
+      sources.push({ record: row.index + 1, field: cell.column.name, file: path, ...(page && { page }), start, end });
     }
   }
   return sources.sort((a, b) => a.record - b.record);
 }
+
+type Traced = { text: string; starts: { page: number; start: number }[] };
+
+const traced = ({ text, isDocument }: TextFile): Traced =>
+  isDocument ? { text: pieceOf(text, 0).text, starts: pagesOf(text) } : { text, starts: [] };
 
 function spanOf(tree: Tree, { first, last, from, to }: Occurrence, file: string): Span {
   return [offsetOf(tree, first, from, file, 0), offsetOf(tree, last, to, file, 1)];

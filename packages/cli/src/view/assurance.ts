@@ -11,10 +11,10 @@ export function renderAssurance({ proven, unproven }: Assurance = { proven: [], 
 }
 
 export function printSources(sources: ValueSource[], { json }: JsonFlag): void {
-  const rows = sources.map(({ record, field, file, start, end }) => [
+  const rows = sources.map(({ record, field, file, page, start, end }) => [
     `${record}`,
     oneLine(field),
-    oneLine(file),
+    page === undefined ? oneLine(file) : `${oneLine(file)}, page ${page}`,
     `${start}-${end}`,
   ]);
   if (json) printJson(sources);

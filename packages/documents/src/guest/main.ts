@@ -1,5 +1,6 @@
 import "./globals.ts";
 import { UnreadableFile } from "../unreadable.ts";
+import type { Rule } from "./layout/page.ts";
 
 /** Each job takes a file's bytes and an argument. A job imports its parser, so that no other parser is set up. */
 const jobs = {
@@ -7,7 +8,14 @@ const jobs = {
     (await import("./pdf/render.ts")).renderPng(bytes, options),
   fitImage: async (bytes: Uint8Array, options: { page: number; side: number }) =>
     (await import("./image/fit.ts")).fitImage(bytes, options),
+  greyImage: async (bytes: Uint8Array, options: { page: number; side: number }) =>
+    (await import("./image/fit.ts")).greyImage(bytes, options),
   readWorkbook: async (bytes: Uint8Array) => (await import("./office/index.ts")).readWorkbook(bytes),
+  readOffice: async (bytes: Uint8Array) => (await import("./office/index.ts")).readOffice(bytes),
+  readPdf: async (bytes: Uint8Array) => (await import("./pdf/read.ts")).readPdf(bytes),
+  layOutScan: async (tsv: Uint8Array, rules: Rule[]) => ({
+    blocks: (await import("./layout/ocr.ts")).layOutScan(new TextDecoder().decode(tsv), rules),
+  }),
 };
 
 export type Jobs = typeof jobs;

@@ -7,6 +7,8 @@ import { count } from "../text.ts";
 export const Assurance = z.object({ proven: z.array(z.string()), unproven: z.array(z.string()) });
 export type Assurance = z.infer<typeof Assurance>;
 
+const NAMED_MAX = 3;
+
 const list = (names: string[]): string => new Intl.ListFormat("en-GB").format(names);
 const are = (names: string[]): string => `${list(names)} ${names.length === 1 ? "is" : "are"}`;
 
@@ -16,7 +18,7 @@ type Shown = Coverage & { records: number | null; audit?: RowsSummary["audit"] }
 const percent = (share: number): string => `${Number((100 * share).toFixed(4))}%`;
 
 export function assuranceOf({ schema, checks }: Output, coverage: Shown, rows?: Rows): Assurance {
-  const { records } = coverage;
+  const { records, scannedFiles = [] } = coverage;
   const uncheckedFields = rows ? uncheckedAnswerFields(rows, checks) : (coverage.uncheckedFields ?? []);
   const parts = checks.map((check) => partOf(check, coverage, checks));
   const fit = rows ? "Every row has exactly one answer, which fits the schema." : "The output fits its schema.";
@@ -30,6 +32,12 @@ export function assuranceOf({ schema, checks }: Output, coverage: Shown, rows?: 
     if (names) unproven.push(`${names} ${uncheckedFields.length === 1 ? "was" : "were"} not checked${how}.`);
     if (!checksContent) unproven.push(`${records === null ? "The content was" : "The values were"} not checked.`);
     if (records !== null && !isCounted && !how) unproven.push("Records may be missing.");
+  }
+  if (scannedFiles.length > 0) {
+    const named = scannedFiles.slice(0, scannedFiles.length > NAMED_MAX + 1 ? NAMED_MAX : undefined);
+    const more = scannedFiles.length - named.length;
+    const files = list(more > 0 ? [...named, count(more, "more file")] : named);
+    unproven.push(`The text of ${files} is what tesseract read by OCR, and may be misread.`);
   }
   return { proven: [...new Set(proven)], unproven: [...new Set(unproven)] };
 }

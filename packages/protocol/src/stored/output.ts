@@ -119,6 +119,8 @@ export const Coverage = z.object({
   unplacedFields: z.array(z.string()).optional(),
   /** The inputs have too little form for `sourced` to notice a missing record. */
   mayBeIncomplete: z.boolean().optional(),
+  /** The inputs whose text the checks took from OCR. */
+  scannedFiles: z.array(z.string()).optional(),
 });
 export type Coverage = z.infer<typeof Coverage>;
 
@@ -130,6 +132,8 @@ export interface ValueSource {
   record: number;
   field: string;
   file: string;
+  /** Of a PDF or a scan, or the number of a slide. */
+  page?: number;
   start: number;
   end: number;
 }

@@ -13,7 +13,7 @@ export interface Run<Value = unknown> {
   /** For a task with `rows`: the rows that have a valid answer so far. These are not an accepted output. */
   partial(): Promise<Record<string, unknown>[]>;
   /** Where each sourced or grounded value of the accepted output stands in the inputs. Records count from 1. */
-  sources(): Promise<{ record: number; field: string; file: string; start: number; end: number }[]>;
+  sources(): Promise<{ record: number; field: string; file: string; page?: number; start: number; end: number }[]>;
   /** Goes on with a stopped or rejected run. A limit that is not given here stays as it was. */
   resume(options?: { limits?: Limits | undefined }): Promise<void>;
   /** Ends the run for good. A run that is already over stays as it is. */

@@ -2,6 +2,7 @@ import { posix } from "node:path";
 import { Blobs, type Bus, parse } from "@errand/bus";
 import { networkOf } from "@errand/network";
 import {
+  bytesOf,
   clip,
   count,
   digest,
@@ -15,6 +16,7 @@ import {
   RESULTS_FOLDER,
   Recording,
   type Run,
+  readsSources,
 } from "@errand/protocol";
 import pLimit from "p-limit";
 import type { Review } from "../core/external.ts";
@@ -105,7 +107,20 @@ export class Fetcher {
     return { file: await new Blobs(this.bus, id).put(message), isError: true };
   }
 
-  private async save({ id }: Run, { name, file }: Page): Promise<ExternalResult> {
-    return { path: pathOf(name), file: await new Blobs(this.bus, id).put(file) };
+  /** A document is saved with its text. If that cannot be read, the call fails. */
+  private async save(run: Run, { name, file }: Page): Promise<ExternalResult> {
+    let { text } = file;
+    if (file.binary && text === undefined) {
+      const { readDocument, UnreadableFile } = await import("@errand/documents");
+      try {
+        ({ text } = await readDocument(bytesOf(file.content), name, {
+          images: run.plan.output?.checks.some(readsSources),
+        }));
+      } catch (error) {
+        if (error instanceof UnreadableFile) return this.fail(run, `Error: ${file.urls?.[0] ?? name} ${error.message}`);
+        throw error;
+      }
+    }
+    return { path: pathOf(name), file: await new Blobs(this.bus, run.id).put({ ...file, text }) };
   }
 }

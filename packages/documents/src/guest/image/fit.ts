@@ -11,23 +11,73 @@ import {
   MagickImageCollection,
   MagickReadSettings,
   Orientation,
+  Percentage,
 } from "@imagemagick/magick-wasm";
 import wasm from "@imagemagick/magick-wasm/magick.wasm";
 import { IMAGE_PIXELS_MAX, PICTURE_BYTES_MAX } from "../../limits.ts";
 import type { Picture } from "../../picture.ts";
 import { noSuchPage, UnreadableFile } from "../../unreadable.ts";
+import type { Rule } from "../layout/page.ts";
+import { eraseRules } from "./rules.ts";
 
 declare const WebAssembly: { Module: new (bytes: Uint8Array) => object };
 
 const PHOTO_FORMATS = ["JPEG", "HEIC", "AVIF"];
+const ENLARGEMENT_MAX = 3;
+const DESKEW_THRESHOLD = 60;
 const JPEG_QUALITY = 85;
 /** zlib's level 3, with adaptive filtering. */
 const PNG_QUALITY = 35;
 
 let started: Promise<void> | undefined;
 
+interface Fit {
+  page: number;
+  side: number;
+}
+
+interface Decoded {
+  image: IMagickImage;
+  size: { width: number; height: number };
+  isLarge: boolean;
+  facts: { pages: number; isDamaged: boolean };
+}
+
 /** One page of an image file, upright, opaque and with no side over `side` pixels. */
-export async function fitImage(bytes: Uint8Array, { page, side }: { page: number; side: number }): Promise<Picture> {
+export function fitImage(bytes: Uint8Array, fit: Fit): Promise<Picture> {
+  return withImage(bytes, fit, ({ image, size, isLarge, facts }): Picture => {
+    if (!isLarge && !facts.isDamaged && isPlain(image, bytes)) {
+      return { ...facts, ...size, bytes, mediaType: image.format === "PNG" ? "image/png" : "image/jpeg" };
+    }
+    const isTurned = image.orientation >= Orientation.LeftTop;
+    const original = isTurned ? { width: size.height, height: size.width } : size;
+    normalize(image, fit.side);
+    return { ...facts, ...encoded(image), width: image.width, height: image.height, ...(isLarge && { original }) };
+  });
+}
+
+/** The same as grey pixels for OCR: level, with small print enlarged, and without the lines of tables. */
+export function greyImage(
+  bytes: Uint8Array,
+  fit: Fit,
+): Promise<Decoded["facts"] & { bytes: Uint8Array; rules: Rule[] }> {
+  return withImage(bytes, fit, ({ image, facts }) => {
+    normalize(image, fit.side);
+    image.colorSpace = ColorSpace.Gray;
+    image.deskew(new Percentage(DESKEW_THRESHOLD));
+    const scale = Math.min(ENLARGEMENT_MAX, fit.side / Math.max(image.width, image.height));
+    if (scale > 1.2) image.resize(new MagickGeometry(`${Math.round(scale * 100)}%`), FilterType.Catrom);
+    const { width, height } = image;
+    const pgm = image.write("PGM", (written) => written.slice());
+    return { ...facts, bytes: pgm, rules: eraseRules(pgm.subarray(-width * height), width, height) };
+  });
+}
+
+async function withImage<Result>(
+  bytes: Uint8Array,
+  { page, side }: Fit,
+  use: (one: Decoded) => Result,
+): Promise<Result> {
   started ??= initializeImageMagick(new WebAssembly.Module(wasm) as never);
   await started;
   const sizes = pageSizes(bytes);
@@ -49,14 +99,7 @@ export async function fitImage(bytes: Uint8Array, { page, side }: { page: number
       isDamaged ||= /premature end|corrupt|unexpected end|not enough/i.test(error.message);
     };
     image.read(bytes, settings);
-    const facts = { pages: sizes.length, isDamaged };
-    if (!isLarge && !isDamaged && isPlain(image, bytes)) {
-      return { ...facts, ...size, bytes, mediaType: image.format === "PNG" ? "image/png" : "image/jpeg" };
-    }
-    const isTurned = image.orientation >= Orientation.LeftTop;
-    const original = isTurned ? { width: size.height, height: size.width } : size;
-    normalize(image, side);
-    return { ...facts, ...encoded(image), width: image.width, height: image.height, ...(isLarge && { original }) };
+    return use({ image, size, isLarge, facts: { pages: sizes.length, isDamaged } });
   } finally {
     image.dispose();
   }

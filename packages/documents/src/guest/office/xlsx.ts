@@ -4,8 +4,11 @@ import type { Archive } from "./archive.ts";
 import { type Cell, CellReader, type Sheet, stringOf } from "./cells.ts";
 import { child, childrenOf, type Element, isTrue } from "./xml.ts";
 
-/** A workbook's sheets. `rest` is the sheet's XML without its rows. A chart's own sheet has no rows. */
-export function readSheets(archive: Archive, main: string, book: Element): (Sheet & { path: string; rest: Element })[] {
+/** `rest` is the sheet's XML without its rows. */
+export type SheetPart = Sheet & { path: string; rest: Element };
+
+/** A workbook's sheets. A chart's own sheet has no rows. */
+export function readSheets(archive: Archive, main: string, book: Element): SheetPart[] {
   const strings: string[] = [];
   for (const path of archive.related(main, "sharedStrings")) {
     archive.read(path, (element) => element.name === "si" && strings.push(stringOf(element)) > 0);
@@ -50,7 +53,7 @@ function cellsOf(row: Element, reader: CellReader, spend: (cells: number) => voi
 }
 
 /** The column of a reference such as `AB12`, counted from 0. */
-function columnOf(reference: string): number {
+export function columnOf(reference: string): number {
   let column = 0;
   for (let at = 0; reference.charAt(at) >= "A"; at++) column = column * 26 + (reference.charCodeAt(at) & 31);
   return column - 1;
