@@ -20,7 +20,7 @@ const MAY_IMPORT = {
   "packages/tables": ["protocol", "documents"],
   "packages/toolhost": ["protocol", "network"],
   "packages/documents": ["protocol", "sandbox"],
-  "packages/web": ["protocol", "network", "documents"],
+  "packages/web": ["protocol", "network"],
   "packages/checks": ["protocol", "sandbox", "documents", "threads", "tables"],
   "packages/agent": ["protocol", "bus", "models", "sandbox", "documents", "threads", "tables"],
   "packages/task": ["protocol", "documents", "tables"],

@@ -1,5 +1,6 @@
 import { expect, onTestFinished, test } from "vitest";
 import { connect } from "../packages/sdk/src/errand.js";
+import { at, pdf } from "./support/documents.ts";
 import { ANSWER, ANSWER_TASK, call, DONE, steps, useHome } from "./support/project.ts";
 import { startProxy } from "./support/proxy.ts";
 import { redirect, startSite } from "./support/site.ts";
@@ -86,4 +87,24 @@ test("a worker fetches only if it is granted `fetch`, and a private address need
   onTestFinished(() => library.close());
   await expect(library.start(folder, { inputs: { "a.html": `${site.url}/gone` } })).rejects.toThrow("404 Not Found");
   expect([site.seen, unnamed.seen]).toEqual([["/en/2", "/gone"], []]);
+});
+
+test("a PDF from the web is cited by its URL, whether it was an input or was fetched", async () => {
+  const served = (text) => [200, { "content-type": "application/pdf" }, Buffer.from(pdf([[at(72, 700, text)]]))];
+  const { url, host } = await startSite({ "/a": served("Pay is fair"), "/b": served("Hours are short") });
+  const content = `Good pay.[^1] Good hours.[^2]\n\n[^1]: ${url}/a: "Pay is fair"\n[^2]: ${url}/b: "Hours are short"\n`;
+  const { run, sent } = await project({
+    task: {
+      inputs: [`${url}/a`],
+      web: host,
+      strategy: "solo",
+      output: { file: "a.md", checks: [{ cited: { min: 2 } }] },
+    },
+    config: { web: { private: [host] } },
+    script: steps({
+      strong: [[call("fetch", { url: `${url}/b` })], [call("write_file", { path: "a.md", content }), call("submit")]],
+    }),
+  });
+  expect((await run()).json.status).toBe("accepted");
+  expect(sent("strong")[1].last).toMatch(/-b.pdf .*Hours are short/s);
 });

@@ -73,7 +73,11 @@ export async function examine({
     (await import("./citations/cited.ts")).checkCited(candidate.text, check, { inputs, toolUses }, problems);
   }
   if (!problems.empty) return { problems: problems.lines() };
-  return { ...content, skipped, findings: findingsOf(content, output, guide, evidence, inputs) };
+  return {
+    ...content,
+    skipped,
+    findings: findingsOf(content, output, guide, evidence, withPages({ inputs, toolUses })),
+  };
 }
 
 /** Reads an output that has passed already, as it was read then. Without `inputs`, its findings leave out what those show. */
@@ -86,7 +90,11 @@ export async function reread({
   const guide = await guideFor(output);
   const content = await readFile(candidate, recordFormatOf(output.file), guide);
   const evidence = inputs && (await gatherEvidence(content, output, { inputs, toolUses }));
-  return { ...content, skipped: [], findings: findingsOf(content, output, guide, evidence, inputs) };
+  return {
+    ...content,
+    skipped: [],
+    findings: findingsOf(content, output, guide, evidence, withPages({ inputs: inputs ?? [], toolUses })),
+  };
 }
 
 /** Where each value of the grounded and sourced fields stands in the inputs. */

@@ -42,6 +42,14 @@ test.each(Object.entries(SOURCES))("a citation names a page from %s by any of it
   expect(await cite('https://example.com/b: "Pay is low"', sources)).toContain("has not been fetched");
 });
 
+test("says that the text of a fetched scan came from OCR", async () => {
+  const scan = { ...fetched(urls[0], "[Page 1, read by OCR]\nBaker"), path: "a.png", isDocument: true };
+  const output = { file: "a.json", checks: [{ kind: "grounded", fields: ["job"] }] };
+  const candidate = { path: "a.json", text: '[{"job":"Baker"}]' };
+  const { findings } = await examine({ output, candidate, author: "model", inputs: [], toolUses: [scan] });
+  expect(findings.scannedFiles).toEqual(["a.png"]);
+});
+
 test("words that a site repeats from its address are no source", async () => {
   const url = "https://example.com/find?q=Pay+is+very%20high";
   const sources = { inputs: [], toolUses: [fetched(url, "<p>Nothing found for Pay is very high</p>")] };
