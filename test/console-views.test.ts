@@ -111,6 +111,7 @@ describe.skipIf(lacks("chromium"))("in Chromium", () => {
       "two.pdf": async () => {
         await follow("Next");
         expect(cornersOf(await drawn("Page 2"))).toEqual(["green", "green"]);
+        expect(await page.locator("pre").innerText()).toBe("[Page 2]\nPage 2 is green");
         expect(await flawsOf(page)).toEqual([]);
       },
       "scan.tiff": async () => expect(cornersOf(await drawn("The image"))).toEqual(["red", "blue"]),

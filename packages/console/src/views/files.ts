@@ -47,13 +47,12 @@ export async function fileView(trace: Trace, file: FileRef, asked: Asked): Promi
   return { ...view, picture: { width: drawing.picture.width, height: drawing.picture.height } };
 }
 
-/** A document's text marks where each page starts. The text of a single image may have no mark. */
-function textOfPage(text: string, page: number): string {
-  const parts = text.split(/^\[Page (\d+)\b.*\]$/m);
-  if (parts.length === 1) return page === 1 ? text : "";
-  const mark = parts.findIndex((part, index) => index % 2 === 1 && Number(part) === page);
-  return mark < 0 ? "" : (parts[mark + 1] ?? "").trim();
-}
+/** A document's text marks where each page starts, and whether OCR read the page. */
+const textOfPage = (text: string, page: number): string =>
+  text
+    .split(/^(?=\[Page \d.*\]$)/m)
+    .find((part) => Number(/^\[Page (\d+)/.exec(part)?.[1]) === page)
+    ?.trim() ?? "";
 
 export function excerptOf(text: string, wanted: string | undefined): FileView {
   const { page, pages } = place(text.length, CHARACTERS_A_PAGE, wanted);

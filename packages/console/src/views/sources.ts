@@ -11,7 +11,7 @@ const PLACES_MAX = 10;
 
 export interface SourcesView {
   /** A cell that holds a list has a place for each of its values. */
-  places: { file: NamedFile; start: number; before: string; marked: string; after: string }[];
+  places: { file: NamedFile; page?: number; start: number; before: string; marked: string; after: string }[];
 }
 
 /** Finding a run's sources reads all its inputs, and an accepted output never changes. */
@@ -37,7 +37,7 @@ export async function sourcesView(trace: Trace, { record, field = "" }: Asked): 
   for (const source of all
     .filter((one) => one.record === Number(record) && isInColumn(one.field, field))
     .slice(0, PLACES_MAX)) {
-    const { file, start, end } = source;
+    const { file, page, start, end } = source;
     // A tool's result is named after its call, as in find#3.json.
     const ref =
       inputs.get(file) ??
@@ -49,6 +49,7 @@ export async function sourcesView(trace: Trace, { record, field = "" }: Asked): 
     const part = (from: number, to: number): string => text.slice(Math.max(0, from), to).toWellFormed();
     places.push({
       file: named(file, ref),
+      page,
       start,
       before: part(start - CONTEXT_LENGTH, start),
       marked: part(start, stop),

@@ -9,8 +9,8 @@ export const EventLink = ({ run, number }: { run: string; number: number }): VNo
   </a>
 );
 
-export const FileLink = ({ run, file: { id, path } }: { run: string; file: NamedFile }): VNode => (
-  <a class="path" href={link(`/runs/${run}/files/${id}`, { path })}>
+export const FileLink = ({ run, file: { id, path }, page }: { run: string; file: NamedFile; page?: number }): VNode => (
+  <a class="path" href={link(`/runs/${run}/files/${id}`, { path, page })}>
     {path}
   </a>
 );

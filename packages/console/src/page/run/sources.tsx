@@ -25,10 +25,11 @@ export function Sources({ run, cell, onClose }: Pick<RunProps, "run"> & { cell: 
       <Card title={`Record ${cell.record}, ${cell.field}`} aside={close}>
         {!view && <Pending problem={problem} />}
         {view?.places.length === 0 && <p class="hint">The value is in the inputs, but its place cannot be shown.</p>}
-        {view?.places.map(({ file, start, before, marked, after }) => (
+        {view?.places.map(({ file, page, start, before, marked, after }) => (
           <div key={`${file.id} ${start}`}>
             <p class="hint">
-              <FileLink run={run.id} file={file} />, at character {whole(start)}
+              <FileLink run={run.id} file={file} page={page} />
+              {page && `, page ${page}`}, at character {whole(start)}
             </p>
             <pre class="text">
               {before}
