@@ -99,6 +99,22 @@ test("sourced takes one record from each document of a folder, whatever its form
   }
 });
 
+test("the sums below an invoice's items are no items", async () => {
+  const items = STAFF.slice(0, 6).map(({ name, pay }) => ({ item: name, amount: pay }));
+  const rowsOf = (own) => [
+    ["Item", "Qty", "Amount"],
+    ...own.map(({ item, amount }) => [item, "1", amount.toFixed(2)]),
+    ...["Subtotal", "VAT (20%)", "Balance due:"].map((name) => [name, "", "99.00"]),
+  ];
+  const files = {
+    "a.pdf": pdf([grid(rowsOf(items.slice(0, 3)), XS)]),
+    "b.docx": docx([table(rowsOf(items.slice(3)))]),
+  };
+  const task = { inputs: await read(files), checks: [sourced("item", "amount")] };
+  expect(await problems(items, task)).toEqual([]);
+  expect(await problems(items.slice(0, 5), task)).toEqual([expect.stringContaining("1 item has no record")]);
+});
+
 test("a source has its page, and its offsets are those of the text", async () => {
   const link = `<w:hyperlink r:id="hyperlink">${run("Zed | Co")}</w:hyperlink>`;
   const inputs = await read({

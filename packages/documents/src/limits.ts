@@ -8,6 +8,7 @@ export const RENDERED_PIXELS_MAX = 40_000_000;
 export const IMAGE_PIXELS_MAX = 120_000_000;
 /** A larger PNG is shown as a JPEG, since each later request carries the image again. */
 export const PICTURE_BYTES_MAX = 1_000_000;
-/** The longer side of a page as OCR gets it, which is about 300 dpi on A4. */
+export const OCR_DPI = 300;
+/** The most that the longer side of a page has when OCR gets it. */
 export const OCR_SIDE_PIXELS = 3600;
 export const OCR_MEMORY_MB = 2048;

@@ -3,9 +3,10 @@ import { clip, count, digest } from "@errand/protocol";
 import { LRUCache } from "lru-cache";
 import pLimit from "p-limit";
 import pMap from "p-map";
+import type { Scan } from "./guest/pdf/read.ts";
 import { runJob } from "./jobs.ts";
 import { type Kind, kindOf, promisedBy } from "./kinds.ts";
-import { OCR_SIDE_PIXELS, TEXT_CHARS_MAX } from "./limits.ts";
+import { OCR_DPI, OCR_SIDE_PIXELS, TEXT_CHARS_MAX } from "./limits.ts";
 import { findTesseract, recognise } from "./ocr.ts";
 import { renderPage } from "./pages.ts";
 import { type Block, flatten, type Section, write } from "./text.ts";
@@ -57,7 +58,7 @@ const READERS: Record<Kind, (bytes: Uint8Array, tesseract: string | undefined) =
     if (!tesseract) return { gap: `is an image, and cannot ground anything without OCR. ${INSTALL}` };
     const pages: Block[][] = [];
     for (let page = 1, last = 1; page <= last; page++) {
-      const read = await recognise(tesseract, bytes, page);
+      const read = await recognise(tesseract, bytes, { page, side: OCR_SIDE_PIXELS });
       pages.push(read.blocks);
       last = read.pages;
     }
@@ -70,10 +71,11 @@ const READERS: Record<Kind, (bytes: Uint8Array, tesseract: string | undefined) =
     if (isCutShort(bytes)) throw damaged("it is cut short");
     const { pages, scans } = await runJob("readPdf", bytes);
     const sections = pages.map((blocks, at): Section => ({ mark: `Page ${at + 1}`, blocks }));
-    const readScan = async (page: number): Promise<void> => {
+    const readScan = async ({ page, inches }: Scan): Promise<void> => {
+      const side = Math.min(OCR_SIDE_PIXELS, Math.round(inches * OCR_DPI));
       const { blocks: own } = sections[page - 1] as Section;
-      const image = tesseract && (await renderPage(bytes, page, OCR_SIDE_PIXELS));
-      const blocks = image ? (await recognise(tesseract, image.bytes)).blocks : [];
+      const image = tesseract && (await renderPage(bytes, page, side));
+      const blocks = image ? (await recognise(tesseract, image.bytes, { page: 1, side })).blocks : [];
       // A page's own text is exact, so it stays unless OCR finds much more.
       if (flatten(blocks).length > 1.5 * flatten(own).length) sections[page - 1] = recognised(page, blocks);
       else if (!tesseract) sections[page - 1] = { mark: `Page ${page}, a scan that was not read`, blocks: own };
@@ -81,7 +83,7 @@ const READERS: Record<Kind, (bytes: Uint8Array, tesseract: string | undefined) =
     await pMap(scans, readScan, { concurrency: availableParallelism() });
     const text = write(sections);
     if (!tesseract && scans.length > 0) {
-      const which = `has scanned pages (${clip(scans.join(", "), 60)})`;
+      const which = `has scanned pages (${clip(scans.map(({ page }) => page).join(", "), 60)})`;
       const what = scans.length === pages.length ? "is a scan, and" : `${which}, which`;
       return { text, gap: `${what} cannot ground anything without OCR. ${INSTALL}` };
     }

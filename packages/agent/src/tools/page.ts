@@ -13,7 +13,7 @@ export async function receivePage(agent: Agent, path: string, ref: FileRef): Pro
 
   const room = Math.min(PREVIEW_MAX, Math.floor(resultRoom(agent) / 2));
   const whole = await agent.workspace.blobs.get(ref);
-  const isHtml = path.endsWith(".html");
+  const isHtml = path.endsWith(".html") && !ref.binary;
   const text = isHtml ? (await import("./preview.ts")).previewOf(whole, ref.urls?.at(-1) ?? "", room + 1) : whole;
   if (!text.trim()) return { text: `${saved}\nIt shows no text${isHtml ? ", though its scripts may hold some" : ""}.` };
   const heading = `${text.length > room ? "The start of its" : "Its"} text${isHtml ? ", without the markup" : ""}:`;

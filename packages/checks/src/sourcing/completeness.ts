@@ -2,7 +2,7 @@ import { fold } from "@errand/tables";
 import type { Item, ItemList } from "./items.ts";
 import type { Matching } from "./matching.ts";
 import { within } from "./occurrences.ts";
-import { FILE } from "./parse.ts";
+import { DOCUMENT_TABLE, FILE } from "./parse.ts";
 import { cellsOf, mayBeHeader } from "./paths.ts";
 import { type Column, MOST, type Row, sampleOf, Tally } from "./rows.ts";
 import { mix, type Node, type Tree } from "./tree.ts";
@@ -12,6 +12,8 @@ const HEADER_ROWS_MAX = 12;
 const NOT_AN_ITEM =
   /(?:^|[^a-z])(?:ads?|advert|sponsor|promo(?:ted)?\b|template|placeholder|skeleton|clone)(?![a-z]{4})/i;
 const TOTAL = /^\W*(?:(?:sub-?|grand )?totals?|sum|summe|gesamt)\b/i;
+const BELOW_ITEMS =
+  /^(?:vat|gst|mwst|ust|tva|iva|(?:sales )?tax|discount|shipping|net|gross|balance(?: due)?|amount (?:due|paid))\P{L}*$/iu;
 
 /** The items that are like the records' items and have no record. */
 export function unclaimedItems(tree: Tree, list: ItemList, { template, claims }: Matching): Item[] {
@@ -63,8 +65,14 @@ function classPath(tree: Tree, node: Node): number {
 
 const isRow = (tree: Tree, node: Node): boolean => ["tr", "line"].includes(tree.label(node).tag);
 
-const isTotal = (tree: Tree, row: Node): boolean =>
-  isRow(tree, row) && TOTAL.test(tree.text(row) || tree.text(row + 1));
+function isTotal(tree: Tree, row: Node): boolean {
+  if (!isRow(tree, row)) return false;
+  if (TOTAL.test(tree.text(row) || tree.text(row + 1))) return true;
+  // An invoice's sums go on in the columns of its items, and leave some of those empty.
+  const cells = tree.label(tree.parent(row)).tag === DOCUMENT_TABLE ? cellsOf(tree, row) : [];
+  const caption = cells.find(Boolean) ?? "";
+  return (cells.includes("") || cells.length === 2) && (TOTAL.test(caption) || BELOW_ITEMS.test(caption));
+}
 
 /**
  * Whether a row above a table's records is its header or a title. It is, if it names a field, or has no figure or link where the

@@ -13,8 +13,8 @@ const jobs = {
   readWorkbook: async (bytes: Uint8Array) => (await import("./office/index.ts")).readWorkbook(bytes),
   readOffice: async (bytes: Uint8Array) => (await import("./office/index.ts")).readOffice(bytes),
   readPdf: async (bytes: Uint8Array) => (await import("./pdf/read.ts")).readPdf(bytes),
-  layOutScan: async (tsv: Uint8Array, rules: Rule[]) => ({
-    blocks: (await import("./layout/ocr.ts")).layOutScan(new TextDecoder().decode(tsv), rules),
+  layOutScan: async (tsv: Uint8Array, { second, rules }: { second: string; rules: Rule[] }) => ({
+    blocks: (await import("./layout/ocr.ts")).layOutScan(new TextDecoder().decode(tsv), second, rules),
   }),
 };
 

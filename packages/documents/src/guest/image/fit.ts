@@ -23,7 +23,8 @@ import { eraseRules } from "./rules.ts";
 declare const WebAssembly: { Module: new (bytes: Uint8Array) => object };
 
 const PHOTO_FORMATS = ["JPEG", "HEIC", "AVIF"];
-const ENLARGEMENT_MAX = 3;
+const ENLARGEMENT_MAX = 2;
+const SKEW_DEGREES_MAX = 0.3;
 const DESKEW_THRESHOLD = 60;
 const JPEG_QUALITY = 85;
 /** zlib's level 3, with adaptive filtering. */
@@ -64,9 +65,14 @@ export function greyImage(
   return withImage(bytes, fit, ({ image, facts }) => {
     normalize(image, fit.side);
     image.colorSpace = ColorSpace.Gray;
-    image.deskew(new Percentage(DESKEW_THRESHOLD));
     const scale = Math.min(ENLARGEMENT_MAX, fit.side / Math.max(image.width, image.height));
     if (scale > 1.2) image.resize(new MagickGeometry(`${Math.round(scale * 100)}%`), FilterType.Catrom);
+    // Turning blurs the print, so a page that is nearly level stays as it is.
+    const skew = image.clone((copy) => {
+      copy.resize(new MagickGeometry("40%"), FilterType.Box);
+      return copy.deskew(new Percentage(DESKEW_THRESHOLD));
+    });
+    if (Math.abs(skew) > SKEW_DEGREES_MAX) image.rotate(skew);
     const { width, height } = image;
     const pgm = image.write("PGM", (written) => written.slice());
     return { ...facts, bytes: pgm, rules: eraseRules(pgm.subarray(-width * height), width, height) };

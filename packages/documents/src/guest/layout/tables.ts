@@ -136,7 +136,8 @@ function joinColumns(columns: Span[], lines: Line[], borders: Border[]): Span[] 
   for (const gap of gaps.toSorted((a, b) => widthOf(a) - widthOf(b))) {
     const at = joined.findIndex(({ right }) => right === gap.left);
     const pair = joined.slice(at, at + 2);
-    if (isParted(gap) || lines.some((line) => pair.every((column) => fills(line, column)))) continue;
+    const hasBoth = ({ phrases }: Line): boolean => phrases.filter((one) => overlap(one, spanOf(pair))).length > 1;
+    if (isParted(gap) || lines.some(hasBoth)) continue;
     const isHeading = pair.some((column) => fills(head, column) && !body.some((line) => fills(line, column)));
     if (isBordered || isHeading || widthOf(gap) < ALIGNMENT_GAP_MAX * head.size) joined.splice(at, 2, spanOf(pair));
   }

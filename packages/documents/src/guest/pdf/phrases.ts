@@ -6,6 +6,7 @@ import {
   type Phrase,
   RIGHT_TO_LEFT,
   spanOf,
+  textOf,
   WORD_GAP,
   type Word,
 } from "../layout/page.ts";
@@ -13,11 +14,12 @@ import type { Glyph } from "./glyphs.ts";
 
 /** In font sizes: how far justified text may stretch a space, and the least gap that parts cells where no space is drawn. */
 const [STRETCHED_GAP, UNSPACED_GAP] = [1.15, 0.45];
-/** TeX draws an accent as a character of its own, before its letter. */
+/** TeX draws an accent as a character of its own, over its letter. */
 const ACCENTS: Record<string, string> = {
   "´": "\u0301",
   "`": "\u0300",
   "¨": "\u0308",
+  "¸": "\u0327",
   ˆ: "\u0302",
   "˜": "\u0303",
   ˇ: "\u030c",
@@ -39,14 +41,13 @@ export function phrasesOf(all: Glyph[], borders: Border[]): Phrase[] {
       const gap = distance / Math.max(size, before.size);
       const widest = isSpaced ? STRETCHED_GAP : drawsSpaces ? UNSPACED_GAP : CELL_GAP;
       const isParted = gap > WORD_GAP && hasBorder(borders, { left: word.right, right: left }, glyph);
-      if (gap < widest && (isReversed || left > before.left - size / 2) && !isParted) {
+      if (gap < widest && (isReversed || left > before.left - size * 0.7) && !isParted) {
         if (size < 0.85 * phrase.size && phrase.y - y > 0.2 * phrase.size) text = raised(text);
         const isApart = isReversed && Math.max(left - word.right, word.left - right) > WORD_GAP * size;
         if (isApart || gap > WORD_GAP || (isSpaced && (isReversed || gap > WORD_GAP / 3)))
           phrase.words.push({ text, left, right });
         else {
-          const accent = gap < -0.2 ? ACCENTS[before.text] : undefined;
-          word.text = accent ? word.text.slice(0, -1) + (text + accent).normalize() : word.text + text;
+          word.text = gap < -0.2 ? overlaid(word.text, text) : word.text + text;
           Object.assign(word, spanOf([word, glyph]));
         }
         Object.assign(phrase, spanOf([phrase, glyph]), size > phrase.size && { y, size });
@@ -55,7 +56,13 @@ export function phrasesOf(all: Glyph[], borders: Border[]): Phrase[] {
     }
     if (text.trim()) phrases.push({ words: [{ text, left, right }], left, right, y, size, order: phrases.length });
   }
-  return phrases.map(inReadingOrder);
+  return phrases.filter((phrase) => !/^\.{2,}$/.test(textOf(phrase))).map(inReadingOrder);
+}
+
+function overlaid(word: string, next: string): string {
+  const [rest, last] = [word.slice(0, -1), word.slice(-1)];
+  const [letter, accent] = ACCENTS[next] ? [last, ACCENTS[next]] : [next, ACCENTS[last]];
+  return accent ? rest + (letter + accent).normalize() : word + next;
 }
 
 /** In Hebrew or Arabic, words are read from the right, though a run of Latin words is still read from the left. */
@@ -102,8 +109,7 @@ function inLineOrder(glyphs: Glyph[]): Glyph[] {
 
 /** A row of dots that leads the eye to the next cell is a gap. */
 function withoutLeaders(glyphs: Glyph[]): Glyph[] {
-  // A colon stands for a dot that follows a space.
-  const dots = glyphs.map(({ text, isSpaced }) => (text !== "." ? " " : isSpaced ? ":" : ".")).join("");
-  const kept = dots.replace(/[.:]{5,}|:\.(?= )/g, (leader) => "x".repeat(leader.length));
+  const dots = glyphs.map(({ text }) => (text === "." ? "." : " ")).join("");
+  const kept = dots.replace(/\.{5,}/g, (leader) => "x".repeat(leader.length));
   return glyphs.filter((_, at) => kept[at] !== "x");
 }

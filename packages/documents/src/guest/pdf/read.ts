@@ -11,15 +11,21 @@ import { Shapes } from "./shapes.ts";
 const STAMP_LENGTH_MAX = 200;
 const OUTLINE_SEGMENTS_MIN = 500;
 
-/** `scans` are the pages, counted from 1, that show words which the PDF does not hold as text. */
-export async function readPdf(bytes: Uint8Array): Promise<{ pages: Block[][]; scans: number[] }> {
+/** A page, counted from 1, that shows words which the PDF does not hold as text. `inches` is its longer side. */
+export interface Scan {
+  page: number;
+  inches: number;
+}
+
+export async function readPdf(bytes: Uint8Array): Promise<{ pages: Block[][]; scans: Scan[] }> {
   const pdf = await Pdf.open(bytes);
   const { api } = pdf;
-  const scans: number[] = [];
+  const scans: Scan[] = [];
   const lastTable = { columns: [] };
   const pages = Array.from({ length: pdf.pages }, (_, at) =>
     pdf.withPage(at + 1, (page, boxes) => {
-      const area = api.FPDF_GetPageWidthF(page) * api.FPDF_GetPageHeightF(page);
+      const [width, height] = [api.FPDF_GetPageWidthF(page), api.FPDF_GetPageHeightF(page)];
+      const area = width * height;
       const drawn = glyphsOf(pdf, page, boxes);
       const isGarbled = shareOf(drawn, ({ isUnknown }) => isUnknown) > 0.5 && !drawn.some(({ isSpaced }) => isSpaced);
       const glyphs = isGarbled ? [] : drawn;
@@ -31,7 +37,7 @@ export async function readPdf(bytes: Uint8Array): Promise<{ pages: Block[][]; sc
         glyphs.length === 0
           ? isGarbled || imageArea > area / 50 || segments > OUTLINE_SEGMENTS_MIN
           : glyphs.length < STAMP_LENGTH_MAX && imageArea > area / 2;
-      if (isScan) scans.push(at + 1);
+      if (isScan) scans.push({ page: at + 1, inches: Math.max(width, height) / 72 });
       return directions.flatMap(([, own], nth) =>
         nth === 0 ? layOut(phrasesOf(own, borders), shapes, lastTable) : layOut(phrasesOf(own, [])),
       );
