@@ -1,14 +1,20 @@
 import { existsSync } from "node:fs";
+import { repinModels } from "@errand/host-guard";
+import { withDefaults } from "@errand/models";
 import { networkOf } from "@errand/network";
 import {
   type Config,
   DEFAULT_CONCURRENCY,
   type KeyPath,
   type Model,
+  type ModelChoice,
   modelName,
+  modelsIn,
+  namesModel,
   type Plan,
   secretVariables,
   UsageError,
+  withNewModels,
 } from "@errand/protocol";
 import { type Needs, siteVariable } from "@errand/stack/control";
 import { attach } from "@errand/stack/embedded";
@@ -20,15 +26,7 @@ import type { Session } from "./session.ts";
 
 type PlanParts = Pick<Plan, "lineup" | "output" | "sources" | "configFile" | "variables"> & { replay?: unknown };
 
-const modelsOf = ({ lineup, replay }: PlanParts): Model[] =>
-  replay
-    ? []
-    : [
-        lineup.parent,
-        ...lineup.pools.map(({ model }) => model),
-        ...Object.values(lineup.summarizers ?? {}),
-        ...Object.values(lineup.judges ?? {}),
-      ];
+const modelsOf = ({ lineup, replay }: PlanParts): Model[] => (replay ? [] : modelsIn(lineup));
 
 /** What a run needs of the embedded stack, as far as the caller's environment has it. */
 export function needsOf(app: App, plan: PlanParts, loaded: LoadedConfig | undefined): Needs {
@@ -128,19 +126,30 @@ export async function provide(session: Session, needs: Needs | undefined, drivin
 
 /**
  * Has the embedded stack ready for a run to go on, as before a resume or a response.
+ * @param choice the models that are to replace the run's own
  * @returns the config at hand or, from a folder that has none, the config that the run was started with
  */
-export async function provideFor(session: Session, plan: Plan): Promise<{ config: Config; configFile?: string }> {
+export async function provideFor(
+  session: Session,
+  plan: Plan,
+  choice: ModelChoice = {},
+): Promise<{ config: Config; configFile?: string }> {
   const { app } = session;
   const { configFile } = plan;
   const isStillThere = configFile !== undefined && !app.remote && existsSync(configFile);
   const loaded = (await app.loadConfig()) ?? (isStillThere ? await readConfig(configFile) : undefined);
+  const config = namesModel(choice) ? withDefaults(loaded?.config ?? {}, app.env, choice) : (loaded?.config ?? {});
   if (!app.remote) {
-    const needs = needsOf(app, plan, loaded);
+    const repin = (): Plan => ({
+      ...plan,
+      lineup: withNewModels(plan.lineup, repinModels(plan, config, choice) ?? {}),
+    });
+    const repinned = loaded ? await loaded.source.blame(undefined, repin) : repin();
+    const needs = needsOf(app, repinned, loaded);
     // A run's tools stay those of the config that it was started with.
     if (plan.sources?.length && configFile) needs.sites = { [configFile]: variablesOf(app) };
-    await requireSecrets(app, plan, needs, undefined);
+    await requireSecrets(app, repinned, needs, undefined);
     await provide(session, needs);
   }
-  return { config: loaded?.config ?? {}, configFile: loaded?.source.path };
+  return { config, configFile: loaded?.source.path };
 }

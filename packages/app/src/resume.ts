@@ -1,7 +1,16 @@
 // The rules of resume. The command, the library, the console and a group's driver all come here.
 import { isDeepStrictEqual } from "node:util";
 import { askGuard } from "@errand/bus";
-import { type Command, type ContextSettings, dollars, isFinal, type Limits, type Run } from "@errand/protocol";
+import {
+  type Command,
+  type ContextSettings,
+  dollars,
+  isFinal,
+  type Limits,
+  type ModelChoice,
+  namesModel,
+  type Run,
+} from "@errand/protocol";
 import { describeLimits, raiseFor } from "./limits.ts";
 import { provideFor } from "./needs.ts";
 import { forTheBus, getRun, type RunHandle } from "./run.ts";
@@ -12,6 +21,8 @@ export interface ResumeOptions {
   limits?: Limits;
   /** Other context policies than the run has. */
   context?: ContextSettings;
+  /** Other models than the run has. */
+  choice?: ModelChoice;
   /** From a group's driver, which has readied the stack already and knows the group's budget and config. */
   group?: Pick<Command<"resume">, "batch" | "config" | "configFile">;
   /** Called once the stack is ready. From then on, the run may be running. */
@@ -29,12 +40,12 @@ export interface Obstacle {
 export async function resumeRun(
   session: Session,
   run: RunHandle,
-  { limits = run.state.limits, context, group, onSubmit }: ResumeOptions = {},
+  { limits = run.state.limits, context, choice, group, onSubmit }: ResumeOptions = {},
 ): Promise<Obstacle | undefined> {
   const { ended } = run.state;
-  const obstacle = obstacleToResume(run.state, limits, context !== undefined);
+  const obstacle = obstacleToResume(run.state, limits, context !== undefined || namesModel(choice));
   if (obstacle) return { reason: !ended ? "running" : isFinal(ended.ending) ? "over" : "limit", message: obstacle };
-  const terms = group ?? (await provideFor(session, run.state.plan));
+  const terms = group ?? (await provideFor(session, run.state.plan, choice));
   onSubmit?.();
   // The guard reads the modules of the policies that it is sent, so a mended policy takes effect.
   const policies = context ?? (group ? undefined : run.state.context);
@@ -43,6 +54,7 @@ export async function resumeRun(
     config: forTheBus(terms.config),
     limits,
     context: policies,
+    choice,
   });
 
   const current = (await getRun(session.bus, run.id)).state.limits;
@@ -52,15 +64,15 @@ export async function resumeRun(
 }
 
 /** Why a resume with these limits would change nothing. */
-export function obstacleToResume(run: Run, limits: Limits, changesPolicy = false): string | undefined {
+export function obstacleToResume(run: Run, limits: Limits, changesCost = false): string | undefined {
   const { id, ended } = run;
   if (!ended)
-    return `Run ${id} is running already, with ${describeLimits(run.limits)}. Those limits stand until it stops.`;
+    return `Run ${id} is running already, with ${describeLimits(run.limits)}. Those limits and its models stand until it stops.`;
   if (isFinal(ended.ending)) return `Run ${id} is over (${ended.ending.status}), so there is nothing to resume.`;
 
   const raise = raiseFor(run);
-  // Under another policy the next request may be a smaller one, which the same limit can pay for.
-  if (!raise || raise.isMetBy(limits) || (changesPolicy && raise.limit === "usd")) return undefined;
+  // Under another policy or model the next request may be a cheaper one, which the same limit can pay for.
+  if (!raise || raise.isMetBy(limits) || (changesCost && raise.limit === "usd")) return undefined;
   const { limit, least, most = Infinity } = raise;
   const value = limit === "usd" ? dollars(least) : limit === "time" ? `${least}m` : least;
   const cause = limit === "repairs" ? "has no repairs left" : "would stop again at once";

@@ -5,6 +5,7 @@ import {
   type ModelAssignments,
   type ModelChoice,
   type ModelEntry,
+  type NewModels,
   PUBLIC_ROLES,
   type PublicRole,
   UsageError,
@@ -27,10 +28,7 @@ export function assignModels(
     judges?: { name: string; index: number }[];
   },
 ): ModelAssignments {
-  const flag = (part: keyof ModelChoice): Reference | undefined => {
-    const name = choice[part];
-    return name === undefined ? undefined : { name, flag: `--${part}-model` };
-  };
+  const flag = (part: keyof ModelChoice): Reference | undefined => flagOf(choice, part);
   const configured = config.parent && { name: config.parent.model, at: ["parent", "model"] };
   const pools = Object.entries(config.pools ?? {}).map(([name, { model, description, languages }]) => ({
     name,
@@ -42,7 +40,7 @@ export function assignModels(
   // A typo is caught even in a model or pool that this run does not use.
   const named = Object.keys(config.models ?? {}).map((name) => ({ name }));
   for (const reference of [...named, configured, ...pools.map((pool) => pool.reference), flag("worker")]) {
-    if (reference) lookUp(config.models, reference);
+    if (reference) fallbacksOf(config, reference);
   }
 
   const parent = flag("parent") ?? configured ?? pools[0]?.reference ?? flag("worker");
@@ -71,6 +69,17 @@ export function assignModels(
   };
 }
 
+/** Pins only the models that the flags name. */
+export function pinChoice(config: Config, choice: ModelChoice): NewModels {
+  const [parent, worker] = [flagOf(choice, "parent"), flagOf(choice, "worker")];
+  return { parent: parent && pin(config, parent), worker: worker && pin(config, worker) };
+}
+
+function flagOf(choice: ModelChoice, part: keyof ModelChoice): Reference | undefined {
+  const name = choice[part];
+  return name === undefined ? undefined : { name, flag: `--${part}-model` };
+}
+
 function noModel({ models = {} }: Config): UsageError {
   const keys = `${VENDORS.anthropic.keyEnv} or ${VENDORS.openai.keyEnv}`;
   const [name] = Object.keys(models);
@@ -82,7 +91,25 @@ function noModel({ models = {} }: Config): UsageError {
   return new UsageError(message, { at: ["models"] });
 }
 
+/** A model's own fallbacks, and then theirs. Each comes once, so two models may name each other. */
+function fallbacksOf({ models }: Config, first: Reference): Reference[] {
+  const found = [first];
+  for (const reference of found) {
+    for (const [index, name] of (lookUp(models, reference).entry.fallback ?? []).entries()) {
+      const fallback = { name, at: ["models", reference.name, "fallback", index] };
+      if (name === reference.name) throw mistake(fallback, `"${name}" cannot be its own fallback. Name another model.`);
+      if (!found.some((known) => known.name === name)) found.push(fallback);
+    }
+  }
+  return found.slice(1);
+}
+
 function pin(config: Config, reference: Reference): Model {
+  const fallback = fallbacksOf(config, reference).map((one) => pinAlone(config, one));
+  return { ...pinAlone(config, reference), ...(fallback.length > 0 && { fallback }) };
+}
+
+function pinAlone(config: Config, reference: Reference): Model {
   const { entry, source } = lookUp(config.models, reference);
   const { provider, model, baseUrl, vision } = entry;
   if (provider === "openai-compatible" && !baseUrl) {

@@ -50,7 +50,10 @@ function withParts(config: Config, env: NodeJS.ProcessEnv, choice: ModelChoice):
 
 function withAddresses(config: Config, env: NodeJS.ProcessEnv, named: (string | undefined)[]): Config {
   const parts = [config.parent, ...Object.values(config.pools ?? {})].map((part) => part?.model);
-  const direct = [...parts, ...named].filter((name) => name !== undefined);
+  const fallbacks = Object.values(config.models ?? {}).flatMap(
+    (one) => (typeof one === "object" && one.fallback) || [],
+  );
+  const direct = [...parts, ...fallbacks, ...named].filter((name) => name !== undefined);
   const written = { ...Object.fromEntries(direct.map((name) => [name, name])), ...config.models };
   const addressed = Object.entries(written).flatMap(([name, value]) => {
     const entry = typeof value === "string" ? parseShorthand(value) : value;

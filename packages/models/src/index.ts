@@ -1,4 +1,4 @@
-export { assignModels } from "./assignments.ts";
+export { assignModels, pinChoice } from "./assignments.ts";
 export { VENDORS, withDefaults } from "./defaults.ts";
 export { LAYOUTS } from "./layout.ts";
 export { rewritten } from "./native.ts";

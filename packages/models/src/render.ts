@@ -12,7 +12,7 @@ import { legalHistory } from "./history.ts";
 import { merged, wellFormed } from "./json.ts";
 import { LATEST_LAYOUT, type Layout } from "./layout.ts";
 import { responsesRequest } from "./responses/request.ts";
-import { imageTokensMax } from "./vision.ts";
+import { canSee, imageTokensMax } from "./vision.ts";
 
 const RENDERERS = { anthropic: anthropicRequest, openai: responsesRequest, "openai-compatible": chatRequest };
 
@@ -32,7 +32,8 @@ export async function loadImages(turns: readonly Turn[], blobs: BlobReader): Pro
 }
 
 /** The exact JSON body for this model's API. Pure and deterministic; loads no SDK. */
-export function renderRequest(model: Model, request: ModelRequest, layout: Layout = LATEST_LAYOUT): Rendered {
+export function renderRequest(model: Model, asked: ModelRequest, layout: Layout = LATEST_LAYOUT): Rendered {
+  const request = canSee(model) ? asked : { ...asked, turns: asked.turns.map(withoutImages) };
   const own = RENDERERS[model.provider](model, request, legalHistory(model.provider, request), layout);
   const body = merged(own, model.extra);
   const bytes = Buffer.from(JSON.stringify(body));
@@ -42,6 +43,15 @@ export function renderRequest(model: Model, request: ModelRequest, layout: Layou
     cap: request.maxOutputTokens,
     images: totalsOf(model, request),
   };
+}
+
+/** An agent that has changed models may have been shown images that its present model cannot take. */
+function withoutImages(turn: Turn): Turn {
+  if (turn.role === "user" || !turn.results.some(({ images }) => images?.length)) return turn;
+  const results = turn.results.map(({ images, ...result }) =>
+    images?.length ? { ...result, text: `${result.text}\n[The image is left out: you cannot see images.]` } : result,
+  );
+  return { ...turn, results };
 }
 
 function totalsOf(model: Model, { turns, base64 }: ModelRequest): ImageTotals | undefined {

@@ -23,6 +23,7 @@ export * from "./state/context-state.ts";
 export * from "./state/edit.ts";
 export * from "./state/external-state.ts";
 export * from "./state/fold.ts";
+export * from "./state/model-state.ts";
 export * from "./state/narration.ts";
 export * from "./state/rows-state.ts";
 export * from "./state/state.ts";

@@ -45,7 +45,10 @@ export function batchOf(channel, batch, schema) {
     show: () => channel.call("showBatch", { batch }),
     cancel: () => channel.call("cancelBatch", { batch }),
     async resume(options = {}) {
-      await channel.call("resumeBatch", { batch, ...checked("resume", options, ["budget", "concurrency", "limits"]) });
+      await channel.call("resumeBatch", {
+        batch,
+        ...checked("resume", options, ["budget", "concurrency", "limits", "parentModel", "workerModel"]),
+      });
     },
   };
 }

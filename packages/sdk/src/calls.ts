@@ -59,7 +59,7 @@ export interface Calls {
   /** If nothing new has happened, it gives null or, with `wait`, waits until something does. */
   events(_: { run: string; after: number; wait: boolean }): Promise<EventPage | null>;
   cancel(_: { run: string }): Promise<Summary>;
-  resume(_: { run: string; limits?: Limits }): Promise<void>;
+  resume(_: { run: string; limits?: Limits; parentModel?: string; workerModel?: string }): Promise<void>;
   inbox(_: object): Promise<InboxItem[]>;
   respond(_: { item: string; verb: "approve" | "deny" | "answer"; text?: string; by?: string }): Promise<void>;
 
@@ -73,7 +73,14 @@ export interface Calls {
   ): Promise<Omit<BatchSummary, "runs"> & { runs: Unparsed<BatchItem>[] }>;
   batchItems(_: { batch: string }, context: CallContext): Promise<void>;
   cancelBatch(_: { batch: string }): Promise<BatchSummary>;
-  resumeBatch(_: { batch: string; budget?: number; concurrency?: number; limits?: Limits }): Promise<void>;
+  resumeBatch(_: {
+    batch: string;
+    budget?: number;
+    concurrency?: number;
+    limits?: Limits;
+    parentModel?: string;
+    workerModel?: string;
+  }): Promise<void>;
 }
 
 export interface Call {

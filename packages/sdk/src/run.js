@@ -42,6 +42,7 @@ export function runOf(channel, run, schema) {
     sources: () => channel.call("sources", { run }),
     show: () => channel.call("show", { run }),
     cancel: () => channel.call("cancel", { run }),
-    resume: async (options = {}) => channel.call("resume", { run, ...checked("resume", options, ["limits"]) }),
+    resume: async (options = {}) =>
+      channel.call("resume", { run, ...checked("resume", options, ["limits", "parentModel", "workerModel"]) }),
   };
 }

@@ -5,10 +5,12 @@ import type { Toolbox } from "@errand/toolhost";
 import { resume } from "./core/control.ts";
 import { decide } from "./core/decide.ts";
 import { Forbidden } from "./core/decision.ts";
+import type { OutageOf } from "./core/fallback.ts";
+import { claim } from "./core/leases.ts";
 import { reserve } from "./core/money.ts";
 import { start } from "./core/start.ts";
 import type { FindHostConfig } from "./planning/host-config.ts";
-import { budgetsIn, checkBudget, planRun } from "./planning/plan.ts";
+import { budgetsIn, checkBudget, planRun, repinModels } from "./planning/plan.ts";
 import { pinPolicies } from "./planning/policies.ts";
 import { pinTools } from "./planning/sources.ts";
 import { fetchTool } from "./planning/web.ts";
@@ -25,7 +27,7 @@ export interface Operator {
 /** Handles commands. Anything that needs more than the run's journal is prepared here, and the core decides the rest. */
 export function commandHandler(
   bus: Bus,
-  { actors, fairness, cooldowns, sharedBudgets }: GuardParts,
+  { actors, fairness, cooldowns, outages, sharedBudgets }: GuardParts,
   { loadConfig, findHostConfig }: Operator,
   toolbox: Toolbox,
 ): (id: string, request: GuardRequest) => Promise<unknown> {
@@ -63,12 +65,15 @@ export function commandHandler(
 
   async function resumeRun(
     id: string,
-    { limits, config, context, configFile, batch }: Command<"resume">,
+    { limits, config, context, configFile, batch, choice }: Command<"resume">,
   ): Promise<"done"> {
     const operators = (await loadConfig()) ?? config;
     checkBudget(limits, operators);
     const pinned = context && (await pinPolicies(context, () => findHostConfig(configFile), new Blobs(bus, id)));
-    return actors.submit(id, (run) => resume(run, { limits, context: pinned, batch, budgets: budgetsIn(operators) }));
+    return actors.submit(id, (run) => {
+      const models = repinModels(run.plan, operators, choice);
+      return resume(run, { limits, context: pinned, batch, budgets: budgetsIn(operators), models });
+    });
   }
 
   /**
@@ -95,10 +100,15 @@ export function commandHandler(
       const instead = fairness.instead(id, agent.pool, Date.now());
       if (instead) return { instead };
     }
+    const outageOf =
+      (agent: string, now: number): OutageOf =>
+      (model) =>
+        outages.ask(model, `${id} ${agent}`, now);
+    if (name === "claim") return actors.submit(id, (run, now) => claim(run, command, outageOf(command.agent, now)));
     if (name === "reserve") {
       return sharedBudgets.reserve(id, (run, now, fund) => {
-        const model = modelOf(run, agentOf(run, command.agent), command.summary);
-        return reserve(run, command, now, cooldowns.waitMs(model, now), fund);
+        const model = modelOf(agentOf(run, command.agent), command.summary);
+        return reserve(run, command, now, cooldowns.waitMs(model, now), fund, outageOf(command.agent, now));
       });
     }
     return actors.submit(id, (run, now) => decide(run, name, command, now));

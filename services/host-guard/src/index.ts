@@ -1,6 +1,6 @@
 export type { Operator } from "./commands.ts";
 export type { HostConfig } from "./planning/host-config.ts";
-export { planRun } from "./planning/plan.ts";
+export { planRun, repinModels } from "./planning/plan.ts";
 export { findPolicy } from "./planning/policies.ts";
 export { checkSources } from "./planning/sources.ts";
 

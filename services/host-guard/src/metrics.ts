@@ -6,12 +6,13 @@ import {
   judgeModelOf,
   type Model,
   modelName,
-  modelOf,
+  modelOfAttempt,
   publicRoleOf,
   type Run,
   reviewsOf,
   toUsd,
   type Usage,
+  withFallbacks,
 } from "@errand/protocol";
 import { LRUCache } from "lru-cache";
 import { Counter, Gauge, Histogram, type Registry } from "prom-client";
@@ -94,7 +95,9 @@ export function journalMetrics(registry: Registry): (run: Run, commit: Commit) =
         check.kind === "rubric" ? [{ role: "judge", model: judgeModelOf(lineup, check) }] : [],
       ),
     ];
-    for (const labels of callers.map(callLabels)) {
+    for (const labels of callers.flatMap((caller) =>
+      withFallbacks(caller.model).map((model) => callLabels({ ...caller, model })),
+    )) {
       for (const money of [cost, unconfirmed]) money.inc({ task, ...labels }, 0);
       for (const kind of Object.keys(TOKEN_KINDS)) tokens.inc({ task, ...labels, kind }, 0);
       for (const kind of ["transient", "rate-limit", "quota", "fatal"]) failures.inc({ ...labels, kind }, 0);
@@ -114,7 +117,7 @@ export function journalMetrics(registry: Registry): (run: Run, commit: Commit) =
       callLabels({
         role: agent.role,
         pool: agent.pool,
-        model: modelOf(run, agent, "summary" in event && event.summary),
+        model: modelOfAttempt(agent, "attempt" in event ? event : {}),
       });
     switch (event.type) {
       case "attempt.settled": {
@@ -149,7 +152,7 @@ export function journalMetrics(registry: Registry): (run: Run, commit: Commit) =
   return (run, { events }) => {
     for (const event of events) {
       if ("agent" in event) countAgent(run, agentOf(run, event.agent), event);
-      if (event.type === "run.started") open(run);
+      if (event.type === "run.started" || (event.type === "run.resumed" && event.models)) open(run);
       if (event.type !== "run.ended" || event.ending.status === "waiting") continue;
       const labels = { task: taskOf(run), status: event.ending.status };
       runs.inc(labels);

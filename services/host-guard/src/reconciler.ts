@@ -5,6 +5,7 @@ import pMap from "p-map";
 import type { SharedBudgets } from "./budgets/shared-budgets.ts";
 import type { Cooldowns } from "./cluster/cooldowns.ts";
 import type { Fairness } from "./cluster/fairness.ts";
+import type { Outages } from "./cluster/outages.ts";
 import type { Peers } from "./cluster/peers.ts";
 import { isOverdue, keepTime } from "./core/control.ts";
 import type { RunActors } from "./runs/actors.ts";
@@ -22,6 +23,7 @@ export interface GuardParts {
   actors: RunActors;
   peers: Peers;
   cooldowns: Cooldowns;
+  outages: Outages;
   fairness: Fairness;
   toolRunner: ToolRunner;
   sharedBudgets: SharedBudgets;

@@ -4,6 +4,7 @@ import { Toolbox } from "@errand/toolhost";
 import { SharedBudgets } from "./budgets/shared-budgets.ts";
 import { Cooldowns } from "./cluster/cooldowns.ts";
 import { Fairness } from "./cluster/fairness.ts";
+import { Outages } from "./cluster/outages.ts";
 import { Peers } from "./cluster/peers.ts";
 import { commandHandler, type Operator } from "./commands.ts";
 import { recover } from "./core/control.ts";
@@ -31,6 +32,7 @@ export const hostGuard =
     const onError = (error: unknown): void => log.error({ err: error }, "a message could not be handled");
     const count = journalMetrics(metrics);
     const cooldowns = new Cooldowns();
+    const outages = new Outages();
     const fairness = new Fairness();
     const peers = new Peers(bus, (heartbeat) => cooldowns.learn(heartbeat.cooldowns, Date.now()), onError);
     const actors = new RunActors(bus, onAppended);
@@ -46,11 +48,12 @@ export const hostGuard =
     });
     const sharedBudgets = new SharedBudgets(bus, actors, peers, onError);
     const singleFlight = new ScriptSingleFlight(bus, actors);
-    const parts: GuardParts = { actors, peers, cooldowns, fairness, toolRunner, sharedBudgets, singleFlight };
+    const parts: GuardParts = { actors, peers, cooldowns, outages, fairness, toolRunner, sharedBudgets, singleFlight };
     stateMetrics(metrics, actors, Object.keys((await operator.loadConfig())?.pools ?? {}));
 
     function onAppended(run: Run, commit: Commit): void {
       if (cooldowns.observe(run, commit)) sendHeartbeat(parts);
+      outages.observe(run, commit);
       count(run, commit);
       sharedBudgets.observe(run, commit);
       toolRunner.advance(run);
@@ -62,6 +65,8 @@ export const hostGuard =
         if (event.type === "run.unstaffed" && event.posts.length > 0)
           log.warn({ ...ids, posts: event.posts }, "a service that the run needs is not running");
         if (event.type === "model.failed") log.warn({ ...ids, ...event.failure }, "a call failed");
+        if (event.type === "model.switched")
+          log.info({ ...ids, from: event.from.name, to: event.to.name, cause: event.cause }, "changed model");
         if (event.type === "agent.released" && event.why === "lost")
           log.warn({ ...ids, owner: event.holder }, "taken over");
       }

@@ -96,7 +96,7 @@ export async function historiesOf(run: Run, commits: AsyncIterable<{ commit: Com
   }
   return Array.from(steps, ([id, own]) => {
     const agent = agentOf(run, id);
-    const summarizer = modelOf(run, agent, true);
+    const summarizer = modelOf(agent, true);
     return {
       // A judge that has the parent's model would change with the parent's.
       role: agent.role === "judge" && agent.model === run.plan.lineup.parent ? "parent" : publicRoleOf(agent),

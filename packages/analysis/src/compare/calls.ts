@@ -1,4 +1,13 @@
-import { agentOf, type Commit, modelName, modelOf, publicRoleOf, type Run, type Tokens, toUsd } from "@errand/protocol";
+import {
+  agentOf,
+  type Commit,
+  modelName,
+  modelOfAttempt,
+  publicRoleOf,
+  type Run,
+  type Tokens,
+  toUsd,
+} from "@errand/protocol";
 
 /** One request to a provider. */
 export interface Call {
@@ -29,7 +38,7 @@ export async function callsOf(run: Run, commits: AsyncIterable<{ commit: Commit 
         calls.set(event.attempt, {
           agent: agent.id,
           role: publicRoleOf(agent),
-          model: modelName(modelOf(run, agent, event.summary)),
+          model: modelName(modelOfAttempt(agent, event)),
           step: (replies.get(agent.id) ?? 0) + 1,
           purpose: event.summary ? "summary" : "step",
           startedAt: new Date(commit.at).toISOString(),

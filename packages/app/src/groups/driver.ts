@@ -176,14 +176,15 @@ export class Driver {
     return run;
   }
 
-  /** An item keeps the higher of each limit. An item that stopped at a limit goes on only if some limit has risen. */
+  /** An item keeps the higher of each limit. An item that stopped at a limit goes on only if a limit or a model has changed. */
   private async resume(item: GroupItem, run: RunHandle, plan: GroupPlan): Promise<void> {
     const { task, config, loaded } = plan.templateFor(item);
     const risen = Limits.keyof().options.filter((key) => task.job.limits[key] > run.state.limits[key]);
-    if (risen.length === 0 && isAtOwnLimit(this.resultAt(item))) return;
+    const { models: choice } = this.group.record;
+    if (risen.length === 0 && !choice && isAtOwnLimit(this.resultAt(item))) return;
     const limits = { ...run.state.limits, ...Object.fromEntries(risen.map((key) => [key, task.job.limits[key]])) };
     const group = { batch: this.membership, config, configFile: loaded?.source.path };
-    await resumeRun(this.session, run, { limits, group });
+    await resumeRun(this.session, run, { limits, choice, group });
   }
 
   private async follow(item: GroupItem, run: RunHandle, plan: GroupPlan): Promise<void> {

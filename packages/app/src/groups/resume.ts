@@ -1,5 +1,15 @@
 import type { Bus } from "@errand/bus";
-import { type Batch, count, isRemoved, type RecordedPage, TaskLimits, toNanos, UsageError } from "@errand/protocol";
+import {
+  type Batch,
+  count,
+  isRemoved,
+  type ModelChoice,
+  namesModel,
+  type RecordedPage,
+  TaskLimits,
+  toNanos,
+  UsageError,
+} from "@errand/protocol";
 import { applySetting, parseOrExplain } from "@errand/task";
 import { z } from "zod";
 import type { App } from "../app.ts";
@@ -26,6 +36,8 @@ export interface GroupChanges {
   record?: string;
   /** A file for the records of all a batch's accepted items. */
   merge?: string;
+  /** Other models, for every item that is not finished. */
+  choice?: ModelChoice;
 }
 
 /**
@@ -51,6 +63,8 @@ export async function resumeGroup(
   const spec = { ...record, earlierPages: () => pagesOf(bus, known) };
   const plan = known.some((result) => goesOn(record, result)) ? await kind.plan(spec, names, known) : undefined;
   if (plan && plan.taskHash !== record.gist && known.some(({ id }) => id === null)) kind.onTaskEdited();
+  if (namesModel(asked.choice) && (await group.heartbeat.isAlive()))
+    app.warn(`Another process may still be driving ${group.id}. The runs that it starts keep the old models.`);
   // Whoever resumes a group that has no driver decides anew whether it goes on unattended.
   if (!isDetachedDriver && !(await group.heartbeat.isAlive()))
     await removeDetached(bus, group.id, (await detachedGroups(bus))[group.id]);
@@ -58,13 +72,19 @@ export async function resumeGroup(
   return new Driver(session, group, kind, known, plan);
 }
 
-function changesOf(app: App, { work, recipe, limits }: Batch, asked: GroupChanges): Partial<Batch> {
-  const { set = [], concurrency, out, record, merge } = asked;
+function changesOf(app: App, { work, recipe, limits, models }: Batch, asked: GroupChanges): Partial<Batch> {
+  const { set = [], concurrency, out, record, merge, choice = {} } = asked;
   // A pipeline's `limits.usd` is for all its stages together.
   const budget = asked.budget ?? (work.kind === "pipeline" ? usdIn(set) : undefined);
   const { config } = app;
   if (work.kind === "compare" && set.length > 0)
     throw new UsageError("--set would change what is being compared. Leave it out, or start a new comparison.");
+  if (work.kind === "compare" && namesModel(choice))
+    throw new UsageError("Another model would change what is being compared. Leave it out, or start a new comparison.");
+  const over = (old: ModelChoice = {}): ModelChoice => ({
+    parent: choice.parent ?? old.parent,
+    worker: choice.worker ?? old.worker,
+  });
   const other = set.find((setting) => !setting.startsWith("limits."));
   if (other)
     throw new UsageError(`--set ${other}: only limits can change once a batch has started, as in --set limits.usd=2.`);
@@ -76,7 +96,10 @@ function changesOf(app: App, { work, recipe, limits }: Batch, asked: GroupChange
     ...(budget !== undefined && { nanos: toNanos(budget) }),
     ...(concurrency !== undefined && { concurrency }),
     ...(out && { out: app.resolve(out) }),
-    ...(config && { recipe: { ...recipe, config: app.resolve(config) } }),
+    ...(namesModel(choice) && { models: over(models) }),
+    ...((config || namesModel(choice)) && {
+      recipe: { ...recipe, choice: over(recipe.choice), ...(config && { config: app.resolve(config) }) },
+    }),
     ...(record && work.kind !== "each" && { work: { ...work, record: app.resolve(record) } }),
     ...(merge && work.kind === "each" && { work: { ...work, merge: app.resolve(merge) } }),
   };

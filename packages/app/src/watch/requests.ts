@@ -9,7 +9,7 @@ import {
   type Image,
   imagesIn,
   isEntry,
-  modelOf,
+  modelOfAttempt,
   type Run,
   SummaryPrompt,
   Transcript,
@@ -61,7 +61,7 @@ export async function rebuildRequest(
     );
   }
   const { summary, cap, request: hash } = last.event;
-  const model = modelOf(run.state, agentOf(run.state, agent), summary);
+  const model = modelOfAttempt(agentOf(run.state, agent), last.event);
   const request = summary
     ? requestFor(SummaryPrompt.parse(JSON.parse(await run.blobs.get(summary.prompt))), model)
     : last.sent;

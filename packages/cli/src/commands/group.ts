@@ -65,7 +65,8 @@ async function start(app: App, task: string, work: GroupRequest["work"], flags: 
 
 /** `errand resume`, for a group. It also joins a group that another process drives, and reports one that is over. */
 export async function resume(session: Session, group: Group, flags: GroupFlags): Promise<number> {
-  return drive(await resumeGroup(session, group, flags), flags);
+  const choice = { parent: flags.parentModel, worker: flags.workerModel };
+  return drive(await resumeGroup(session, group, { ...flags, choice }), flags);
 }
 
 /** `errand show`, for a group. */

@@ -6,6 +6,7 @@ import {
   type ContextSettings,
   DEFAULT_LIMITS,
   Limits,
+  namesModel,
   PUBLIC_ROLES,
   TaskLimits,
   UsageError,
@@ -17,18 +18,26 @@ import { warn } from "../view/terminal.ts";
 import { checkDestinations, type FollowFlags, follow } from "./follow.ts";
 
 /** `errand resume`. It also follows a run that is still running, and reports one that is over. */
-export function resume(session: Session, run: RunHandle, flags: FollowFlags & { set?: string[] }): Promise<number> {
+export function resume(
+  session: Session,
+  run: RunHandle,
+  flags: FollowFlags & { set?: string[]; parentModel?: string; workerModel?: string },
+): Promise<number> {
   const { app, bus } = session;
   const { plan, ended } = run.state;
   const settings = Object.groupBy(flags.set ?? [], (setting) => (POLICY_KEY.test(setting) ? "policies" : "limits"));
   const limits = settings.limits?.reduce(applyLimit, run.state.limits);
   const context = settings.policies?.reduce(applyPolicy, run.state.context);
+  const choice = { parent: flags.parentModel, worker: flags.workerModel };
   checkDestinations(app, flags, plan.output?.file);
 
   // After an approval, this is how a run is followed, and the run may well have been quicker.
-  const isOnlyFollowed = !flags.set && ["running", "accepted", "unchecked"].includes(ended?.ending.status ?? "running");
+  const isOnlyFollowed =
+    !flags.set &&
+    !namesModel(choice) &&
+    ["running", "accepted", "unchecked"].includes(ended?.ending.status ?? "running");
   return follow(app, flags, async (onSubmit) => {
-    const obstacle = await resumeRun(session, run, { limits, context, onSubmit });
+    const obstacle = await resumeRun(session, run, { limits, context, choice, onSubmit });
     if (obstacle && !isOnlyFollowed) warn(obstacle.message);
     if (obstacle?.reason === "running") {
       // Whoever follows a run gives the stack its keys, and brings the stack back if it dies.

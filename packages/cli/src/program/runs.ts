@@ -114,6 +114,7 @@ export function addRuns(add: Add): void {
   );
   const resumeOptions = [
     repeated("--set <KEY=VALUE>", "change a limit, or context.policy"),
+    ...MODEL_OPTIONS,
     ...FOLLOW_OPTIONS,
     budget("a batch's new budget, counting what it has spent"),
     concurrency("a batch's runs at once"),

@@ -64,8 +64,16 @@ function headline(summary: RunSummary): string {
   return `${oneLine(task)} ${id} ${paint(colour, stateOf(summary))}: ${facts.filter(Boolean).join(", ")}`;
 }
 
-/** A table's workers, and the workers of any run that has many, are summed by model. */
+/** A table's workers, and the workers of any run that has many, are summed by model. An agent has a line for each of its models. */
 function renderBill({ agents, usd, replayed, rows: table }: RunSummary): string[] {
+  const parts = agents.flatMap(
+    (agent) =>
+      agent.models?.map((part) => ({
+        ...agent,
+        ...part,
+        status: part.model === agent.model ? agent.status : "moved on",
+      })) ?? agent,
+  );
   const sum = (figure: (agent: AgentSummary) => number, among: AgentSummary[]): string =>
     among.reduce((total, agent) => total + figure(agent), 0).toLocaleString("en-US");
   const figures = (among: AgentSummary[]): string[] => [
@@ -74,7 +82,7 @@ function renderBill({ agents, usd, replayed, rows: table }: RunSummary): string[
   ];
   const head = ["agent", "model", "status", "steps", "input", "cache read", "cache write", "output"];
   const isSummed = table !== undefined || agents.length > AGENTS_LISTED_MAX;
-  const lines = Map.groupBy(agents, ({ id, role, model }) => (isSummed && role === "worker" ? ` ${model}` : id));
+  const lines = Map.groupBy(parts, ({ id, role, model }) => `${isSummed && role === "worker" ? "" : id} ${model}`);
   const rows = Array.from(lines.values(), (among) => [
     among.length > 1 ? count(among.length, "worker") : (among[0]?.id ?? ""),
     oneLine(among[0]?.model ?? ""),
@@ -125,7 +133,7 @@ function nextSteps(
   if (reason === "provider" && detail?.includes("context.policy"))
     steps.push(["", `errand resume ${id} --set context.policy=auto changes the policy.`]);
   else if (reason === "provider")
-    steps.push(["", "A run keeps its models. After a change to one in the config, start a new run."]);
+    steps.push(["", "Add --parent-model or --worker-model to go on with another model, or with a mended entry."]);
   if (reason === "policy")
     steps.push(["", "That reads the policy again. Or choose another, with --set context.policy=auto."]);
   if (reason === "validator") steps.push(["", "A run keeps its checks. After a change to one, start a new run."]);

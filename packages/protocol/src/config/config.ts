@@ -34,6 +34,7 @@ export const ModelEntry = z.strictObject({
   maxOutputTokens: z.int().positive().optional(),
   vision: z.boolean().optional(),
   effort: z.string().min(1).optional(),
+  fallback: z.array(z.string().min(1)).optional(),
   ...RequestOptions.shape,
 });
 export type ModelEntry = z.infer<typeof ModelEntry>;

@@ -12,8 +12,8 @@ const NAMED_MAX = 3;
 const list = (names: string[]): string => new Intl.ListFormat("en-GB").format(names);
 const are = (names: string[]): string => `${list(names)} ${names.length === 1 ? "is" : "are"}`;
 
-/** `audit` is absent where none was made. */
-type Shown = Coverage & { records: number | null; audit?: RowsSummary["audit"] };
+/** `audit` is absent where none was made. `auditors` are named where another model stood in for the strong model. */
+type Shown = Coverage & { records: number | null; audit?: RowsSummary["audit"]; auditors?: string[] };
 
 const percent = (share: number): string => `${Number((100 * share).toFixed(4))}%`;
 
@@ -52,7 +52,7 @@ const isExactCount = (check: Check): boolean =>
 
 function partOf(
   check: Check,
-  { unplacedFields = [], mayBeIncomplete, audit }: Shown,
+  { unplacedFields = [], mayBeIncomplete, audit, auditors }: Shown,
   all: Check[],
 ): Partial<Assurance> {
   switch (check.kind) {
@@ -93,10 +93,14 @@ function partOf(
     case "audit": {
       if (!audit?.lowerBound) return { unproven: ["The `audit` check was skipped."] };
       const sample = audit.sampled > 0 ? ` In a random sample, ${audit.agreed} of ${audit.sampled} agreed.` : "";
-      const claim = `the table agrees with the strong model on ${list(check.answerFields)} in at least ${percent(check.agree)} of its rows`;
+      const reference = auditors ? `the answers of ${list(auditors)}` : "the strong model";
+      const claim = `the table agrees with ${reference} on ${list(check.answerFields)} in at least ${percent(check.agree)} of its rows`;
       return {
         proven: [`With ${percent(check.confidence)} confidence, ${claim}.${sample}`],
-        unproven: ["Agreement is not truth: the strong model can be wrong too."],
+        unproven: [
+          ...(auditors ? ["The strong model changed during the run, so agreement with the first is not shown."] : []),
+          "Agreement is not truth: the strong model can be wrong too.",
+        ],
       };
     }
     case "cited":

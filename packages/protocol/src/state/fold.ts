@@ -3,6 +3,7 @@ import { isEntry } from "../stored/entries.ts";
 import { type Commit, type Event, type EventOf, isFinal } from "../stored/events.ts";
 import { applyChanges } from "../stored/files.ts";
 import { billableBytes } from "../stored/images.ts";
+import { withNewModels } from "../stored/model-assignments.ts";
 import { inputTokens, type Nanos, noTokens, Tokens } from "../stored/money.ts";
 import { ownsGoal, roleIn } from "../stored/roles.ts";
 import { MEMORY_FOLDER } from "../stored/tools.ts";
@@ -10,10 +11,21 @@ import { clip } from "../text.ts";
 import { shareOf } from "./cascade.ts";
 import { newContextState, noteCacheUse, noteEdit, noteReanchor, noteRules } from "./context-state.ts";
 import { foldExternal, newExternalState, withdrawCalls } from "./external-state.ts";
+import { billOf, noteSwitch, summarizerIn } from "./model-state.ts";
 import { foldReuse } from "./reuse-state.ts";
 import { startReview } from "./review-state.ts";
 import { foldRows, newRowsState } from "./rows-state.ts";
-import { type Agent, activeMs, agentOf, committed, type Ledger, lineage, type Run } from "./state.ts";
+import {
+  type Agent,
+  type Attempt,
+  activeMs,
+  agentOf,
+  committed,
+  type Ledger,
+  lineage,
+  modelOf,
+  type Run,
+} from "./state.ts";
 import { isOutage } from "./summarizing.ts";
 
 const TASK_GIST_MAX = 100;
@@ -59,6 +71,8 @@ export function fold(id: string, run: Run | undefined, event: Event, at: number)
       // larger cap.
       if (run.ended?.ending.status !== "stopped" || run.ended.ending.reason !== "usd")
         run.agents.forEach(forgetSetbacks);
+      for (const agent of run.agents.values()) agent.passedOver = [];
+      if (event.models) run.plan = { ...run.plan, lineup: withNewModels(run.plan.lineup, event.models) };
       run.ended = undefined;
       run.limits = event.limits;
       run.context = event.context ?? run.context;
@@ -162,6 +176,7 @@ function foldAgent(run: Run, agent: Agent, event: AgentEvent, at: number): void 
       break;
     case "model.replied":
       agent.steps++;
+      billOf(agent, agent.model).steps++;
       agent.openCalls = event.reply.calls.map((call) => call.name);
       agent.delegations.clear();
       agent.verdicts.clear();
@@ -185,6 +200,9 @@ function foldAgent(run: Run, agent: Agent, event: AgentEvent, at: number): void 
       agent.failures.push(event.failure.kind);
       agent.retryAt = event.retryAt ?? 0;
       agent.context.overflowed ||= event.failure.kind === "overflow";
+      break;
+    case "model.switched":
+      noteSwitch(run, agent, event);
       break;
     case "recording.left":
       agent.leftRecordingAt = event.step;
@@ -231,6 +249,8 @@ function newRun(id: string, { plan }: EventOf<"run.started">, at: number): Run {
     context: plan.context ?? UNCUT,
     rules: { text: plan.rules, revision: 0 },
     memoryConflicts: [],
+    firstParentModel: plan.lineup.parent,
+    fallbacks: new Map(),
     batch: plan.batch,
     budgets: plan.budgets ?? {},
     voidedReservations: new Set(),
@@ -264,6 +284,9 @@ function addAgent(run: Run, event: EventOf<"agent.created">): void {
     children: [],
     pool: event.pool,
     model: lineup.pools.find((pool) => pool.name === event.pool)?.model ?? lineup.parent,
+    summarizer: summarizerIn(run.plan, { role }),
+    formerModels: [],
+    passedOver: [],
     tools: event.tools,
     skills: event.skills ?? [],
     ceiling: {},
@@ -298,6 +321,7 @@ function addAgent(run: Run, event: EventOf<"agent.created">): void {
     own: { spent: 0, unconfirmed: 0, reserved: 0 },
     family: { spent: 0, unconfirmed: 0, reserved: 0 },
     tokens: noTokens(),
+    bills: new Map(),
     measured: undefined,
     context: newContextState(),
     failures: [],
@@ -372,8 +396,10 @@ function finish(run: Run, agent: Agent, outcome: Agent["outcome"]): void {
 function open(run: Run, agent: Agent, event: EventOf<"attempt.reserved">, at: number): void {
   const { nanos, cap, summary, hold: budgetReservation } = event;
   const { cuts, rules } = agent.context;
+  const model = modelOf(agent, summary);
   run.attempts.set(event.attempt, {
     agent,
+    model,
     at,
     nanos,
     bytes: billableBytes(event),
@@ -385,7 +411,7 @@ function open(run: Run, agent: Agent, event: EventOf<"attempt.reserved">, at: nu
     phase: "reserved",
   });
   agent.attempts++;
-  addTo(agent, "reserved", nanos);
+  addTo({ agent, model }, "reserved", nanos);
   if (!summary) rules.inLastRequest = rules.inSystem || rules.restated;
 }
 
@@ -393,18 +419,19 @@ function close(run: Run, event: EventOf<"attempt.settled" | "attempt.unconfirmed
   const attempt = run.attempts.get(event.attempt);
   if (!attempt) throw new Error(`Run ${run.id} has no open attempt ${event.attempt}.`);
   const { agent } = attempt;
-  addTo(agent, attempt.phase, -attempt.nanos);
+  addTo(attempt, attempt.phase, -attempt.nanos);
   if (event.type === "attempt.unconfirmed") {
     attempt.phase = "unconfirmed";
-    addTo(agent, "unconfirmed", attempt.nanos);
+    addTo(attempt, "unconfirmed", attempt.nanos);
     return;
   }
   run.attempts.delete(event.attempt);
-  addTo(agent, "spent", event.nanos);
+  addTo(attempt, "spent", event.nanos);
   if (!event.usage) return;
-  for (const kind of Tokens.keyof().options) agent.tokens[kind] += event.usage[kind];
-  // Neither a summary nor a request from before a cut says anything of the context as it is now.
-  if (attempt.summary || attempt.cuts < agent.context.cuts) return;
+  for (const { tokens } of [agent, billOf(agent, attempt.model)])
+    for (const kind of Tokens.keyof().options) tokens[kind] += event.usage[kind];
+  // A summary, another model's request or a request from before a cut says nothing of the context as it is now.
+  if (attempt.summary || attempt.model !== agent.model || attempt.cuts < agent.context.cuts) return;
   agent.measured = { bytes: attempt.bytes, input: inputTokens(event.usage), output: event.usage.output };
   if (attempt.phase === "reserved") noteCacheUse(attempt, event.usage);
 }
@@ -424,7 +451,8 @@ function judge(run: Run, agent: Agent, { key, mode, verdict }: EventOf<"candidat
   agent.verdicts.set(key, verdict);
 }
 
-function addTo(agent: Agent, column: keyof Ledger, nanos: Nanos): void {
+function addTo({ agent, model }: Pick<Attempt, "agent" | "model">, column: keyof Ledger, nanos: Nanos): void {
+  billOf(agent, model)[column] += nanos;
   agent.own[column] += nanos;
   for (const { family } of lineage(agent)) family[column] += nanos;
 }
@@ -432,6 +460,7 @@ function addTo(agent: Agent, column: keyof Ledger, nanos: Nanos): void {
 function forgetSetbacks(agent: Agent): void {
   agent.failures = [];
   agent.retryAt = 0;
+  agent.passedOver = agent.passedOver.filter(({ cause }) => cause === "request");
   agent.takeovers = 0;
   agent.context.overflowed = false;
 }

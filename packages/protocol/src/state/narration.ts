@@ -30,8 +30,10 @@ export function describeEvent(event: Event): string {
       return `${event.ending.status}${"detail" in event.ending ? `: ${event.ending.detail}` : ""}`;
     case "run.unstaffed":
       return event.posts.map(describeMissingService).join("\n") || "It no longer waits for a service to start.";
-    case "run.resumed":
-      return `resumed, with ${usd(event.limits.nanos)} and ${count(event.limits.steps, "step")}`;
+    case "run.resumed": {
+      const models = Object.entries(event.models ?? {}).map(([role, model]) => `${modelName(model)} as ${role}, `);
+      return `resumed, with ${models.join("")}${usd(event.limits.nanos)} and ${count(event.limits.steps, "step")}`;
+    }
     case "run.reanchored":
       return `the rules are to be restated: ${event.rules ?? "there are none"}`;
     case "hold.voided":
@@ -110,6 +112,8 @@ export function describeEvent(event: Event): string {
       return `the call's cost is not known, so ${usd(event.nanos)} stays on the bill`;
     case "model.failed":
       return `the call failed${event.retryAt ? " and is tried again" : ""}: ${event.failure.message}`;
+    case "model.switched":
+      return `${event.summary ? "its summaries go" : "goes"} on with ${event.to.name}${event.detail ? `, as ${event.from.name} ${event.detail}` : ""}`;
     case "recording.left":
       return `left the recording at step ${event.step}`;
     case "call.requested":

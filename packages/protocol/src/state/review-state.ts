@@ -22,7 +22,7 @@ export function startReview(run: Run, author: Agent, event: EventOf<"review.star
   const draft = draftOf(output.file);
   const path = judge.workspace.has(draft) ? OUTPUT_FOLDER + draft : draft;
   judge.workspace.set(path, candidate.file);
-  judge.rubric = { criteria: check.criteria, path, author: author.id };
+  judge.rubric = { criteria: check.criteria, path, author: author.id, model: check.model };
   judge.model = judgeModelOf(lineup, check);
   judge.brief = { task: goal };
   judge.task = `Judge ${output.file}`;

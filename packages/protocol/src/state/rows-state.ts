@@ -1,4 +1,5 @@
 import type { Event } from "../stored/events.ts";
+import { withFallbacks } from "../stored/model.ts";
 import type { RowsExamination, RowsSummary } from "../stored/rows.ts";
 import { count } from "../text.ts";
 import type { RowsState, Run } from "./state.ts";
@@ -67,7 +68,8 @@ export function nameRows(rows: number[]): string {
 
 export function rowsToExamine({ plan: { rows: plan, lineup }, rows }: Run): RowsExamination | undefined {
   const cheap = lineup.pools[0]?.model;
-  const window = Math.min(lineup.parent.contextWindow, cheap?.contextWindow ?? Infinity);
+  const models = [lineup.parent, cheap ?? []].flat().flatMap(withFallbacks);
+  const window = Math.min(...models.map(({ contextWindow }) => contextWindow));
   const { checked, round, records } = rows;
   return plan && { plan, progress: { checked, round, records }, window, hasCheapModel: cheap !== undefined };
 }

@@ -30,6 +30,7 @@ export interface Ledger {
 /** A request to a provider that has not been settled. */
 export interface Attempt {
   agent: Agent;
+  model: Model;
   at: number;
   nanos: Nanos;
   bytes: number;
@@ -120,13 +121,32 @@ export interface ContextState {
   breaks: { step: number; cause: z.infer<typeof BreakCause>; tokens: number; nanos: Nanos }[];
 }
 
+/** What an agent has spent on one model. */
+export interface ModelBill extends Ledger {
+  steps: number;
+  tokens: Tokens;
+}
+
+/** The models of an agent's leases before the epoch `until`. */
+export interface FormerModels {
+  until: number;
+  model: Model;
+  summarizer: Model | undefined;
+}
+
 export interface Agent {
   id: string;
   role: AgentRole;
   parent: Agent | undefined;
   children: Agent[];
   pool: string | undefined;
+  /** The model that the agent calls now, which may be a fallback. */
   model: Model;
+  /** Likewise for its summaries, if they have a model of their own. */
+  summarizer: Model | undefined;
+  formerModels: FormerModels[];
+  /** The models that the agent has left: for good after a "request", and until its next reply after an "outage". */
+  passedOver: { model: Model; cause: "outage" | "request" }[];
   tools: string[];
   skills: string[];
   /** Limits on the agent's own steps, on its money with that of its descendants, and on the run's active time. */
@@ -135,7 +155,7 @@ export interface Agent {
   timeToStartMs: number | undefined;
   schema: JsonSchema | undefined;
   /** A judge's work: the criteria, the path of the output among its files, and the agent that submitted the output. */
-  rubric: { criteria: string[]; path: string; author: string } | undefined;
+  rubric: { criteria: string[]; path: string; author: string; model?: string } | undefined;
 
   /** An "idle" agent is parked, or part of a run that has stopped. */
   phase: "idle" | "queued" | "leased" | "finished";
@@ -185,6 +205,8 @@ export interface Agent {
   /** The money of the agent and all its descendants. For the root agent, this is the whole run's money. */
   family: Ledger;
   tokens: Tokens;
+  /** By the model's name. */
+  bills: Map<string, ModelBill>;
   /** The last request that the provider measured: its size, and the tokens in it and in its reply. */
   measured: { bytes: number; input: number; output: number } | undefined;
   context: ContextState;
@@ -202,6 +224,10 @@ export interface Run {
   context: ContextSettings;
   rules: { text: string | undefined; revision: number };
   memoryConflicts: string[];
+  /** The parent's model when the run started. A resume can put another in the plan. */
+  firstParentModel: Model;
+  /** A sentence for each model that has stood in for another. */
+  fallbacks: Map<string, string>;
   batch: Membership | undefined;
   budgets: Budgets;
   voidedReservations: Set<string>;
@@ -249,11 +275,9 @@ export function contextOf(run: Run, agent: Agent): ContextSetting {
   return role === "judge" ? JUDGE_CONTEXT : run.context[role];
 }
 
-/** The model that an agent's call goes to. */
-export function modelOf(run: Run, agent: Agent, isSummary: unknown): Model {
-  const role = publicRoleOf(agent);
-  return (isSummary && role !== "judge" ? run.plan.lineup.summarizers?.[role] : undefined) ?? agent.model;
-}
+/** The model that an agent's next call goes to. */
+export const modelOf = ({ model, summarizer }: Pick<Agent, "model" | "summarizer">, isSummary: unknown): Model =>
+  (isSummary ? summarizer : undefined) ?? model;
 
 export const activeMs = (run: Run, now: number): number =>
   run.ended?.activeMs ?? Math.max(0, (run.pausedAt ?? now) - run.clockStart);

@@ -9,8 +9,18 @@ import { RowsSummary } from "../stored/rows.ts";
 import { Assurance, assuranceOf } from "./assurance.ts";
 import { ContextSummary, summarizeContext } from "./context-state.ts";
 import { inboxOf } from "./external-state.ts";
+import { auditorsOf } from "./model-state.ts";
 import { summarizeRows } from "./rows-state.ts";
 import { type Agent, activeMs, agentOf, contextOf, publicRoleOf, ROOT_AGENT, type Run } from "./state.ts";
+
+const ModelSummary = z.object({
+  model: z.string(),
+  steps: z.int(),
+  usd: z.number(),
+  unconfirmedUsd: z.number(),
+  tokens: Tokens,
+});
+export type ModelSummary = z.infer<typeof ModelSummary>;
 
 const AgentSummary = z.object({
   id: z.string(),
@@ -22,6 +32,8 @@ const AgentSummary = z.object({
   usd: z.number(),
   unconfirmedUsd: z.number(),
   tokens: Tokens,
+  /** Present only if the agent changed models and called more than one. */
+  models: z.array(ModelSummary).optional(),
   context: ContextSummary,
 });
 export type AgentSummary = z.infer<typeof AgentSummary>;
@@ -78,6 +90,7 @@ export function summarize(run: Run, now: number): RunSummary {
     ...(rows && { rows }),
     warnings: [
       ...(plan.warnings ?? []),
+      ...run.fallbacks.values(),
       ...run.missingServices.map(describeMissingService),
       ...run.agents.values().flatMap(warningsOf),
       ...new Set(run.memoryConflicts),
@@ -87,7 +100,7 @@ export function summarize(run: Run, now: number): RunSummary {
     ],
     assurance:
       ending?.status === "accepted" && plan.output
-        ? assuranceOf(plan.output, { ...ending, audit: rows?.audit }, plan.rows)
+        ? assuranceOf(plan.output, { ...ending, audit: rows?.audit, auditors: rows && auditorsOf(run) }, plan.rows)
         : { proven: [], unproven: ending?.status === "unchecked" ? ["Nothing was checked."] : [] },
     inbox: inboxOf(run),
     agents: summarizeAgents(run),
@@ -109,9 +122,19 @@ export function summarizeAgent(run: Run, agent: Agent): AgentSummary {
     usd: toUsd(agent.own.spent),
     unconfirmedUsd: toUsd(agent.own.unconfirmed),
     tokens: { ...agent.tokens },
+    ...(agent.formerModels.length > 0 && agent.bills.size > 1 && { models: summarizeModels(agent) }),
     context: summarizeContext(run, agent, contextOf(run, agent).policy),
   };
 }
+
+const summarizeModels = ({ bills }: Agent): ModelSummary[] =>
+  Array.from(bills, ([model, { steps, spent, unconfirmed, tokens }]) => ({
+    model,
+    steps,
+    usd: toUsd(spent),
+    unconfirmedUsd: toUsd(unconfirmed),
+    tokens: { ...tokens },
+  }));
 
 export function describeMissingService({ service, pool }: RequiredService): string {
   if (pool === undefined) return `No ${service} is running. Start one: errand serve ${service}`;

@@ -1,4 +1,4 @@
-import type { Entry, Replied, Summarized } from "../stored/entries.ts";
+import type { Entry, Replied, Summarized, Switched } from "../stored/entries.ts";
 import { digest } from "../stored/files.ts";
 import type { ModelOutcome, Reply, ReplyTurn, ToolCall, ToolDefinition, ToolResult, Turn } from "../stored/model.ts";
 import { inputTokens } from "../stored/money.ts";
@@ -73,6 +73,9 @@ export class Transcript {
         this.turns = withFooter(applyPieces(this.turns, entry.pieces), entry.account);
         this.advised = false;
         break;
+      case "model.switched":
+        if (!entry.summary) this.switchModel(entry);
+        break;
       case "context.summarized":
         this.summaries = [...this.summaries, entry];
         this.summariesMade++;
@@ -97,6 +100,18 @@ export class Transcript {
   get isPaused(): boolean {
     const last = this.turns.at(-1);
     return last?.role === "assistant" && last.reply.paused === true && last.results.length === 0;
+  }
+
+  /** The next request is made afresh, for the new model's window, and holds only the reasoning that this model signed. */
+  private switchModel({ from, to }: Switched): void {
+    const last = this.turns.at(-1);
+    if (last && this.advised) this.turns = this.turns.with(-1, { ...last, footer: last.footer?.replace(/\n?.*$/, "") });
+    this.advised = false;
+    this.turns = this.turns.map((turn) => {
+      if (turn.role === "user") return turn;
+      const natives = { ...turn.natives, [from.account]: turn.reply.native };
+      return { ...turn, natives, reply: { ...turn.reply, native: natives[to.account] } };
+    });
   }
 
   private reply({ reply, input }: Replied): void {

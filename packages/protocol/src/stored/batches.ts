@@ -100,6 +100,8 @@ export const Batch = z.object({
   out: z.string().optional(),
   /** The `--set` flags of all resumes. They apply to every item that is not finished. */
   limits: z.array(z.string()),
+  /** The models that resumes have named. They too apply to every item that is not finished. */
+  models: ModelChoice.optional(),
   halt: Halt.optional(),
 });
 export type Batch = z.infer<typeof Batch>;

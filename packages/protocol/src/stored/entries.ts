@@ -82,16 +82,32 @@ export const Summarized = z.object({
 export type Summarized = z.infer<typeof Summarized>;
 
 /**
+ * An agent goes on with another model: the one at `position` among its assigned model and that model's fallbacks.
+ * `cause` is "outage" if the old model is out of service, "request" if it cannot answer this agent, and "preferred" if
+ * the new model comes before it. With `summary`, only the model that writes the agent's summaries changes.
+ */
+export const Switched = z.object({
+  type: z.literal("model.switched"),
+  position: place,
+  from: z.object({ name: z.string(), account: z.string() }),
+  to: z.object({ name: z.string(), account: z.string() }),
+  cause: z.enum(["outage", "request", "preferred"]),
+  detail: z.string().optional(),
+  summary: z.literal(true).optional(),
+});
+export type Switched = z.infer<typeof Switched>;
+
+/**
  * The entries that an agent's process adds to the transcript. The guard adds the other entries, with a reservation or a
  * settlement.
  */
 export const Note = z.discriminatedUnion("type", [Prompted, Told, Answered, Edited]);
 export type Note = z.infer<typeof Note>;
 
-export type Entry = Note | Replied | z.infer<typeof Advised> | Summarized;
+export type Entry = Note | Replied | z.infer<typeof Advised> | Summarized | Switched;
 
 const ENTRY_TYPES = new Set<string>(
-  [...Note.options, Replied, Advised, Summarized].map(({ shape }) => shape.type.value),
+  [...Note.options, Replied, Advised, Summarized, Switched].map(({ shape }) => shape.type.value),
 );
 
 export const isEntry = <T extends { type: string }>(event: T): event is T & Entry => ENTRY_TYPES.has(event.type);

@@ -2,11 +2,12 @@ import { z } from "zod";
 import { BudgetReservation, Budgets, Membership } from "./budgets.ts";
 import { ContextSettings } from "./context.ts";
 import { Allowance, Brief, Report } from "./delegation.ts";
-import { Advised, Answered, Edited, Prompted, Replied, Summarized, SummaryOrder, Told } from "./entries.ts";
+import { Advised, Answered, Edited, Prompted, Replied, Summarized, SummaryOrder, Switched, Told } from "./entries.ts";
 import { Asking, ExternalResult, OpenRequest, Response } from "./external.ts";
 import { FileRef } from "./files.ts";
 import { ImageTotals } from "./images.ts";
 import { Failure } from "./model.ts";
+import { NewModels } from "./model-assignments.ts";
 import { Nanos, Usage } from "./money.ts";
 import { Findings, Grade, JsonSchema, Verdict } from "./output.ts";
 import { Limits, Plan } from "./plan.ts";
@@ -104,6 +105,7 @@ export const Event = z.discriminatedUnion("type", [
     context: ContextSettings.optional(),
     batch: Membership.optional(),
     budgets: Budgets.optional(),
+    models: NewModels.optional(),
   }),
   /** Every agent is told these rules before its next request. */
   event("run.reanchored", { rules: z.string().optional() }),
@@ -154,7 +156,7 @@ export const Event = z.discriminatedUnion("type", [
     agent,
     holder: z.string(),
     ticket: z.string(),
-    why: z.enum(["parked", "drained", "lost", "ended"]),
+    why: z.enum(["parked", "drained", "switched", "lost", "ended"]),
   }),
   event("agent.reported", { agent, report: Report }),
   event("agent.cancelled", { agent }),
@@ -166,6 +168,7 @@ export const Event = z.discriminatedUnion("type", [
   Advised.extend({ agent }),
   Edited.extend({ agent }),
   Summarized.extend({ agent }),
+  Switched.extend({ agent }),
   /** Each conflict says what another writer had changed, and where this run's version was kept. */
   event("memory.saved", { agent, paths: names, conflicts: names }),
 
@@ -194,7 +197,13 @@ export const Event = z.discriminatedUnion("type", [
   }),
   /** The attempt's cost is not known, so its reservation stays on the bill. The attempt can still be settled later. */
   event("attempt.unconfirmed", { agent, attempt, nanos: Nanos, summary, hold }),
-  event("model.failed", { agent, failure: Failure, retryAt: z.number().optional(), summary }),
+  event("model.failed", {
+    agent,
+    attempt: attempt.optional(),
+    failure: Failure,
+    retryAt: z.number().optional(),
+    summary,
+  }),
   event("recording.left", { agent, step: z.int() }),
 
   event("call.requested", { agent, key, request: OpenRequest }),

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { Model } from "./model.ts";
+import { Model, withFallbacks } from "./model.ts";
 import { Language } from "./tools.ts";
 
 /** A name that is safe in a subject, a consumer's name and a metric's label. */
@@ -28,6 +28,23 @@ export type ModelAssignments = z.infer<typeof ModelAssignments>;
 export const judgeModelOf = ({ judges, parent }: ModelAssignments, { model }: { model?: string }): Model =>
   (model !== undefined && judges?.[model]) || parent;
 
+export const modelsIn = ({ parent, pools, summarizers = {}, judges = {} }: ModelAssignments): Model[] =>
+  [parent, ...pools.map(({ model }) => model), ...Object.values(summarizers), ...Object.values(judges)].flatMap(
+    withFallbacks,
+  );
+
+/** The models that a resume gives the parent and every pool. */
+export const NewModels = z.object({ parent: Model, worker: Model }).partial();
+export type NewModels = z.infer<typeof NewModels>;
+
+export const withNewModels = (lineup: ModelAssignments, { parent, worker }: NewModels): ModelAssignments => ({
+  ...lineup,
+  parent: parent ?? lineup.parent,
+  pools: lineup.pools.map((pool) => ({ ...pool, model: worker ?? pool.model })),
+});
+
 /** `--parent-model` and `--worker-model`. */
 export const ModelChoice = z.object({ parent: z.string().optional(), worker: z.string().optional() });
 export type ModelChoice = z.infer<typeof ModelChoice>;
+
+export const namesModel = ({ parent, worker }: ModelChoice = {}): boolean => (parent ?? worker) !== undefined;

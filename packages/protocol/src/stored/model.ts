@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { digest } from "./files.ts";
 import { Image } from "./images.ts";
 import { Price, PricePeriod, Usage } from "./money.ts";
 
@@ -7,8 +8,7 @@ export type Provider = z.infer<typeof Provider>;
 
 export const MaxTokensField = z.enum(["max_tokens", "max_completion_tokens"]);
 
-/** A model as a run pins it. It names the key's variable, never the key. */
-export const Model = z.object({
+const SingleModel = z.object({
   provider: Provider,
   model: z.string(),
   baseUrl: z.string().optional(),
@@ -28,7 +28,17 @@ export const Model = z.object({
   extra: z.record(z.string(), z.unknown()).optional(),
   maxTokensField: MaxTokensField.optional(),
 });
+
+/** A model as a run pins it. It names the key's variable, never the key. */
+export const Model = SingleModel.extend({ fallback: z.array(SingleModel).optional() });
 export type Model = z.infer<typeof Model>;
+
+/** A model and its fallbacks, in the order in which they are tried. */
+export const withFallbacks = (model: Model): Model[] => [model, ...(model.fallback ?? [])];
+
+/** Tells apart the models that have limits and outages of their own, and cannot read each other's signed reasoning. */
+export const accountOf = ({ provider, baseUrl, apiKeyEnv, headersEnv = {}, model }: Model): string =>
+  digest([`${provider} ${baseUrl} ${apiKeyEnv} ${model}`, ...Object.values(headersEnv)].join(" "));
 
 /** The variables that must be set wherever the model is called. */
 export const secretVariables = ({ apiKeyEnv, headersEnv = {} }: Model): string[] =>
@@ -88,6 +98,8 @@ interface TurnMarks {
   displaced?: boolean;
   /** The last cut left everything up to this turn unchanged. */
   marked?: boolean;
+  /** The reply's `native` by account, kept here while the agent is with another model. */
+  natives?: Record<string, unknown>;
 }
 
 export interface ModelRequest {

@@ -100,7 +100,7 @@ export const RowsProgress = z.object({
 });
 export type RowsProgress = z.infer<typeof RowsProgress>;
 
-/** `window` is the smaller of the two models' context windows, in tokens. */
+/** `window` is the smallest of the models' context windows, in tokens. */
 export const RowsExamination = z.object({
   plan: Rows,
   progress: RowsProgress,

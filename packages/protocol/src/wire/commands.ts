@@ -137,6 +137,7 @@ export const COMMANDS = {
       config: Config,
       configFile: z.string().optional(),
       context: ContextSettings.optional(),
+      choice: ModelChoice.optional(),
       batch: Membership.optional(),
     }),
     answer: Done,

@@ -26,7 +26,11 @@ export const Start = z.object({
 
 export const OutputOptions = z.object({ format: ResultFormat.optional() });
 
-export const Resume = z.object({ limits: TaskLimits.nullish() });
+export const Resume = z.object({
+  limits: TaskLimits.nullish(),
+  parentModel: Text.optional(),
+  workerModel: Text.optional(),
+});
 
 export const Respond = z.object({ item: Text, text: z.string().optional(), by: Text.optional() });
 

@@ -87,9 +87,10 @@ export function batchCalls(shared: SharedSession, judge: Judge): BatchCalls {
     cancelBatch: ({ batch }) => withGroup(batch, async (group) => (await cancelGroup(group)).summary),
 
     async resumeBatch({ batch, ...args }) {
-      const { budget, concurrency } = parseOrExplain(ResumeBatch, args, "resume()");
+      const { budget, concurrency, parentModel, workerModel } = parseOrExplain(ResumeBatch, args, "resume()");
+      const choice = { parent: parentModel, worker: workerModel };
       // A batch stores its limits as they were written, with their units.
-      const changes = { budget, concurrency, set: settingsOf(args.limits ?? {}, "limits.") };
+      const changes = { budget, concurrency, choice, set: settingsOf(args.limits ?? {}, "limits.") };
       await withGroup(batch, async (group, session) => leaveToStack(await resumeGroup(session, group, changes)));
     },
   };

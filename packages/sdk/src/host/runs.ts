@@ -11,7 +11,7 @@ import { getRun } from "@errand/app/run";
 import type { SharedSession } from "@errand/app/shared-session";
 import { startRun } from "@errand/app/start";
 import type { Judge } from "@errand/checks";
-import { UsageError, withLimits } from "@errand/protocol";
+import { namesModel, UsageError, withLimits } from "@errand/protocol";
 import { parseOrExplain, readRecording } from "@errand/task";
 import type * as Wire from "../calls.ts";
 import type * as Library from "../types/index.d.ts";
@@ -74,13 +74,15 @@ export const runCalls = (shared: SharedSession, judge: Judge): Omit<Wire.Calls, 
     }),
 
   async resume({ run: id, ...args }) {
-    const { limits } = parseOrExplain(Resume, args);
+    const { limits, parentModel, workerModel } = parseOrExplain(Resume, args);
+    const choice = { parent: parentModel, worker: workerModel };
     await shared.launch(async (session) => {
       const run = await getRun(session.bus, id);
-      const obstacle = await resumeRun(session, run, { limits: withLimits(run.state.limits, limits ?? {}) });
+      const obstacle = await resumeRun(session, run, { limits: withLimits(run.state.limits, limits ?? {}), choice });
       // A program may resume any run that it finds, and then ask for the result. So an obstacle is an error only if
-      // the program gave limits that were not applied, or if a rejected run cannot go on.
-      const isError = obstacle?.reason !== "over" && (limits || run.summary().status === "rejected");
+      // the program gave limits or models that were not applied, or if a rejected run cannot go on.
+      const isError =
+        obstacle?.reason !== "over" && (limits || namesModel(choice) || run.summary().status === "rejected");
       if (obstacle && isError) throw new UsageError(obstacle.message);
       return run;
     });

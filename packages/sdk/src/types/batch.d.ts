@@ -12,6 +12,8 @@ export interface Batch<Value = unknown> {
   show(): Promise<BatchSummary>;
   /** Goes on with the unfinished items. `budget` is the new total, and `limits` apply to each item's run. */
   resume(options?: {
+    parentModel?: string | undefined;
+    workerModel?: string | undefined;
     budget?: number | undefined;
     concurrency?: number | undefined;
     limits?: Limits | undefined;

@@ -15,7 +15,11 @@ export interface Run<Value = unknown> {
   /** Where each sourced or grounded value of the accepted output stands in the inputs. Records count from 1. */
   sources(): Promise<{ record: number; field: string; file: string; page?: number; start: number; end: number }[]>;
   /** Goes on with a stopped or rejected run. A limit that is not given here stays as it was. */
-  resume(options?: { limits?: Limits | undefined }): Promise<void>;
+  resume(options?: {
+    limits?: Limits | undefined;
+    parentModel?: string | undefined;
+    workerModel?: string | undefined;
+  }): Promise<void>;
   /** Ends the run for good. A run that is already over stays as it is. */
   cancel(): Promise<Summary>;
 }

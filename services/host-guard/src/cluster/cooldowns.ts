@@ -1,10 +1,15 @@
-import { agentOf, type Commit, digest, type Heartbeat, type Model, modelOf, type Run } from "@errand/protocol";
+import {
+  accountOf,
+  agentOf,
+  type Commit,
+  type Heartbeat,
+  type Model,
+  modelOfAttempt,
+  type Run,
+} from "@errand/protocol";
 
 /** Spreads the agents that waited, so that they do not all meet the limit again in the same instant. */
 const JITTER_MS = 250;
-
-const accountOf = ({ provider, baseUrl, apiKeyEnv, headersEnv = {}, model }: Model): string =>
-  digest([`${provider} ${baseUrl} ${apiKeyEnv} ${model}`, ...Object.values(headersEnv)].join(" "));
 
 /** A rate limit that one agent meets holds back every agent, of any run and guard, on that model and key. */
 export class Cooldowns {
@@ -20,7 +25,7 @@ export class Cooldowns {
     let isNews = false;
     for (const event of events) {
       if (event.type !== "model.failed" || event.failure.kind !== "rate-limit" || !event.retryAt) continue;
-      const model = modelOf(run, agentOf(run, event.agent), event.summary);
+      const model = modelOfAttempt(agentOf(run, event.agent), event);
       if (!this.extend(accountOf(model), event.retryAt)) continue;
       this.own.set(accountOf(model), event.retryAt);
       isNews = true;

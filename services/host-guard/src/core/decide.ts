@@ -17,7 +17,7 @@ const RULES: {
   reanchor,
   interrupt,
   cancel: (run, _, now) => cancel(run, now),
-  claim,
+  claim: (run, command) => claim(run, command),
   reserve,
   record,
   delegate,

@@ -21,6 +21,7 @@ import {
   workersOf,
 } from "@errand/protocol";
 import { type Decision, Forbidden } from "./decision.ts";
+import { chooseModel, type OutageOf } from "./fallback.ts";
 import { end, finishChunk, finishWindingDown, finishWorker, halt, release, wake, windDown } from "./lifecycle.ts";
 import { outputCap } from "./retries.ts";
 import { grade } from "./review.ts";
@@ -32,9 +33,16 @@ const WORKERS_NAMED_MAX = 40;
 
 const WRITERS: ToolName[] = ["write_file", "edit_file", "run_code"];
 
-export function* claim(run: Run, { agent: id, holder, ticket }: Command<"claim">): Decision<Answer<"claim">> {
+export function* claim(
+  run: Run,
+  { agent: id, holder, ticket }: Command<"claim">,
+  outageOf: OutageOf = () => undefined,
+): Decision<Answer<"claim">> {
   const agent = agentOf(run, id);
-  if (agent.phase === "queued") yield { type: "agent.claimed", agent: id, epoch: agent.epoch + 1, holder, ticket };
+  if (agent.phase === "queued") {
+    yield* chooseModel(run, agent, false, outageOf);
+    yield { type: "agent.claimed", agent: id, epoch: agent.epoch + 1, holder, ticket };
+  }
   if (agent.lease?.id !== ticket) return "halt";
   const { inputs, skills = [], memories: _memories, rules: _rules, ...plan } = run.plan;
   const workers = workersOf(agent);
@@ -51,7 +59,7 @@ export function* claim(run: Run, { agent: id, holder, ticket }: Command<"claim">
     nanosLeft: nanosLeft(run, agent),
     rules: run.rules,
     context: contextOf(run, agent),
-    summarizer: modelOf(run, agent, true),
+    summarizer: modelOf(agent, true),
     overflowed: agent.context.overflowed,
     workers: {
       total: workers.length,

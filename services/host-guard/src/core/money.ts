@@ -25,6 +25,7 @@ import {
 } from "@errand/protocol";
 import { keepTime } from "./control.ts";
 import { type Decision, Forbidden } from "./decision.ts";
+import { chooseModel, type OutageOf } from "./fallback.ts";
 import { admit, limitOf, nanosLeft, ownsLease } from "./leases.ts";
 import { finishWindingDown, halt, hasCallInFlight, windDown } from "./lifecycle.ts";
 import { fail, outputCap } from "./retries.ts";
@@ -62,6 +63,7 @@ export function* reserve(
   now: number,
   cooldownMs = 0,
   fund: Funder = () => ({ reservation: undefined }),
+  outageOf: OutageOf = () => undefined,
 ): Decision<Answer<"reserve">> {
   if (command.landing) yield* record(run, { ...command.landing, agent: command.agent, epoch: command.epoch }, now);
   const agent = yield* admit(run, command);
@@ -84,12 +86,14 @@ export function* reserve(
     return "halt";
   }
   if (run.stopping) return { waitMs: ASK_AGAIN_MS };
+  yield* chooseModel(run, agent, command.summary, outageOf);
+  if (!agent.lease) return "halt";
   const waitMs = Math.max(agent.retryAt - now, cooldownMs);
   if (waitMs > 0) return { waitMs };
 
   const { bytes, images, cap, request, summary, advice } = command;
   if (!summary && agent.context.rules.heard < run.rules.revision) return { restate: run.rules };
-  const nanos = worstCostOfCall(modelOf(run, agent, summary), inputBound(agent, command), cap, now);
+  const nanos = worstCostOfCall(modelOf(agent, summary), inputBound(agent, command), cap, now);
   for (const payer of lineage(agent)) {
     const limit = limitOf(run, payer);
     const left = limit - committed(payer.family);
@@ -135,26 +139,21 @@ export function* record(run: Run, command: Command<"record">, now: number): Deci
   return ownsLease(agent, command.epoch) ? { cap: outputCap(agent), nanosLeft: nanosLeft(run, agent) } : "halt";
 }
 
-function* keep(
-  run: Run,
-  { agent, summary }: Attempt,
-  { outcome, offRecording }: Command<"record">,
-  now: number,
-): Decision {
+function* keep(run: Run, attempt: Attempt, command: Command<"record">, now: number): Decision {
+  const [{ agent, summary }, { outcome, offRecording }] = [attempt, command];
   if (offRecording && agent.leftRecordingAt === undefined) {
     yield { type: "recording.left", agent: agent.id, step: agent.steps + 1 };
   }
   const summarized = summary && summarizedBy(outcome, summary);
   if (summarized) yield { ...summarized, agent: agent.id };
   else if ("reply" in outcome) yield { ...repliedWith(outcome), agent: agent.id };
-  else yield* fail(run, agent, outcome.failure, summary && true, now);
+  else yield* fail(run, attemptId(command), attempt, outcome.failure, now);
 }
 
 /** @returns why the run must stop, if the provider charged more than can be reserved for */
 function* settle(run: Run, id: string, attempt: Attempt, charge: Charge, now: number): Decision<Stop | undefined> {
-  const { agent, nanos: reserved, cap } = attempt;
+  const { agent, model, nanos: reserved, cap } = attempt;
   const summary = attempt.summary && true;
-  const model = modelOf(run, agent, summary);
   const late = attempt.phase === "unconfirmed" || undefined;
   const hold = late ? undefined : attempt.budgetReservation;
   if (charge === "unknown") {

@@ -1,5 +1,15 @@
-import { type Agent, contextOf, count, type Failure, modelName, modelOf, type Run } from "@errand/protocol";
+import {
+  type Agent,
+  type Attempt,
+  contextOf,
+  count,
+  type Failure,
+  isOutage,
+  modelName,
+  type Run,
+} from "@errand/protocol";
 import type { Decision } from "./decision.ts";
+import { fallBack } from "./fallback.ts";
 import { halt, windDown } from "./lifecycle.ts";
 import { isAboutTheChunk } from "./rounds.ts";
 
@@ -36,24 +46,39 @@ export function outputCap(agent: Agent): number {
   return Math.max(maxOutputTokens, Math.min(maxOutputTokens * 2 ** failuresLike(agent, "truncated"), room));
 }
 
-export function* fail(run: Run, agent: Agent, failure: Failure, summary: true | undefined, now: number): Decision {
+/** Whether any other request to the model would have failed too. */
+export const isOutOfService = ({ kind, isInvalid }: Failure): boolean =>
+  isOutage(kind) || (kind === "fatal" && !isInvalid);
+
+export function* fail(run: Run, id: string, attempt: Attempt, failure: Failure, now: number): Decision {
+  const { agent, model } = attempt;
+  const failed = {
+    type: "model.failed",
+    agent: agent.id,
+    attempt: id,
+    failure,
+    summary: attempt.summary && true,
+  } as const;
   const { kind, retryAfterMs } = failure;
   const neverCuts = kind === "overflow" && contextOf(run, agent).policy === "full";
   const earlier = failuresLike(agent, kind);
-  const outOfService = kind === "quota" || (retryAfterMs ?? 0) > RETRY_AFTER_MAX_MS;
-  if (earlier < RETRIES_MAX[kind] && !outOfService && !neverCuts) {
+  const cannotSpend = kind === "quota" || (retryAfterMs ?? 0) > RETRY_AFTER_MAX_MS;
+  if (earlier < RETRIES_MAX[kind] && !cannotSpend && !neverCuts) {
     const backsOff = kind === "transient" || kind === "rate-limit";
     const backoffMs = backsOff ? Math.min(BACKOFF_FIRST_MS * 2 ** earlier, BACKOFF_MAX_MS) : 0;
     // The provider's wait is only a minimum. Without the backoff, a short wait would use up the tries in seconds.
     const waitMs = Math.max(retryAfterMs ?? 0, backoffMs);
-    return yield { type: "model.failed", agent: agent.id, failure, retryAt: now + waitMs, summary };
+    return yield { ...failed, retryAt: now + waitMs };
   }
-  yield { type: "model.failed", agent: agent.id, failure, summary };
+  yield failed;
   const tries = earlier > 0 ? ` ${count(earlier + 1, "time")}` : "";
+  const said = `failed${tries}: ${failure.message}`;
+  const cause = isOutOfService(failure) ? "outage" : "request";
+  if (yield* fallBack(run, agent, failed.summary, { cause, detail: said })) return;
   const fix = kind === "overflow" ? `\n${neverCuts ? OTHER_POLICIES : STILL_TOO_LONG}` : "";
-  const detail = `${modelName(modelOf(run, agent, summary))} failed${tries}: ${failure.message}${fix}`;
+  const detail = `${modelName(model)} ${said}${fix}`;
   const why = { reason: "provider", detail } as const;
   // Every other agent would fail too, so the run stops. The exception is a cascade, whose parent has another model.
-  const isShared = agent.role === "row" ? !isAboutTheChunk(run, failure) : outOfService && agent.role !== "first-tier";
+  const isShared = agent.role === "row" ? !isAboutTheChunk(run, failure) : cannotSpend && agent.role !== "first-tier";
   yield* isShared ? windDown(run, why, now) : halt(run, agent, why, now);
 }

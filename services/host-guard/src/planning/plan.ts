@@ -1,4 +1,5 @@
-import { assignModels } from "@errand/models";
+import { isDeepStrictEqual } from "node:util";
+import { assignModels, pinChoice } from "@errand/models";
 import {
   type Budgets,
   type Command,
@@ -8,8 +9,11 @@ import {
   judgeModels,
   type Limits,
   type ModelAssignments,
+  type ModelChoice,
   mayDelegate,
+  type NewModels,
   nameFrom,
+  namesModel,
   nearest,
   type Output,
   type Plan,
@@ -43,6 +47,18 @@ export function planRun(
         judges: judgeModels(job.output),
       }),
   };
+}
+
+/** Pins the models that a resume names, and leaves out any that the run has already. */
+export function repinModels({ lineup, replay }: Plan, config: Config, choice: ModelChoice = {}): NewModels | undefined {
+  if (!namesModel(choice)) return undefined;
+  if (replay) throw new UsageError("A replay uses the models and prices of its recording. Leave out the model's flag.");
+  const { parent, worker } = pinChoice(config, choice);
+  const models = {
+    ...(parent && !isDeepStrictEqual(parent, lineup.parent) && { parent }),
+    ...(worker && lineup.pools.some(({ model }) => !isDeepStrictEqual(model, worker)) && { worker }),
+  };
+  return Object.keys(models).length > 0 ? models : undefined;
 }
 
 export const budgetsIn = ({ budget }: Config): Budgets => ({
