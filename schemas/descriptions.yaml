@@ -120,6 +120,9 @@ errand:
   models.*.maxOutputTokens: "The output cap, reasoning included. Default: 8,192, or half the window if that is less."
   models.*.vision: "Whether the model can see images. Default: by its name; false for an unknown openai-compatible model."
   models.*.effort: The provider's word for how hard to reason. `none` gives the least that the model allows.
+  models.*.fallback: The models to go on with, in order, when this model fails or refuses. Names under `models`, or provider/model.
+  models.*.concurrency: The most calls to this model that may be in flight, over all runs and processes.
+  models.*.serviceTier: "`flex` asks OpenAI's APIs for the slower tier, at half the price."
   models.*.headers: More headers for each request. They are journalled, so a key belongs in headersEnv.
   models.*.headersEnv: More headers, each with the name of the environment variable that holds its value.
   models.*.query: Parameters for the address of each request, such as api-version.

@@ -53,6 +53,7 @@ export async function startFleet({
   host = "127.0.0.1",
   env = {},
   pools,
+  models = {},
   config: more,
   store,
 }) {
@@ -72,6 +73,7 @@ export async function startFleet({
     baseUrl: `${server.url}/v1`,
     apiKeyEnv: "TEST_KEY",
     price: PRICES[name],
+    ...models[name],
   });
   const config = {
     models: { strong: model("strong"), cheap: model("cheap") },

@@ -67,7 +67,7 @@ export function writeFiles(folder, files) {
 
 /**
  * A home for the tests of one file, whose stack ends with them. `project()` gives a test a folder of its own that
- * uses it: a task, a config with the models "strong" and "cheap", and a scripted server that plays them.
+ * uses it: a task, a config with "strong", "cheap" and any other `models`, and a scripted server that plays them.
  */
 export function useHome() {
   const base = mkdtempSync(join(tmpdir(), "errand-test-"));
@@ -89,7 +89,7 @@ export function useHome() {
     writeFiles(folder, {
       "task.yaml": { goal: "Do it.", ...task },
       "errand.yaml": {
-        models: { strong: model("strong"), cheap: model("cheap") },
+        models: Object.fromEntries(["strong", "cheap", ...Object.keys(models)].map((name) => [name, model(name)])),
         parent: { model: "strong" },
         pools: { general: { model: "cheap" } },
         ...config,

@@ -6,13 +6,13 @@ import { resumeGroup } from "@errand/app/groups/resume";
 import { respond } from "@errand/app/respond";
 import { resumeRun } from "@errand/app/resume";
 import { getRun } from "@errand/app/run";
-import { BUDGET_USD_MAX, Response, TaskLimits, UsageError, withLimits } from "@errand/protocol";
+import { BUDGET_USD_MAX, ModelChoice, Response, TaskLimits, UsageError, withLimits } from "@errand/protocol";
 import { parseOrExplain } from "@errand/task";
 import { Hono } from "hono";
 import { z } from "zod";
 import type { ReadModel } from "./read-model.ts";
 
-const Resumption = z.object({ limits: TaskLimits });
+const Resumption = z.object({ limits: TaskLimits, choice: ModelChoice.optional() });
 const GroupResumption = z.object({ budget: z.number().nonnegative().max(BUDGET_USD_MAX).optional() });
 const Reply = Response.omit({ by: true });
 
@@ -36,9 +36,9 @@ export function actions(app: App, model: ReadModel): Hono {
   post("/runs/:id/cancel", async ({ bus }, id) => cancelRun(await getRun(bus, id)));
 
   post("/runs/:id/resume", async (session, id, body) => {
-    const { limits } = parseOrExplain(Resumption, body);
+    const { limits, choice } = parseOrExplain(Resumption, body);
     const run = await getRun(session.bus, id);
-    return (await resumeRun(session, run, { limits: withLimits(run.state.limits, limits) }))?.message;
+    return (await resumeRun(session, run, { limits: withLimits(run.state.limits, limits), choice }))?.message;
   });
 
   post("/batches/:id/cancel", async ({ bus }, id) => (await cancelGroup(await getGroup(bus, id))).obstacle);

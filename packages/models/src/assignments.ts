@@ -111,7 +111,7 @@ function pin(config: Config, reference: Reference): Model {
 
 function pinAlone(config: Config, reference: Reference): Model {
   const { entry, source } = lookUp(config.models, reference);
-  const { provider, model, baseUrl, vision } = entry;
+  const { provider, model, baseUrl, vision, concurrency } = entry;
   if (provider === "openai-compatible" && !baseUrl) {
     const fields = `provider: ${provider}, model: ${model}, baseUrl: http://127.0.0.1:11434/v1`;
     throw mistake(source, `"${model}" needs its server's address. Under \`models\`, write it like { ${fields} }.`);
@@ -122,6 +122,8 @@ function pinAlone(config: Config, reference: Reference): Model {
       `maxTokensField is for openai-compatible, and ${provider} has one name for the cap. Remove it.`,
     );
   }
+  if (entry.serviceTier && provider === "anthropic")
+    throw mistake(source, "serviceTier is for openai and openai-compatible, as Anthropic has no flex tier. Remove it.");
   const listing = listingOf(entry);
   const price = priceOf(entry, listing.price);
   if (!price) throw mistake(source, noPrice(entry, source));
@@ -144,6 +146,7 @@ function pinAlone(config: Config, reference: Reference): Model {
     contextWindow,
     maxOutputTokens,
     ...(vision !== undefined && { vision }),
+    ...(concurrency && { concurrency }),
     ...optionsOf(entry),
   };
 }

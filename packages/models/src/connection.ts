@@ -4,6 +4,8 @@ import { agentFor, type Network, ProxyError, type ProxyServer, proxyFor, secureC
 
 const CONNECT_MS = 30_000;
 export const IDLE_MS = 600_000;
+/** OpenAI may keep a request of the flex tier waiting for this long. */
+export const FLEX_IDLE_MS = 900_000;
 
 /** The SDKs add whatever headers the environment names. Only these of the SDKs' headers are sent. */
 const SDK_HEADERS = ["accept", "content-type", "user-agent", "anthropic-version"];
@@ -23,10 +25,12 @@ export class Connection {
   readonly #network: Network;
   readonly #ended = new AbortController();
   readonly #bytesMax: number;
+  readonly #idleMs: number;
   #request: ClientRequest | undefined;
   #timer: NodeJS.Timeout | undefined;
 
-  constructor(options: { headers?: Record<string, string>; network?: Network; bytesMax: number }) {
+  constructor(options: { headers?: Record<string, string>; network?: Network; bytesMax: number; idleMs?: number }) {
+    this.#idleMs = options.idleMs ?? IDLE_MS;
     this.#ownHeaders = options.headers ?? {};
     this.#network = options.network ?? {};
     this.#bytesMax = options.bytesMax;
@@ -68,7 +72,7 @@ export class Connection {
     this.#expect(CONNECT_MS, `no connection was made in ${CONNECT_MS / 1000} seconds`);
     const onConnect = (): void => {
       this.reached = true;
-      this.#expect(IDLE_MS, `the server was silent for ${IDLE_MS / 60_000} minutes`);
+      this.#expect(this.#idleMs, `the server was silent for ${this.#idleMs / 60_000} minutes`);
     };
     request.on("socket", (socket) => {
       if (secure || socket.connecting) socket.once(secure ? "secureConnect" : "connect", onConnect);

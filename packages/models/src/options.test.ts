@@ -120,3 +120,39 @@ test("the lines for a model that is newer than the price list work as they are p
   });
   expect(() => pinned("anthropic/claude-novel-1")).toThrow("input: INPUT");
 });
+
+test("fallbacks come in order, then their own, and each once", () => {
+  const entry = (model, ...fallback) => ({ ...chat, model, fallback });
+  const pin = (models) => assignModels({ models }, { parent: "a" }, { workers: false }).parent;
+  const models = { a: entry("a", "b", "c"), b: entry("b", "d", "a"), c: entry("c", "b"), d: entry("d") };
+  expect(pin(models).fallback.map(({ model }) => model)).toEqual(["b", "c", "d"]);
+  expect(() => pin({ a: entry("a", "a") })).toThrow("its own fallback");
+  expect(() => pin({ a: entry("a"), spare: entry("spare", "nobody") })).toThrow('Unknown model "nobody"');
+});
+
+test("a model that cannot see is sent a note in place of an image that another model saw", () => {
+  const image = { file: { hash: "h", size: 1 }, mediaType: "image/png", width: 1, height: 1 };
+  const reply = { text: "", calls: [{ id: "c", name: "view", arguments: "{}" }] };
+  const turns = [{ role: "assistant", reply, results: [{ text: "a.png", images: [image] }] }];
+  const { body, images } = renderRequest(pinned(chat), requestOf({ turns }));
+  expect([images, JSON.parse(body).messages.at(-1).content]).toEqual([undefined, expect.stringContaining("left out")]);
+});
+
+test("flex is asked for, and reserved at the standard price", () => {
+  const entry = { provider: "openai", model: "gpt-5.6-luna" };
+  const flex = { ...entry, serviceTier: "flex" };
+  expect([bodyOf(flex).service_tier, bodyOf({ ...chat, serviceTier: "flex" }).service_tier]).toEqual(["flex", "flex"]);
+  expect(worstCostOfCall(pinned(flex), 1000, 1000, 0)).toBe(worstCostOfCall(pinned(entry), 1000, 1000, 0));
+  expect(() => pinned({ ...flex, provider: "anthropic" })).toThrow("no flex tier");
+});
+
+test("Claude through OpenRouter gets two cache markers, and other models none", () => {
+  const entry = { ...chat, baseUrl: "https://openrouter.ai/api/v1", model: "anthropic/claude-sonnet-5.5" };
+  const marked = (text) => [{ type: "text", text, cache_control: { type: "ephemeral" } }];
+  const reply = { text: "", calls: [{ id: "c", name: "read_file", arguments: "{}" }] };
+  const turns = [...requestOf().turns, { role: "assistant", reply, results: [{ text: "Read." }] }];
+  const { messages } = JSON.parse(renderRequest(pinned(entry), requestOf({ turns })).body);
+  expect(messages.map(({ content }) => content)).toEqual([marked("Be brief."), "Go.", null, marked("Read.")]);
+  expect(pinned(entry).price.cacheWrite).toBe(1.25);
+  expect(JSON.stringify(bodyOf({ ...entry, model: "qwen/qwen3" }))).not.toContain("cache_control");
+});

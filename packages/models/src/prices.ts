@@ -16,6 +16,7 @@ import {
   type ModelPrice,
   type Provider as Seller,
 } from "@pydantic/genai-prices";
+import { takesCacheMarkers } from "./options.ts";
 
 type Place = Pick<ModelEntry, "provider" | "model" | "baseUrl">;
 
@@ -90,12 +91,13 @@ export function periodsOf(entry: ModelEntry, listed: PricePeriod[] | undefined):
 }
 
 /** The listed price, with the config's own figures laid over it. Undefined if the two together leave a rate unknown. */
-export function priceOf({ provider, price: given = {} }: ModelEntry, listed: Price | undefined): Price | undefined {
+export function priceOf(entry: ModelEntry, listed: Price | undefined): Price | undefined {
+  const { price: given = {} } = entry;
   if (Object.values(given).every((rate) => rate === undefined)) return listed;
   const input = given.input ?? listed?.input;
   const output = given.output ?? listed?.output;
   if (input === undefined || output === undefined) return undefined;
-  const pattern = listed?.input ? listed : CACHE_MULTIPLES[provider];
+  const pattern = listed?.input ? listed : CACHE_MULTIPLES[takesCacheMarkers(entry) ? "anthropic" : entry.provider];
   const scaled = (rate: number): number => rounded((rate * input) / pattern.input);
   const cacheRead = given.cacheRead ?? scaled(pattern.cacheRead);
   const cacheWrite = given.cacheWrite ?? scaled(pattern.cacheWrite);

@@ -12,7 +12,7 @@ import { createParser, type EventSourceMessage } from "eventsource-parser";
 import { type Access, accessProblem, headersOf, withoutSecrets } from "./access.ts";
 import { AnthropicReader } from "./anthropic/reader.ts";
 import { ChatReader } from "./chat/reader.ts";
-import { Connection } from "./connection.ts";
+import { Connection, FLEX_IDLE_MS } from "./connection.ts";
 import { providerFailure, TRUNCATED } from "./failures.ts";
 import { asObject, asText, isBlank, parseExactObject, parseObject } from "./json.ts";
 import type { Reader } from "./reader.ts";
@@ -52,6 +52,7 @@ async function attempt(
     headers: headersOf(model, access),
     network: networkOf(access.env ?? {}),
     bytesMax: ceilings.bytes,
+    idleMs: model.extra?.service_tier === "flex" ? FLEX_IDLE_MS : undefined,
   });
   const abort = (): void => connection.close(new Error("it was cancelled"));
   if (signal.aborted) abort();

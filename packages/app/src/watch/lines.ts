@@ -21,6 +21,7 @@ export function progressLine(event: Event): string | undefined {
     case "model.replied":
       return `${event.agent}: ${event.reply.calls.map(describeCall).join("; ") || "replied with no call"}`;
     case "model.failed":
+    case "model.switched":
     case "delegation.refused":
     case "agent.reported":
     case "candidate.judged":

@@ -1,5 +1,5 @@
 import { type Bus, Catalog } from "@errand/bus";
-import { type RunSummary, summarize } from "@errand/protocol";
+import { type ModelSummary, type RunSummary, summarize } from "@errand/protocol";
 import pMap from "p-map";
 import { JournalReader } from "./journal-reader.ts";
 
@@ -105,7 +105,9 @@ async function rowFrom(reader: JournalReader): Promise<RunRow | undefined> {
 }
 
 function rowOf({ agents, answer: _answer, warnings: _warnings, ...row }: RunSummary): RunRow {
-  const called = agents.filter(({ steps, usd, unconfirmedUsd }) => steps + usd + unconfirmedUsd > 0);
+  const called = agents
+    .flatMap<ModelSummary>((agent) => agent.models ?? agent)
+    .filter(({ steps, usd, unconfirmedUsd }) => steps + usd + unconfirmedUsd > 0);
   const models = Array.from(
     Map.groupBy(called, ({ model }) => model),
     ([model, its]) => ({

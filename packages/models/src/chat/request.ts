@@ -1,6 +1,6 @@
 import type { Model, ModelRequest } from "@errand/protocol";
 import type { LegalTurn } from "../history.ts";
-import { isBlank, type Json } from "../json.ts";
+import { asObjects, isBlank, type Json } from "../json.ts";
 import type { Layout } from "../layout.ts";
 import { messagesOf } from "./turns.ts";
 
@@ -16,6 +16,10 @@ export function chatRequest(model: Model, request: ModelRequest, history: LegalT
   }));
   const system = isBlank(request.system) ? [] : [{ role: "system", content: request.system }];
   const noEffort = tools.length > 0 && TOOLS_NEED_NO_EFFORT.test(model.model);
+  const messages: Json[] = [...system, ...messagesOf(model, history, layout)];
+  // One marker ends the prefix that sibling agents share, and a second moves with the conversation.
+  if (model.cacheMarkers && !request.once)
+    new Set([...system, messages.findLast(({ role }) => role !== "assistant")]).forEach(markForCache);
   return {
     model: model.model,
     stream: true,
@@ -23,8 +27,16 @@ export function chatRequest(model: Model, request: ModelRequest, history: LegalT
     [model.maxTokensField ?? capField(model)]: request.maxOutputTokens,
     reasoning_effort: model.effort ?? (noEffort ? "none" : undefined),
     tools: tools.length > 0 ? tools : undefined,
-    messages: [...system, ...messagesOf(model, history, layout)],
+    messages,
   };
+}
+
+function markForCache(message: Json | undefined): void {
+  if (!message) return;
+  const parts =
+    typeof message.content === "string" ? [{ type: "text", text: message.content }] : asObjects(message.content);
+  const last = parts.findLast(({ type }) => type === "text");
+  message.content = parts.map((part) => (part === last ? { ...part, cache_control: { type: "ephemeral" } } : part));
 }
 
 /** OpenAI's reasoning models refuse `max_tokens`, and Ollama ignores `max_completion_tokens`. */

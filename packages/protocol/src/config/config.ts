@@ -35,6 +35,8 @@ export const ModelEntry = z.strictObject({
   vision: z.boolean().optional(),
   effort: z.string().min(1).optional(),
   fallback: z.array(z.string().min(1)).optional(),
+  concurrency: z.int().positive().optional(),
+  serviceTier: z.enum(["default", "flex"]).optional(),
   ...RequestOptions.shape,
 });
 export type ModelEntry = z.infer<typeof ModelEntry>;

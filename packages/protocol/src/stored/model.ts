@@ -27,6 +27,9 @@ const SingleModel = z.object({
   query: z.record(z.string(), z.string()).optional(),
   extra: z.record(z.string(), z.unknown()).optional(),
   maxTokensField: MaxTokensField.optional(),
+  /** Claude is behind Chat Completions, and caches only what a request marks. */
+  cacheMarkers: z.boolean().optional(),
+  concurrency: z.int().positive().optional(),
 });
 
 /** A model as a run pins it. It names the key's variable, never the key. */

@@ -45,6 +45,8 @@ function publicEvent(run: string, event: Event, at: string): Library.RunEvent | 
     }
     case "attempt.settled":
       return event.usage && { type: "charged", ...ofAgent, usd: toUsd(event.nanos) };
+    case "model.switched":
+      return { type: "switched", ...ofAgent, from: event.from.name, to: event.to.name };
     case "agent.reported":
       return { type: "reported", ...ofAgent, status: event.report.status, summary: event.report.summary };
     case "candidate.judged": {

@@ -14,7 +14,7 @@ export interface Run<Value = unknown> {
   partial(): Promise<Record<string, unknown>[]>;
   /** Where each sourced or grounded value of the accepted output stands in the inputs. Records count from 1. */
   sources(): Promise<{ record: number; field: string; file: string; page?: number; start: number; end: number }[]>;
-  /** Goes on with a stopped or rejected run. A limit that is not given here stays as it was. */
+  /** Goes on with a stopped or rejected run. A limit or a model that is not given here stays as it was. */
   resume(options?: {
     limits?: Limits | undefined;
     parentModel?: string | undefined;
@@ -82,6 +82,7 @@ interface Agent {
   id: string;
   role: "parent" | "worker" | "judge";
   pool: string | null;
+  /** The agent's latest model, which may be a fallback. */
   model: string;
   status: string;
   steps: number;
@@ -89,6 +90,8 @@ interface Agent {
   unconfirmedUsd: number;
   /** `output` includes `reasoning`. */
   tokens: { uncachedInput: number; cacheRead: number; cacheWrite: number; output: number; reasoning: number };
+  /** The bill by model. Present only if the agent changed models and called more than one. */
+  models?: Pick<Agent, "model" | "steps" | "usd" | "unconfirmedUsd" | "tokens">[];
   context: {
     policy: string;
     cuts: number;
@@ -122,6 +125,7 @@ export type RunEvent = { at: string; message: string } & (
   | { type: "delegated"; agent: string; task: string }
   | { type: "replied"; agent: string; text: string; calls: { name: string; arguments: string }[] }
   | { type: "charged"; agent: string; usd: number }
+  | { type: "switched"; agent: string; from: string; to: string }
   | { type: "reported"; agent: string; status: "done" | "partial" | "blocked"; summary: string }
   | { type: "judged"; agent: string; passed: boolean; problems: string[] }
   | { type: "asked"; agent: string; item: InboxItem }

@@ -1,8 +1,35 @@
 // The rules of a shared budget, with no I/O. Applying any change twice is harmless.
-import { type BudgetLedger, type Event, type EventOf, type Nanos, type Stop, usd } from "@errand/protocol";
+import {
+  accountOf,
+  type BudgetLedger,
+  type Event,
+  type EventOf,
+  type Model,
+  type Nanos,
+  type Stop,
+  usd,
+} from "@errand/protocol";
 import type { Budget } from "./budgets.ts";
 
 export type Limited = Budget & { limit: Nanos };
+
+/** A model's `concurrency`. Its ledger holds a reservation for each call in flight, and limits only their number. */
+export interface CallLimit {
+  ledger: string;
+  calls: number;
+}
+
+export const callLimitsOf = (model: Model): CallLimit[] =>
+  model.concurrency ? [{ ledger: `calls-${accountOf(model)}`, calls: model.concurrency }] : [];
+
+export function addCall(
+  { holds }: BudgetLedger,
+  calls: number,
+  id: string,
+  entry: BudgetLedger["holds"][string],
+): void {
+  if (Object.keys(holds).length < calls) holds[id] ??= entry;
+}
 
 /** Sets money aside, if it fits within the limit beside all that is spent and reserved. */
 export function addReservation(

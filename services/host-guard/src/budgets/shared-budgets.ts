@@ -7,17 +7,26 @@ import type { Funder } from "../core/money.ts";
 import type { RunActors } from "../runs/actors.ts";
 import { budgetsOf } from "./budgets.ts";
 import { LedgerStore } from "./ledger-store.ts";
-import { addReservation, isCharge, type Limited, whenRefused } from "./reservations.ts";
+import {
+  addCall,
+  addReservation,
+  type CallLimit,
+  callLimitsOf,
+  isCharge,
+  type Limited,
+  whenRefused,
+} from "./reservations.ts";
 
 const AUDIT_EVERY_MS = 1000;
 /** The reservation of another guard that is still alive is left to that guard for this long. */
 const OTHERS_RESERVATION_MS = 60_000;
 
 type Funding = ReturnType<Funder>;
+type Shared = Limited | CallLimit;
 type Reserve = (run: Run, now: number, fund: Funder) => Decision<Answer<"reserve">>;
 
 /**
- * Enforces the budgets that runs share. Money is reserved in a ledger before the journal reserves it, and released only
+ * Enforces the budgets that runs share, and each model's concurrency. Money is reserved in a ledger before the journal reserves it, and released only
  * after the journal has settled it. A crash between the two steps can therefore only leave too much reserved.
  */
 export class SharedBudgets {
@@ -43,12 +52,13 @@ export class SharedBudgets {
    * reserved in the ledgers.
    */
   async reserve(id: string, reserve: Reserve): Promise<Answer<"reserve">> {
-    let wanted: { nanos: Nanos; budgets: Limited[] } | undefined;
+    let wanted: { nanos: Nanos; budgets: Shared[] } | undefined;
     const answer = await this.actors.submit(id, (run, now) => {
       wanted = undefined;
-      return reserve(run, now, (nanos) => {
-        const budgets = budgetsOf(run, now).filter((budget): budget is Limited => budget.limit !== undefined);
-        if (budgets.length === 0 || nanos === 0) return { reservation: undefined };
+      return reserve(run, now, (nanos, model) => {
+        const limited = budgetsOf(run, now).filter((budget): budget is Limited => budget.limit !== undefined);
+        const budgets = [...callLimitsOf(model), ...(nanos > 0 ? limited : [])];
+        if (budgets.length === 0) return { reservation: undefined };
         wanted = { nanos, budgets };
         return { later: true };
       });
@@ -88,14 +98,16 @@ export class SharedBudgets {
     }
   }
 
-  private async take(run: string, reservation: BudgetReservation, nanos: Nanos, budgets: Limited[]): Promise<Funding> {
+  private async take(run: string, reservation: BudgetReservation, nanos: Nanos, budgets: Shared[]): Promise<Funding> {
     for (const budget of budgets) {
       const entry = { run, guard: this.peers.id, nanos, at: Date.now() };
       const ledger = await this.ledgers.change(budget.ledger, (ledger) =>
-        addReservation(ledger, budget.limit, reservation.id, entry),
+        "calls" in budget
+          ? addCall(ledger, budget.calls, reservation.id, entry)
+          : addReservation(ledger, budget.limit, reservation.id, entry),
       );
       if (ledger.holds[reservation.id]) continue;
-      const funding = whenRefused(ledger, budget, nanos);
+      const funding: Funding = "calls" in budget ? { later: true } : whenRefused(ledger, budget, nanos);
       if ("later" in funding) this.auditSoon(budget.ledger, ledger);
       return funding;
     }

@@ -11,6 +11,7 @@ import {
   costOfCall,
   count,
   lineage,
+  type Model,
   modelName,
   modelOf,
   type Nanos,
@@ -36,9 +37,10 @@ const LATER_REQUEST_SLACK = 128;
 /** How soon an agent asks again while it waits for its siblings' calls to finish. */
 const ASK_AGAIN_MS = 50;
 
-/** Whether the budgets that a run shares with others can pay for a request that its own limits allow. */
+/** Whether the limits that a run shares with others have room for a request that its own limits allow. */
 export type Funder = (
   nanos: Nanos,
+  model: Model,
 ) => { reservation: BudgetReservation | undefined } | { stop: Stop } | { later: true };
 
 const attemptId = ({ agent, epoch, attempt }: Pick<Command<"record">, "agent" | "epoch" | "attempt">): string =>
@@ -93,7 +95,8 @@ export function* reserve(
 
   const { bytes, images, cap, request, summary, advice } = command;
   if (!summary && agent.context.rules.heard < run.rules.revision) return { restate: run.rules };
-  const nanos = worstCostOfCall(modelOf(agent, summary), inputBound(agent, command), cap, now);
+  const model = modelOf(agent, summary);
+  const nanos = worstCostOfCall(model, inputBound(agent, command), cap, now);
   for (const payer of lineage(agent)) {
     const limit = limitOf(run, payer);
     const left = limit - committed(payer.family);
@@ -104,7 +107,7 @@ export function* reserve(
     yield* halt(run, payer.parent ? agent : payer, { reason: "usd", detail, nextCallNanos: nanos }, now);
     return "halt";
   }
-  const funding = fund(nanos);
+  const funding = fund(nanos, model);
   if ("stop" in funding) yield* windDown(run, funding.stop, now);
   if (!("reservation" in funding)) return agent.phase === "leased" ? { waitMs: ASK_AGAIN_MS } : "halt";
   if (advice) yield { type: "agent.advised", agent: agent.id, text: advice };

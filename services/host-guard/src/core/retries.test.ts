@@ -4,7 +4,7 @@ import { fail } from "./retries.ts";
 const waits = (kind, tries, retryAfterMs) =>
   Array.from({ length: tries }, (_, earlier) => {
     const agent = { id: "w1", failures: Array(earlier).fill(kind) };
-    return fail({}, agent, { kind, message: "", retryAfterMs }, undefined, 0).next().value.retryAt;
+    return fail({}, "w1/1/1", { agent }, { kind, message: "", retryAfterMs }, 0).next().value.retryAt;
   });
 
 test.each([

@@ -51,7 +51,14 @@ export function Notices({ run, resume, isBrief }: { run: HeadView; resume: Actio
               <a href={link(`/batches/${run.batch}`)}>It goes on when its batch is resumed</a>
             </p>
           ) : (
-            canResume && <Resume key={run.raise?.least} action={resume} raise={run.raise} />
+            canResume && (
+              <Resume
+                key={run.raise?.least}
+                action={resume}
+                raise={run.raise}
+                offersModels={reason === "provider" && !run.replayed}
+              />
+            )
           )}
         </section>
       )}
@@ -71,7 +78,14 @@ export function Notices({ run, resume, isBrief }: { run: HeadView; resume: Actio
   );
 }
 
-function Resume({ action: { send, isBusy }, raise }: { action: Action<object>; raise: Raise | undefined }): VNode {
+interface ResumeProps {
+  action: Action<object>;
+  raise: Raise | undefined;
+  offersModels: boolean;
+}
+
+function Resume({ action: { send, isBusy }, raise, offersModels }: ResumeProps): VNode {
+  const [choice, setChoice] = useState<{ parent?: string; worker?: string }>({});
   const [value, setValue] = useState(`${raise?.suggested}`);
   const limits = raise ? { [raise.limit]: raise.limit === "time" ? `${Number(value)}m` : Number(value) } : {};
   return (
@@ -80,7 +94,7 @@ function Resume({ action: { send, isBusy }, raise }: { action: Action<object>; r
         class="controls"
         onSubmit={(event) => {
           event.preventDefault();
-          void send({ limits });
+          void send({ limits, choice });
         }}
       >
         {raise && (
@@ -96,6 +110,17 @@ function Resume({ action: { send, isBusy }, raise }: { action: Action<object>; r
             />
           </label>
         )}
+        {offersModels &&
+          (["parent", "worker"] as const).map((role) => (
+            <label key={role} class="field">
+              {sentence(role)} model
+              <input
+                type="text"
+                placeholder="unchanged"
+                onInput={(event) => setChoice({ ...choice, [role]: event.currentTarget.value.trim() || undefined })}
+              />
+            </label>
+          ))}
         <button type="submit" class="primary" disabled={isBusy}>
           Resume
         </button>

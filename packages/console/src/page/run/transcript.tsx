@@ -36,6 +36,13 @@ export function Transcript({ run, query, agent }: RunProps & { agent: string }):
             <span>{count(figures.steps, "step")}</span>
             <Cost {...figures} replayed={run.replayed} />
           </p>
+          {figures.models?.map((part) => (
+            <p key={part.model} class="meta hint">
+              <span>{part.model}</span>
+              <span>{count(part.steps, "step")}</span>
+              <Cost {...part} replayed={run.replayed} />
+            </p>
+          ))}
           <p class="hint">
             {figures.pool && `Pool: ${figures.pool}. `}Context policy: {figures.context.policy}, with{" "}
             {count(figures.context.cuts, "cut")}. Tools: {tools.join(", ")}.
