@@ -12,6 +12,11 @@ const SPARE = { price: { input: 4, output: 20 } };
 const FALLS_BACK = { strong: { fallback: ["spare"] }, spare: SPARE };
 const EACH = ["--each", "in.txt=items/*"];
 const items = (length) => Object.fromEntries(Array.from({ length }, (_, i) => [`items/${i}.txt`, `${i}`]));
+const linesOf = (text) =>
+  text
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
 const BATCH_TASK = { ...ANSWER_TASK, strategy: "solo", inputs: { "in.txt": "items/0.txt" } };
 
 test("an agent goes on with its fallback, which is sent no reasoning that the first model signed", async () => {
@@ -44,8 +49,8 @@ test("a batch finishes on the fallback, and leaves the dead model alone", async 
     models: FALLS_BACK,
     script: steps({ strong: [NO_CREDIT], spare: [ANSWER] }),
   });
-  const { json } = await run(...EACH, "--budget", "1", "--concurrency", "2");
-  expect(json.runs.map(({ status, usd }) => [status, usd])).toEqual(Array(8).fill(["accepted", 0.006]));
+  const { stdout } = await run(...EACH, "--budget", "1", "--concurrency", "2");
+  expect(linesOf(stdout).map(({ status, usd }) => [status, usd])).toEqual(Array(8).fill(["accepted", 0.006]));
   expect(sent("strong").length).toBeLessThan(4);
 });
 
@@ -56,15 +61,15 @@ test("resume gives a run and a batch another model", async () => {
     models: { spare: SPARE },
     script: steps({ strong: [[call("list_files")], NO_CREDIT], spare: [ANSWER, ANSWER] }),
   });
-  const [one, batch] = (await Promise.all([run(), run(...EACH)])).map(({ json }) => json);
+  const [{ json: one }, batch] = await Promise.all([run(), run(...EACH)]);
   expect(one).toMatchObject({ status: "stopped", reason: "provider" });
   const typo = await errand("resume", one.id, "--parent-model", "spar");
   expect(typo.stderr).toContain('--parent-model: Unknown model "spar". Did you mean "spare"?');
 
-  const resume = async ({ id }) => (await errand("resume", id, "--parent-model", "spare", "--json")).json;
+  const resume = (id) => errand("resume", id, "--parent-model", "spare", "--json");
   const accepted = { status: "accepted", usd: 0.009 };
-  expect(await resume(one)).toMatchObject({ ...accepted, warnings: [] });
-  expect((await resume(batch)).runs).toMatchObject([accepted, accepted]);
+  expect((await resume(one.id)).json).toMatchObject({ ...accepted, warnings: [] });
+  expect(linesOf((await resume(linesOf(batch.stdout)[0].batch)).stdout)).toMatchObject([accepted, accepted]);
 });
 
 test("an audit names the model that stood in, which is never the audited model", async () => {

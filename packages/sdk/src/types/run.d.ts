@@ -14,8 +14,10 @@ export interface Run<Value = unknown> {
   partial(): Promise<Record<string, unknown>[]>;
   /** Where each sourced or grounded value of the accepted output stands in the inputs. Records count from 1. */
   sources(): Promise<{ record: number; field: string; file: string; page?: number; start: number; end: number }[]>;
-  /** Goes on with a stopped or rejected run. A limit or a model that is not given here stays as it was. */
-  resume(options?: {
+  /** Goes on with a stopped or rejected run. A limit that is not given here stays as it was. */
+  resume(options?: { limits?: Limits | undefined }): Promise<void>;
+  /** Likewise, with other models. Each is a name from the config, or provider/model. */
+  resume(options: {
     limits?: Limits | undefined;
     parentModel?: string | undefined;
     workerModel?: string | undefined;

@@ -4,7 +4,7 @@ import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { BATCH_MOVES, MOVES, REUSE_MOVES, REVIEW_MOVES, TOOL_MOVES, WEIGHTS } from "../../test/simulator/moves.ts";
 import { checkPromises } from "../../test/simulator/promises.ts";
-import { World } from "../../test/simulator/world.ts";
+import { model, World } from "../../test/simulator/world.ts";
 import { keepTime, recover } from "./control.ts";
 
 const SEED = Number(process.env.ERRAND_TEST_SEED ?? 20_261_225);
@@ -29,6 +29,14 @@ const TOOLS = { hasTools: true };
 const BATCH = { batch: { id: "batch", nanos: 2e7 } };
 const CASCADE = { strategy: "cascade" };
 const REUSE = { reuse: "shop" };
+const falling = (input) => ({ ...model(input), fallback: [model(input * 2), model(input / 2)] });
+const FALLBACKS = {
+  lineup: {
+    parent: falling(2),
+    pools: [{ name: "general", model: falling(0.3) }],
+    summarizers: { worker: falling(3) },
+  },
+};
 const checks = [
   { kind: "person", question: "Fit?" },
   { kind: "rubric", criteria: ["One.", "Two."] },
@@ -63,6 +71,11 @@ test.each([
     reached: ["waiting", "approve", "deny", "answer", "call.started", "call.lost", "call.finished"],
   },
   { promise: "a shared budget holds", features: BATCH, reached: ["budget", "attempt.unconfirmed", "run.resumed"] },
+  {
+    promise: "limits hold and the bill is whole as agents change models",
+    features: { ...BATCH, ...FALLBACKS },
+    reached: ["model.switched", "budget", "run.resumed", "accepted"],
+  },
   {
     promise: "a cascade's cheap model keeps to its share",
     features: CASCADE,

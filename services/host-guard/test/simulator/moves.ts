@@ -6,7 +6,7 @@ import { keepTime } from "../../src/core/control.ts";
 import { completeCall, earlierCalls, findCall, loseCall, review, startCall } from "../../src/core/external.ts";
 import { takeOver } from "../../src/core/leases.ts";
 import { afterMiss } from "../../src/core/start.ts";
-import { choose, FILES, model } from "./world.ts";
+import { choose, FILES } from "./world.ts";
 
 const subset = (items, bits) => items.filter((_, index) => (bits >> index) & 1);
 
@@ -42,7 +42,7 @@ export const MOVES = {
       reasoning: 0,
     };
     const turnedAway = b % 7 === 0;
-    const nanos = turnedAway ? 0 : costOf(usage, (summary && agent.pool ? model(3) : agent.model).price);
+    const nanos = turnedAway ? 0 : costOf(usage, ((summary && agent.summarizer) || agent.model).price);
     world.requests.push({
       agent: agent.id,
       summary,
