@@ -191,6 +191,9 @@ importers:
       util:
         specifier: 0.12.5
         version: 0.12.5
+      wrap-ansi:
+        specifier: 10.0.2
+        version: 10.0.2
       write-excel-file:
         specifier: 4.1.1
         version: 4.1.1

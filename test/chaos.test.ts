@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
+import { ownEvents } from "../packages/protocol/src/index.ts";
 import { dice, SEED } from "./support/dice.ts";
 import { startFleet, startLink } from "./support/fleet.ts";
 import { call, FLAT } from "./support/project.ts";
@@ -21,6 +22,7 @@ function play({ model, first, step }) {
   const gather = `fs.writeFileSync("out.json", JSON.stringify([${PARTS}].map((n) => ({ id: "${job}." + n, text: fs.readFileSync("w" + n + "/part.txt", "utf8") }))))`;
   return [
     PARTS.map((n) => call("delegate", { task: `job ${job} part ${n}` })),
+    [call("run_code", { code: gather }), call("submit")],
     [call("run_code", { code: gather }), call("submit")],
   ][step - 1];
 }
@@ -99,8 +101,13 @@ test(`${FAULTS} kills, freezes and cuts lose no work and no money (seed ${SEED})
     while (troubled) {
       const job = ++jobs;
       const output = { file: "out.json", store: { table: "parts", key: "id" } };
-      const { handle, done } = await fleet.run({ goal: `job ${job}`, output, limits: { usd: LIMIT_USD } });
-      finished.push({ job, handle, summary: await done() });
+      const task = { goal: `job ${job}`, output, limits: { usd: LIMIT_USD } };
+      const { handle, done } = await fleet.run(task);
+      const summary = await done();
+      // A fork after the delegation, or a follow-up. Either gathers the kept workers' files in one step.
+      const from = job % 2 ? { run: handle.id, step: 1 } : { run: handle.id, text: "Once more." };
+      const branch = await fleet.run(task, {}, { from });
+      finished.push({ job, handle, summary, branch: { ...branch, summary: await branch.done() } });
     }
   }
   const trouble = makeTrouble().finally(() => {
@@ -111,23 +118,27 @@ test(`${FAULTS} kills, freezes and cuts lose no work and no money (seed ${SEED})
   using database = new DatabaseSync(join(fleet.folder, ".errand/results.db"));
   const requestsByJob = Map.groupBy(fleet.server.requests, ({ first }) => Number(first.match(/job (\d+)/)[1]));
   const takenOver = [];
-  for (const { job, handle, summary } of finished) {
+  for (const { job, handle, summary, branch } of finished) {
     const right = PARTS.map((n) => ({ id: `${job}.${n}`, text: `${n}${n}` }));
     expect(summary, summary.detail).toMatchObject({ status: "accepted", repairs: 0 });
     expect(JSON.parse(await handle.output())).toEqual(right);
+    expect(branch.summary, branch.summary.detail).toMatchObject({ status: "accepted", repairs: 0 });
+    expect(JSON.parse(await branch.handle.output())).toEqual(right);
     expect(database.prepare("SELECT id, text FROM parts WHERE id LIKE ? ORDER BY id").all(`${job}.%`)).toEqual(right);
 
     const requests = requestsByJob.get(job);
     const charged = requests.reduce((sum, { model }) => sum + CALL_USD[model], 0);
-    expect(charged).toBeGreaterThanOrEqual(summary.usd - 1e-9);
-    expect(charged).toBeLessThanOrEqual(summary.usd + summary.unconfirmedUsd + 1e-9);
+    const both = (figure) => summary[figure] + branch.summary[figure];
+    expect(charged).toBeGreaterThanOrEqual(both("usd") - 1e-9);
+    expect(charged).toBeLessThanOrEqual(both("usd") + both("unconfirmedUsd") + 1e-9);
     expect(summary.usd + summary.unconfirmedUsd).toBeLessThanOrEqual(LIMIT_USD);
 
-    // Eleven calls make a run. Each further one is a call that was in flight, and lost before it could be recorded.
-    const events = await Array.fromAsync(handle.events());
+    // Eleven calls make a run, and one more its branch. Each further one is a call that was in flight, and lost before it could be recorded.
+    const commits = [...(await Array.fromAsync(handle.commits())), ...(await Array.fromAsync(branch.handle.commits()))];
+    const events = commits.flatMap(({ commit }) => ownEvents(commit.events));
     const count = (type) => events.filter((event) => event.type === type).length;
-    expect(count("model.replied")).toBe(11);
-    expect(requests.length).toBeLessThanOrEqual(11 + count("attempt.unconfirmed"));
+    expect(count("model.replied")).toBe(12);
+    expect(requests.length).toBeLessThanOrEqual(12 + count("attempt.unconfirmed"));
     takenOver.push(...events.filter(({ why }) => why === "lost").map(({ agent }) => agent));
   }
   // Without a takeover, the runs above would have shown nothing about recovery.
@@ -135,6 +146,6 @@ test(`${FAULTS} kills, freezes and cuts lose no work and no money (seed ${SEED})
   for (const { name, kept } of victims)
     expect(kept.child.exitCode, `${name}:\n${kept.lines.slice(-20).join("\n")}`).toBeNull();
   console.log(
-    `${FAULTS} faults, ${finished.length} runs, ${replies} calls for ${11 * finished.length} steps, ${takenOver.length} takeovers`,
+    `${FAULTS} faults, ${finished.length} runs, ${replies} calls for ${12 * finished.length} steps, ${takenOver.length} takeovers`,
   );
 });

@@ -58,7 +58,14 @@ test("each sound task is a tool, which gives its checked output and cost, and ta
     },
   });
   const { client, use, outcome, names } = await clientOf(made, "tasks");
-  expect(await names()).toEqual(["count", "Cafe_menu", like(/^get_run_\w{6}$/), "get_run", "cancel_run"]);
+  expect(await names()).toEqual([
+    "count",
+    "Cafe_menu",
+    like(/^get_run_\w{6}$/),
+    "get_run",
+    "continue_run",
+    "cancel_run",
+  ]);
   expect((await client.listTools()).tools[0].description).toMatch(/^Count them.*absent.txt.*at most \$0.50/s);
 
   const inputs = { "absent.txt": { content: "a" }, data: "data" };
@@ -94,6 +101,9 @@ test("each sound task is a tool, which gives its checked output and cost, and ta
   for (const [name, args, why] of refusals)
     expect(await use(name, args)).toMatchObject({ isError: true, content: [{ text: like(why) }] });
   expect(made.server.requests).toHaveLength(3);
+
+  const followUp = await outcome("continue_run", { id: structuredContent.id, text: "Once more." });
+  expect([followUp.status, followUp.usd, made.server.requests[3].step]).toEqual(["accepted", 0.003, 2]);
 
   writeFiles(made.folder, { "tasks/broken/task.yaml": { goal } });
   rmSync(join(made.folder, "tasks/count"), { recursive: true });

@@ -16,7 +16,9 @@ describe.each(releases)("%s", async (release) => {
   const fixture = join(import.meta.dirname, release);
   const project = join(mkdtempSync(join(tmpdir(), "errand-test-")), "trees");
   const home = join(project, ".errand");
-  const server = await startModelServer(script);
+  const server = await startModelServer((request) =>
+    script(request.last.includes("AGAIN") ? { ...request, step: 2 } : request),
+  );
 
   const read = (name) =>
     readFileSync(join(fixture, name), "utf8").replaceAll("$PROJECT", project).replaceAll("$SERVER", server.url);
@@ -63,6 +65,23 @@ describe.each(releases)("%s", async (release) => {
     expect(await json("resume", "stopped", "--set", "limits.steps=5")).toMatchObject(resumed);
     expect(await json("resume", "rejected", "--set", "limits.repairs=1")).toMatchObject(resumed);
     expect(await json("result", "stopped")).toEqual([{ name: "Ash" }, { name: "Elm" }]);
+  });
+
+  test("a follow-up and a fork go on from a run, and the follow-up outlives that run", async () => {
+    const { id } = await json("show", "rejected");
+    const sent = () => JSON.stringify(server.requests.at(-1).body.messages).slice(0, -1);
+    const fork = await json("fork", "accepted", "--step", "1");
+    expect(fork).toMatchObject({ status: "accepted", usd: 0.0034, from: { step: 1 } });
+    expect(await json("result", fork.id)).toEqual([{ name: "Ash" }, { name: "Elm" }]);
+
+    const { messages } = await json("log", id, "--agent", "parent", "--step", "2", "--request");
+    const followUp = await json("continue", id, "AGAIN", "--set", "limits.usd=0");
+    await errand("rm", id);
+    expect(await json("resume", followUp.id, "--set", "limits.usd=1")).toMatchObject({
+      status: "accepted",
+      from: { run: id },
+    });
+    expect(sent()).toContain(JSON.stringify(messages).slice(0, -1));
   });
 
   test("a waiting run hears its answer", async () => {

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { Registry } from "prom-client";
 import { expect, test } from "vitest";
 import { createProgram } from "../packages/cli/src/program/index.ts";
-import { CancelArguments, GetArguments, StartArguments } from "../packages/mcp/src/arguments.ts";
+import { CancelArguments, ContinueArguments, GetArguments, StartArguments } from "../packages/mcp/src/arguments.ts";
 import { RunReport } from "../packages/mcp/src/report.ts";
 import { Config, InboxItem, RunSummary, StopReason, Task, ToolName } from "../packages/protocol/src/index.ts";
 import * as library from "../packages/sdk/src/errand.js";
@@ -77,6 +77,7 @@ test("the public surface is as listed; after a change that is meant, `npm run re
     "What models can call": ToolName.options,
     "MCP: a task's tool": keys(StartArguments),
     "MCP: get_run": keys(GetArguments),
+    "MCP: continue_run": keys(ContinueArguments),
     "MCP: cancel_run": keys(CancelArguments),
     "MCP: what each gives": keys(RunReport, "output"),
     Metrics: metrics(),

@@ -21,6 +21,8 @@ export interface Runtime {
   sandbox: Sandbox;
   /** Where the providers' keys are. */
   env: NodeJS.ProcessEnv;
+  /** Reads the text of each reply that this process is receiving, by run and attempt. */
+  drafts: Map<string, () => string>;
   /** Aborts when the lease is revoked. Whatever is under way is then dropped. */
   revoked: AbortSignal;
   /** Aborts when the process is shutting down. The agent is then handed back before its next call. */

@@ -82,13 +82,17 @@ export class Caller {
   }
 
   private async call(model: Model, request: Rendered): Promise<ModelOutcome> {
-    const { env, revoked } = this.agent.runtime;
+    const { env, revoked, drafts } = this.agent.runtime;
     const unset = secretVariables(model).find((name) => !env[name]?.trim());
     if (unset) {
       const service = this.agent.assignment.pool === undefined ? "parent" : "worker";
       const message = `${unset} is not set where the ${service} service runs. Set it there.`;
       return { failure: { kind: "fatal", message }, charge: "none" };
     }
-    return send(model, request, { apiKey: model.apiKeyEnv && env[model.apiKeyEnv], env, signal: revoked });
+    const { run, id, assignment } = this.agent;
+    const attempt = [run, id, assignment.epoch, this.attempts].join("/");
+    const onDraft = (read: () => string): void => void drafts.set(attempt, read);
+    const apiKey = model.apiKeyEnv && env[model.apiKeyEnv];
+    return send(model, request, { apiKey, env, signal: revoked, onDraft }).finally(() => drafts.delete(attempt));
   }
 }

@@ -44,8 +44,9 @@ async function runTool(agent: Agent, call: OpenCall): Promise<ToolResult> {
   try {
     const isGranted = agent.assignment.tools.includes(call.name);
     // A tool that was offered but not granted belongs to the context policy, which reads the call before the next
-    // request.
-    if (!isGranted && agent.transcript.tools.some(({ name }) => name === call.name)) return { text: "Noted." };
+    // request. The exception is `submit`, which stays on offer in a follow-up that has no output.
+    const isOffered = call.name !== "submit" && agent.transcript.tools.some(({ name }) => name === call.name);
+    if (!isGranted && isOffered) return { text: "Noted." };
     const users = agent.assignment.plan.tools?.find(({ name }) => name === call.name);
     if (isGranted && users) return await callUserTool(agent, users, call);
     const { rows } = agent.assignment.plan;

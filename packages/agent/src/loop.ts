@@ -24,11 +24,11 @@ export async function runAgent(agent: Agent): Promise<never> {
 
 async function takeBrief(agent: Agent): Promise<void> {
   const { transcript, assignment } = agent;
-  if (!assignment.brief) return;
-  if (transcript.entries === 0) {
+  if (assignment.needsPrompt || (assignment.brief && transcript.entries === 0)) {
     const tools = await definitionsFor(agent);
     agent.note({ type: "agent.prompted", system: systemPrompt(agent), tools, rules: agent.rules.revision });
   }
+  if (!assignment.brief) return;
   for (const [index, { name }] of transcript.openCalls().entries()) {
     const mayHaveRun = index === 0 && assignment.plan.tools?.some((tool) => tool.name === name);
     const text = mayHaveRun

@@ -25,6 +25,9 @@ const SETTING =
 
 const MEMORY = `Files under ${MEMORY_FOLDER} are saved as you write them, and later runs find them there. No other file lasts.`;
 
+const NO_OUTPUT =
+  "From now on there is nothing to submit. You are done when you reply with your answer and no tool call.";
+
 const paragraphs = (...parts: (string | false | undefined)[]): string => parts.filter(Boolean).join("\n\n");
 
 export function systemPrompt(agent: Agent): string {
@@ -98,6 +101,7 @@ export function briefing(agent: Agent, brief: Brief): string {
   const paths = isFirst ? workspace.match("").filter((path) => !memories.includes(path)) : (brief.files ?? []);
   const { output } = assignment.plan;
   const seesOutput = isFirst && brief.schema === undefined && (assignment.tools.includes("check") || !!output?.changes);
+  const goesOn = !isFirst && !agent.isWorker;
   return paragraphs(
     brief.task,
     brief.context && `Context:\n${brief.context}`,
@@ -109,6 +113,7 @@ export function briefing(agent: Agent, brief: Brief): string {
     remembers && `Memory:\n${describeFiles(agent, memories, FILES_LISTED_MAX) || "nothing yet"}`,
     brief.schema !== undefined && `Your result, as a file or as \`data\`, must fit: ${JSON.stringify(brief.schema)}`,
     seesOutput && output && describeOutput(output, agent.isWorker),
+    goesOn && assignment.plan.from?.hasOtherOutput && (output ? describeOutput(output, false) : NO_OUTPUT),
     seesOutput && assignment.plan.reuse !== undefined && describeReuse(agent.isWorker),
     agent.isWorker && `You have ${count(agent.stepsLeft, "reply", "replies")}.`,
   );

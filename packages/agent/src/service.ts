@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { hostname } from "node:os";
-import { agentQueue, askGuard, BusError, joinQueue, type ServiceContext, serveLeases } from "@errand/bus";
+import { agentQueue, askGuard, BusError, joinQueue, type ServiceContext, serveDrafts, serveLeases } from "@errand/bus";
 import { type Assignment, messageOf, type QueuedAgent } from "@errand/protocol";
 import { Sandbox } from "@errand/sandbox";
 import { Gauge } from "prom-client";
@@ -27,6 +27,8 @@ export async function serveAgents(
   const sandbox = new Sandbox();
   const leases = new Map<string, AbortController>();
   serveLeases(bus, owner, { ids: () => leases.keys(), revoke: (id) => leases.get(id)?.abort() });
+  const drafts: Runtime["drafts"] = new Map();
+  serveDrafts(bus, owner, (run, attempt) => drafts.get(`${run}/${attempt}`)?.() ?? "");
   const labels = { role: pool === undefined ? "parent" : "worker", pool: pool ?? "" };
   const gauge = (name: string, help: string, read: () => number): Gauge =>
     new Gauge({
@@ -70,7 +72,7 @@ export async function serveAgents(
       if (answer === "halt" || "instead" in answer) return answer === "halt" ? answer : answer.instead;
       onClaimed();
       log.info({ run, agent, epoch: answer.epoch }, "claimed");
-      await runLeased({ bus, sandbox, env, draining, revoked: revocation.signal }, run, agent, answer);
+      await runLeased({ bus, sandbox, env, drafts, draining, revoked: revocation.signal }, run, agent, answer);
       return "done";
     } finally {
       leases.delete(leaseId);

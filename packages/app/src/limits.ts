@@ -48,7 +48,8 @@ export function raiseFor(run: Run): Raise | undefined {
       return { limit: "usd", isMetBy: ({ nanos }) => nanos >= used + next, least, most, suggested };
     }
     case "steps": {
-      const { steps: used } = root.children.find(({ role, phase }) => role === "judge" && phase !== "finished") ?? root;
+      const agent = root.children.find(({ role, phase }) => role === "judge" && phase !== "finished") ?? root;
+      const used = agent.steps - agent.keptSteps;
       return {
         limit: "steps",
         isMetBy: ({ steps }) => steps > used,

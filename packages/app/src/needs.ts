@@ -124,10 +124,16 @@ export async function provide(session: Session, needs: Needs | undefined, drivin
   await continueDetached(session, { except: driving });
 }
 
+/** The config at hand or, from a folder that has none, the config that the run was started with. */
+export async function configFor(app: App, { configFile }: Plan): Promise<LoadedConfig | undefined> {
+  const isStillThere = configFile !== undefined && !app.remote && existsSync(configFile);
+  return (await app.loadConfig()) ?? (isStillThere ? readConfig(configFile) : undefined);
+}
+
 /**
  * Has the embedded stack ready for a run to go on, as before a resume or a response.
  * @param choice the models that are to replace the run's own
- * @returns the config at hand or, from a folder that has none, the config that the run was started with
+ * @returns the config that `configFor` finds
  */
 export async function provideFor(
   session: Session,
@@ -136,8 +142,7 @@ export async function provideFor(
 ): Promise<{ config: Config; configFile?: string }> {
   const { app } = session;
   const { configFile } = plan;
-  const isStillThere = configFile !== undefined && !app.remote && existsSync(configFile);
-  const loaded = (await app.loadConfig()) ?? (isStillThere ? await readConfig(configFile) : undefined);
+  const loaded = await configFor(app, plan);
   const config = namesModel(choice) ? withDefaults(loaded?.config ?? {}, app.env, choice) : (loaded?.config ?? {});
   if (!app.remote) {
     const repin = (): Plan => ({

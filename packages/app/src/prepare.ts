@@ -3,6 +3,7 @@ import { withDefaults } from "@errand/models";
 import { proxySecrets } from "@errand/network";
 import {
   bytesOf,
+  type Command,
   type Config,
   type FileRef,
   judgeModels,
@@ -10,6 +11,7 @@ import {
   type Membership,
   type ModelAssignments,
   type ModelChoice,
+  type Plan,
   type Recording,
   type ResolvedTask,
   summaryModels,
@@ -35,6 +37,9 @@ export interface RunSetup {
   recording?: Recording;
   batch?: Membership;
   stepwise?: boolean;
+  /** For a follow-up or a fork: where it goes on from, and that run's plan. */
+  from?: Command<"start">["from"];
+  earlier?: Plan;
 }
 
 /** A run that has passed every check, and is not started yet. `needs` is undefined on a remote bus. */
@@ -66,7 +71,10 @@ export async function prepareRun(app: App, task: LoadedTask, setup: RunSetup): P
   const { needs, variables, lineup } = await blame(task, loaded, async () => {
     checkHostCode(task.job, loaded?.config);
     // This is the plan that the embedded guard will make.
-    const plan = { ...planRun({ job: task.job, labels, choice }, config, recording?.lineup), replay: recording };
+    const plan = {
+      ...planRun({ job: task.job, labels, choice }, config, recording?.lineup, setup.earlier),
+      replay: recording,
+    };
     const needs = needsOf(app, plan, loaded);
     await requireSecrets(app, plan, needs, loaded);
     if (!recording) for (const warning of sightWarnings(plan)) app.warn(warning);

@@ -20,6 +20,7 @@ import {
   summarize,
   UsageError,
 } from "@errand/protocol";
+import { Drafts } from "./drafts.ts";
 
 const COMMIT_POLL_MS = 50;
 
@@ -108,6 +109,10 @@ export class RunHandle {
   get hasExecutableOutput(): boolean {
     const ending = this.state.ended?.ending;
     return ending?.status === "accepted" && ending.file.executable === true;
+  }
+
+  drafts(): Drafts {
+    return new Drafts(this.bus, this.state);
   }
 
   get blobs(): Blobs {

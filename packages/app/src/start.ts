@@ -38,13 +38,14 @@ type Submission = Omit<PreparedRun, "task" | "loaded" | "needs" | "variables" | 
 export async function submitRun(
   bus: Bus,
   task: LoadedTask,
-  { key = randomUUID(), recording, ...options }: Submission,
+  { key = randomUUID(), recording, earlier, ...options }: Submission,
 ): Promise<RunHandle> {
   const id = idOf(key);
   const existing = await RunHandle.open(bus, id);
   if (existing) return existing;
 
-  const [files, hidden] = [new Blobs(bus, id), new Blobs(bus, id, "hidden")];
+  const hiddenIn = earlier?.from?.hiddenIn ?? options.from?.run ?? id;
+  const [files, hidden] = [new Blobs(bus, id), new Blobs(bus, hiddenIn, "hidden")];
   await pMap(task.files.contents.values(), (content) => files.put(content), { concurrency: UPLOADS_AT_ONCE });
   await pMap(task.hidden.contents.values(), (content) => hidden.put(content), { concurrency: UPLOADS_AT_ONCE });
   for (const mount of task.mounts) await storeMount(bus, id, mount);

@@ -45,6 +45,16 @@ export class Blobs implements BlobReader {
     return ref;
   }
 
+  /** Copies whatever another run has of a blob, without its text. */
+  async copy(ref: FileRef, from: Blobs): Promise<void> {
+    const own = this.subjects(ref);
+    const copyChunk = async (subject: string, index: number): Promise<void> => {
+      const chunk = await getMessage(this.bus, from.stream, { last_by_subj: subject });
+      if (chunk) await appendAfter(this.bus, own[index] ?? "", 0, chunk.data);
+    };
+    await pMap(from.subjects(ref), copyChunk, { concurrency: CHUNKS_AT_ONCE });
+  }
+
   async has(ref: FileRef): Promise<boolean> {
     return digest(await this.fetch(ref)) === ref.hash;
   }

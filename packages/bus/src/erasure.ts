@@ -1,4 +1,5 @@
 import { STREAMS, type Stream } from "@errand/protocol";
+import { hiddenClaimsOf, isHiddenClaimed } from "./branches.ts";
 import type { Bus } from "./connection.ts";
 import { claimsMounts, eraseUnclaimedMounts } from "./mounts.ts";
 import { getMessage, purge } from "./streams.ts";
@@ -14,9 +15,17 @@ export const eraseJournal = (bus: Bus, run: string): Promise<void> => erase(bus,
  */
 export async function eraseRest(bus: Bus, run: string): Promise<void> {
   const hadMounts = await claimsMounts(bus, run);
-  await Promise.all([erase(bus, files, `${run}.>`), purge(bus, hidden, `${run}.>`), purge(bus, asking, run)]);
+  const hiddenOwners = [run, ...(await hiddenClaimsOf(bus, run))];
+  await Promise.all([erase(bus, files, `${run}.>`), purge(bus, asking, run)]);
+  for (const owner of hiddenOwners) await eraseUnclaimedHidden(bus, owner);
   if (hadMounts) await eraseUnclaimedMounts(bus);
   await purge(bus, summaries, run);
+}
+
+/** Hidden checks stay until their run is gone, and with it every follow-up and fork that has claimed them. */
+async function eraseUnclaimedHidden(bus: Bus, owner: string): Promise<void> {
+  const exists = await getMessage(bus, journal, { last_by_subj: `${journal.subject}.${owner}` });
+  if (!exists && !(await isHiddenClaimed(bus, owner))) await purge(bus, hidden, `${owner}.>`);
 }
 
 /**

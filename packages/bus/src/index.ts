@@ -1,9 +1,11 @@
 export { Blobs } from "./blobs.ts";
+export { followUpsOf, markBranch } from "./branches.ts";
 export { Catalog } from "./catalog.ts";
 export { decodeMessage, parse, Unreadable } from "./codec.ts";
 export { COMPACTION_ROOM_BYTES, compactFiles, measureFiles } from "./compaction.ts";
 export { type Address, Bus, BusError, Refusal } from "./connection.ts";
 export { discover, Process } from "./discovery.ts";
+export { readDrafts, serveDrafts } from "./drafts.ts";
 export { eraseJournal, eraseRest } from "./erasure.ts";
 export { askGuard, type GuardRequest, serveGuard } from "./guard.ts";
 export { type Appended, Journal } from "./journal.ts";

@@ -33,6 +33,7 @@ const GRANTS: Record<Role, Permissions> = {
     publish: [
       SUBJECTS.guard("client", "*", "*"),
       SUBJECTS.stack("*"),
+      SUBJECTS.leaseOwner("*", "drafts"),
       "$SRV.>",
       info(journal),
       ...[journal, files, index, summaries].map(read),

@@ -12,11 +12,7 @@ type Act<T> = (session: Session, subject: T) => Promise<number>;
  * @returns the exit code
  */
 export async function withSubject(app: App, id: string, onRun: Act<RunHandle>, onGroup?: Act<Group>): Promise<number> {
-  if (!app.hasRuns) {
-    throw new UsageError(
-      `There is no run ${id}: ${shown(app.home.path)} holds none. Go to where it was started, or set ERRAND_HOME.`,
-    );
-  }
+  requireRuns(app, id);
   await using session = await Session.open(app);
   const [run, group] = await Promise.all([findRun(session.bus, id), Group.find(session.bus, id)]);
   if (group && onGroup) {
@@ -27,6 +23,13 @@ export async function withSubject(app: App, id: string, onRun: Act<RunHandle>, o
   if (run || !group) return await onRun(session, run ?? (await getRun(session.bus, id)));
   throw new UsageError(
     `${id} is a batch, and this command takes one of its runs. \`errand show ${group.id}\` says where its results are, and with --json gives each run's id.`,
+  );
+}
+
+export function requireRuns({ hasRuns, home }: App, id: string): void {
+  if (hasRuns) return;
+  throw new UsageError(
+    `There is no run ${id}: ${shown(home.path)} holds none. Go to where it was started, or set ERRAND_HOME.`,
   );
 }
 

@@ -1,8 +1,10 @@
 import { type App, Session } from "@errand/app";
+import { startBranch } from "@errand/app/branch";
 import { cancelRun } from "@errand/app/cancel";
 import { getGroup } from "@errand/app/group-state/group";
 import { cancelGroup } from "@errand/app/groups/cancel";
 import { resumeGroup } from "@errand/app/groups/resume";
+import { openJudge } from "@errand/app/load";
 import { respond } from "@errand/app/respond";
 import { resumeRun } from "@errand/app/resume";
 import { getRun } from "@errand/app/run";
@@ -14,6 +16,15 @@ import type { ReadModel } from "./read-model.ts";
 
 const Resumption = z.object({ limits: TaskLimits, choice: ModelChoice.optional() });
 const GroupResumption = z.object({ budget: z.number().nonnegative().max(BUDGET_USD_MAX).optional() });
+/** A page may not name this machine's files, so it changes only keys that take none. */
+const Setting = z
+  .string()
+  .regex(
+    /^(limits\.\w+=|(goal|instructions|rules|strategy|memory|context(\.parent|\.worker)?\.(policy|model))=(?!\s*\{)|output=null$)/,
+    "the console can change goal, instructions, rules, strategy, memory, a limit, context.policy and context.model, as in limits.usd=2",
+  );
+const FollowUp = z.object({ key: z.string(), text: z.string(), set: z.array(Setting), choice: ModelChoice }).partial();
+const Fork = FollowUp.extend({ step: z.int().nonnegative() });
 const Reply = Response.omit({ by: true });
 
 /** All that a person can do from the page. */
@@ -39,6 +50,18 @@ export function actions(app: App, model: ReadModel): Hono {
     const { limits, choice } = parseOrExplain(Resumption, body);
     const run = await getRun(session.bus, id);
     return (await resumeRun(session, run, { limits: withLimits(run.state.limits, limits), choice }))?.message;
+  });
+
+  // The answer is the new run's id.
+  routes.post("/runs/:id/:verb{continue|fork}", async (c) => {
+    await model.bus();
+    const request = parseOrExplain(
+      c.req.param("verb") === "fork" ? Fork : FollowUp,
+      await c.req.json().catch(() => undefined),
+    );
+    await using session = await Session.open(app);
+    await using judge = openJudge();
+    return c.text((await startBranch(session, c.req.param("id"), request, judge)).id);
   });
 
   post("/batches/:id/cancel", async ({ bus }, id) => (await cancelGroup(await getGroup(bus, id))).obstacle);

@@ -4,12 +4,13 @@ import { etag } from "hono/etag";
 import { contents } from "./contents.ts";
 import { missing } from "./problems.ts";
 import type { ReadModel } from "./read-model.ts";
+import { draftsView } from "./views/drafts.ts";
 import { eventsView, eventView } from "./views/events.ts";
 import { refFrom } from "./views/file-ids.ts";
 import { filesView, fileView } from "./views/files.ts";
 import { headView } from "./views/head.ts";
 import { inboxView, itemView } from "./views/inbox.ts";
-import { outputView } from "./views/output.ts";
+import { differenceView, outputView } from "./views/output.ts";
 import { overviewView } from "./views/overview.ts";
 import type { Asked } from "./views/paging.ts";
 import { requestView } from "./views/request.ts";
@@ -37,6 +38,8 @@ export function queries(model: ReadModel): Hono {
   }
   ofRun("", headView);
   ofRun("/overview", overviewView);
+  ofRun("/drafts", async ({ state }) => draftsView(await model.bus(), state));
+  ofRun("/difference", differenceView);
   ofRun("/output", outputView);
   ofRun("/sources", sourcesView);
   ofRun("/events", eventsView);

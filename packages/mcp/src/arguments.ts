@@ -30,6 +30,14 @@ export const StartArguments = z.strictObject({
   waitSeconds,
 });
 
+export const ContinueArguments = z.strictObject({
+  id: run,
+  text: text.describe("What is to be done next. The task's output and checks apply again."),
+  inputs: StartArguments.shape.inputs,
+  newId: StartArguments.shape.id,
+  waitSeconds,
+});
+
 export const GetArguments = z.strictObject({
   id: run,
   waitSeconds,

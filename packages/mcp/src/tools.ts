@@ -1,4 +1,5 @@
 import type { App } from "@errand/app";
+import { latestRun, startBranch } from "@errand/app/branch";
 import { cancelRun } from "@errand/app/cancel";
 import { loadTask } from "@errand/app/load";
 import { prepareRun } from "@errand/app/prepare";
@@ -10,7 +11,7 @@ import { messageOf, nearest, UsageError } from "@errand/protocol";
 import { parseOrExplain, type TaskOutline } from "@errand/task";
 import type { CallToolResult, ServerContext, Tool } from "@modelcontextprotocol/server";
 import { z } from "zod";
-import { CancelArguments, GetArguments, StartArguments } from "./arguments.ts";
+import { CancelArguments, ContinueArguments, GetArguments, StartArguments } from "./arguments.ts";
 import { confined } from "./inputs.ts";
 import { RunReport, reportOf } from "./report.ts";
 import { describeTask, TaskFolder } from "./task-folder.ts";
@@ -35,10 +36,15 @@ const OWN_TOOLS = [
   toolOf("get_run", "Waits for a run, and gives its status, output and cost. It spends nothing.", GetArguments, {
     annotations: { readOnlyHint: true },
   }),
+  toolOf(
+    "continue_run",
+    "Asks a finished run for more. A new run goes on with all that it knew, under a new budget.",
+    ContinueArguments,
+  ),
   toolOf("cancel_run", "Ends a run for good.", CancelArguments, { annotations: { idempotentHint: true } }),
 ];
 
-/** A tool for each task under a folder, and two for their runs. */
+/** A tool for each task under a folder, and three for their runs. */
 export class Tools {
   private readonly shared: SharedSession;
   private readonly judge: Judge;
@@ -92,6 +98,18 @@ export class Tools {
         return reportOf(judge, run, offset);
       });
     }
+    if (name === "continue_run") {
+      const { id, text, inputs = {}, newId: key, waitSeconds } = parseOrExplain(ContinueArguments, args);
+      const config = (await app.loadConfig())?.source.path;
+      const given = await confined(inputs, this.taskFolder.folder, outlines, config, app.home.path);
+      const named = app.hasRuns ? await shared.use(async ({ bus }) => (await latestRun(bus, id)).id) : id;
+      const latest = await this.withRun(named, outlines, async (run) => run.id);
+      const started = await shared.launch((session) => startBranch(session, latest, { text, given, key }, judge));
+      return this.withRun(started, outlines, async (run) => {
+        await waitFor(shared, run, waitSeconds, context);
+        return reportOf(judge, run);
+      });
+    }
 
     const outline = tasks.get(name);
     if (!outline) {
@@ -114,7 +132,7 @@ export class Tools {
   }
 
   /** The home may hold other runs, which are not a client's to see or to end. */
-  private withRun(id: string, tasks: TaskOutline[], work: (run: RunHandle) => Promise<RunReport>): Promise<RunReport> {
+  private withRun<T>(id: string, tasks: TaskOutline[], work: (run: RunHandle) => Promise<T>): Promise<T> {
     if (!this.shared.app.hasRuns) throw new UsageError(`There is no run ${id}. Call a task's tool to start one.`);
     return this.shared.withRun(id, (run) => {
       if (tasks.some(({ name }) => name === run.state.plan.name)) return work(run);

@@ -8,6 +8,8 @@ export interface Reader {
   /** The stream said `[DONE]`. */
   done?(): void;
   body(body: Json): void;
+  /** The reply's text so far, without its reasoning and its calls. */
+  text(): string;
   /** Nothing more is to come, so the connection need not be waited on. */
   readonly ended: boolean;
   /** Undefined until the provider has said how the reply ends. */

@@ -27,16 +27,18 @@ const MESSAGE_LENGTH_MAX = 500;
 const GATEWAY_TIMEOUTS = [504, 524];
 const KEEP_ALIVE = /^(ping|keep-?alive|heartbeat)$/;
 
+interface SendOptions {
+  signal: AbortSignal;
+  /** Is given a function that reads the reply's text so far. */
+  onDraft?(read: () => string): void;
+}
+
 /** One HTTP attempt. Never throws, and never retries. */
-export async function send(
-  model: Model,
-  request: Rendered,
-  options: Access & { signal: AbortSignal },
-): Promise<ModelOutcome> {
+export async function send(model: Model, request: Rendered, options: Access & SendOptions): Promise<ModelOutcome> {
   const access = { apiKey: options.apiKey?.trim() || undefined, env: options.env };
   const problem = accessProblem(model, access);
   if (problem) return { failure: { kind: "fatal", message: problem }, charge: "none" };
-  const outcome = await attempt(model, request, access, options.signal);
+  const outcome = await attempt(model, request, access, options);
   return "failure" in outcome ? { ...outcome, failure: presentable(outcome.failure, model, access) } : outcome;
 }
 
@@ -44,10 +46,11 @@ async function attempt(
   model: Model,
   { body, cap }: Rendered,
   access: Access,
-  signal: AbortSignal,
+  { signal, onDraft }: SendOptions,
 ): Promise<ModelOutcome> {
   const ceilings = ceilingsFor(cap);
   const reader = new READERS[model.provider](model);
+  onDraft?.(() => reader.text());
   const connection = new Connection({
     headers: headersOf(model, access),
     network: networkOf(access.env ?? {}),

@@ -3,6 +3,7 @@ import type {
   BatchItem,
   BatchOptions,
   BatchSummary,
+  ForkOptions,
   InboxItem,
   Limits,
   PipelineOptions,
@@ -24,7 +25,11 @@ export interface EventPage {
   events: RunEvent[];
   /** The `after` that gives the next page. */
   after: number;
+  writers: Writers;
 }
+
+/** Each agent's process, its request in flight, and how much of that reply's text the program has. */
+export type Writers = Record<string, { owner: string; attempt?: string | undefined; offset: number }>;
 
 /** A result whose `value` the program's own schema has yet to parse. */
 export interface Unparsed<Of> {
@@ -48,6 +53,9 @@ export interface CallContext {
 export interface Calls {
   connect(_: object): Promise<void>;
   start(_: TaskArguments & StartOptions): Promise<string>;
+  continue(_: { run: string; cwd: string; text: string } & StartOptions): Promise<string>;
+  fork(_: { run: string; cwd: string } & ForkOptions): Promise<string>;
+  diff(_: { run: string }): Promise<string>;
   get(_: { run: string }): Promise<string>;
   list(filter: object): Promise<Summary[]>;
   show(_: { run: string }): Promise<Summary>;
@@ -57,7 +65,7 @@ export interface Calls {
   output(_: { run: string; format?: string | undefined }): Promise<string>;
   result(_: { run: string }): Promise<Unparsed<Result>>;
   /** If nothing new has happened, it gives null or, with `wait`, waits until something does. */
-  events(_: { run: string; after: number; wait: boolean }): Promise<EventPage | null>;
+  events(_: { run: string; after: number; wait: boolean; writers: Writers }): Promise<EventPage | null>;
   cancel(_: { run: string }): Promise<Summary>;
   resume(_: { run: string; limits?: Limits; parentModel?: string; workerModel?: string }): Promise<void>;
   inbox(_: object): Promise<InboxItem[]>;

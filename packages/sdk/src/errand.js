@@ -2,7 +2,7 @@
 import { batchOf } from "./batch.js";
 import { Channel } from "./channel.js";
 import { checked, usageError } from "./errors.js";
-import { runOf } from "./run.js";
+import { runOf, START_OPTIONS } from "./run.js";
 import { isStandard, jsonSchemaOf } from "./schema.js";
 
 /** @import { BatchOptions, ConnectOptions, Errand, StartOptions, Task } from "./types/index.d.ts" */
@@ -10,7 +10,6 @@ import { isStandard, jsonSchemaOf } from "./schema.js";
 export { tool } from "./tool.js";
 
 const VARIABLES = { home: "ERRAND_HOME", config: "ERRAND_CONFIG", url: "ERRAND_URL", creds: "ERRAND_CREDS" };
-const START_OPTIONS = ["id", "labels", "inputs", "set", "parentModel", "workerModel", "replay"];
 const GROUP_OPTIONS = ["budget", "concurrency", "out", ...START_OPTIONS];
 const BATCH_OPTIONS = ["each", "merge", ...GROUP_OPTIONS];
 const SCHEMA_KEYS = ["output", "context.options", "context.parent.options", "context.worker.options"].map(
@@ -44,7 +43,7 @@ export async function connect(options = {}) {
 
   return {
     start: /** @type {Errand["start"]} */ (start),
-    get: async (run) => runOf(channel, await channel.call("get", { run })),
+    get: async (run) => runOf(channel, await channel.call("get", { run }), undefined, run),
     async list(filter = {}) {
       const { status } = checked("list", filter, ["status", "task", "labels", "batch", "limit"]);
       return channel.call("list", { ...filter, status: typeof status === "string" ? [status] : status });

@@ -3,15 +3,26 @@ import { withParsedValue } from "./schema.js";
 
 /** @import { StandardSchemaV1 } from "@standard-schema/spec" */
 /** @import { Channel } from "./channel.js" */
-/** @import { Run } from "./types/index.d.ts" */
+/** @import { Run, StartOptions } from "./types/index.d.ts" */
+
+export const START_OPTIONS = ["id", "labels", "inputs", "set", "parentModel", "workerModel", "replay"];
 
 /**
  * @param {Channel} channel
  * @param {string} run
  * @param {StandardSchemaV1} [schema]
+ * @param {string} [name] the key by which the run was found, which for a follow-up means the latest of its chain
  * @returns {Run}
  */
-export function runOf(channel, run, schema) {
+export function runOf(channel, run, schema, name = run) {
+  /** @type {(id: string, options: StartOptions) => Run} */
+  const branchOf = (id, { set }) =>
+    runOf(
+      channel,
+      id,
+      Object.keys(set ?? {}).some((key) => /^output(\.schema|\.file|$)/.test(key)) ? undefined : schema,
+    );
+
   return {
     id: run,
 
@@ -22,10 +33,10 @@ export function runOf(channel, run, schema) {
 
     async *events(options = {}) {
       const { signal } = checked("events", options, ["signal"]);
-      for (let [after, isRunning] = [0, false]; ; ) {
-        const page = await channel.call("events", { run, after, wait: isRunning }, signal);
+      for (let [after, writers, isRunning] = [0, {}, false]; ; ) {
+        const page = await channel.call("events", { run, after, writers, wait: isRunning }, signal);
         if (!page) return;
-        after = page.after;
+        ({ after, writers } = page);
         for (const event of page.events) {
           if (["started", "resumed", "ended"].includes(event.type)) isRunning = event.type !== "ended";
           signal?.throwIfAborted();
@@ -38,6 +49,17 @@ export function runOf(channel, run, schema) {
       return Buffer.from(await channel.call("output", { run, ...checked("output", options, ["format"]) }), "base64");
     },
 
+    async continue(text, options = {}) {
+      const order = { ...checked("continue", options, START_OPTIONS), cwd: process.cwd(), text };
+      return branchOf(await channel.call("continue", { ...order, run: name }), options);
+    },
+
+    async fork(options) {
+      const order = { ...checked("fork", options, ["step", "text", ...START_OPTIONS]), cwd: process.cwd() };
+      return branchOf(await channel.call("fork", { ...order, run }), options);
+    },
+
+    diff: () => channel.call("diff", { run }),
     partial: () => channel.call("partial", { run }),
     sources: () => channel.call("sources", { run }),
     show: () => channel.call("show", { run }),

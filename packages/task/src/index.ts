@@ -1,3 +1,4 @@
+export { Amendment } from "./amend.ts";
 export { type LoadedConfig, readConfig } from "./config.ts";
 export { readFileOrText, readText } from "./decode.ts";
 export { listEach, listPaths } from "./each.ts";

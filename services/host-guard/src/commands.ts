@@ -1,15 +1,18 @@
 import { randomUUID } from "node:crypto";
-import { Blobs, type Bus, type GuardRequest, Memory } from "@errand/bus";
+import { Blobs, type Bus, type GuardRequest, Journal, Memory } from "@errand/bus";
 import { agentOf, type Command, type Config, modelOf, type Plan, singleFlight } from "@errand/protocol";
 import type { Toolbox } from "@errand/toolhost";
+import { branch } from "./core/branch.ts";
+import { withOrigin } from "./core/branch-point.ts";
 import { resume } from "./core/control.ts";
 import { decide } from "./core/decide.ts";
-import { Forbidden } from "./core/decision.ts";
+import { type Decision, Forbidden } from "./core/decision.ts";
 import type { OutageOf } from "./core/fallback.ts";
 import { claim } from "./core/leases.ts";
 import { reserve } from "./core/money.ts";
 import { start } from "./core/start.ts";
 import type { FindHostConfig } from "./planning/host-config.ts";
+import { adoptFiles, readEarlierRun } from "./planning/origin.ts";
 import { budgetsIn, checkBudget, planRun, repinModels } from "./planning/plan.ts";
 import { pinPolicies } from "./planning/policies.ts";
 import { pinTools } from "./planning/sources.ts";
@@ -31,9 +34,9 @@ export function commandHandler(
   { loadConfig, findHostConfig }: Operator,
   toolbox: Toolbox,
 ): (id: string, request: GuardRequest) => Promise<unknown> {
-  async function prepare(id: string, command: Command<"start">): Promise<Plan> {
+  async function prepare(id: string, command: Command<"start">, earlier?: Plan): Promise<Plan> {
     const { configFile, replay, batch, stepwise } = command;
-    const plan = planRun(command, (await loadConfig()) ?? command.config, replay?.lineup);
+    const plan = planRun(command, (await loadConfig()) ?? command.config, replay?.lineup, earlier);
     const blobs = new Blobs(bus, id);
     const web = plan.web ? [fetchTool(plan.web)] : [];
     const tools = plan.sources?.length
@@ -59,8 +62,27 @@ export function commandHandler(
   const starting = singleFlight<void>();
 
   async function startRun(id: string, command: Command<"start">): Promise<"done"> {
-    await starting(id, () => prepare(id, command).then((plan) => actors.create(id, () => start(plan))));
+    const { from } = command;
+    await starting(id, async () => {
+      if (from) return startBranch(id, command, from);
+      const plan = await prepare(id, command);
+      await actors.create(id, () => start(plan));
+    });
     return "done";
+  }
+
+  async function startBranch(
+    id: string,
+    command: Command<"start">,
+    from: NonNullable<Command<"start">["from"]>,
+  ): Promise<void> {
+    // The command may be a repeat, and the earlier run may have changed or gone since the first.
+    if ((await new Journal(bus, id).lastSequence()) > 0) return;
+    const earlier = await readEarlierRun(bus, from.run, from.step);
+    const plan = withOrigin(await prepare(id, command, earlier.run.plan), earlier);
+    const decision = (): Decision<unknown> => branch(plan, earlier.point, from.text);
+    await adoptFiles(bus, id, plan, [...decision()]);
+    await actors.create(id, decision);
   }
 
   async function resumeRun(

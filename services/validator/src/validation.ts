@@ -48,7 +48,7 @@ export class Validation {
       candidate: { path, text: text.replace(/^\uFEFF/, ""), file },
       inputs: this.inputs,
       tools: { calls: this.subject.toolCalls ?? [], read: (ref: FileRef) => this.files.get(ref) },
-      hidden: (ref: FileRef) => new Blobs(bus, this.run, "hidden").get(ref),
+      hidden: (ref: FileRef) => new Blobs(bus, this.subject.hiddenIn ?? this.run, "hidden").get(ref),
     };
     // A candidate that has passed once may have been saved already, so it is not judged again. It is only read, for its
     // records.

@@ -15,12 +15,14 @@ import {
 } from "@errand/protocol";
 import { type LoadedTask, shown, withJob } from "@errand/task";
 import type { App } from "../app.ts";
+import { loadBranch } from "../branch.ts";
 import { checkOutFolder, checkRecordingFile } from "../destinations.ts";
 import type { GroupItem } from "../group-state/group.ts";
 import { loadTask, openJudge } from "../load.ts";
 import { type PreparedRun, prepareRun } from "../prepare.ts";
 import { saveRecording } from "../result.ts";
-import type { RunHandle } from "../run.ts";
+import { getRun, type RunHandle } from "../run.ts";
+import { Session } from "../session.ts";
 import {
   configOf,
   type GroupFiles,
@@ -42,11 +44,12 @@ export interface ComparisonRequest {
   repeat?: number;
   /** A folder for the models' replies. */
   record?: string;
+  from?: Comparison["from"];
 }
 
 /** Works out a new comparison's variants, and the names of its attempts. */
 export async function listAttempts(
-  { vary, repeat, record }: ComparisonRequest,
+  { vary, repeat, record, from }: ComparisonRequest,
   { choice, replay }: GroupSettings,
 ): Promise<{ work: Comparison; names: string[] }> {
   const variants = readVariants(vary, choice);
@@ -57,7 +60,7 @@ export async function listAttempts(
     notes: [...new Set(all.flat().flatMap(({ note }) => note ?? []))],
   };
   const rounds = repeat ?? (recordings ? Math.min(...recordings.counts) : DEFAULT_REPEAT);
-  const work: Comparison = { kind: "compare", variants, repeat: rounds, record, recordings };
+  const work: Comparison = { kind: "compare", variants, repeat: rounds, record, from, recordings };
   return { work, names: attemptNames(work) };
 }
 
@@ -80,6 +83,8 @@ export class ComparisonKind implements GroupKind {
     await using judge = openJudge();
     const tasks = new Map<string, LoadedTask>();
     const fetchPage = pageFetcherOf(app, spec);
+    await using session = work.from && (await Session.open(app));
+    const earlier = session && work.from && (await getRun(session.bus, work.from.run));
 
     /** @returns a prepared run for each of the variant's recordings, or a single live run */
     async function prepare(variant: Variant, place: string): Promise<PreparedRun[]> {
@@ -87,10 +92,20 @@ export class ComparisonKind implements GroupKind {
       const key = JSON.stringify(set);
       const recordings = recipe.replay ? await readRecordings(recipe.replay, variant) : [undefined];
       const flags = { set, input: recipe.input, recording: recordings[0], fetchPage };
-      const task = tasks.get(key) ?? (await loadTask(app, recipe.task, flags, judge));
+      const load = (): Promise<LoadedTask> =>
+        earlier
+          ? loadBranch(app, earlier, { ...flags, cwd: recipe.task, step: work.from?.step }, judge)
+          : loadTask(app, recipe.task, flags, judge);
+      const task = tasks.get(key) ?? (await load());
       tasks.set(key, task);
       const labels = { ...recipe.labels, ...Object.fromEntries(variant), variant: nameOf(variant) };
-      const setup = { loaded, labels, choice: recipe.replay ? recipe.choice : choice };
+      const setup = {
+        loaded,
+        labels,
+        choice: recipe.replay ? recipe.choice : choice,
+        from: work.from,
+        earlier: earlier?.state.plan,
+      };
       const prepared = [];
       for (const recording of recordings)
         prepared.push(await prepareRun(app, keptApart(task, place), { ...setup, recording }));

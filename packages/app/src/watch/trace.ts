@@ -1,5 +1,14 @@
 import { Blobs, type Bus } from "@errand/bus";
-import { activeMs, type Commit, type Event, type FileRef, ROOT_AGENT, type Run, toUsd } from "@errand/protocol";
+import {
+  activeMs,
+  type Commit,
+  type Event,
+  type FileRef,
+  ownEvents,
+  ROOT_AGENT,
+  type Run,
+  toUsd,
+} from "@errand/protocol";
 import { JournalReader } from "./journal-reader.ts";
 import { ModelCalls } from "./model-calls.ts";
 import { StepCounter } from "./steps.ts";
@@ -73,6 +82,7 @@ export class Trace {
   private add({ at, events }: Commit, run: Run): void {
     if (run !== this.run) this.begin(run);
     const ms = activeMs(run, at);
+    const own = new Set(ownEvents(events));
     for (const event of events) {
       const { agent, step } = this.steps.place(event);
       const moment = { number: this.moments.length + 1, at, ms, event, agent, step };
@@ -81,7 +91,7 @@ export class Trace {
       if (agent === undefined || step === undefined) continue;
       const { moments, timeline, calls } = this.track(agent);
       moments.push(moment);
-      timeline.add(event, ms, step);
+      if (own.has(event)) timeline.add(event, ms, step);
       calls.add(event, step);
     }
     const { spent = 0, unconfirmed = 0, reserved = 0 } = run.agents.get(ROOT_AGENT)?.family ?? {};

@@ -2,7 +2,7 @@ import type { App } from "@errand/app";
 import { checkOutFolder, checkRecordingFile } from "@errand/app/destinations";
 import { saveOutput, saveRecording } from "@errand/app/result";
 import type { RunHandle } from "@errand/app/run";
-import { type Commit, messageOf, UsageError } from "@errand/protocol";
+import { type Commit, messageOf, type RunSummary, UsageError } from "@errand/protocol";
 import { onInterruption } from "../signals.ts";
 import { showProgress } from "../view/progress.ts";
 import { renderReport } from "../view/report.ts";
@@ -41,12 +41,7 @@ export async function follow(
   flags: FollowFlags,
   begin: (onSubmit: () => void) => Promise<RunHandle>,
 ): Promise<number> {
-  const begun = Promise.withResolvers<RunHandle>();
-  const run = await begin(() => flags.detach || stopOnSignals(begun.promise));
-  begun.resolve(run);
-  if (!flags.detach) await watch(app, run);
-
-  const savedAt = await saveOutput(run, flags.out ?? app.outputsOf(run.id));
+  const { run, savedAt } = await seeThrough(app, flags, begin);
   if (flags.record) {
     await saveRecording(run, flags.record);
     tell(`Recorded in ${flags.record}`);
@@ -55,12 +50,30 @@ export async function follow(
   if (flags.json) printJson(summary);
   else
     print(`${process.stdout.isTTY ? "\n" : ""}${renderReport(app, run.state, summary, { savedAt, out: flags.out })}`);
-  if (summary.status === "waiting") return EXIT_WAITING;
-  return ["accepted", "unchecked", "running"].includes(summary.status) ? 0 : 1;
+  return exitCodeOf(summary);
+}
+
+export const exitCodeOf = ({ status }: RunSummary): number =>
+  status === "waiting" ? EXIT_WAITING : ["accepted", "unchecked", "running"].includes(status) ? 0 : 1;
+
+/** Like `follow`, but it leaves the report to the caller. It gives `signals` to a caller that outlasts the run. */
+export async function seeThrough(
+  app: App,
+  flags: FollowFlags,
+  begin: (onSubmit: () => void) => Promise<RunHandle>,
+): Promise<{ run: RunHandle; savedAt: string | undefined; signals: Disposable | undefined }> {
+  const begun = Promise.withResolvers<RunHandle>();
+  let signals: Disposable | undefined;
+  const run = await begin(() => {
+    if (!flags.detach) signals = stopOnSignals(begun.promise);
+  });
+  begun.resolve(run);
+  if (!flags.detach) await watch(app, run);
+  return { run, savedAt: await saveOutput(run, flags.out ?? app.outputsOf(run.id)), signals };
 }
 
 async function watch(app: App, run: RunHandle): Promise<void> {
-  using progress = showProgress(run.state);
+  using progress = showProgress(run.state, run.drafts());
   if (!run.state.plan.stepwise && !(process.stdin.isTTY && process.stderr.isTTY))
     return await run.settled(progress.update);
   // What a resume has changed is not in `state` yet.
@@ -74,8 +87,8 @@ async function watch(app: App, run: RunHandle): Promise<void> {
   await Promise.race([run.settled(update, prompt.staysOn), prompt.left]);
 }
 
-function stopOnSignals(begun: Promise<RunHandle>): void {
-  onInterruption((detail) => {
+function stopOnSignals(begun: Promise<RunHandle>): Disposable {
+  return onInterruption((detail) => {
     // The journal can show the stop, and this command close its connection, before the guard's answer is in.
     const stop = (run: RunHandle): Promise<unknown> =>
       run.interrupt(detail).catch((error: unknown) => run.state.ended ?? warn(messageOf(error)));

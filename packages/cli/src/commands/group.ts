@@ -7,6 +7,7 @@ import { resumeGroup } from "@errand/app/groups/resume";
 import { type GroupRequest, prepareGroup, startGroup } from "@errand/app/groups/start";
 import { type Batch, count, dollars, inert, oneLine, toUsd, UsageError } from "@errand/protocol";
 import { onInterruption } from "../signals.ts";
+import { withSubject } from "../subject.ts";
 import { batchView, type GroupView } from "../view/batch.ts";
 import { comparisonView } from "../view/comparison.ts";
 import { GroupProgress } from "../view/group-progress.ts";
@@ -39,10 +40,13 @@ export function runPipeline(app: App, path: string, flags: GroupFlags): Promise<
 export function compare(
   app: App,
   task: string,
-  flags: GroupFlags & { vary?: string[]; repeat?: number },
+  { step, ...flags }: Omit<GroupFlags, "step"> & { vary?: string[]; repeat?: number; step?: number },
 ): Promise<number> {
   const { vary = [], repeat, record } = flags;
-  return start(app, task, { vary, repeat, record }, flags);
+  if (step === undefined) return start(app, task, { vary, repeat, record }, flags);
+  return withSubject(app, task, (_, { id }) =>
+    start(app, ".", { vary, repeat, record, from: { run: id, step } }, flags),
+  );
 }
 
 async function start(app: App, task: string, work: GroupRequest["work"], flags: GroupFlags): Promise<number> {

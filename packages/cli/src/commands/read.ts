@@ -39,11 +39,12 @@ export async function runs(app: App, flags: JsonFlag & { limit?: number }): Prom
 }
 
 function row(summary: RunSummary): string[] {
-  const { id, task, startedAt, seconds, usd, unconfirmedUsd, replayed, labels, batch } = summary;
+  const { id, task, startedAt, seconds, usd, unconfirmedUsd, replayed, labels, batch, from } = summary;
   const notes = [
     ...(replayed ? ["replayed"] : []),
     ...(unconfirmedUsd > 0 ? [`+${dollars(unconfirmedUsd)} unconfirmed`] : []),
     ...(batch ? [batch] : []),
+    ...(from ? [`from ${from.run}`] : []),
     ...Object.entries(labels).map(([key, value]) => oneLine(`${key}=${value}`)),
   ];
   return [id, oneLine(task), stateOf(summary), localTime(startedAt), duration(seconds), dollars(usd), notes.join(" ")];
@@ -73,10 +74,20 @@ export const result = (app: App, id: string, flags: ResultFlags): Promise<number
     return printResult(run, flags);
   });
 
+async function printDifference(run: RunHandle, { json, out }: ResultFlags): Promise<number> {
+  if (out !== undefined) throw new UsageError("--diff prints the difference from the last output. Leave out --out.");
+  const difference = await (await import("@errand/app/difference")).readDifference(run);
+  if (difference === "") tell("The output is the same as the last.");
+  if (json) printJson(difference);
+  else process.stdout.write(process.stdout.isTTY ? inert(difference) : difference);
+  return 0;
+}
+
 async function printResult(run: RunHandle, { json, out, diff, sources, format }: ResultFlags): Promise<number> {
   const text = await run.output();
   const bytes = await run.binaryOutput();
   const file = run.state.plan.output?.file;
+  if (diff && run.state.plan.from && !run.state.plan.output?.changes) return printDifference(run, { json, out });
   if (diff && !run.state.plan.output?.changes) {
     throw new UsageError(`Run ${run.id} has no patch, since its task has no \`output.changes\`. Leave out --diff.`);
   }

@@ -94,6 +94,7 @@ export function addRuns(add: Add): void {
   const compareOptions = [
     repeated("--vary <KEY=A,B>", "values for a key of the task, or for parent-model or worker-model"),
     whole("--repeat <N>", "attempts for each variant (default: 5, or as many as were recorded)", 1, 1000),
+    whole("--step <N>", "take a run in place of the task, and fork it after this step for each attempt", 0, 1e9),
     budget("the most that the whole comparison may spend"),
     new Option("--out <DIR>", "write report.html, runs.csv, calls.csv and the charts there"),
     concurrency("attempts at once (default: 1)"),
@@ -131,6 +132,29 @@ export function addRuns(add: Add): void {
         return (await import("../commands/resume.ts")).resume(session, run, c.optsWithGlobals());
       }),
   );
+  const branchOptions = [
+    ...TASK_OPTIONS,
+    ...MODEL_OPTIONS,
+    repeated("--label <KEY=VALUE>", "label the new run"),
+    new Option("--id <KEY>", "the same key gives the same run"),
+    ...FOLLOW_OPTIONS,
+    new Option("--replay <FILE>", "take the models' replies from a recording"),
+  ];
+  add(
+    "continue <RUN> [TEXT]",
+    "ask a finished run for more, as a new run; with no text, a conversation",
+    'continue 3f9c2a71b0de "Leave out the internships."\n  errand continue 3f9c2a71b0de "Which pays best?" --set output=null',
+    branchOptions,
+    async (c, app) =>
+      (await import("../commands/continue.ts")).continueRun(app, subject(c), c.args[1], c.optsWithGlobals()),
+  );
+  add(
+    "fork <RUN> [TEXT]",
+    "keep a run's first steps, and go on in another way, as a new run",
+    "fork 3f9c2a71b0de --step 12 --parent-model cheap",
+    [whole("--step <N>", "how many of the parent's steps to keep", 0, 1e9).makeOptionMandatory(), ...branchOptions],
+    async (c, app) => (await import("../commands/branch.ts")).fork(app, subject(c), c.args[1], c.optsWithGlobals()),
+  );
   add(
     "reanchor <RUN>",
     "read the rules file again, and restate it to every agent",
@@ -166,7 +190,7 @@ export function addRuns(add: Add): void {
   );
   const resultOptions = [
     OUT,
-    new Option("--diff", "print its changes to a folder, as a patch for `git apply`"),
+    new Option("--diff", "print its changes to a folder as a patch, or a follow-up's difference from the last output"),
     sources().conflicts(["diff", "out"]),
     new Option("--format <FORMAT>", "convert its records").choices(ResultFormat.options).conflicts(["diff", "sources"]),
     new Option("--partial", "with `rows`: the rows that have a valid answer so far").conflicts([

@@ -1,3 +1,4 @@
+import type { Drafts } from "@errand/app/drafts";
 import { describeCall, progressLine, stepLine } from "@errand/app/watch/lines";
 import {
   type Agent,
@@ -11,6 +12,7 @@ import {
   dollars,
   duration,
   type Event,
+  inert,
   oneLine,
   ROOT_AGENT,
   type Run,
@@ -21,6 +23,7 @@ import {
 } from "@errand/protocol";
 import { createLogUpdate } from "log-update";
 import stringWidth from "string-width";
+import wrapAnsi from "wrap-ansi";
 import { paint, table, tell } from "./terminal.ts";
 
 const FRAME_MS = 100;
@@ -33,8 +36,10 @@ export interface Progress extends Disposable {
 }
 
 /** On stderr: a live tree for a terminal, and plain lines for anything else. */
-export function showProgress(run: Run): Progress {
-  return process.stderr.isTTY && process.env.TERM !== "dumb" && !run.plan.stepwise ? liveTree(run) : plainLines(run);
+export function showProgress(run: Run, drafts: Drafts): Progress {
+  return process.stderr.isTTY && process.env.TERM !== "dumb" && !run.plan.stepwise
+    ? liveTree(run, drafts)
+    : plainLines(run);
 }
 
 function plainLines(run: Run): Progress {
@@ -72,11 +77,19 @@ function rowsLines(run: Run): (event: Event) => string | undefined {
   };
 }
 
-function liveTree(run: Run): Progress {
+function liveTree(run: Run, drafts: Drafts): Progress {
+  // Some terminals report no size, and nothing at all would be drawn on those.
+  process.stderr.rows ||= 24;
+  process.stderr.columns ||= 80;
   const draw = createLogUpdate(process.stderr, { showCursor: true });
   const lastCalls = new Map<string, string>();
   let isPaused = false;
-  const timer = setInterval(() => isPaused || draw(renderTree(run, lastCalls, process.stderr)), FRAME_MS);
+  const timer = setInterval(() => {
+    if (isPaused) return;
+    const tree = renderTree(run, lastCalls, process.stderr);
+    draw([tree, ...draftLines(drafts.current, tree.split("\n").length, process.stderr)].join("\n"));
+    void drafts.refresh();
+  }, FRAME_MS);
   return {
     update({ events }) {
       for (const event of events) {
@@ -96,7 +109,7 @@ function liveTree(run: Run): Progress {
 
 function renderTree(run: Run, lastCalls: Map<string, string>, screen: NodeJS.WriteStream): string {
   const root = agentOf(run, ROOT_AGENT);
-  const width = (screen.columns || 80) - 1;
+  const width = screen.columns - 1;
   const lines = [
     ...(run.plan.rows ? roundLines(run) : agentLines(run, root, lastCalls, screen)),
     ...run.missingServices.map(describeMissingService),
@@ -104,6 +117,23 @@ function renderTree(run: Run, lastCalls: Map<string, string>, screen: NodeJS.Wri
   return [paint("bold", crop(budgetLine(run, root), width), screen), ...lines.map((line) => crop(line, width))].join(
     "\n",
   );
+}
+
+/** The end of the parent's reply so far, or else the last line of each other reply, in the rows that the tree leaves. */
+function draftLines(drafts: Map<string, string>, rowsUsed: number, screen: NodeJS.WriteStream): string[] {
+  const [width, room] = [screen.columns - 1, screen.rows - rowsUsed - 2];
+  if (drafts.size === 0 || room < 1) return [];
+  const wrap = (text: string, rows: number, columns: number): string[] =>
+    wrapAnsi(inert(text.slice(-rows * columns)), Math.max(1, columns), { hard: true, trim: false })
+      .split("\n")
+      .slice(-rows);
+  const own = drafts.get(ROOT_AGENT);
+  if (own) return ["", ...wrap(own, room, width)];
+  const others = [...drafts].slice(0, room);
+  return [
+    "",
+    ...others.map(([agent, text]) => `${agent}: ${wrap(oneLine(text.slice(-width)), 1, width - agent.length - 2)}`),
+  ];
 }
 
 function roundLines(run: Run): string[] {
@@ -116,7 +146,7 @@ function roundLines(run: Run): string[] {
 function agentLines(run: Run, root: Agent, lastCalls: Map<string, string>, screen: NodeJS.WriteStream): string[] {
   const all = [...branches(root, "", "")];
   // Where the screen is too short, those still at work keep their place.
-  const room = Math.max(1, (screen.rows || 24) - 5);
+  const room = Math.max(1, screen.rows - 5);
   const isBusy = ({ agent }: Branch): boolean => agent.phase !== "finished";
   const shown = all.length > room ? all.filter(isBusy).slice(0, room) : all;
 

@@ -50,22 +50,47 @@ export function renderReport(
   ]);
 }
 
+/** One turn of a conversation: the answer or the output, and the cost. A turn that failed gets its whole report. */
+export function renderTurn(
+  app: App,
+  run: Run,
+  summary: RunSummary,
+  savedAt: string | undefined,
+  totalUsd: number,
+): string {
+  const { id, answer, usd, warnings } = summary;
+  const cost = paint("dim", `This turn cost ${dollars(usd)}, and the conversation ${dollars(totalUsd)}. Run ${id}.`);
+  if (!hasPassed(summary)) return `${renderReport(app, run, summary)}\n${cost}`;
+  const said =
+    answer === null
+      ? [headline(summary), ...table(nextSteps(app, run, summary, savedAt).slice(0, -1))]
+      : [inert(answer)];
+  return [...said, ...[...warnings.map(inert), ...notes(run, summary)].map((line) => paint("yellow", line)), cost].join(
+    "\n",
+  );
+}
+
 const isFree = ({ reused, agents }: RunSummary): boolean => reused && agents.every(({ steps }) => steps === 0);
 
 function headline(summary: RunSummary): string {
-  const { id, task, status, output, repairs, seconds } = summary;
+  const { id, task, status, output, repairs, seconds, from } = summary;
   const facts = [
     output && `${output.records === null ? "" : `${count(output.records, "record")} in `}${oneLine(output.file)}`,
     status === "unchecked" && "the task names no output to check",
     repairs > 0 && count(repairs, "repair"),
     duration(seconds),
+    from && `from step ${from.step} of ${from.run}`,
   ];
   const colour = hasPassed(summary) ? "green" : status === "running" || status === "waiting" ? "cyan" : "red";
   return `${oneLine(task)} ${id} ${paint(colour, stateOf(summary))}: ${facts.filter(Boolean).join(", ")}`;
 }
 
 /** A table's workers, and the workers of any run that has many, are summed by model. An agent has a line for each of its models. */
-function renderBill({ agents, usd, replayed, rows: table }: RunSummary): string[] {
+function renderBill({ agents: all, from, usd, replayed, rows: table }: RunSummary): string[] {
+  // The workers that were kept from another run are on that run's bill.
+  const agents = all.filter(
+    (agent) => !from || agent.role === "parent" || agent.steps + agent.usd + agent.unconfirmedUsd > 0,
+  );
   const parts = agents.flatMap(
     (agent) =>
       agent.models?.map((part) => ({
@@ -122,6 +147,8 @@ function nextSteps(
   const steps = [];
   const store = run.plan.output?.store;
   if (status === "accepted") steps.push(["Output", savedAt ? oneLine(shown(savedAt)) : `errand result ${id}`]);
+  if (status === "accepted" && run.plan.from?.output && !run.plan.output?.changes)
+    steps.push(["Changes", `errand result ${id} --diff`]);
   if (status === "accepted" && store) steps.push(["Stored", `${describeStore(app, store)}, and read back`]);
   if (status === "running" || status === "waiting") steps.push(["Follow", resume], ["Cancel", `errand cancel ${id}`]);
   const raise = raiseFor(run);

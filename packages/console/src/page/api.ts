@@ -127,6 +127,8 @@ export interface Action<Body> {
   phase: "unsent" | "sending" | "slow" | "done" | "refused" | "unknown";
   isBusy: boolean;
   sent?: Body;
+  /** The body of the answer. */
+  answer?: string;
   problem?: Problem;
 }
 
@@ -136,8 +138,13 @@ export function useAction<Body extends object>(path: string): Action<Body> {
   async function send(sent: Body): Promise<void> {
     setState({ phase: "sending", sent });
     const init = { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(sent) };
-    const { problem } = await request(path, init, () => setState({ phase: "slow", sent }));
-    setState({ phase: !problem ? "done" : [0, 500].includes(problem.status) ? "unknown" : "refused", sent, problem });
+    const { problem, body: answer } = await request(path, init, () => setState({ phase: "slow", sent }));
+    setState({
+      phase: !problem ? "done" : [0, 500].includes(problem.status) ? "unknown" : "refused",
+      sent,
+      problem,
+      answer,
+    });
     news.dispatchEvent(new Event("acted"));
   }
   return { ...state, isBusy: state.phase === "sending" || state.phase === "slow", send };

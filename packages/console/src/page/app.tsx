@@ -57,7 +57,7 @@ export function App(): VNode {
 function Page({ path: [section, id, ...rest], query }: Route): VNode {
   if (section === undefined) return <Runs query={query} />;
   if (section === "batches" && id) return <Runs query={query} batch={id} />;
-  if (section === "runs" && id) return <Run id={id} path={rest} query={query} />;
+  if (section === "runs" && id) return <Run key={id} id={id} path={rest} query={query} />;
   if (section === "spend") return <Spend query={query} />;
   if (section === "inbox") return <Inbox />;
   return (

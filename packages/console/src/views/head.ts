@@ -1,3 +1,4 @@
+import { hasEarlierOutput } from "@errand/app/difference";
 import { type Raise, raiseFor } from "@errand/app/limits";
 import type { Moment, Trace } from "@errand/app/watch/trace";
 import { isFinal, type RunSummary, summarize } from "@errand/protocol";
@@ -8,6 +9,11 @@ export interface HeadView extends Omit<RunSummary, "agents" | "answer" | "inbox"
   inbox: Item[];
   goal: string;
   isOver: boolean;
+  hasOutput: boolean;
+  /** It has a parent, from whose steps another run can go on. */
+  hasParent: boolean;
+  /** Its output can be compared with an earlier run's. */
+  hasDifference: boolean;
   /** Why it is about to stop. */
   stopping: string | undefined;
   /** What the validator last found wrong, when that is what ended it. */
@@ -28,6 +34,9 @@ export function headView({ state: run, moments }: Trace): HeadView {
     ...summary,
     inbox: summary.inbox.map(itemOf),
     goal: run.plan.goal,
+    hasOutput: run.plan.output !== undefined,
+    hasParent: !run.plan.rows,
+    hasDifference: hasEarlierOutput(run),
     isOver: run.ended !== undefined && isFinal(run.ended.ending),
     stopping: run.stopping?.detail,
     problems: verdict?.kind === "failed" ? verdict.problems.filter((line) => !summary.detail?.includes(line)) : [],

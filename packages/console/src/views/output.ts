@@ -1,3 +1,4 @@
+import { readDifference } from "@errand/app/difference";
 import type { Trace } from "@errand/app/watch/trace";
 import {
   type Assurance,
@@ -51,6 +52,17 @@ export async function outputView(trace: Trace, { page }: Asked): Promise<OutputV
     first: (rows.page - 1) * RECORDS_A_PAGE + 1,
     rows: mapPage(rows, (values) => values.map(cellOf)),
   };
+}
+
+/** How a follow-up's or a fork's output differs from the last. */
+export interface DifferenceView {
+  lines: string[];
+  more: number;
+}
+
+export async function differenceView(trace: Trace): Promise<DifferenceView> {
+  const lines = linesOf(await readDifference(trace));
+  return { lines: lines.slice(0, LINES_A_PAGE), more: Math.max(0, lines.length - LINES_A_PAGE) };
 }
 
 const linesOf = (text: string): string[] => (text ? text.replace(/\n$/, "").split("\n") : []);

@@ -43,6 +43,10 @@ export class AnthropicReader implements Reader {
     }
   }
 
+  text(): string {
+    return Array.from(this.#blocks.values(), ({ block }) => (block.type === "text" ? asText(block.text) : "")).join("");
+  }
+
   body(message: Json): void {
     if (message.error) this.#error = message;
     for (const [index, block] of asObjects(message.content).entries()) this.#blocks.set(index, { block, input: [] });

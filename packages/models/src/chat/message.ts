@@ -35,6 +35,10 @@ export class Message {
     return [text, asText(delta.refusal), ...thinking, this.#addReasoning(delta), ...fragments].join("");
   }
 
+  get text(): string {
+    return this.#text;
+  }
+
   parts(): Part[] {
     const { reasoning, ...extra } = this.#extra;
     // `reasoning` only repeats the text of the details, or of `reasoning_content`.

@@ -39,6 +39,10 @@ export class ChatReader implements Reader {
     return this.#message.add(asObject(choice?.delta));
   }
 
+  text(): string {
+    return this.#message.text;
+  }
+
   done(): void {
     this.ended = true;
     this.#usageIsFinal = true;

@@ -12,6 +12,7 @@ export class ResponsesReader implements Reader {
   readonly #model: Model;
   readonly #items: Json[] = [];
   #response: Json | undefined;
+  #text = "";
   #error: Json | undefined;
 
   constructor(model: Model) {
@@ -34,7 +35,12 @@ export class ResponsesReader implements Reader {
       this.#items.push(asObject(event.item));
       return type;
     }
+    if (type === "response.output_text.delta") this.#text += asText(event.delta);
     return asText(event.delta);
+  }
+
+  text(): string {
+    return this.#text;
   }
 
   body(response: Json): void {

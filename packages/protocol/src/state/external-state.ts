@@ -10,7 +10,7 @@ export const newExternalState = (): ExternalState => ({
   responses: new Map(),
 });
 
-type ExternalEvent = Extract<Event, { type: `call.${string}` | `person.${string}` }>;
+type ExternalEvent = Exclude<Extract<Event, { type: `call.${string}` | `person.${string}` }>, { type: "call.kept" }>;
 
 export function foldExternal({ external }: Run, agent: Agent, event: ExternalEvent, at: number): void {
   const { key } = event;

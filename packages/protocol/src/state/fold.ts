@@ -8,6 +8,7 @@ import { inputTokens, type Nanos, noTokens, Tokens } from "../stored/money.ts";
 import { ownsGoal, roleIn } from "../stored/roles.ts";
 import { MEMORY_FOLDER } from "../stored/tools.ts";
 import { clip } from "../text.ts";
+import { foldBranched, foldKeptCall } from "./branch-state.ts";
 import { shareOf } from "./cascade.ts";
 import { newContextState, noteCacheUse, noteEdit, noteReanchor, noteRules } from "./context-state.ts";
 import { foldExternal, newExternalState, withdrawCalls } from "./external-state.ts";
@@ -50,6 +51,12 @@ export function fold(id: string, run: Run | undefined, event: Event, at: number)
   if (!run) throw new Error(`The journal of run ${id} opens with ${event.type}.`);
   run.updatedAt = at;
   switch (event.type) {
+    case "run.branched":
+      foldBranched(run, event);
+      break;
+    case "call.kept":
+      foldKeptCall(run, event);
+      break;
     case "run.stopping":
       run.stopping = event.stop;
       break;
@@ -110,7 +117,7 @@ export function fold(id: string, run: Run | undefined, event: Event, at: number)
   return run;
 }
 
-type AgentEvent = Exclude<Extract<Event, { agent: string }>, { type: "agent.created" }>;
+type AgentEvent = Exclude<Extract<Event, { agent: string }>, { type: "agent.created" | "call.kept" }>;
 
 function foldAgent(run: Run, agent: Agent, event: AgentEvent, at: number): void {
   if (isEntry(event)) agent.entries++;
@@ -155,6 +162,7 @@ function foldAgent(run: Run, agent: Agent, event: AgentEvent, at: number): void 
 
     case "agent.prompted":
       noteRules(run, agent, event);
+      agent.needsPrompt = false;
       break;
     case "agent.advised":
       break;
@@ -266,6 +274,7 @@ function newRun(id: string, { plan }: EventOf<"run.started">, at: number): Run {
     committing: false,
     missingServices: [],
     failedSubmits: 0,
+    keptWorkers: 0,
     agents: new Map(),
     attempts: new Map(),
   };
@@ -312,6 +321,8 @@ function addAgent(run: Run, event: EventOf<"agent.created">): void {
     entries: 0,
     commits: [],
     steps: 0,
+    keptSteps: 0,
+    needsPrompt: false,
     openCalls: [],
     delegations: new Map(),
     candidates: new Map(),

@@ -24,6 +24,10 @@ export function describeEvent(event: Event): string {
   switch (event.type) {
     case "run.started":
       return `started ${event.plan.name}, with ${modelName(event.plan.lineup.parent)} and ${usd(event.plan.limits.nanos)}`;
+    case "run.branched":
+      return "the steps above were kept from an earlier run, and this run's own work starts here";
+    case "call.kept":
+      return "the call had been made in the earlier run";
     case "run.stopping":
       return `stopping once the calls in flight have finished: ${event.stop.detail}`;
     case "run.ended":

@@ -189,6 +189,10 @@ export interface Agent {
   entries: number;
   commits: number[];
   steps: number;
+  /** How many of the steps were kept from another run. They count towards no limit. */
+  keptSteps: number;
+  /** The system text and the tools in the transcript are those of another run's task or model. */
+  needsPrompt: boolean;
   /** The tools that the last reply called and that have not been answered. */
   openCalls: string[];
   /**
@@ -245,6 +249,8 @@ export interface Run {
   committing: boolean;
   missingServices: RequiredService[];
   failedSubmits: number;
+  /** How many of the agents were kept from another run. They count towards no limit. */
+  keptWorkers: number;
   agents: Map<string, Agent>;
   attempts: Map<string, Attempt>;
 }
@@ -285,7 +291,7 @@ export const activeMs = (run: Run, now: number): number =>
 export const committed = ({ spent, unconfirmed, reserved }: Ledger): Nanos => spent + unconfirmed + reserved;
 
 export const stepLimit = (run: Run, agent: Agent): number =>
-  Math.min(run.limits.steps, agent.ceiling.steps ?? Infinity);
+  Math.min(agent.keptSteps + run.limits.steps, agent.ceiling.steps ?? Infinity);
 
 export const isWaiting = (agent: Agent): boolean =>
   agent.candidates.size > 0 ||

@@ -44,6 +44,8 @@ export const RunSummary = z.object({
   task: z.string(),
   labels: Labels,
   batch: z.string().nullable(),
+  /** Present only in a follow-up or a fork. `step` is how many of that run's parent's steps were kept. */
+  from: z.object({ run: z.string(), step: z.int() }).optional(),
   status: z.enum(["running", "waiting", "accepted", "unchecked", "rejected", "stopped", "failed", "cancelled"]),
   reason: z.string().nullable(),
   detail: z.string().nullable(),
@@ -75,6 +77,7 @@ export function summarize(run: Run, now: number): RunSummary {
     task: plan.name,
     labels: plan.labels,
     batch: plan.batch?.id ?? null,
+    ...(plan.from && { from: { run: plan.from.run, step: plan.from.step } }),
     status: ending?.status ?? "running",
     reason: ending && "reason" in ending ? ending.reason : null,
     detail: ending && "detail" in ending ? ending.detail : null,
@@ -118,7 +121,7 @@ export function summarizeAgent(run: Run, agent: Agent): AgentSummary {
     pool: agent.pool ?? null,
     model: modelName(agent.model),
     status: statusOf(run, agent),
-    steps: agent.steps,
+    steps: agent.steps - agent.keptSteps,
     usd: toUsd(agent.own.spent),
     unconfirmedUsd: toUsd(agent.own.unconfirmed),
     tokens: { ...agent.tokens },
@@ -164,7 +167,8 @@ function warningsOfOutput({ ended, reuse: { blanks = [] } }: Run): string[] {
   return describeEmptiness({ emptyOutput, emptyFields: emptyFields?.filter((field) => !blanks.includes(field)) });
 }
 
-function warningsOf({ id, outcome, leftRecordingAt, context }: Agent): string[] {
+function warningsOf({ id, outcome, leftRecordingAt, context, epoch, keptSteps }: Agent): string[] {
+  if (keptSteps > 0 && epoch === 0) return [];
   const warnings = [];
   if (leftRecordingAt !== undefined) {
     warnings.push(`${id} left the recording at step ${leftRecordingAt}: it was not sent what the recorded model was.`);

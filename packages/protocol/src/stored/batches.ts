@@ -63,6 +63,8 @@ export const Comparison = z.object({
   variants: z.array(Variant),
   repeat: z.int(),
   record: z.string().optional(),
+  /** Each attempt is a fork of this run, in place of a run of the task. */
+  from: z.object({ run: z.string(), step: z.int() }).optional(),
   /** In a replay, how many recordings each variant has, and the recordings' notes. */
   recordings: z.object({ counts: z.array(z.int()), notes: z.array(z.string()) }).optional(),
 });

@@ -4,7 +4,7 @@ import { ContextSettings } from "./context.ts";
 import { Allowance, Brief, Report } from "./delegation.ts";
 import { Advised, Answered, Edited, Prompted, Replied, Summarized, SummaryOrder, Switched, Told } from "./entries.ts";
 import { Asking, ExternalResult, OpenRequest, Response } from "./external.ts";
-import { FileRef } from "./files.ts";
+import { FileList, FileRef } from "./files.ts";
 import { ImageTotals } from "./images.ts";
 import { Failure } from "./model.ts";
 import { NewModels } from "./model-assignments.ts";
@@ -92,6 +92,17 @@ function event<Type extends string, Shape extends z.ZodRawShape>(
 
 export const Event = z.discriminatedUnion("type", [
   event("run.started", { plan: Plan }),
+  /**
+   * Ends the events that a follow-up or a fork has kept from another run, and says how its parent goes on. `measured` is
+   * the parent's last request, if the next request extends it.
+   */
+  event("run.branched", {
+    workspace: FileList,
+    written: names,
+    brief: Brief.optional(),
+    needsPrompt: z.boolean(),
+    measured: z.object({ bytes: z.number(), input: z.int(), output: z.int() }).optional(),
+  }),
   /** No new call goes out, and the run stops once the calls in flight have finished. */
   event("run.stopping", { stop: Stop }),
   event("run.ended", { ending: Ending, activeMs: z.number() }),
@@ -213,6 +224,8 @@ export const Event = z.discriminatedUnion("type", [
   /** Nobody knows whether the call took effect. Only an idempotent call is made `again`. */
   event("call.lost", { agent, key, detail: z.string(), again: z.boolean() }),
   event("call.finished", { agent, key, result: ExternalResult }),
+  /** A call that was made in the run that this one goes on from. */
+  event("call.kept", { agent, key, request: OpenRequest, starts: z.int(), result: ExternalResult.optional() }),
   event("person.asked", { agent, key, item: z.int(), asking: Asking }),
   event("person.responded", { agent, key, item: z.int(), response: Response, ticket: z.string() }),
 

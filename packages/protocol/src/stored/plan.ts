@@ -6,6 +6,7 @@ import { Labels } from "./labels.ts";
 import { ModelAssignments } from "./model-assignments.ts";
 import { Nanos } from "./money.ts";
 import { Mount } from "./mounts.ts";
+import { Origin } from "./origin.ts";
 import { Output } from "./output.ts";
 import { Rows } from "./rows.ts";
 import { UserTool } from "./tools.ts";
@@ -84,5 +85,6 @@ export const Plan = ResolvedTask.extend({
   budgets: Budgets.optional(),
   /** A person is asked before each call. */
   stepwise: z.boolean().optional(),
+  from: Origin.optional(),
 });
 export type Plan = z.infer<typeof Plan>;

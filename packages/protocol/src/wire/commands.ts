@@ -13,7 +13,7 @@ import { Model, ModelOutcome } from "../stored/model.ts";
 import { ModelAssignments, ModelChoice } from "../stored/model-assignments.ts";
 import { Nanos } from "../stored/money.ts";
 import { Grade, JsonSchema, Output, Verdict } from "../stored/output.ts";
-import { Limits, Plan, Replay, ResolvedTask, Skill } from "../stored/plan.ts";
+import { Limits, Plan, Replay, ResolvedTask, RunId, Skill } from "../stored/plan.ts";
 import { AgentRole } from "../stored/roles.ts";
 import { Round, Rows, RowsExamination, Tally } from "../stored/rows.ts";
 
@@ -63,6 +63,8 @@ export const Assignment = z.object({
   /** The model that writes the agent's summaries. */
   summarizer: Model,
   overflowed: z.boolean(),
+  /** The agent is to be given a new system text and new tools. */
+  needsPrompt: z.boolean().optional(),
   /** The agent's latest workers, and how many workers it has had. */
   workers: z.object({ total: z.int(), latest: z.array(z.object({ id: agent, status: z.string(), task: z.string() })) }),
   brief: Brief.optional(),
@@ -90,6 +92,8 @@ export const Examination = z.object({
   output: Output,
   inputs: FileList,
   ...Plan.pick({ mounts: true, sandboxMs: true }).shape,
+  /** The run under whose id the hidden checks are stored, if that is another run. */
+  hiddenIn: z.string().optional(),
   /** The calls of all the run's agents, in order, if a check takes their results as sources. */
   toolCalls: z.array(MadeCall).optional(),
   /** The candidate has passed already, and an earlier validator may have saved it. */
@@ -124,6 +128,8 @@ export const COMMANDS = {
       replay: Replay.extend({ lineup: ModelAssignments, seed: Rows.shape.seed }).optional(),
       batch: Membership.optional(),
       stepwise: z.boolean().optional(),
+      /** The run to go on from. With a `step` this is a fork, and without one a follow-up. */
+      from: z.object({ run: RunId, step: z.int().nonnegative().optional(), text: z.string().optional() }).optional(),
       /** The warnings from loading the task. */
       warnings: z.array(z.string()).optional(),
     }),

@@ -24,6 +24,10 @@ export const Start = z.object({
   replay: Text.optional(),
 });
 
+export const Continue = Start.omit({ task: true }).extend({ text: Text });
+
+export const Fork = Continue.extend({ text: Text.optional(), step: z.int().nonnegative() });
+
 export const OutputOptions = z.object({ format: ResultFormat.optional() });
 
 export const Resume = z.object({

@@ -1,4 +1,5 @@
 import { resolve } from "node:path";
+import { startBranch } from "@errand/app/branch";
 import { cancelRun } from "@errand/app/cancel";
 import { findRuns, listInbox } from "@errand/app/list";
 import { loadTask } from "@errand/app/load";
@@ -13,9 +14,10 @@ import { startRun } from "@errand/app/start";
 import type { Judge } from "@errand/checks";
 import { namesModel, UsageError, withLimits } from "@errand/protocol";
 import { parseOrExplain, readRecording } from "@errand/task";
+import type { z } from "zod";
 import type * as Wire from "../calls.ts";
 import type * as Library from "../types/index.d.ts";
-import { List, OutputOptions, Respond, Resume, Start, settingsOf, Text } from "./arguments.ts";
+import { Continue, Fork, List, OutputOptions, Respond, Resume, Start, settingsOf, Text } from "./arguments.ts";
 import type { BatchCalls } from "./batches.ts";
 import { pageOfEvents } from "./events.ts";
 import { unparsed } from "./values.ts";
@@ -39,6 +41,13 @@ export const runCalls = (shared: SharedSession, judge: Judge): Omit<Wire.Calls, 
     const prepared = await prepareRun(app, loaded, { loaded: await app.loadConfig(), choice, labels, recording });
     return shared.launch((session) => startRun(session, prepared, { key: id }));
   },
+
+  continue: async ({ run, ...args }) => branch(shared, judge, run, parseOrExplain(Continue, args, "continue()")),
+
+  fork: async ({ run, ...args }) => branch(shared, judge, run, parseOrExplain(Fork, args, "fork()")),
+
+  diff: ({ run: id }) =>
+    shared.whenSettled(id, async (run) => (await import("@errand/app/difference")).readDifference(run)),
 
   get: async ({ run }) => shared.withRun(parseOrExplain(Text, run, "get()"), ({ id }) => id),
 
@@ -65,7 +74,7 @@ export const runCalls = (shared: SharedSession, judge: Judge): Omit<Wire.Calls, 
 
   sources: ({ run: id }) => shared.whenSettled(id, (run) => readSources(run, judge)),
 
-  events: ({ run, after, wait }) => shared.use(({ bus }) => pageOfEvents(bus, run, after, wait)),
+  events: (args) => shared.use(({ bus }) => pageOfEvents(bus, args)),
 
   cancel: ({ run: id }) =>
     shared.withRun(id, async (run) => {
@@ -95,3 +104,15 @@ export const runCalls = (shared: SharedSession, judge: Judge): Omit<Wire.Calls, 
     await shared.launch((session) => respond(session, item, { verb, ...response }));
   },
 });
+
+async function branch(
+  shared: SharedSession,
+  judge: Judge,
+  run: string,
+  { id: key, cwd, inputs, set, parentModel, workerModel, replay, ...rest }: z.infer<typeof Continue | typeof Fork>,
+): Promise<string> {
+  const recording = replay === undefined ? undefined : await readRecording(resolve(cwd, replay));
+  const flags = { cwd, set: settingsOf(set), given: inputs && { inputs, folder: cwd }, recording };
+  const choice = { parent: parentModel, worker: workerModel };
+  return shared.launch((session) => startBranch(session, run, { ...rest, ...flags, choice, key }, judge));
+}

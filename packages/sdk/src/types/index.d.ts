@@ -38,6 +38,13 @@ export interface StartOptions {
   replay?: string | undefined;
 }
 
+export interface ForkOptions extends StartOptions {
+  /** How many of the parent's steps to keep. */
+  step: number;
+  /** What the parent is told before its next step. */
+  text?: string | undefined;
+}
+
 /** The options of `start` apply to every item, except that `id` names the batch. */
 export interface BatchOptions extends StartOptions {
   /** One input's name, and a glob, a folder or a list of the files to give as that input. */

@@ -1,3 +1,4 @@
+import type { ForkOptions, StartOptions } from "./index.js";
 import type { Limits } from "./task.js";
 
 export interface Run<Value = unknown> {
@@ -22,6 +23,12 @@ export interface Run<Value = unknown> {
     parentModel?: string | undefined;
     workerModel?: string | undefined;
   }): Promise<void>;
+  /** Starts a new run that goes on from this finished run, or from its latest follow-up if `get` was given its key. */
+  continue(text: string, options?: StartOptions): Promise<Run<Value>>;
+  /** Starts a new run that keeps the first steps of this run's parent. */
+  fork(options: ForkOptions): Promise<Run<Value>>;
+  /** For a follow-up or a fork: how its output differs from the last, as a unified diff. Waits as `result` does. */
+  diff(): Promise<string>;
   /** Ends the run for good. A run that is already over stays as it is. */
   cancel(): Promise<Summary>;
 }
@@ -37,6 +44,8 @@ export interface Summary {
   task: string;
   labels: Record<string, string>;
   batch: string | null;
+  /** Present only in a follow-up or a fork. `step` is how many steps were kept. */
+  from?: { run: string; step: number };
   status: Status;
   reason: string | null;
   /** The reason, as a sentence. */
@@ -125,6 +134,8 @@ export type RunEvent = { at: string; message: string } & (
   | { type: "started" | "resumed" }
   | { type: "ended"; status: Exclude<Status, "running">; reason: string | null }
   | { type: "delegated"; agent: string; task: string }
+  /** A piece of a reply that is being written, at `offset` in its text. Pieces are not stored, so only a live run has any. */
+  | { type: "text"; agent: string; text: string; offset: number }
   | { type: "replied"; agent: string; text: string; calls: { name: string; arguments: string }[] }
   | { type: "charged"; agent: string; usd: number }
   | { type: "switched"; agent: string; from: string; to: string }

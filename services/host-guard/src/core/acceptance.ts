@@ -60,6 +60,7 @@ export function* examine(run: Run, command: Command<"examine">): Decision<Answer
     inputs,
     mounts,
     sandboxMs,
+    hiddenIn: run.plan.from?.hiddenIn,
     toolCalls: standard.checks.some(readsSources) || run.plan.web ? madeCalls(run) : undefined,
     committing: run.committing,
     receipt,

@@ -132,7 +132,8 @@ function objection(run: Run, parent: Agent, delegation: Delegation): string | un
 }
 
 /** How many more workers a run may start. Judges do not count, since the repairs bound their number. */
-const roomFor = (run: Run): number => Math.max(0, run.limits.agents - run.agents.size + judgesOf(run).length);
+const roomFor = (run: Run): number =>
+  Math.max(0, run.limits.agents - run.agents.size + run.keptWorkers + judgesOf(run).length);
 
 function objectionToFanOut(run: Run, parent: Agent, delegation: Delegation, each: Each): string | undefined {
   const [items, room] = [each.items.length, roomFor(run)];
@@ -162,7 +163,8 @@ function objectionToReturn(
   }
   if (worker.role === "first-tier") return `${id} cannot be sent back. Start a new worker, with its files.`;
   if (worker.phase !== "finished") return `${id} is still at work.`;
-  if (worker.steps >= run.limits.steps) return `${id} has used all its ${run.limits.steps} steps. Start a new worker.`;
+  if (worker.steps - worker.keptSteps >= run.limits.steps)
+    return `${id} has used all its ${run.limits.steps} steps. Start a new worker.`;
   const grant = grantFor(run, parent, { tools, skills: skills ?? worker.skills });
   if (`${grant.skills}` !== `${worker.skills}`)
     return `${id} keeps its skills. Leave those out, or start a new worker.`;

@@ -61,6 +61,7 @@ export function* claim(
     context: contextOf(run, agent),
     summarizer: modelOf(agent, true),
     overflowed: agent.context.overflowed,
+    needsPrompt: agent.needsPrompt,
     workers: {
       total: workers.length,
       latest: workers

@@ -82,7 +82,7 @@ export function* reserve(
     yield* halt(
       run,
       agent,
-      { reason: "steps", detail: `${agent.id} reached its limit of ${count(steps, "step")}.` },
+      { reason: "steps", detail: `${agent.id} reached its limit of ${count(steps - agent.keptSteps, "step")}.` },
       now,
     );
     return "halt";

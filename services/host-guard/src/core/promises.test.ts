@@ -2,7 +2,15 @@
 import { activeMs, Commit, fold } from "@errand/protocol";
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { BATCH_MOVES, MOVES, REUSE_MOVES, REVIEW_MOVES, TOOL_MOVES, WEIGHTS } from "../../test/simulator/moves.ts";
+import {
+  BATCH_MOVES,
+  BRANCH_MOVES,
+  MOVES,
+  REUSE_MOVES,
+  REVIEW_MOVES,
+  TOOL_MOVES,
+  WEIGHTS,
+} from "../../test/simulator/moves.ts";
 import { checkPromises } from "../../test/simulator/promises.ts";
 import { model, World } from "../../test/simulator/world.ts";
 import { keepTime, recover } from "./control.ts";
@@ -97,17 +105,24 @@ test.each([
     reached: ["reuse.refused", "reused", "agent.reported", "budget"],
   },
   {
+    promise: "a follow-up or a fork pays for no kept step, and makes no call again",
+    features: { ...TOOLS, ...REVIEWS },
+    branches: true,
+    reached: ["run.branched", "call.kept", "agent.reported", "accepted"],
+  },
+  {
     promise: "the features keep their promises together",
     features: { ...TOOLS, ...BATCH, ...CASCADE, ...REUSE },
     reached: ["waiting", "budget", "reused", "accepted", "call.finished"],
   },
-])(`$promise (seed ${SEED})`, async ({ features, trials = TRIALS, reached }) => {
+])(`$promise (seed ${SEED})`, async ({ features, branches, trials = TRIALS, reached }) => {
   const possible = {
     ...MOVES,
     ...(features.hasTools && TOOL_MOVES),
     ...(features.batch && BATCH_MOVES),
     ...(features.reuse && REUSE_MOVES),
     ...(features.output && REVIEW_MOVES),
+    ...(branches && BRANCH_MOVES),
   };
   const names = Object.keys(possible).flatMap((name) => Array(WEIGHTS[name] ?? 1).fill(name));
   const anyNumber = fc.noBias(fc.nat(2 ** 24));

@@ -22,7 +22,7 @@ export function* start(plan: Plan): Decision<"done"> {
   return "done";
 }
 
-function rootGrant(plan: Plan): { tools: string[]; skills: string[] | undefined } {
+export function rootGrant(plan: Plan): { tools: string[]; skills: string[] | undefined } {
   const withheld: ToolName[] = ["report"];
   if (!plan.output) withheld.push("submit");
   if (!mayDelegate(plan)) withheld.push("delegate");

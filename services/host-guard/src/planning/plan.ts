@@ -17,6 +17,7 @@ import {
   nearest,
   type Output,
   type Plan,
+  type ResolvedTask,
   summaryModels,
   toNanos,
   UsageError,
@@ -25,13 +26,21 @@ import {
 /**
  * Pins a task to the operator's models, databases and budget. Throws a `UsageError` for anything that the user must
  * mend.
+ * @param earlier the plan of the run that this one goes on from
  */
 export function planRun(
   { job, labels, choice }: Pick<Command<"start">, "job" | "labels" | "choice">,
   config: Config,
   recorded?: ModelAssignments,
+  earlier?: Plan,
 ): Plan {
   checkBudget(job.limits, config);
+  const assign = (): ModelAssignments =>
+    assignModels(config, choice, {
+      workers: mayDelegate(job),
+      summaries: summaryModels(job.context),
+      judges: judgeModels(job.output),
+    });
   return {
     ...job,
     output: job.output && withDatabase(job.output, config),
@@ -39,13 +48,27 @@ export function planRun(
     memory: job.memory && nameFrom(job.memory, labels, "memory"),
     reuse: job.reuse && nameFrom(job.reuse, labels, "reuse"),
     budgets: budgetsIn(config),
-    lineup:
-      recorded ??
-      assignModels(config, choice, {
-        workers: mayDelegate(job),
-        summaries: summaryModels(job.context),
-        judges: judgeModels(job.output),
-      }),
+    // A replay's models have no addresses, so a run that goes on from a replay takes the config's.
+    lineup: recorded ?? (earlier && !earlier.replay ? keptModels(job, choice, earlier, assign) : assign()),
+  };
+}
+
+/** A follow-up or a fork keeps the earlier run's models, and asks the config only for those that it changes or adds. */
+function keptModels(
+  job: ResolvedTask,
+  choice: ModelChoice,
+  earlier: Plan,
+  assign: () => ModelAssignments,
+): ModelAssignments {
+  const { parent, pools, summarizers, judges = {} } = earlier.lineup;
+  const keepsPools = !choice.worker && pools.length > 0;
+  const keepsSummarizers = isDeepStrictEqual(summaryModels(job.context), summaryModels(earlier.context));
+  const keepsJudges = judgeModels(job.output).every(({ name }) => Object.hasOwn(judges, name));
+  return {
+    parent: choice.parent ? assign().parent : parent,
+    pools: !mayDelegate(job) ? [] : keepsPools ? pools : assign().pools,
+    summarizers: keepsSummarizers ? summarizers : assign().summarizers,
+    judges: keepsJudges ? earlier.lineup.judges : assign().judges,
   };
 }
 

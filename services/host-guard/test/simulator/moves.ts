@@ -1,5 +1,15 @@
 // What can happen next. Each move takes two random numbers, and does nothing if the world offers it nothing to do.
-import { activeMs, committed, costOf, inboxOf, lineage, REUSE_KEY, refOf, ToolName } from "@errand/protocol";
+import {
+  activeMs,
+  committed,
+  costOf,
+  inboxOf,
+  lineage,
+  REUSE_KEY,
+  refOf,
+  ToolName,
+  UsageError,
+} from "@errand/protocol";
 import { expect } from "vitest";
 import { settleReservation } from "../../src/budgets/reservations.ts";
 import { keepTime } from "../../src/core/control.ts";
@@ -24,7 +34,10 @@ export const MOVES = {
     const agent = world.run.agents.get(owner.agent);
     // A request only grows, and no tokenizer gives more than a token a byte.
     const summary = b % 11 === 0 ? { prompt: refOf("turns"), bytesMax: 100 } : undefined;
-    const earlier = summary ? undefined : world.requests.findLast((r) => r.agent === agent.id && !r.summary);
+    const earlier = summary
+      ? undefined
+      : (world.requests.findLast((r) => r.agent === agent.id && !r.summary) ??
+        (agent.parent ? undefined : world.keptRequest));
     const grown = b % 400;
     const [bytes, input] = [(earlier?.bytes ?? 0) + grown, (earlier?.input ?? 0) + grown];
     const { attempt, cap, epoch } = owner;
@@ -60,7 +73,7 @@ export const MOVES = {
       expect(activeMs(world.run, world.now)).toBeLessThan(
         Math.min(payer.ceiling.timeMs ?? Infinity, world.run.limits.timeMs),
       );
-      expect(agent.steps).toBeLessThan(world.run.limits.steps);
+      expect(agent.steps - agent.keptSteps).toBeLessThan(world.run.limits.steps);
       expect(payer.phase).not.toBe("finished");
     }
     expect(world.run.ended).toBeUndefined();
@@ -166,6 +179,24 @@ export const MOVES = {
       });
   },
 };
+export const BRANCH_MOVES = {
+  branch(world, a, b) {
+    const { steps } = world.run.agents.get("parent");
+    if (steps === 0 || (!world.run.ended && b % 4)) return;
+    try {
+      world.branch(a % 2 ? undefined : b % (steps + 1));
+    } catch (error) {
+      if (!(error instanceof UsageError)) throw error;
+      return;
+    }
+    const { agents, external, failedSubmits } = world.run;
+    const workers = [...agents.values()].slice(1);
+    expect(agents.get("parent")).toMatchObject({ phase: "queued", openCalls: [] });
+    expect(workers.filter(({ phase }) => phase !== "finished")).toEqual([]);
+    expect([external.open.size, external.reviewed.length, failedSubmits]).toEqual([0, world.keptCalls, 0]);
+  },
+};
+
 export const WEIGHTS = {
   claim: 7,
   reserve: 9,

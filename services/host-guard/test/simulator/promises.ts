@@ -47,7 +47,8 @@ function checkCore({ run, requests, saved }) {
     );
     must(!agent.written.has("made.txt") || agent.tools.includes("write_file"), "a file was written with no grant");
     must(
-      lineage(agent).length - 1 <= run.limits.depth && run.agents.size - judgesOf(run).length <= run.limits.agents,
+      lineage(agent).length - 1 <= run.limits.depth &&
+        run.agents.size - run.keptWorkers - judgesOf(run).length <= run.limits.agents,
       "there are too many agents",
     );
     must(agent.phase === "finished" || parent.phase !== "finished", "a worker outlived its parent");

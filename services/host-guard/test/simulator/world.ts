@@ -1,6 +1,8 @@
 import { DEFAULT_LIMITS, refOf, UsageError } from "@errand/protocol";
 import { budgetsOf } from "../../src/budgets/budgets.ts";
 import { addReservation, isCharge, settleReservation, whenRefused } from "../../src/budgets/reservations.ts";
+import { branch } from "../../src/core/branch.ts";
+import { earlierRun, withOrigin } from "../../src/core/branch-point.ts";
 import { decide, enact } from "../../src/core/decide.ts";
 import { Forbidden } from "../../src/core/decision.ts";
 import { waitIfStalled } from "../../src/core/external.ts";
@@ -34,6 +36,8 @@ export const model = (input) => ({
 export class World {
   draft = { id: "run", run: undefined, events: [] };
   journal = [];
+  /** The journals of the runs that this one goes on from. */
+  past = [];
   now = 0;
   owners = [];
   /** What the provider really did, whether or not the guard has heard. */
@@ -64,6 +68,25 @@ export class World {
       ...features,
     };
     this.enact(start(plan));
+  }
+
+  /**
+   * Leaves the run for a follow-up of it or, with a `step`, a fork. Nothing that was under way reaches the new run, and
+   * its bill starts empty.
+   */
+  branch(step) {
+    const commits = this.journal.map((commit) => JSON.parse(commit));
+    const earlier = earlierRun("run", commits, step);
+    const plan = withOrigin({ ...this.run.plan, limits: this.run.limits, reuse: undefined }, earlier);
+    // The new run's requests start with the last that was kept.
+    const { measured } = earlier.point.state.agents.get("parent") ?? {};
+    this.keptRequest = measured && { bytes: measured.bytes, input: measured.input };
+    this.keptCalls = earlier.point.state.external.reviewed.filter(({ starts }) => starts > 0).length;
+    this.past.push(...this.journal);
+    Object.assign(this, { journal: [], owners: [], requests: [], sent: [], calls: new Map() });
+    this.draft.run = undefined;
+    this.forgetCandidate();
+    this.enact(branch(plan, earlier.point, step === undefined ? "More." : undefined));
   }
 
   get run() {

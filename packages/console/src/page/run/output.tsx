@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import type { OutputView } from "../../views/output.ts";
+import type { DifferenceView, OutputView } from "../../views/output.ts";
 import { count } from "../format.ts";
 import { Card, Diff, Pager, Scrolling } from "../parts/layout.tsx";
 import { Empty, Pending } from "../parts/states.tsx";
@@ -33,6 +33,7 @@ export function Output({ run, query }: RunProps): VNode {
   return (
     <>
       {view.assurance && <AssuranceCard {...view.assurance} />}
+      {run.hasDifference && view.kind !== "diff" && <Difference run={run} />}
       <Card title={file?.path ?? "The model's last word"} aside={aside}>
         {view.kind === "table" && <Records table={view} chosen={chosen} onChoose={choose} />}
         {view.kind === "text" && <FileContent run={run.id} id={file?.id} view={view} />}
@@ -44,6 +45,19 @@ export function Output({ run, query }: RunProps): VNode {
         <Sources key={`${chosen.record} ${chosen.field}`} run={run} cell={chosen} onClose={() => choose(undefined)} />
       )}
     </>
+  );
+}
+
+function Difference({ run }: Pick<RunProps, "run">): VNode {
+  const { view, problem } = useRunView<DifferenceView>(run, "/difference");
+  if (!view) return <Pending problem={problem} />;
+  return (
+    <Card
+      title="Difference from the last output"
+      aside={view.more > 0 ? <span class="hint">and {count(view.more, "more line")}</span> : undefined}
+    >
+      {view.lines.length > 0 ? <Diff lines={view.lines} /> : <p>The output is the same as the last.</p>}
+    </Card>
   );
 }
 

@@ -5,7 +5,9 @@ import { Askings } from "../parts/asking.tsx";
 import { Cancel } from "../parts/cancel.tsx";
 import { Labels, Status, When } from "../parts/facts.tsx";
 import { NoSuchPage, Pending, Setback } from "../parts/states.tsx";
-import { link, type Route, useTitle } from "../route.ts";
+import { agentLink, link, type Route, useTitle } from "../route.ts";
+import { Branch } from "./branch.tsx";
+import { Drafts } from "./drafts.tsx";
 import { EventPage, Events } from "./events.tsx";
 import { FilePage, Files } from "./files.tsx";
 import { Notices } from "./notices.tsx";
@@ -45,10 +47,18 @@ export function Run({ id, path, query }: Route & { id: string }): VNode {
             {run.reused && <span class="tag">reused a script</span>}
             <When time={run.startedAt} />
             {run.batch && <a href={link(`/batches/${run.batch}`)}>{run.batch}</a>}
+            {run.from && (
+              <a href={agentLink(run.from.run, "parent", run.from.step)}>
+                from step {run.from.step} of {run.from.run}
+              </a>
+            )}
             <Labels labels={run.labels} />
           </div>
         </div>
-        {!run.isOver && <Cancel action={cancel} noun="run" />}
+        <div class="controls">
+          {run.hasParent && run.status !== "running" && run.status !== "waiting" && <Branch run={run} />}
+          {!run.isOver && <Cancel action={cancel} noun="run" />}
+        </div>
       </div>
       <Askings items={run.inbox} />
       <Notices run={run} resume={resume} isBrief={path.length > 0} />
@@ -61,6 +71,7 @@ export function Run({ id, path, query }: Route & { id: string }): VNode {
           </a>
         ))}
       </nav>
+      {run.status === "running" && <Drafts run={id} />}
       <Tab key={path.join("/")} path={path} run={run} query={query} />
     </>
   );

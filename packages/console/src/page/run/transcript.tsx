@@ -7,6 +7,7 @@ import { Cost, Status } from "../parts/facts.tsx";
 import { Card, Pager, Text } from "../parts/layout.tsx";
 import { Empty, Pending } from "../parts/states.tsx";
 import { agentLink, requestLink } from "../route.ts";
+import { Branch } from "./branch.tsx";
 import { CallFigures } from "./call.tsx";
 import { EventLink, FileLinks } from "./notes.tsx";
 import { ShownImages } from "./pictures.tsx";
@@ -54,7 +55,7 @@ export function Transcript({ run, query, agent }: RunProps & { agent: string }):
           <ContextChart run={run.id} agent={agent} calls={calls} height={130} />
         </Card>
       </div>
-      {calls.length === 0 && <Empty title={`${agent} has not called a model`} />}
+      {calls.length === 0 && !run.from && <Empty title={`${agent} has not called a model`} />}
       {steps.items.map((step) => (
         <StepCard key={step.step} run={run} agent={agent} step={step} isChosen={query.step === `${step.step}`} />
       ))}
@@ -89,6 +90,10 @@ function StepCard({ run, agent, step: { step, calls, passages }, isChosen }: Ste
         </div>
         {wasSent(true) && <a href={requestLink(run.id, agent, step, true)}>Summary's request</a>}
         {wasSent(false) && <a href={requestLink(run.id, agent, step)}>Exact request</a>}
+        {step <= (run.from?.step ?? 0) && agent === "parent" && <span class="tag">kept</span>}
+        {agent === "parent" && passages.some(({ type }) => type === "model.replied") && (
+          <Branch run={run} step={step} />
+        )}
       </header>
       {passages.map((passage, index) => (
         <PassageRow key={index} run={run.id} passage={passage} />
