@@ -66,7 +66,7 @@ task:
   limits.time: "Time running, with its unit, as in 90s or 1h30m. Default: 30m."
   limits.agents: "The parent and all its workers. Default: 32."
   limits.depth: "Levels of workers. Default: 1."
-  strategy: "delegate (the default): the parent may use workers. solo: it works alone. cascade: the cheap model tries first."
+  strategy: "delegate (the default): the parent may use workers. solo: it works alone. cascade: the cheap model tries first. recursive: adds background workers, messages, and code sessions that call models."
   cascade: The cheap model's share of the limits, under `strategy` cascade.
   cascade.usd: "The most that it may spend. Default: half of limits.usd."
   cascade.steps: "Its answered model calls. Default: limits.steps."

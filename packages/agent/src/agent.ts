@@ -29,7 +29,7 @@ export interface Runtime {
   draining: AbortSignal;
 }
 
-type LeasedCommand = "reserve" | "delegate" | "judge" | "reach" | "remember" | "leave";
+type LeasedCommand = "reserve" | "delegate" | "wait" | "message" | "judge" | "reach" | "remember" | "leave";
 
 /** An agent while this process has its lease. Nothing here outlives the lease, since the journal has it all. */
 export class Agent {

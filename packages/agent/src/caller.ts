@@ -1,12 +1,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Rendered, send } from "@errand/models";
 import {
+  type Answer,
   type Command,
   digest,
   type Model,
   type ModelOutcome,
   type Reply,
-  type Rules,
   secretVariables,
 } from "@errand/protocol";
 import type { Agent } from "./agent.ts";
@@ -17,6 +17,9 @@ const WAIT_MAX_MS = 1000;
 
 const onlyReads = ({ calls }: Reply): boolean =>
   calls.length > 0 && calls.every(({ name }) => name === "read_file" || name === "list_files");
+
+/** What the model must be told before its next request: new rules, or messages. */
+type News = Extract<Answer<"reserve">, { restate: unknown } | { unread: unknown }>;
 
 type Purpose = Pick<Command<"reserve">, "advice" | "summary">;
 
@@ -33,11 +36,11 @@ export class Caller {
    * Reserves, calls the model and records the result. The reply is journalled before any of its calls runs, unless they
    * only read.
    */
-  async attempt(request: Rendered, purpose: Purpose): Promise<ModelOutcome | { restate: Rules }> {
+  async attempt(request: Rendered, purpose: Purpose): Promise<ModelOutcome | News> {
     const { agent } = this;
     const { model, summarizer, plan } = agent.assignment;
-    const restate = await this.reserve(request, purpose);
-    if (restate) return { restate };
+    const news = await this.reserve(request, purpose);
+    if (news) return news;
     if (purpose.advice) agent.transcript.add({ type: "agent.advised", text: purpose.advice });
 
     const { outcome, offRecording } = plan.replay
@@ -50,8 +53,7 @@ export class Caller {
     return outcome;
   }
 
-  /** @returns the run's new rules, if the model must be told them before this request */
-  private async reserve({ body, cap, images }: Rendered, purpose: Purpose): Promise<Rules | undefined> {
+  private async reserve({ body, cap, images }: Rendered, purpose: Purpose): Promise<News | undefined> {
     const { agent } = this;
     const { recorder } = agent;
     if (recorder.recording) await recorder.recording;
@@ -71,7 +73,7 @@ export class Caller {
         await agent.leave({ kind: "drain" });
       }
       const answer = await agent.ask("reserve", command);
-      if ("restate" in answer) return answer.restate;
+      if ("restate" in answer || "unread" in answer) return answer;
       if ("nanosLeft" in answer) {
         this.attempts++;
         recorder.nanosLeft = answer.nanosLeft;

@@ -6,7 +6,7 @@ import { saveMemory } from "./memory.ts";
 import { fit, resultRoom } from "./results.ts";
 import { answerRows } from "./tools/answer.ts";
 import { readArguments } from "./tools/arguments.ts";
-import { DelegateArguments, delegationOf, renderOutcome } from "./tools/delegate.ts";
+import { delegateArguments, delegationOf, renderOutcome } from "./tools/delegate.ts";
 import { renderFanOut } from "./tools/each.ts";
 import { callUserTool, overruled } from "./tools/external.ts";
 import { builtInTool, TOOLS, toolsOnOffer } from "./tools/index.ts";
@@ -73,7 +73,7 @@ async function answerDelegations(agent: Agent, calls: OpenCall[]): Promise<void>
       continue;
     }
     try {
-      const { value, ignored } = readArguments("delegate", DelegateArguments, written);
+      const { value, ignored } = readArguments("delegate", delegateArguments(agent), written);
       asked.push({ key, delegation: await delegationOf(value, agent), ignored });
     } catch (error) {
       results.set(key, asResult(error));

@@ -83,7 +83,7 @@ const describeReuse = (isWorker: boolean): string =>
   (isWorker ? "Hand it over with the output." : "Give its path as `script` when you submit.");
 
 function describeFirstTier(outcome: DelegationOutcome): string {
-  if ("refused" in outcome) return "";
+  if (!("report" in outcome)) return "";
   const { worker, report } = outcome;
   return [
     `A cheaper model tried first, as ${worker}, and failed. ${report.summary}`,

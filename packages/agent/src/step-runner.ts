@@ -35,6 +35,10 @@ export class StepRunner {
       const outcome = await caller.attempt(renderRequest(agent.assignment.model, request), { advice: footer });
 
       if ("reply" in outcome) return transcript.add(repliedWith(outcome));
+      if ("unread" in outcome) {
+        agent.note(outcome.unread);
+        continue;
+      }
       if ("restate" in outcome) {
         agent.rules = outcome.restate;
         agent.note({ type: "agent.told", text: restatement(agent.rules), rules: agent.rules.revision });
@@ -74,7 +78,7 @@ export class StepRunner {
     const request = renderRequest(assignment.summarizer, requestFor(prompt, assignment.summarizer));
     for (;;) {
       const outcome = await this.caller.attempt(request, { summary });
-      const summarized = "restate" in outcome ? undefined : summarizedBy(outcome, summary);
+      const summarized = "charge" in outcome && summarizedBy(outcome, summary);
       if (!summarized) continue;
       transcript.add(summarized);
       return summarized;

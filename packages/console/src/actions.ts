@@ -5,6 +5,7 @@ import { getGroup } from "@errand/app/group-state/group";
 import { cancelGroup } from "@errand/app/groups/cancel";
 import { resumeGroup } from "@errand/app/groups/resume";
 import { openJudge } from "@errand/app/load";
+import { messageRun } from "@errand/app/message";
 import { respond } from "@errand/app/respond";
 import { resumeRun } from "@errand/app/resume";
 import { getRun } from "@errand/app/run";
@@ -25,6 +26,7 @@ const Setting = z
   );
 const FollowUp = z.object({ key: z.string(), text: z.string(), set: z.array(Setting), choice: ModelChoice }).partial();
 const Fork = FollowUp.extend({ step: z.int().nonnegative() });
+const Message = z.object({ text: z.string() });
 const Reply = Response.omit({ by: true });
 
 /** All that a person can do from the page. */
@@ -45,6 +47,11 @@ export function actions(app: App, model: ReadModel): Hono {
   }
 
   post("/runs/:id/cancel", async ({ bus }, id) => cancelRun(await getRun(bus, id)));
+
+  post("/runs/:id/message", async (session, id, body) => {
+    await messageRun(session, await getRun(session.bus, id), parseOrExplain(Message, body).text);
+    return undefined;
+  });
 
   post("/runs/:id/resume", async (session, id, body) => {
     const { limits, choice } = parseOrExplain(Resumption, body);

@@ -34,6 +34,7 @@ export * from "./state/transcript.ts";
 export * from "./stored/batches.ts";
 export * from "./stored/budgets.ts";
 export * from "./stored/context.ts";
+export * from "./stored/coordination.ts";
 export * from "./stored/delegation.ts";
 export * from "./stored/entries.ts";
 export * from "./stored/events.ts";

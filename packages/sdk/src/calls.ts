@@ -66,6 +66,7 @@ export interface Calls {
   result(_: { run: string }): Promise<Unparsed<Result>>;
   /** If nothing new has happened, it gives null or, with `wait`, waits until something does. */
   events(_: { run: string; after: number; wait: boolean; writers: Writers }): Promise<EventPage | null>;
+  message(_: { run: string; text: string }): Promise<void>;
   cancel(_: { run: string }): Promise<Summary>;
   resume(_: { run: string; limits?: Limits; parentModel?: string; workerModel?: string }): Promise<void>;
   inbox(_: object): Promise<InboxItem[]>;

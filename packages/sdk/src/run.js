@@ -63,6 +63,7 @@ export function runOf(channel, run, schema, name = run) {
     partial: () => channel.call("partial", { run }),
     sources: () => channel.call("sources", { run }),
     show: () => channel.call("show", { run }),
+    message: (text) => channel.call("message", { run, text }),
     cancel: () => channel.call("cancel", { run }),
     resume: async (options = {}) =>
       channel.call("resume", { run, ...checked("resume", options, ["limits", "parentModel", "workerModel"]) }),

@@ -15,7 +15,7 @@ import type { FindHostConfig } from "./planning/host-config.ts";
 import { adoptFiles, readEarlierRun } from "./planning/origin.ts";
 import { budgetsIn, checkBudget, planRun, repinModels } from "./planning/plan.ts";
 import { pinPolicies } from "./planning/policies.ts";
-import { pinTools } from "./planning/sources.ts";
+import { checkToolNames, pinTools } from "./planning/sources.ts";
 import { fetchTool } from "./planning/web.ts";
 import type { GuardParts } from "./reconciler.ts";
 import { recall, remember } from "./runs/memory.ts";
@@ -42,6 +42,7 @@ export function commandHandler(
     const tools = plan.sources?.length
       ? await pinTools(plan.sources, await findHostConfig(configFile), toolbox, web)
       : {};
+    checkToolNames(plan, tools.tools);
     const warnings = [...(command.warnings ?? []), ...(tools.warnings ?? [])];
     return {
       ...plan,

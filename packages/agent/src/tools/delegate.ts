@@ -3,8 +3,11 @@ import {
   type Delegation,
   type DelegationOutcome,
   Duration,
+  isRecursive,
   type Model,
   nearest,
+  RecursiveTool,
+  type Reported,
   ToolName,
   type ToolResult,
   toNanos,
@@ -22,7 +25,7 @@ const FILES_NAMED_MAX = 20;
 const USD_MAX = 1e6;
 const STEPS_MAX = 1e9;
 
-export const DelegateArguments = z.object({
+const DelegateArguments = z.object({
   task: z.string().min(1),
   context: z.string().optional(),
   files: z.array(z.string()).optional().describe("paths or globs; default: the inputs"),
@@ -45,9 +48,24 @@ export const DelegateArguments = z.object({
 
 const WithoutSkills = DelegateArguments.omit({ skills: true });
 
+const BACKGROUND = {
+  background: z.boolean().optional().describe("true to get its id at once, and its report from wait"),
+};
+const Recursive = DelegateArguments.extend(BACKGROUND);
+const RecursiveWithoutSkills = WithoutSkills.extend(BACKGROUND);
+type Arguments = z.infer<typeof Recursive>;
+
+export const delegateArguments = ({ assignment }: Agent): z.ZodType<Arguments> =>
+  isRecursive(assignment.plan) ? Recursive : DelegateArguments;
+
 export const delegateFor = (agent: Agent): Pick<Tool, "description" | "parameters"> => ({
   description: describeDelegate(agent),
-  parameters: agent.assignment.skills.length > 0 ? DelegateArguments : WithoutSkills,
+  parameters:
+    agent.assignment.skills.length > 0
+      ? delegateArguments(agent)
+      : isRecursive(agent.assignment.plan)
+        ? RecursiveWithoutSkills
+        : WithoutSkills,
 });
 
 function describeDelegate(agent: Agent): string {
@@ -70,14 +88,14 @@ function comparePrices(theirs: Model, mine: Model): string | undefined {
   return my > 0 ? `costs ${Number(((100 * their) / my).toPrecision(2))}% of what you do` : undefined;
 }
 
-export async function delegationOf(args: z.infer<typeof DelegateArguments>, agent: Agent): Promise<Delegation> {
+export async function delegationOf(args: Arguments, agent: Agent): Promise<Delegation> {
   const { workspace } = agent;
-  const { task, context, schema, pool, worker, limits = {} } = args;
+  const { task, context, schema, pool, worker, background, limits = {} } = args;
   if (args.each !== undefined && worker !== undefined)
     throw new ToolError('"each" starts new workers, so leave "worker" out.');
   const files = args.files && workspace.withTargets(args.files.flatMap((pattern) => workspace.require(pattern)));
   return {
-    brief: { task, context, files, schema },
+    brief: { task, context, files, schema, background },
     allowance: {
       nanos: limits.usd === undefined ? undefined : toNanos(limits.usd),
       steps: limits.steps,
@@ -100,19 +118,27 @@ function milliseconds(time: string): number {
 function toolsNamed({ assignment: { plan } }: Agent, written: string): string[] {
   // OpenAI's models know their tools under this prefix.
   const name = written.replace(/^functions\./, "");
-  const known = [...ToolName.options, ...(plan.tools ?? []).map((tool) => tool.name)];
+  const added = isRecursive(plan) ? RecursiveTool.options : [];
+  const known = [...ToolName.options, ...added, ...(plan.tools ?? []).map((tool) => tool.name)];
   if (known.includes(name)) return [name];
   const ofSource = plan.tools?.filter(({ source }) => source === name) ?? [];
   if (ofSource.length > 0) return ofSource.map((tool) => tool.name);
   throw new ToolError(`There is no tool "${written}" to grant; the nearest is ${nearest(written, known)}.`);
 }
 
-/** What the host knows comes before what the worker says, so that a cut takes the worker's words first. */
 export function renderOutcome(agent: Agent, asked: Delegation, outcome: DelegationOutcome): ToolResult {
   if ("refused" in outcome) return { text: `Error: ${outcome.refused}`, isError: true };
-  const { worker, steps, nanos, report } = outcome;
+  if ("started" in outcome) return { text: JSON.stringify({ worker: outcome.started, status: "running" }) };
+  const withheld = asked.tools?.filter((name) => name !== "report" && !agent.assignment.tools.includes(name));
+  return { text: JSON.stringify(renderReport(outcome, withheld)) };
+}
+
+/**
+ * What the host knows comes before what the worker says, so that a cut takes the worker's words first.
+ * @param withheld the tools that the parent asked for and could not grant
+ */
+export function renderReport({ worker, steps, nanos, report }: Reported, withheld: string[] = []): object {
   const { status, files, facts, byHost, summary, data, checked, unsure } = report;
-  const withheld = asked.tools?.filter((name) => name !== "report" && !agent.assignment.tools.includes(name)) ?? [];
   const host = [
     ...(byHost ? [summary] : []),
     ...(report.effects?.map((call) => `It had called ${call}`) ?? []),
@@ -120,7 +146,7 @@ export function renderOutcome(agent: Agent, asked: Delegation, outcome: Delegati
     ...(withheld.length > 0 ? [`It was not granted ${withheld.join(", ")}, which you do not have.`] : []),
     ...(files.length > FILES_NAMED_MAX ? [`There are ${files.length} files under ${worker}/.`] : []),
   ];
-  const rendered = {
+  return {
     worker,
     status,
     files: files.slice(0, FILES_NAMED_MAX).map((path) => `${worker}/${path}`),
@@ -132,5 +158,4 @@ export function renderOutcome(agent: Agent, asked: Delegation, outcome: Delegati
     unsure,
     data,
   };
-  return { text: JSON.stringify(rendered) };
 }

@@ -83,6 +83,8 @@ function inChunks(lines: string[], chunk: number): string[] {
 
 /** The result of a fan-out. Its length does not grow with the number of items, because the reports go into one file. */
 export async function renderFanOut(agent: Agent, key: string, outcomes: DelegationOutcome[]): Promise<ToolResult> {
+  const started = outcomes.flatMap((outcome) => ("started" in outcome ? outcome.started : []));
+  if (started.length > 0) return { text: JSON.stringify({ workers: started, status: "running" }) };
   const reported = outcomes.flatMap((outcome) => ("worker" in outcome ? outcome : []));
   const valueOfLine = (line: string): unknown =>
     agent.workspace.refs.has(line) || unquote(line) === line ? line : parseExactly(line);

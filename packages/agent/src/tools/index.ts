@@ -1,8 +1,9 @@
-import { ANSWER_TOOL, ToolDefinition, ToolName, VERDICT_TOOL } from "@errand/protocol";
+import { ANSWER_TOOL, RecursiveTool, ToolDefinition, ToolName, VERDICT_TOOL } from "@errand/protocol";
 import type { Agent } from "../agent.ts";
 import { answerDefinition } from "./answer.ts";
 import { shapeOf } from "./arguments.ts";
 import { runCode } from "./code.ts";
+import { RECURSIVE_TOOLS } from "./coordination.ts";
 import { delegateFor } from "./delegate.ts";
 import { ask } from "./external.ts";
 import { editFile, listFiles, readFile, search, writeFile } from "./files.ts";
@@ -32,6 +33,8 @@ export const TOOLS: Record<Exclude<ToolName, "delegate">, Tool> = {
 /** The built-in tool that a name stands for in an agent's calls. */
 export function builtInTool({ assignment }: Agent, name: string): Tool | undefined {
   if (assignment.rubric && name === VERDICT_TOOL) return verdict;
+  const { data: added } = RecursiveTool.safeParse(name);
+  if (added) return RECURSIVE_TOOLS[added];
   const { data: known } = ToolName.safeParse(name);
   return known && known !== "delegate" ? TOOLS[known] : undefined;
 }

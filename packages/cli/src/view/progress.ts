@@ -194,6 +194,7 @@ function actionOf(run: Run, agent: Agent, calls: string | undefined): string {
   const outside = agent.external.values().find(({ result }) => !result);
   if (outside) return outside.asking ? "waiting for a person" : (calls ?? "calling a tool");
   if (agent.review && !run.ended) return "waiting for the judge";
+  if (agent.wait?.workers.length === 0 && !run.ended) return "waiting for a message";
   if (agent.phase === "idle" && !run.ended) return "waiting for its workers";
   if (agent.phase !== "leased") return summarizeAgent(run, agent).status;
   if (agent.retryAt > Date.now()) return `waiting to try again (${agent.failures.at(-1)})`;

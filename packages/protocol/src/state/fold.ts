@@ -1,4 +1,5 @@
 import { UNCUT } from "../stored/context.ts";
+import type { Report } from "../stored/delegation.ts";
 import { isEntry } from "../stored/entries.ts";
 import { type Commit, type Event, type EventOf, isFinal } from "../stored/events.ts";
 import { applyChanges } from "../stored/files.ts";
@@ -11,6 +12,7 @@ import { clip } from "../text.ts";
 import { foldBranched, foldKeptCall } from "./branch-state.ts";
 import { shareOf } from "./cascade.ts";
 import { newContextState, noteCacheUse, noteEdit, noteReanchor, noteRules } from "./context-state.ts";
+import { dropWait, foldCoordination, handOverFiles } from "./coordination-state.ts";
 import { foldExternal, newExternalState, withdrawCalls } from "./external-state.ts";
 import { billOf, noteSwitch, summarizerIn } from "./model-state.ts";
 import { foldReuse } from "./reuse-state.ts";
@@ -30,6 +32,14 @@ import {
 import { isOutage } from "./summarizing.ts";
 
 const TASK_GIST_MAX = 100;
+
+const CANCELLED: Report = {
+  status: "partial",
+  summary: "It was still at work when your earlier work ended, so it was stopped.",
+  byHost: true,
+  files: [],
+  facts: [],
+};
 
 /** Folds one commit into a run, in place. The first commit creates the run. */
 export function foldCommit(id: string, before: Run | undefined, commit: Commit, sequence: number): Run {
@@ -158,6 +168,13 @@ function foldAgent(run: Run, agent: Agent, event: AgentEvent, at: number): void 
       break;
     case "agent.cancelled":
       finish(run, agent, "cancelled");
+      // A parent that goes on, as in a follow-up, may still wait for this worker.
+      agent.reported = { worker: agent.id, report: CANCELLED, steps: agent.steps, nanos: agent.family.spent };
+      break;
+    case "message.sent":
+    case "wait.started":
+    case "wait.ended":
+      foldCoordination(run, agent, event);
       break;
 
     case "agent.prompted":
@@ -181,6 +198,7 @@ function foldAgent(run: Run, agent: Agent, event: AgentEvent, at: number): void 
     case "agent.told":
       noteRules(run, agent, event);
       if (event.briefed) agent.brief = undefined;
+      agent.unread.splice(0, event.messages ?? 0);
       break;
     case "model.replied":
       agent.steps++;
@@ -189,6 +207,8 @@ function foldAgent(run: Run, agent: Agent, event: AgentEvent, at: number): void 
       agent.delegations.clear();
       agent.verdicts.clear();
       agent.external.clear();
+      agent.sent.clear();
+      agent.waits.clear();
       forgetSetbacks(agent);
       break;
     case "tool.answered":
@@ -277,6 +297,8 @@ function newRun(id: string, { plan }: EventOf<"run.started">, at: number): Run {
     keptWorkers: 0,
     agents: new Map(),
     attempts: new Map(),
+    waiters: new Set(),
+    messageIds: new Set(),
   };
 }
 
@@ -329,6 +351,13 @@ function addAgent(run: Run, event: EventOf<"agent.created">): void {
     verdicts: new Map(),
     review: undefined,
     external: new Map(),
+    sent: new Set(),
+    waits: new Map(),
+    wait: undefined,
+    unread: [],
+    isOutstanding: false,
+    isStopped: false,
+    reported: undefined,
     own: { spent: 0, unconfirmed: 0, reserved: 0 },
     family: { spent: 0, unconfirmed: 0, reserved: 0 },
     tokens: noTokens(),
@@ -367,20 +396,21 @@ function brief(agent: Agent, { key, brief, allowance }: EventOf<"agent.briefed">
   agent.item = brief.item;
   agent.schema = brief.schema ?? agent.schema;
   forgetSetbacks(agent);
-  parent.delegations.set(key, undefined);
+  agent.isOutstanding = brief.background ?? false;
+  agent.isStopped = false;
+  agent.reported = undefined;
+  parent.delegations.set(key, brief.background ? { started: agent.id } : undefined);
 }
 
 function report(run: Run, agent: Agent, { report }: EventOf<"agent.reported">): void {
   const parent = parentOf(agent);
   finish(run, agent, { status: report.status, summary: report.byHost ? report.summary : "", byHost: report.byHost });
-  for (const path of report.files) {
-    const ref = agent.workspace.get(path);
-    if (!ref) continue;
-    parent.workspace.set(`${agent.id}/${path}`, ref);
-    parent.written.add(`${agent.id}/${path}`);
-  }
   const { id: worker, steps, family, item } = agent;
-  parent.delegations.set(agent.key ?? "", { worker, report, steps, nanos: family.spent, item });
+  agent.reported = { worker, report, steps, nanos: family.spent, item };
+  // The parent of a background worker may be at work, and its files must not change under it.
+  if (agent.isOutstanding) return;
+  handOverFiles(agent, parent);
+  parent.delegations.set(agent.key ?? "", agent.reported);
   if (agent.role === "first-tier") handOver(run, agent, parent);
 }
 
@@ -398,6 +428,7 @@ function handOver(run: Run, firstTier: Agent, parent: Agent): void {
 
 function finish(run: Run, agent: Agent, outcome: Agent["outcome"]): void {
   withdrawCalls(run, agent);
+  dropWait(run, agent);
   agent.phase = "finished";
   agent.outcome = outcome;
   agent.delegations.clear();

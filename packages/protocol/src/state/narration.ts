@@ -11,6 +11,12 @@ import { describeMissingService } from "./summary.ts";
 
 const RESPONDED = { approve: "approved", deny: "denied", answer: "answered" };
 
+const WAIT_ENDINGS = {
+  reports: "has the reports that it waited for",
+  message: "woken by a message",
+  deadlock: "woken, since every agent was waiting for another",
+};
+
 const PURPOSES: Record<Purpose, string> = {
   first: "asking",
   again: "asking again, each row alone",
@@ -84,7 +90,7 @@ export function describeEvent(event: Event): string {
     case "agent.created":
       return `created${event.pool ? ` in the pool ${event.pool}` : ""}, with ${event.tools.join(", ")}`;
     case "agent.briefed":
-      return `briefed: ${event.brief.task}`;
+      return `briefed${event.brief.background ? ", in the background" : ""}: ${event.brief.task}`;
     case "delegation.refused":
       return `could not delegate: ${event.refused}`;
     case "agent.queued":
@@ -97,6 +103,14 @@ export function describeEvent(event: Event): string {
       return [`reported ${event.report.status}: ${event.report.summary}`, ...event.report.facts].join("\n");
     case "agent.cancelled":
       return "cancelled";
+    case "message.sent":
+      return `has a message from ${event.message.from}: ${event.message.text}`;
+    case "wait.started": {
+      const { until, workers } = event.wait;
+      return `${until === "stop" ? "stops" : "waits for"} ${workers.join(until === "any" ? " or " : ", ") || "a message"}`;
+    }
+    case "wait.ended":
+      return WAIT_ENDINGS[event.cause];
     case "agent.prompted":
       return `system: ${event.system}`;
     case "agent.told":

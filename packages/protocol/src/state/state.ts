@@ -1,7 +1,8 @@
 import { z } from "zod";
 import type { BudgetReservation, Budgets, Membership } from "../stored/budgets.ts";
 import { type ContextSetting, type ContextSettings, UNCUT } from "../stored/context.ts";
-import type { Allowance, Brief, DelegationOutcome, Report } from "../stored/delegation.ts";
+import type { Message, Wait, WaitResult } from "../stored/coordination.ts";
+import type { Allowance, Brief, DelegationOutcome, Report, Reported } from "../stored/delegation.ts";
 import type { SummaryOrder } from "../stored/entries.ts";
 import type { Candidate, Ending, RequiredService, Stop } from "../stored/events.ts";
 import type { Asking, ExternalResult, OpenRequest, Response } from "../stored/external.ts";
@@ -204,6 +205,16 @@ export interface Agent {
   verdicts: Map<string, Verdict>;
   review: ReviewState | undefined;
   external: Map<string, ExternalCall>;
+  /** The messages that the last reply's calls have sent, and their waits that are over, by key. */
+  sent: Set<string>;
+  waits: Map<string, WaitResult>;
+  wait: (Wait & { key: string }) | undefined;
+  unread: Message[];
+  /** The worker is in the background, and its parent has not had its report. */
+  isOutstanding: boolean;
+  /** The worker's parent has asked to stop it. */
+  isStopped: boolean;
+  reported: Reported | undefined;
 
   own: Ledger;
   /** The money of the agent and all its descendants. For the root agent, this is the whole run's money. */
@@ -253,6 +264,10 @@ export interface Run {
   keptWorkers: number;
   agents: Map<string, Agent>;
   attempts: Map<string, Attempt>;
+  /** The agents that are in a `wait`. */
+  waiters: Set<Agent>;
+  /** The ids of the messages that people have sent. */
+  messageIds: Set<string>;
 }
 
 export function agentOf(run: Run, id: string): Agent {
@@ -296,5 +311,6 @@ export const stepLimit = (run: Run, agent: Agent): number =>
 export const isWaiting = (agent: Agent): boolean =>
   agent.candidates.size > 0 ||
   agent.review !== undefined ||
+  agent.wait !== undefined ||
   agent.external.values().some(({ result }) => result === undefined) ||
   agent.delegations.values().some((outcome) => outcome === undefined);

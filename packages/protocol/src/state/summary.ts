@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { RequiredService } from "../stored/events.ts";
+import { isFinal, type RequiredService } from "../stored/events.ts";
 import { InboxItem } from "../stored/external.ts";
 import { Labels } from "../stored/labels.ts";
 import { modelName } from "../stored/model.ts";
@@ -97,6 +97,7 @@ export function summarize(run: Run, now: number): RunSummary {
       ...run.missingServices.map(describeMissingService),
       ...run.agents.values().flatMap(warningsOf),
       ...new Set(run.memoryConflicts),
+      ...warningsOfMessages(run),
       ...warningsOfReuse(run),
       ...warningsOfOutput(run),
       ...(ending?.status === "accepted" && ending.note ? [`The model notes: ${ending.note}`] : []),
@@ -151,6 +152,16 @@ export function statusOf(run: Run, { outcome, phase }: Agent): string {
   return phase === "leased" ? "running" : phase === "queued" ? "queued" : "waiting";
 }
 
+/** In a cascade, a person's message goes to both models, and only the last to work needs to read it. */
+function warningsOfMessages(run: Run): string[] {
+  if (!run.ended || !isFinal(run.ended.ending)) return [];
+  const root = agentOf(run, ROOT_AGENT);
+  const { unread } = (root.epoch === 0 && root.children.find(({ role }) => role === "first-tier")) || root;
+  return unread
+    .filter(({ sender }) => sender === "person")
+    .map(({ from, text }) => `The run ended before it read this message from ${from}: ${text}`);
+}
+
 function warningsOfReuse({ reuse: { problem, blanks = [] } }: Run): string[] {
   if (problem) return [`No script was kept. ${problem}`];
   if (blanks.length === 0) return [];
@@ -167,13 +178,14 @@ function warningsOfOutput({ ended, reuse: { blanks = [] } }: Run): string[] {
   return describeEmptiness({ emptyOutput, emptyFields: emptyFields?.filter((field) => !blanks.includes(field)) });
 }
 
-function warningsOf({ id, outcome, leftRecordingAt, context, epoch, keptSteps }: Agent): string[] {
+function warningsOf({ id, outcome, isStopped, leftRecordingAt, context, epoch, keptSteps }: Agent): string[] {
   if (keptSteps > 0 && epoch === 0) return [];
   const warnings = [];
   if (leftRecordingAt !== undefined) {
     warnings.push(`${id} left the recording at step ${leftRecordingAt}: it was not sent what the recorded model was.`);
   }
   if (context.summaryProblem) warnings.push(`A summary for ${id} was not used. ${context.summaryProblem}`);
-  if (typeof outcome === "object" && outcome.byHost) warnings.push(`${id} was ended by the host. ${outcome.summary}`);
+  if (typeof outcome === "object" && outcome.byHost && !isStopped)
+    warnings.push(`${id} was ended by the host. ${outcome.summary}`);
   return warnings;
 }

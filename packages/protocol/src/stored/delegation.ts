@@ -16,6 +16,8 @@ export const Brief = z.object({
   item: z.string().optional(),
   /** The rows to answer, in a task with `rows`. */
   rows: z.array(z.int()).optional(),
+  /** The parent goes on at once, and gets the report from `wait` or `stop`. */
+  background: z.boolean().optional(),
 });
 export type Brief = z.infer<typeof Brief>;
 
@@ -50,8 +52,17 @@ export const Report = z.object({
 });
 export type Report = z.infer<typeof Report>;
 
-export const DelegationOutcome = z.union([
-  z.object({ refused: z.string() }),
-  z.object({ worker: z.string(), report: Report, steps: z.int(), nanos: Nanos, item: z.string().optional() }),
-]);
+export const Reported = z.object({
+  worker: z.string(),
+  report: Report,
+  steps: z.int(),
+  nanos: Nanos,
+  item: z.string().optional(),
+});
+export type Reported = z.infer<typeof Reported>;
+
+export const Refused = z.object({ refused: z.string() });
+
+/** `started` is the id of a worker in the background. */
+export const DelegationOutcome = z.union([Refused, Reported, z.object({ started: z.string() })]);
 export type DelegationOutcome = z.infer<typeof DelegationOutcome>;

@@ -16,6 +16,8 @@ export const Told = z.object({
   type: z.literal("agent.told"),
   text: z.string(),
   briefed: z.boolean().optional(),
+  /** How many of the agent's unread messages the text delivers. */
+  messages: z.int().optional(),
   rules,
 });
 /** Answers the first unanswered call of the last reply. `ms` is how long the agent's process took to run the call. */

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { BudgetReservation, Budgets, Membership } from "./budgets.ts";
 import { ContextSettings } from "./context.ts";
+import { Message, Wait, WaitCause } from "./coordination.ts";
 import { Allowance, Brief, Report } from "./delegation.ts";
 import { Advised, Answered, Edited, Prompted, Replied, Summarized, SummaryOrder, Switched, Told } from "./entries.ts";
 import { Asking, ExternalResult, OpenRequest, Response } from "./external.ts";
@@ -171,6 +172,12 @@ export const Event = z.discriminatedUnion("type", [
   }),
   event("agent.reported", { agent, report: Report }),
   event("agent.cancelled", { agent }),
+
+  /** `agent` is the recipient. `key` is the sender's call, or the id of a person's message. */
+  event("message.sent", { agent, key, message: Message }),
+  event("wait.started", { agent, key, wait: Wait }),
+  /** The agent gets the reports and files of the `finished` workers. */
+  event("wait.ended", { agent, key, cause: WaitCause, finished: names, running: names }),
 
   Prompted.extend({ agent }),
   Told.extend({ agent }),

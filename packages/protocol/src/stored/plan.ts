@@ -30,7 +30,7 @@ export const FRONT_MATTER = /^\s*---[ \t]*\n(.*?\n)??---[ \t]*(\n|$)/s;
 export const Skill = z.object({ name: z.string(), description: z.string(), files: FileList });
 export type Skill = z.infer<typeof Skill>;
 
-export const Strategy = z.enum(["delegate", "solo", "cascade"]);
+export const Strategy = z.enum(["delegate", "solo", "cascade", "recursive"]);
 
 /** A task with its files read and its defaults filled in. */
 export const ResolvedTask = z.object({
@@ -64,6 +64,9 @@ export const ResolvedTask = z.object({
 export type ResolvedTask = z.infer<typeof ResolvedTask>;
 
 export const mayDelegate = ({ strategy }: ResolvedTask): boolean => strategy !== "solo";
+
+export const isRecursive = ({ strategy, rows }: Pick<ResolvedTask, "strategy" | "rows">): boolean =>
+  strategy === "recursive" && !rows;
 
 /** A recording that stands in for the models. */
 export const Replay = z.object({ file: FileRef, note: z.string().optional() });

@@ -19,6 +19,10 @@ export const ToolName = z.enum([
 ]);
 export type ToolName = z.infer<typeof ToolName>;
 
+/** The tools that `strategy: recursive` adds. They are no `ToolName`, so the user's tools may have these names elsewhere. */
+export const RecursiveTool = z.enum(["wait", "message", "stop"]);
+export type RecursiveTool = z.infer<typeof RecursiveTool>;
+
 /** Where the host keeps results that are too long for a prompt. Any agent may have files here. */
 export const RESULTS_FOLDER = ".results/";
 /** Results that a context policy has taken out of the prompt. */

@@ -2,8 +2,9 @@ import { z } from "zod";
 import { Config } from "../config/config.ts";
 import { Membership } from "../stored/budgets.ts";
 import { ContextSetting, ContextSettings } from "../stored/context.ts";
-import { Brief, Delegation, DelegationOutcome, Report } from "../stored/delegation.ts";
-import { Note, SummaryOrder } from "../stored/entries.ts";
+import { Wait, WaitResult } from "../stored/coordination.ts";
+import { Brief, Delegation, DelegationOutcome, Refused, Report } from "../stored/delegation.ts";
+import { Note, SummaryOrder, Told } from "../stored/entries.ts";
 import { Candidate } from "../stored/events.ts";
 import { ExternalRequest, ExternalResult, MadeCall, Response } from "../stored/external.ts";
 import { FileChanges, FileList, FileRef } from "../stored/files.ts";
@@ -164,6 +165,8 @@ export const COMMANDS = {
     command: z.object({ item: z.int(), response: Response, ticket: z.string() }),
     answer: Done,
   },
+  /** A person's message to the run's parent. `ticket` is the message's id, which makes the command safe to repeat. */
+  tell: { sender: "client", command: z.object({ text: z.string(), by: z.string(), ticket: z.string() }), answer: Done },
   /** Deletes a run with its files. Unless `compact` is false, the guard then frees the disk of all deleted files. */
   remove: {
     sender: "client",
@@ -183,7 +186,7 @@ export const COMMANDS = {
   /**
    * Reserves money for one request. `landing` is the result of the previous attempt, which is recorded first. `advice`
    * ends the request, and is journalled only if the request goes out. After the answer `restate`, the sender tells the
-   * model the new rules and asks again.
+   * model the new rules and asks again. After `unread`, it adds that note and asks again.
    */
   reserve: {
     sender: "agent",
@@ -203,6 +206,7 @@ export const COMMANDS = {
       z.object({ nanosLeft: Nanos }),
       z.object({ waitMs: z.number() }),
       z.object({ restate: Rules }),
+      z.object({ unread: Told }),
     ]),
   },
   record: {
@@ -215,6 +219,17 @@ export const COMMANDS = {
     sender: "agent",
     command: z.object({ ...underLease, delegations: z.array(z.tuple([key, Delegation])) }),
     answer: z.union([Halt, z.array(z.union([DelegationOutcome, z.array(DelegationOutcome)]))]),
+  },
+  /** Parks the agent until its wait is over. With no `workers`, it waits for all whose reports it has not had. */
+  wait: {
+    sender: "agent",
+    command: z.object({ ...underLease, key, ...Wait.shape }),
+    answer: z.union([Halt, Refused, WaitResult]),
+  },
+  message: {
+    sender: "agent",
+    command: z.object({ ...underLease, key, to: z.string(), text: z.string() }),
+    answer: z.union([Halt, Refused, Done]),
   },
   /** Parks the agent until the validator's verdict. A `problem` is a submit that failed before it reached the validator. */
   judge: {

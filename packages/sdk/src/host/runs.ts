@@ -3,6 +3,7 @@ import { startBranch } from "@errand/app/branch";
 import { cancelRun } from "@errand/app/cancel";
 import { findRuns, listInbox } from "@errand/app/list";
 import { loadTask } from "@errand/app/load";
+import { messageRun } from "@errand/app/message";
 import { prepareRun } from "@errand/app/prepare";
 import { respond } from "@errand/app/respond";
 import { convertOutput, readSources, readValue } from "@errand/app/result";
@@ -75,6 +76,11 @@ export const runCalls = (shared: SharedSession, judge: Judge): Omit<Wire.Calls, 
   sources: ({ run: id }) => shared.whenSettled(id, (run) => readSources(run, judge)),
 
   events: (args) => shared.use(({ bus }) => pageOfEvents(bus, args)),
+
+  async message({ run: id, text }) {
+    const said = parseOrExplain(Text, text, "message()");
+    await shared.use(async (session) => messageRun(session, await getRun(session.bus, id), said));
+  },
 
   cancel: ({ run: id }) =>
     shared.withRun(id, async (run) => {

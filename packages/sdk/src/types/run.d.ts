@@ -29,6 +29,8 @@ export interface Run<Value = unknown> {
   fork(options: ForkOptions): Promise<Run<Value>>;
   /** For a follow-up or a fork: how its output differs from the last, as a unified diff. Waits as `result` does. */
   diff(): Promise<string>;
+  /** Sends the run's parent a message, which it reads at its next step. Rejects if the run is over. */
+  message(text: string): Promise<void>;
   /** Ends the run for good. A run that is already over stays as it is. */
   cancel(): Promise<Summary>;
 }

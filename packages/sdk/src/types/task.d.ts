@@ -21,7 +21,7 @@ export interface Task {
   limits?: Limits;
   /** `timeout` is how long one execution of an agent's code may take, as in "5m". */
   sandbox?: { timeout?: string };
-  strategy?: "delegate" | "solo" | "cascade";
+  strategy?: "delegate" | "solo" | "cascade" | "recursive";
   cascade?: Pick<Limits, "usd" | "steps" | "repairs" | "time">;
   context?: Context & { parent?: Context; worker?: Context };
   skills?: OneOrMore;

@@ -13,8 +13,9 @@ import {
   rowsToExamine,
 } from "@errand/protocol";
 import { type Decision, Forbidden } from "./decision.ts";
+import { mustReadFirst, overtaken } from "./delivery.ts";
 import { admit } from "./leases.ts";
-import { end, release, stop, wake } from "./lifecycle.ts";
+import { end, release, requeue, stop, wake } from "./lifecycle.ts";
 import { reject } from "./repairs.ts";
 import { startNextReview } from "./review.ts";
 import { isTallying } from "./tally.ts";
@@ -27,6 +28,9 @@ export function* judge(run: Run, command: Command<"judge">, now: number): Decisi
   if (!agent.verdicts.has(key)) {
     if ("problem" in candidate) {
       yield* reject(run, agent, key, { kind: "failed", problems: [candidate.problem] }, now);
+    } else if (submits && agent.openCalls[0] === "submit" && mustReadFirst(run, agent)) {
+      yield { ...overtaken("submit"), agent: agent.id };
+      yield* requeue(run, agent);
     } else {
       yield { type: "candidate.queued", agent: agent.id, key, candidate };
       yield* release(run, agent, "parked");

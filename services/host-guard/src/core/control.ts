@@ -11,7 +11,7 @@ import {
 } from "@errand/protocol";
 import type { Decision } from "./decision.ts";
 import { hasEffectInDoubt } from "./effects.ts";
-import { end, finishWindingDown, halt, stop, wake } from "./lifecycle.ts";
+import { end, finishWindingDown, halt, stop, stopIfAsked, wake } from "./lifecycle.ts";
 
 /** Does nothing to a run that is running or final, or that would only be rejected again. */
 export function* resume(run: Run, terms: Omit<EventOf<"run.resumed">, "type">): Decision<"done"> {
@@ -73,6 +73,7 @@ export function* keepTime(run: Run, now: number, agents: Iterable<Agent> = run.a
     );
   }
   for (const agent of agents) {
+    yield* stopIfAsked(run, agent);
     // An agent whose output is under review has done its work in time.
     if (agent.review) continue;
     if (agent.phase === "finished" || elapsedMs < (agent.ceiling.timeMs ?? Infinity) || hasEffectInDoubt(run, agent))

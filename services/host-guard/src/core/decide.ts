@@ -1,10 +1,12 @@
 import { type Answer, type Command, type CommandName, type Event, fold, type Run } from "@errand/protocol";
 import { commit, examine, judge, miss, rule } from "./acceptance.ts";
 import { cancel, interrupt, reanchor, resume } from "./control.ts";
+import { wait } from "./coordination.ts";
 import type { Decision } from "./decision.ts";
 import { delegate } from "./delegation.ts";
 import { requestCall, respond } from "./external.ts";
 import { claim, leave } from "./leases.ts";
+import { message, tell } from "./messages.ts";
 import { record, reserve } from "./money.ts";
 import { tally } from "./tally.ts";
 
@@ -21,6 +23,9 @@ const RULES: {
   reserve,
   record,
   delegate,
+  wait,
+  message,
+  tell,
   judge,
   reach: requestCall,
   respond,

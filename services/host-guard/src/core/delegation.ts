@@ -7,6 +7,7 @@ import {
   count,
   type Delegation,
   type DelegationOutcome,
+  isRecursive,
   isWaiting,
   lineage,
   type Run,
@@ -103,6 +104,7 @@ function grantFor(
   const skills = parent.skills.filter((name) => asked.skills?.includes(name) ?? tools.includes("load_skill"));
   const withheld = ["submit", "report"];
   if (lineage(parent).length >= run.limits.depth) withheld.push("delegate");
+  if (isRecursive(run.plan) && (withheld.includes("delegate") || !tools.includes("delegate"))) withheld.push("stop");
   const isGranted = (tool: string): boolean =>
     tool === "load_skill" ? skills.length > 0 : tools.includes(tool) && !withheld.includes(tool);
   return { tools: [...parent.tools.filter(isGranted), "report"], skills };
@@ -148,21 +150,21 @@ function objectionToFanOut(run: Run, parent: Agent, delegation: Delegation, each
   return `Nothing started: each of ${items} workers would get ${shared} files. Name the few that all need in "files".`;
 }
 
+export function noSuchWorker(parent: Agent, id: string): string {
+  const yours = workersOf(parent).map((child) => child.id);
+  return `You have no worker "${id}" (yours: ${yours.join(", ") || "none yet"}).`;
+}
+
 function objectionToReturn(
   run: Run,
   parent: Agent,
   { worker: id, tools, skills, pool }: Delegation,
 ): string | undefined {
   const worker = workersOf(parent).find((child) => child.id === id);
-  if (!worker) {
-    const yours =
-      workersOf(parent)
-        .map((child) => child.id)
-        .join(", ") || "none yet";
-    return `You have no worker "${id}" (yours: ${yours}). Leave "worker" out to start a new one.`;
-  }
+  if (!worker) return `${noSuchWorker(parent, `${id}`)} Leave "worker" out to start a new one.`;
   if (worker.role === "first-tier") return `${id} cannot be sent back. Start a new worker, with its files.`;
   if (worker.phase !== "finished") return `${id} is still at work.`;
+  if (worker.isOutstanding) return `You have not had ${id}'s report. Call \`wait\` first.`;
   if (worker.steps - worker.keptSteps >= run.limits.steps)
     return `${id} has used all its ${run.limits.steps} steps. Start a new worker.`;
   const grant = grantFor(run, parent, { tools, skills: skills ?? worker.skills });

@@ -12,10 +12,12 @@ import {
   UsageError,
 } from "@errand/protocol";
 import { resume } from "./control.ts";
+import { breakDeadlock } from "./coordination.ts";
 import { type Decision, Forbidden } from "./decision.ts";
 import { admit } from "./leases.ts";
 import { ask, release, wake } from "./lifecycle.ts";
 import { signOff } from "./review.ts";
+import { canMove } from "./waits.ts";
 
 /** How often an idempotent call is started before a person is asked after all. */
 const STARTS_MAX = 3;
@@ -146,10 +148,8 @@ function resultOf(id: string, { kind, tool }: Asking, { verb, text }: Response):
  * process.
  */
 export function* waitIfStalled(run: Run, now: number): Decision {
+  yield* breakDeadlock(run);
   const { open } = run.external;
   if (run.ended || open.size === 0 || open.values().some(({ asking }) => !asking)) return;
-  const canMove = run.agents
-    .values()
-    .some(({ phase, candidates }) => phase === "queued" || phase === "leased" || candidates.size > 0);
-  if (!canMove) yield { type: "run.ended", ending: { status: "waiting" }, activeMs: activeMs(run, now) };
+  if (!canMove(run)) yield { type: "run.ended", ending: { status: "waiting" }, activeMs: activeMs(run, now) };
 }

@@ -33,6 +33,7 @@ export function* keptEvents(plan: Plan, { state: old, events }: BranchPoint, nee
       case "agent.briefed":
       case "agent.reported":
       case "agent.cancelled":
+      case "wait.ended":
       case "call.kept":
         yield event;
         break;

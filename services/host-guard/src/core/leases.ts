@@ -13,6 +13,7 @@ import {
   type Note,
   ownsGoal,
   RESULTS_FOLDER,
+  type RecursiveTool,
   type Run,
   statusOf,
   stepLimit,
@@ -21,8 +22,19 @@ import {
   workersOf,
 } from "@errand/protocol";
 import { type Decision, Forbidden } from "./decision.ts";
+import { delivery, mustReadFirst, overtaken } from "./delivery.ts";
 import { chooseModel, type OutageOf } from "./fallback.ts";
-import { end, finishChunk, finishWindingDown, finishWorker, halt, release, wake, windDown } from "./lifecycle.ts";
+import {
+  end,
+  finishChunk,
+  finishWindingDown,
+  finishWorker,
+  halt,
+  release,
+  requeue,
+  wake,
+  windDown,
+} from "./lifecycle.ts";
 import { outputCap } from "./retries.ts";
 import { grade } from "./review.ts";
 
@@ -99,7 +111,7 @@ export const ownsLease = (agent: Agent, epoch: number): boolean => agent.phase =
  * @param tool a tool that the agent must have for this command
  * @returns the agent, or undefined if the sender is fenced off
  */
-export function* admit(run: Run, command: UnderLease, tool?: ToolName): Decision<Agent | undefined> {
+export function* admit(run: Run, command: UnderLease, tool?: ToolName | RecursiveTool): Decision<Agent | undefined> {
   const agent = agentOf(run, command.agent);
   if (!ownsLease(agent, command.epoch)) return undefined;
   if (tool && !agent.tools.includes(tool)) throw new Forbidden(`${agent.id} was not granted ${tool}.`);
@@ -128,8 +140,17 @@ export function* leave(run: Run, { exit, ...command }: Command<"leave">, now: nu
   if (exit.kind === "answer" && (run.plan.output || !ownsGoal(agentOf(run, command.agent).role))) {
     throw new Forbidden("Only the root agent of a task with no output has the last word.");
   }
+  const isEarly = ["report", "answer"].includes(exit.kind) && mustReadFirst(run, agentOf(run, command.agent));
+  // A report's last note is the result that says it was delivered.
+  if (isEarly && exit.kind === "report" && command.notes.length > 0)
+    command.notes = command.notes.with(-1, overtaken("report"));
   const agent = yield* admit(run, command, exit.kind === "report" ? "report" : undefined);
   if (!agent) return "halt";
+  if (isEarly) {
+    if (exit.kind === "answer") yield { ...delivery(agent), agent: agent.id };
+    yield* requeue(run, agent);
+    return "halt";
+  }
   switch (exit.kind) {
     case "report":
       yield* finishWorker(run, agent, exit.report);

@@ -4,6 +4,7 @@ import {
   activeMs,
   agentOf,
   type ChunkResult,
+  count,
   type Ending,
   type EventOf,
   isFinal,
@@ -16,8 +17,9 @@ import {
   type Stop,
 } from "@errand/protocol";
 import type { Decision } from "./decision.ts";
-import { effectsOf } from "./effects.ts";
+import { effectsOf, hasEffectInDoubt } from "./effects.ts";
 import { advanceRound } from "./rounds.ts";
+import { endWait } from "./waits.ts";
 
 /** Ends an agent's lease. Any money that was reserved under the lease may have been spent, so it stays on the bill. */
 export function* release(run: Run, agent: Agent, why: EventOf<"agent.released">["why"]): Decision {
@@ -33,8 +35,15 @@ export function* release(run: Run, agent: Agent, why: EventOf<"agent.released">[
 export function* wake(run: Run, agent: Agent): Decision {
   if (run.ended) return;
   if (run.plan.rows && !agent.parent) return yield* advanceRound(run, agent);
+  yield* endWait(run, agent);
   if (run.reuse.phase !== "over" || agent.phase !== "idle" || isWaiting(agent)) return;
   yield { type: "agent.queued", agent: agent.id, pool: agent.pool };
+}
+
+/** Parks an agent, which is queued again as soon as it can move. */
+export function* requeue(run: Run, agent: Agent): Decision {
+  yield* release(run, agent, "parked");
+  yield* wake(run, agent);
 }
 
 /** Puts an item in the inbox, for an open call. */
@@ -74,7 +83,9 @@ export function hasCallInFlight(run: Run, head: Agent): boolean {
 export function* finishWorker(run: Run, worker: Agent, report: Report): Decision {
   yield* release(run, worker, "ended");
   yield* cancelDescendants(run, worker);
-  yield { type: "agent.reported", agent: worker.id, report };
+  const unread = worker.unread.filter(({ sender }) => sender === "parent").length;
+  const facts = unread > 0 ? [...report.facts, `It had not read your last ${count(unread, "message")}.`] : report.facts;
+  yield { type: "agent.reported", agent: worker.id, report: { ...report, facts } };
   if (worker.parent) yield* wake(run, worker.parent);
 }
 
@@ -103,6 +114,12 @@ export function* giveUpOn(run: Run, agent: Agent, summary: string): Decision {
     facts: [...agent.refusals],
     effects: effectsOf(run, agent),
   });
+}
+
+/** Ends a worker that its parent has stopped, once no call to a user's tool would be cut off. */
+export function* stopIfAsked(run: Run, worker: Agent): Decision {
+  if (worker.isStopped && worker.phase !== "finished" && !hasEffectInDoubt(run, worker))
+    yield* giveUpOn(run, worker, "It was stopped, as you asked.");
 }
 
 function* cancelDescendants(run: Run, agent: Agent): Decision {

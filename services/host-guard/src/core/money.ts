@@ -26,6 +26,7 @@ import {
 } from "@errand/protocol";
 import { keepTime } from "./control.ts";
 import { type Decision, Forbidden } from "./decision.ts";
+import { delivery } from "./delivery.ts";
 import { chooseModel, type OutageOf } from "./fallback.ts";
 import { admit, limitOf, nanosLeft, ownsLease } from "./leases.ts";
 import { finishWindingDown, halt, hasCallInFlight, windDown } from "./lifecycle.ts";
@@ -87,7 +88,8 @@ export function* reserve(
     );
     return "halt";
   }
-  if (run.stopping) return { waitMs: ASK_AGAIN_MS };
+  // A background worker must not stop the run while its output is being saved.
+  if (run.stopping || run.committing) return { waitMs: ASK_AGAIN_MS };
   yield* chooseModel(run, agent, command.summary, outageOf);
   if (!agent.lease) return "halt";
   const waitMs = Math.max(agent.retryAt - now, cooldownMs);
@@ -95,6 +97,7 @@ export function* reserve(
 
   const { bytes, images, cap, request, summary, advice } = command;
   if (!summary && agent.context.rules.heard < run.rules.revision) return { restate: run.rules };
+  if (!summary && agent.unread.length > 0) return { unread: delivery(agent) };
   const model = modelOf(agent, summary);
   const nanos = worstCostOfCall(model, inputBound(agent, command), cap, now);
   for (const payer of lineage(agent)) {

@@ -6,6 +6,7 @@ import {
   BATCH_MOVES,
   BRANCH_MOVES,
   MOVES,
+  RECURSIVE_MOVES,
   REUSE_MOVES,
   REVIEW_MOVES,
   TOOL_MOVES,
@@ -36,6 +37,7 @@ test.each(["stop", "resume"])("time that the stack was down does not count, when
 const TOOLS = { hasTools: true };
 const BATCH = { batch: { id: "batch", nanos: 2e7 } };
 const CASCADE = { strategy: "cascade" };
+const RECURSIVE = { strategy: "recursive" };
 const REUSE = { reuse: "shop" };
 const falling = (input) => ({ ...model(input), fallback: [model(input * 2), model(input / 2)] });
 const FALLBACKS = {
@@ -111,6 +113,25 @@ test.each([
     reached: ["run.branched", "call.kept", "agent.reported", "accepted"],
   },
   {
+    promise: "a message arrives once, and no wait lasts for ever",
+    features: RECURSIVE,
+    trials: TRIALS / 2,
+    reached: ["message.sent", "agent.told", "reports", "message", "deadlock", "accepted", "nested", "lost"],
+  },
+  {
+    promise: "background workers keep to approvals, budgets and reviews",
+    features: { ...RECURSIVE, ...TOOLS, ...BATCH, ...REVIEWS },
+    trials: TRIALS / 2,
+    reached: ["reports", "call.finished", "budget", "review.graded"],
+  },
+  {
+    promise: "a follow-up or a fork of a recursive run leaves no agent waiting",
+    features: RECURSIVE,
+    branches: true,
+    trials: TRIALS / 4,
+    reached: ["run.branched", "reports"],
+  },
+  {
     promise: "the features keep their promises together",
     features: { ...TOOLS, ...BATCH, ...CASCADE, ...REUSE },
     reached: ["waiting", "budget", "reused", "accepted", "call.finished"],
@@ -120,6 +141,7 @@ test.each([
     ...MOVES,
     ...(features.hasTools && TOOL_MOVES),
     ...(features.batch && BATCH_MOVES),
+    ...(features.strategy === "recursive" && RECURSIVE_MOVES),
     ...(features.reuse && REUSE_MOVES),
     ...(features.output && REVIEW_MOVES),
     ...(branches && BRANCH_MOVES),
@@ -153,13 +175,14 @@ test.each([
         for (const event of events) {
           refolded.run = fold("run", refolded.run, event, at);
           seen.add(event.ending?.reason ?? event.ending?.status ?? event.why ?? event.response?.verb ?? event.type);
+          if (event.cause) seen.add(event.cause);
           if (event.agent?.includes(".")) seen.add("nested");
           if (event.ending?.reused) seen.add("reused");
         }
       }
       expect(refolded.run).toEqual(world.run);
     }),
-    { seed: SEED, numRuns: trials },
+    { seed: SEED, numRuns: trials, endOnFailure: true },
   );
   expect([...seen]).toEqual(expect.arrayContaining(reached));
 });

@@ -1,8 +1,10 @@
 import {
   CASCADE_KEY,
+  isRecursive,
   mayDelegate,
   newRowsState,
   type Plan,
+  RecursiveTool,
   ROOT_AGENT,
   type Run,
   shareOf,
@@ -28,8 +30,9 @@ export function rootGrant(plan: Plan): { tools: string[]; skills: string[] | und
   if (!mayDelegate(plan)) withheld.push("delegate");
   if (!plan.skills?.length) withheld.push("load_skill");
   const users = (plan.tools ?? []).map(({ name }) => name);
+  const usual = ToolName.options.filter((tool) => !withheld.includes(tool) && !users.includes(tool));
   return {
-    tools: [...ToolName.options.filter((tool) => !withheld.includes(tool) && !users.includes(tool)), ...users],
+    tools: [...usual, ...(isRecursive(plan) ? RecursiveTool.options : []), ...users],
     skills: plan.skills?.map(({ name }) => name),
   };
 }

@@ -1,4 +1,13 @@
-import { type Config, nearest, type Plan, ToolName, UsageError, type UserTool } from "@errand/protocol";
+import {
+  type Config,
+  isRecursive,
+  nearest,
+  type Plan,
+  RecursiveTool,
+  ToolName,
+  UsageError,
+  type UserTool,
+} from "@errand/protocol";
 import type { Toolbox, ToolConfig } from "@errand/toolhost";
 import type { HostConfig } from "./host-config.ts";
 
@@ -30,4 +39,14 @@ export async function pinTools(
 ): Promise<Pick<Plan, "tools" | "variables" | "warnings">> {
   checkSources(sources, host?.config);
   return host ? toolbox.list(toolConfigOf(host), sources, [...TAKEN, ...others.map(({ name }) => name)]) : {};
+}
+
+/** Refuses a tool of the user's that has the name of a tool which the task's strategy adds. */
+export function checkToolNames(plan: Plan, tools: UserTool[] = []): void {
+  const clash = isRecursive(plan) && tools.find(({ name }) => RecursiveTool.safeParse(name).success);
+  if (!clash) return;
+  throw new UsageError(
+    `${clash.source} has a tool named ${clash.name}, and so has the strategy recursive. Rename that tool, or choose another strategy.`,
+    { at: ["strategy"] },
+  );
 }

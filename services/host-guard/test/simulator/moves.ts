@@ -4,6 +4,7 @@ import {
   committed,
   costOf,
   inboxOf,
+  isRecursive,
   lineage,
   REUSE_KEY,
   refOf,
@@ -42,6 +43,11 @@ export const MOVES = {
     const [bytes, input] = [(earlier?.bytes ?? 0) + grown, (earlier?.input ?? 0) + grown];
     const { attempt, cap, epoch } = owner;
     const answer = world.send("reserve", { ...world.underLease(owner), attempt, bytes, cap, request: "r", summary });
+    if (answer?.unread) {
+      const command = { ...world.underLease(owner, [answer.unread]), exit: { kind: "drain" } };
+      // The process may die before its note reaches the guard.
+      if (b % 3) world.send("leave", command);
+    }
     if (answer?.nanosLeft === undefined) return;
     owner.attempt++;
     owner.calling = true;
@@ -99,7 +105,11 @@ export const MOVES = {
     if (!owner || owner.calling) return;
     const agent = world.run.agents.get(owner.agent);
     const delegation = (bits) => ({
-      brief: { task: "t", files: bits % 3 ? undefined : subset([...FILES, "w1/made.txt"], bits >> 2) },
+      brief: {
+        task: "t",
+        files: bits % 3 ? undefined : subset([...FILES, "w1/made.txt"], bits >> 2),
+        background: isRecursive(world.run.plan) && bits % 4 > 0,
+      },
       allowance: bits % 2 ? {} : { nanos: (bits % 9) * 1e6, steps: 1 + (bits % 5), timeMs: 1000 * (1 + (bits % 11)) },
       tools: bits % 5 ? undefined : subset(ToolName.options, bits >> 3),
       worker: bits % 7 ? undefined : choose([...world.run.agents.keys()], bits),
@@ -216,6 +226,8 @@ export const WEIGHTS = {
   passChecks: 5,
   grade: 4,
   signOff: 4,
+  wait: 4,
+  message: 3,
 };
 
 /** For a run with tools of the user's, some calls to which need approval. */
@@ -316,5 +328,27 @@ export const REVIEW_MOVES = {
     const item = Number(asked.id.split("-")[1]);
     world.send("respond", { item, response: { verb, text: "so", by: "me" }, ticket: `t${world.sent.length}` });
     if (verb === "approve") world.reviewsPassed.push("person");
+  },
+};
+
+/** For a recursive run. Any agent may be named, and no two messages have the same text. */
+export const RECURSIVE_MOVES = {
+  wait(world, a, b) {
+    const owner = world.owner(a);
+    if (!owner || owner.calling) return;
+    const { steps, waits, children } = world.run.agents.get(owner.agent);
+    const until = choose(["all", "all", "any", "stop"], b);
+    const workers = subset(b % 9 ? children : [...world.run.agents.values()], b >> 4).map(({ id }) => id);
+    world.send("wait", { ...world.underLease(owner), key: `${steps}.w${waits.size}`, until, workers });
+  },
+  message(world, a, b) {
+    const owner = world.owner(a);
+    if (!owner || owner.calling) return;
+    const [to, text] = [choose([...world.run.agents.keys()], b), `<${world.past.length + world.journal.length}>`];
+    if (world.send("message", { ...world.underLease(owner), key: text, to, text }) === "done") world.messages.add(text);
+  },
+  tell(world) {
+    const text = `<${world.past.length + world.journal.length}>`;
+    if (world.send("tell", { text, by: "me", ticket: text }) === "done") world.messages.add(text);
   },
 };

@@ -13,6 +13,7 @@ export function checkPromises(world) {
   if (plan.tools) checkApprovals(world);
   if (plan.batch) checkSharedBudget(world);
   if (plan.strategy === "cascade") checkCascade(world);
+  if (plan.strategy === "recursive") checkMessages(world);
   if (plan.reuse) checkReuse(world);
   if (plan.output.checks.length > 0) checkReviews(world);
 }
@@ -67,6 +68,22 @@ function checkCore({ run, requests, saved }) {
   );
   must(saved.size <= 1, "two outputs were saved");
   must(run.ended?.ending.status !== "accepted" || saved.has(run.ended.ending.file.hash), "accepted unsaved");
+}
+
+function checkMessages({ run, messages, deliveries }) {
+  const agents = [...run.agents.values()];
+  const unread = agents.flatMap((agent) => agent.unread.map(({ text }) => text));
+  const held = [...unread, ...deliveries.flatMap(({ text }) => text.match(/<\d+>/g))];
+  must(new Set(held).size === held.length, "a message was doubled");
+  must(new Set(held).isSupersetOf(messages), "a message was lost");
+  for (const agent of agents) {
+    const senders = [agent.parent?.id ?? "me", ...agent.children.map(({ id }) => id)];
+    must(
+      agent.unread.every(({ from }) => senders.includes(from)),
+      "a message passed between strangers",
+    );
+    must(!agent.wait || !agent.lease, "a waiting agent holds a slot");
+  }
 }
 
 function checkApprovals({ run, calls }) {

@@ -52,6 +52,9 @@ export class World {
   saved = new Set();
   /** The reviews that have really been passed, since the last refusal. */
   reviewsPassed = [];
+  /** The texts of the messages that the guard has taken, and of the notes that have delivered messages. */
+  messages = new Set();
+  deliveries = [];
 
   /** @param features the plan's `strategy`, `reuse`, `batch` and `output`, and whether it `hasTools` */
   constructor(limits, { hasTools, ...features } = {}) {
@@ -83,7 +86,15 @@ export class World {
     this.keptRequest = measured && { bytes: measured.bytes, input: measured.input };
     this.keptCalls = earlier.point.state.external.reviewed.filter(({ starts }) => starts > 0).length;
     this.past.push(...this.journal);
-    Object.assign(this, { journal: [], owners: [], requests: [], sent: [], calls: new Map() });
+    Object.assign(this, {
+      journal: [],
+      owners: [],
+      requests: [],
+      sent: [],
+      calls: new Map(),
+      messages: new Set(),
+      deliveries: [],
+    });
     this.draft.run = undefined;
     this.forgetCandidate();
     this.enact(branch(plan, earlier.point, step === undefined ? "More." : undefined));
@@ -106,6 +117,7 @@ export class World {
       for (const { hold, nanos } of events.filter(isCharge)) if (hold) settleReservation(this.ledger, hold.id, nanos);
       if (events.some(({ mode, verdict }) => mode === "submit" && verdict?.kind === "failed")) this.forgetCandidate();
       if (events.some(({ type }) => type === "reuse.refused")) this.forgetCandidate();
+      this.deliveries.push(...events.filter(({ messages }) => messages));
       this.journal.push(JSON.stringify({ version: 1, at: this.now, events }));
     }
   }

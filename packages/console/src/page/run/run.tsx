@@ -10,6 +10,7 @@ import { Branch } from "./branch.tsx";
 import { Drafts } from "./drafts.tsx";
 import { EventPage, Events } from "./events.tsx";
 import { FilePage, Files } from "./files.tsx";
+import { MessageForm } from "./message.tsx";
 import { Notices } from "./notices.tsx";
 import { Output } from "./output.tsx";
 import { Overview } from "./overview.tsx";
@@ -64,6 +65,7 @@ export function Run({ id, path, query }: Route & { id: string }): VNode {
       <Notices run={run} resume={resume} isBrief={path.length > 0} />
       {needsWords(resume, run.status === "stopped" || run.status === "rejected") && <Setback action={resume} />}
       {needsWords(cancel, !run.isOver) && <Setback action={cancel} />}
+      {run.status === "running" && !run.rows && <MessageForm run={id} />}
       <nav class="tabs" aria-label="This run">
         {Object.entries(TABS).map(([tab, name]) => (
           <a key={tab} href={link(`/runs/${id}/${tab}`)} aria-current={tab === (path[0] ?? "") ? "page" : undefined}>
