@@ -7,6 +7,7 @@ import {
   ownsGoal,
   type Rules,
   roleIn,
+  type SessionChange,
   type ToolResult,
   type Transcript,
   type UnderLease,
@@ -14,11 +15,13 @@ import {
 import type { Sandbox } from "@errand/sandbox";
 import { Halted } from "./errors.ts";
 import { Recorder } from "./recorder.ts";
+import type { Sessions } from "./sessions/store.ts";
 import { Workspace } from "./workspace.ts";
 
 export interface Runtime {
   bus: Bus;
   sandbox: Sandbox;
+  sessions: Sessions;
   /** Where the providers' keys are. */
   env: NodeJS.ProcessEnv;
   /** Reads the text of each reply that this process is receiving, by run and attempt. */
@@ -42,6 +45,8 @@ export class Agent {
   readonly recorder: Recorder;
   /** The latest rules that the guard has sent. */
   rules: Rules;
+  /** What the running call has done to a code session. It is journalled with the call's result. */
+  sessionChange: SessionChange | undefined;
   /** The transcript's newest entries, which travel with the next command. */
   private unsent: Note[] = [];
 
@@ -84,7 +89,14 @@ export class Agent {
 
   /** Answers the first open call. */
   answer(result: ToolResult, ms = 0): void {
-    this.note({ type: "tool.answered", result, changes: this.workspace.takeChanges(), ms });
+    this.note({
+      type: "tool.answered",
+      result,
+      changes: this.workspace.takeChanges(),
+      ms,
+      session: this.sessionChange,
+    });
+    this.sessionChange = undefined;
   }
 
   async ask<Name extends LeasedCommand>(

@@ -84,7 +84,7 @@ async function answerDelegations(agent: Agent, calls: OpenCall[]): Promise<void>
   const delegations = asked.map(({ key, delegation }): [string, Delegation] => [key, delegation]);
   const outcomes = await agent.ask("delegate", { delegations });
   for (const [index, { key, delegation, ignored }] of asked.entries()) {
-    const outcome = outcomes[index];
+    const outcome = outcomes !== "diverged" && outcomes[index];
     if (!outcome) continue;
     const result = Array.isArray(outcome)
       ? await renderFanOut(agent, key, outcome)

@@ -2,6 +2,7 @@ import type { Brief } from "@errand/protocol";
 import type { Agent } from "./agent.ts";
 import { answerCalls } from "./calls.ts";
 import { judgeBriefing } from "./judging.ts";
+import { runLlmCall } from "./llm.ts";
 import { briefing, systemPrompt } from "./prompts.ts";
 import { handleRepetition } from "./repetition.ts";
 import { rowsBriefing } from "./rows.ts";
@@ -11,6 +12,7 @@ import { definitionsFor, offerView } from "./tools/index.ts";
 
 /** The loop of every agent. It goes on from wherever the transcript stops, and ends by throwing `Halted`. */
 export async function runAgent(agent: Agent): Promise<never> {
+  if (agent.assignment.role === "llm") return runLlmCall(agent);
   const steps = new StepRunner(agent);
   await takeBrief(agent);
   for (;;) {

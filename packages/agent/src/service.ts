@@ -7,6 +7,7 @@ import { Gauge } from "prom-client";
 import { Agent, type Runtime } from "./agent.ts";
 import { Halted } from "./errors.ts";
 import { runAgent } from "./loop.ts";
+import { Sessions } from "./sessions/store.ts";
 import { readTranscript } from "./transcripts.ts";
 
 export interface AgentServiceOptions {
@@ -25,6 +26,7 @@ export async function serveAgents(
 ): Promise<{ done: Promise<void> }> {
   const owner = `${hostname().replaceAll(/\W/g, "-")}-${process.pid}-${randomUUID().slice(0, 4)}`;
   const sandbox = new Sandbox();
+  const sessions = new Sessions();
   const leases = new Map<string, AbortController>();
   serveLeases(bus, owner, { ids: () => leases.keys(), revoke: (id) => leases.get(id)?.abort() });
   const drafts: Runtime["drafts"] = new Map();
@@ -72,7 +74,12 @@ export async function serveAgents(
       if (answer === "halt" || "instead" in answer) return answer === "halt" ? answer : answer.instead;
       onClaimed();
       log.info({ run, agent, epoch: answer.epoch }, "claimed");
-      await runLeased({ bus, sandbox, env, drafts, draining, revoked: revocation.signal }, run, agent, answer);
+      await runLeased(
+        { bus, sandbox, sessions, env, drafts, draining, revoked: revocation.signal },
+        run,
+        agent,
+        answer,
+      );
       return "done";
     } finally {
       leases.delete(leaseId);

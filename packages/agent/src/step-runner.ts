@@ -28,7 +28,8 @@ export class StepRunner {
     const isSettled = (): boolean => transcript.advised || transcript.isPaused;
     for (;;) {
       if (this.overflowed || (!isSettled() && agent.stepsLeft > 0)) await this.shape();
-      const footer = isSettled() ? undefined : advice(agent.stepsLeft, recorder.nanosLeft);
+      const footer =
+        isSettled() || agent.assignment.role === "llm" ? undefined : advice(agent.stepsLeft, recorder.nanosLeft);
       const { system, tools, turns } = transcript;
       const base64 = await loadImages(turns, agent.workspace.blobs);
       const request = { system, tools, turns: withFooter(turns, footer), base64, maxOutputTokens: recorder.cap };

@@ -14,6 +14,7 @@ export const MEMORY_CRASH = new RegExp(`${OUT_OF_MEMORY}|\\boom\\b|invalid (tabl
 const WHEN_SLOW: Record<SandboxJob["kind"], string> = {
   run: "No files were changed. Look for an endless loop, or do less at once.",
   program: "No files were changed. Look for an endless loop, or do less at once.",
+  cell: "No files were changed. Look for an endless loop, or do less at once.",
   call: "Look for an endless loop.",
   search: "Use a simpler pattern, without nested repetition or a leading .*, or search fewer files.",
 };

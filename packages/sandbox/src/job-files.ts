@@ -35,6 +35,11 @@ export class JobFiles {
     }
   }
 
+  /** The workspace's file that a listed path is, or is the text of. */
+  sourceOf(path: string): string {
+    return path.startsWith(TEXT_FOLDER) && !this.refs.has(path) ? path.slice(TEXT_FOLDER.length, -".txt".length) : path;
+  }
+
   has(path: string): boolean {
     return this.refs.has(path) || this.#readOnly.has(path);
   }

@@ -13,7 +13,25 @@ export type SandboxJob =
   | { kind: "run"; code: string; path: string | undefined; files: Listing; folders?: string[]; mounts?: string[] }
   | { kind: "call"; code: string; path: string; argument: unknown }
   | { kind: "search"; pattern: string; files: Listing; most: number; around: number }
-  | ProgramJob;
+  | ProgramJob
+  | CellJob;
+
+/** What `llm()` or `delegate()` gives the code that called it. */
+export type CallAnswer = { value?: unknown; error?: string };
+
+/**
+ * One stretch of a session's cell. It starts with the cell's `code` or with the `answers` to its calls, and ends when the
+ * cell does or when the cell waits for more calls. `files` and `gone` are what has changed since the last stretch.
+ */
+export interface CellJob {
+  kind: "cell";
+  code?: string;
+  answers?: CallAnswer[];
+  files: Listing;
+  gone: string[];
+  folders: string[];
+  mounts: string[];
+}
 
 /** Python or bash. With `keep`, the files that it changed are sent back. */
 export interface ProgramJob {

@@ -11,8 +11,11 @@ import { MATCH_CHARS_MAX, MEMORY_MB, SEARCH_MS, TIME_MS } from "./limits.ts";
 import type { ProgramJob, SandboxJob } from "./messages.ts";
 import { unpacked } from "./mounts.ts";
 import { abilities } from "./native/abilities.ts";
-import { type ProgramOutcome, Programs } from "./native/programs.ts";
+import type { Bind } from "./native/bubblewrap.ts";
+import { type ProgramOutcome, Programs, watched } from "./native/programs.ts";
+import type { Python } from "./native/pythons.ts";
 import { type Confinement, Pool } from "./pool.ts";
+import { Session } from "./session.ts";
 
 const NO_FILES = new JobFiles(localFiles());
 
@@ -31,6 +34,8 @@ export class Sandbox {
   readonly #timeMs: number;
   readonly #memoryMb: number;
   readonly #pool: Pool;
+  /** Sessions keep their children, so they take none from the other jobs. */
+  readonly #sessionPool: Pool;
   readonly #programs = new Programs();
   readonly #closing = new AbortController();
 
@@ -39,6 +44,7 @@ export class Sandbox {
     this.#timeMs = timeMs;
     this.#memoryMb = memoryMb;
     this.#pool = new Pool(() => bareCommand(memoryMb));
+    this.#sessionPool = new Pool(() => bareCommand(memoryMb));
     if (!lazy) void abilities();
   }
 
@@ -83,6 +89,18 @@ export class Sandbox {
     );
     const ran = keepable(outcome, files);
     return status && !ran.error ? { ...ran, error: `It exited with status ${status}.` } : ran;
+  }
+
+  /** Starts an interpreter that lasts until it is closed. The caller must have no more than `CHILDREN_MAX` at once. */
+  async openSession(language: "javascript" | "python", files: Files, signal: AbortSignal): Promise<Session> {
+    const memoryMb = this.#memoryMb;
+    if (language === "javascript") {
+      const child = await keepingAlive(this.#sessionPool.acquire(this.#orClosing(signal)));
+      return new Session(child, (job, context) => new Exchange(child, job, { ...context, memoryMb }).perform(), true);
+    }
+    const { pythons, binds } = await this.#prepare(language, files);
+    const child = await keepingAlive(this.#programs.open(new JobFiles(files).listing, binds, pythons, memoryMb));
+    return new Session(child, (job, context) => watched(child, job, { ...context, memoryMb }), false);
   }
 
   /** Runs bash for its exit status, and keeps none of its files. With no `status`, `error` names the limit it met. */
@@ -148,7 +166,7 @@ export class Sandbox {
   /** Ends every child. Jobs in flight reject. */
   async close(): Promise<void> {
     this.#closing.abort(new Error("The sandbox is closed."));
-    await keepingAlive(Promise.all([this.#pool.close(), this.#programs.close()]));
+    await keepingAlive(Promise.all([this.#pool.close(), this.#sessionPool.close(), this.#programs.close()]));
   }
 
   async #execute(
@@ -157,14 +175,17 @@ export class Sandbox {
     timeMs: number,
     abort?: AbortSignal,
   ): Promise<ProgramOutcome> {
-    const { python, lacks } = await keepingAlive(abilities());
-    if (lacks[job.language]) throw new Error(`${job.language} cannot run here. ${lacks[job.language]}`);
+    const { pythons, binds } = await this.#prepare(job.language, files);
     const seen = new JobFiles(files);
-    const binds = await pMap(files.mounts, async (mount) => ({ source: await unpacked(mount), path: mount.path }));
     const context = { files: seen, binds, timeMs, memoryMb: this.#memoryMb, signal: this.#orClosing(abort) };
-    return keepingAlive(
-      this.#programs.perform({ ...job, kind: "program", files: seen.listing }, python ? [python] : [], context),
-    );
+    return keepingAlive(this.#programs.perform({ ...job, kind: "program", files: seen.listing }, pythons, context));
+  }
+
+  async #prepare(language: ProgramJob["language"], files: Files): Promise<{ pythons: Python[]; binds: Bind[] }> {
+    const { python, lacks } = await keepingAlive(abilities());
+    if (lacks[language]) throw new Error(`${language} cannot run here. ${lacks[language]}`);
+    const binds = await pMap(files.mounts, async (mount) => ({ source: await unpacked(mount), path: mount.path }));
+    return { pythons: python ? [python] : [], binds };
   }
 
   #orClosing(abort: AbortSignal | undefined): AbortSignal {

@@ -48,6 +48,8 @@ const DelegateArguments = z.object({
 
 const WithoutSkills = DelegateArguments.omit({ skills: true });
 
+export const CodeDelegateArguments = DelegateArguments.omit({ each: true, chunk: true });
+
 const BACKGROUND = {
   background: z.boolean().optional().describe("true to get its id at once, and its report from wait"),
 };
@@ -88,8 +90,7 @@ function comparePrices(theirs: Model, mine: Model): string | undefined {
   return my > 0 ? `costs ${Number(((100 * their) / my).toPrecision(2))}% of what you do` : undefined;
 }
 
-export async function delegationOf(args: Arguments, agent: Agent): Promise<Delegation> {
-  const { workspace } = agent;
+export async function delegationOf(args: Arguments, agent: Agent, workspace = agent.workspace): Promise<Delegation> {
   const { task, context, schema, pool, worker, background, limits = {} } = args;
   if (args.each !== undefined && worker !== undefined)
     throw new ToolError('"each" starts new workers, so leave "worker" out.');

@@ -1,8 +1,8 @@
-import { ANSWER_TOOL, RecursiveTool, ToolDefinition, ToolName, VERDICT_TOOL } from "@errand/protocol";
+import { ANSWER_TOOL, isRecursive, RecursiveTool, ToolDefinition, ToolName, VERDICT_TOOL } from "@errand/protocol";
 import type { Agent } from "../agent.ts";
 import { answerDefinition } from "./answer.ts";
 import { shapeOf } from "./arguments.ts";
-import { runCode } from "./code.ts";
+import { runCode, runCodeWithSessions } from "./code.ts";
 import { RECURSIVE_TOOLS } from "./coordination.ts";
 import { delegateFor } from "./delegate.ts";
 import { ask } from "./external.ts";
@@ -33,6 +33,7 @@ export const TOOLS: Record<Exclude<ToolName, "delegate">, Tool> = {
 /** The built-in tool that a name stands for in an agent's calls. */
 export function builtInTool({ assignment }: Agent, name: string): Tool | undefined {
   if (assignment.rubric && name === VERDICT_TOOL) return verdict;
+  if (name === "run_code" && isRecursive(assignment.plan)) return runCodeWithSessions;
   const { data: added } = RecursiveTool.safeParse(name);
   if (added) return RECURSIVE_TOOLS[added];
   const { data: known } = ToolName.safeParse(name);

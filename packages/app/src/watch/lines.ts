@@ -2,6 +2,7 @@ import { clip, describeEvent, type Event, oneLine, type ToolCall } from "@errand
 
 const CALL_LENGTH_MAX = 70;
 const PROGRESS_LINE_MAX = 160;
+const LLM_CALL = /\bllm\.\w+$/;
 
 /** A call's name and the argument that says most about it. */
 export function describeCall({ name, arguments: written }: ToolCall): string {
@@ -17,6 +18,12 @@ export function describeCall({ name, arguments: written }: ToolCall): string {
 
 /** The few events that tell how a run is going, a line each. */
 export function progressLine(event: Event): string | undefined {
+  // A cell can make thousands of calls, so only their failures are told.
+  if (
+    (event.type === "model.replied" || event.type === "agent.reported" || event.type === "candidate.judged") &&
+    LLM_CALL.test(event.agent)
+  )
+    return undefined;
   switch (event.type) {
     case "model.replied":
       return `${event.agent}: ${event.reply.calls.map(describeCall).join("; ") || "replied with no call"}`;

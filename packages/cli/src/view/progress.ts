@@ -181,8 +181,9 @@ interface Branch {
 
 function* branches(agent: Agent, lead: string, indent: string): Generator<Branch> {
   yield { agent, lead };
-  for (const child of agent.children) {
-    const isLast = child === agent.children.at(-1);
+  const children = agent.children.filter(({ role }) => role !== "llm");
+  for (const child of children) {
+    const isLast = child === children.at(-1);
     yield* branches(child, indent + (isLast ? "└ " : "├ "), indent + (isLast ? "  " : "│ "));
   }
 }
@@ -194,6 +195,9 @@ function actionOf(run: Run, agent: Agent, calls: string | undefined): string {
   const outside = agent.external.values().find(({ result }) => !result);
   if (outside) return outside.asking ? "waiting for a person" : (calls ?? "calling a tool");
   if (agent.review && !run.ended) return "waiting for the judge";
+  const llmCalls = agent.children.filter(({ role }) => role === "llm");
+  const answered = llmCalls.filter(({ phase }) => phase === "finished").length;
+  if (answered < llmCalls.length && !run.ended) return `waiting for llm(): ${answered} of ${llmCalls.length} answered`;
   if (agent.wait?.workers.length === 0 && !run.ended) return "waiting for a message";
   if (agent.phase === "idle" && !run.ended) return "waiting for its workers";
   if (agent.phase !== "leased") return summarizeAgent(run, agent).status;

@@ -1,7 +1,7 @@
 import type { ModelCall } from "@errand/app/watch/model-calls";
 import type { Span } from "@errand/app/watch/timeline";
 import type { Balance, Moment, Trace } from "@errand/app/watch/trace";
-import { activeMs, type RunSummary, summarizeAgents } from "@errand/protocol";
+import { activeMs, type RunSummary, summarizeAgent, summarizeAgents } from "@errand/protocol";
 import { isNotable, type Note, noteOf, toneOf } from "./notes.ts";
 
 const BALANCES_MAX = 200;
@@ -33,7 +33,8 @@ export interface OverviewView {
 export function overviewView(trace: Trace): OverviewView {
   const { state: run, moments } = trace;
   const ms = activeMs(run, Date.now());
-  const agents = summarizeAgents(run);
+  const llmCalls = [...run.agents.values()].filter(({ role }) => role === "llm");
+  const agents = [...summarizeAgents(run), ...llmCalls.map((call) => summarizeAgent(run, call))];
   const sum = (kind: keyof AgentFigures["tokens"]): number => agents.reduce((all, { tokens }) => all + tokens[kind], 0);
   const notable = moments.filter(({ event }) => isNotable(event));
   return {
@@ -41,7 +42,12 @@ export function overviewView(trace: Trace): OverviewView {
     agents: agents.length,
     steps: agents.reduce((all, { steps }) => all + steps, 0),
     timelines: agents
-      .slice(0, run.plan.rows ? ROW_TIMELINES_MAX : TIMELINES_MAX)
+      .slice(
+        0,
+        run.plan.rows
+          ? ROW_TIMELINES_MAX
+          : Math.min(TIMELINES_MAX, agents.length - llmCalls.length + ROW_TIMELINES_MAX),
+      )
       .map(({ id, model, status, steps, usd, unconfirmedUsd }) => {
         return { id, model, status, steps, usd, unconfirmedUsd, spans: trace.track(id).timeline.spans(ms) };
       }),

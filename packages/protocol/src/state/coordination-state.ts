@@ -1,4 +1,5 @@
 import type { EventOf } from "../stored/events.ts";
+import type { FileList } from "../stored/files.ts";
 import { type Agent, agentOf, type Run } from "./state.ts";
 
 export function foldCoordination(
@@ -34,13 +35,17 @@ export function dropWait(run: Run, agent: Agent): void {
   run.waiters.delete(agent);
 }
 
-/** Puts the files of a worker's report under its id among its parent's files. */
+/** The files of a worker's report, under the worker's id. */
+export const reportedFiles = ({ id, reported, workspace }: Agent): FileList =>
+  (reported?.report.files ?? []).flatMap((path) => {
+    const ref = workspace.get(path);
+    return ref ? [[`${id}/${path}`, ref]] : [];
+  });
+
 export function handOverFiles(worker: Agent, parent: Agent): void {
   worker.isOutstanding = false;
-  for (const path of worker.reported?.report.files ?? []) {
-    const ref = worker.workspace.get(path);
-    if (!ref) continue;
-    parent.workspace.set(`${worker.id}/${path}`, ref);
-    parent.written.add(`${worker.id}/${path}`);
+  for (const [path, ref] of reportedFiles(worker)) {
+    parent.workspace.set(path, ref);
+    parent.written.add(path);
   }
 }

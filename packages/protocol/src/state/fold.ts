@@ -12,7 +12,7 @@ import { clip } from "../text.ts";
 import { foldBranched, foldKeptCall } from "./branch-state.ts";
 import { shareOf } from "./cascade.ts";
 import { newContextState, noteCacheUse, noteEdit, noteReanchor, noteRules } from "./context-state.ts";
-import { dropWait, foldCoordination, handOverFiles } from "./coordination-state.ts";
+import { dropWait, foldCoordination, handOverFiles, reportedFiles } from "./coordination-state.ts";
 import { foldExternal, newExternalState, withdrawCalls } from "./external-state.ts";
 import { billOf, noteSwitch, summarizerIn } from "./model-state.ts";
 import { foldReuse } from "./reuse-state.ts";
@@ -299,6 +299,7 @@ function newRun(id: string, { plan }: EventOf<"run.started">, at: number): Run {
     attempts: new Map(),
     waiters: new Set(),
     messageIds: new Set(),
+    llmCalls: 0,
   };
 }
 
@@ -358,6 +359,7 @@ function addAgent(run: Run, event: EventOf<"agent.created">): void {
     isOutstanding: false,
     isStopped: false,
     reported: undefined,
+    isForCode: false,
     own: { spent: 0, unconfirmed: 0, reserved: 0 },
     family: { spent: 0, unconfirmed: 0, reserved: 0 },
     tokens: noTokens(),
@@ -370,13 +372,15 @@ function addAgent(run: Run, event: EventOf<"agent.created">): void {
   };
   run.agents.set(agent.id, agent);
   parent?.children.push(agent);
+  if (role === "llm") run.llmCalls++;
 }
 
 /** An allowance counts from now, so a worker that is sent back gets it on top of what it has used. */
 function brief(agent: Agent, { key, brief, allowance }: EventOf<"agent.briefed">): void {
   const parent = parentOf(agent);
+  const cellFiles = new Map(brief.cellFiles);
   for (const path of brief.files ?? (agent.key === undefined ? parent.given : [])) {
-    const ref = parent.workspace.get(path);
+    const ref = cellFiles.get(path) ?? parent.workspace.get(path);
     if (!ref) continue;
     if (!agent.workspace.has(path)) agent.given.push(path);
     agent.workspace.set(path, ref);
@@ -397,6 +401,7 @@ function brief(agent: Agent, { key, brief, allowance }: EventOf<"agent.briefed">
   agent.schema = brief.schema ?? agent.schema;
   forgetSetbacks(agent);
   agent.isOutstanding = brief.background ?? false;
+  agent.isForCode = brief.cellFiles !== undefined;
   agent.isStopped = false;
   agent.reported = undefined;
   parent.delegations.set(key, brief.background ? { started: agent.id } : undefined);
@@ -409,7 +414,9 @@ function report(run: Run, agent: Agent, { report }: EventOf<"agent.reported">): 
   agent.reported = { worker, report, steps, nanos: family.spent, item };
   // The parent of a background worker may be at work, and its files must not change under it.
   if (agent.isOutstanding) return;
-  handOverFiles(agent, parent);
+  // A cell that is run again must start with the same files.
+  if (agent.isForCode) agent.reported.files = reportedFiles(agent);
+  else handOverFiles(agent, parent);
   parent.delegations.set(agent.key ?? "", agent.reported);
   if (agent.role === "first-tier") handOver(run, agent, parent);
 }

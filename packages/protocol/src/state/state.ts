@@ -215,6 +215,8 @@ export interface Agent {
   /** The worker's parent has asked to stop it. */
   isStopped: boolean;
   reported: Reported | undefined;
+  /** The agent works for a call in its parent's code. */
+  isForCode: boolean;
 
   own: Ledger;
   /** The money of the agent and all its descendants. For the root agent, this is the whole run's money. */
@@ -268,6 +270,8 @@ export interface Run {
   waiters: Set<Agent>;
   /** The ids of the messages that people have sent. */
   messageIds: Set<string>;
+  /** How many of the agents are `llm()` calls. */
+  llmCalls: number;
 }
 
 export function agentOf(run: Run, id: string): Agent {
@@ -281,18 +285,19 @@ export function lineage(agent: Agent): Agent[] {
   return agent.parent ? [agent, ...lineage(agent.parent)] : [agent];
 }
 
-/** An agent's children, less the judges, which hang under the root agent only so that the run pays for them. */
-export const workersOf = ({ children }: Agent): Agent[] => children.filter(({ role }) => role !== "judge");
+/** An agent's children, less its `llm()` calls and the judges, which hang under the root agent only so that the run pays for them. */
+export const workersOf = ({ children }: Agent): Agent[] =>
+  children.filter(({ role }) => role !== "judge" && role !== "llm");
 
 export const publicRoleOf = ({ role }: Pick<Agent, "role">): PublicRole | "judge" =>
-  role === "first-tier" || role === "row" ? "worker" : role;
+  role === "first-tier" || role === "row" || role === "llm" ? "worker" : role;
 
 const JUDGE_CONTEXT: ContextSetting = { policy: "auto", options: {} };
 
 export function contextOf(run: Run, agent: Agent): ContextSetting {
   const role = publicRoleOf(agent);
-  // The worker of a table's chunk has one short turn, so there is nothing to cut.
-  if (agent.role === "row" && !run.plan.rows?.shared) return UNCUT.worker;
+  // An `llm()` call or the worker of a table's chunk has one turn, so there is nothing to cut.
+  if (agent.role === "llm" || (agent.role === "row" && !run.plan.rows?.shared)) return UNCUT.worker;
   return role === "judge" ? JUDGE_CONTEXT : run.context[role];
 }
 

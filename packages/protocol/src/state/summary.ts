@@ -3,9 +3,10 @@ import { isFinal, type RequiredService } from "../stored/events.ts";
 import { InboxItem } from "../stored/external.ts";
 import { Labels } from "../stored/labels.ts";
 import { modelName } from "../stored/model.ts";
-import { Tokens, toUsd } from "../stored/money.ts";
+import { noTokens, Tokens, toUsd } from "../stored/money.ts";
 import { describeEmptiness } from "../stored/output.ts";
 import { RowsSummary } from "../stored/rows.ts";
+import { count } from "../text.ts";
 import { Assurance, assuranceOf } from "./assurance.ts";
 import { ContextSummary, summarizeContext } from "./context-state.ts";
 import { inboxOf } from "./external-state.ts";
@@ -35,6 +36,8 @@ const AgentSummary = z.object({
   /** Present only if the agent changed models and called more than one. */
   models: z.array(ModelSummary).optional(),
   context: ContextSummary,
+  /** Present in the one entry that sums all the `llm()` calls of an agent. */
+  calls: z.int().optional(),
 });
 export type AgentSummary = z.infer<typeof AgentSummary>;
 
@@ -95,7 +98,11 @@ export function summarize(run: Run, now: number): RunSummary {
       ...(plan.warnings ?? []),
       ...run.fallbacks.values(),
       ...run.missingServices.map(describeMissingService),
-      ...run.agents.values().flatMap(warningsOf),
+      ...run.agents
+        .values()
+        .filter(({ role }) => role !== "llm")
+        .flatMap(warningsOf),
+      ...warningsOfLlmCalls(run),
       ...new Set(run.memoryConflicts),
       ...warningsOfMessages(run),
       ...warningsOfReuse(run),
@@ -107,13 +114,47 @@ export function summarize(run: Run, now: number): RunSummary {
         ? assuranceOf(plan.output, { ...ending, audit: rows?.audit, auditors: rows && auditorsOf(run) }, plan.rows)
         : { proven: [], unproven: ending?.status === "unchecked" ? ["Nothing was checked."] : [] },
     inbox: inboxOf(run),
-    agents: summarizeAgents(run),
+    agents: [...summarizeAgents(run), ...summarizeLlmCalls(run)],
   };
 }
 
 /** With `rows` the root agent only holds the run's money and never calls a model, so it is left out. */
 export const summarizeAgents = (run: Run): AgentSummary[] =>
-  [...run.agents.values()].slice(run.plan.rows ? 1 : 0).map((agent) => summarizeAgent(run, agent));
+  [...run.agents.values()]
+    .slice(run.plan.rows ? 1 : 0)
+    .filter(({ role }) => role !== "llm")
+    .map((agent) => summarizeAgent(run, agent));
+
+const llmCallsOf = (run: Run): Agent[] => [...run.agents.values().filter(({ role }) => role === "llm")];
+
+/** One entry for all the `llm()` calls of each agent, since there can be thousands. */
+function summarizeLlmCalls(run: Run): AgentSummary[] {
+  return Array.from(Map.groupBy(llmCallsOf(run), ({ parent }) => parent).values()).flatMap((calls) => {
+    const shown =
+      calls.find(({ phase }) => phase !== "finished") ??
+      calls.find(({ outcome }) => outcome === "cancelled" || outcome?.status !== "done") ??
+      calls[0];
+    if (!shown) return [];
+    const sum = (figure: (call: Agent) => number): number => calls.reduce((total, call) => total + figure(call), 0);
+    const tokens = noTokens();
+    for (const kind of Tokens.keyof().options) tokens[kind] = sum((call) => call.tokens[kind]);
+    return {
+      ...summarizeAgent(run, shown),
+      id: shown.id.slice(0, shown.id.lastIndexOf(".")),
+      steps: sum(({ steps }) => steps),
+      usd: toUsd(sum(({ own }) => own.spent)),
+      unconfirmedUsd: toUsd(sum(({ own }) => own.unconfirmed)),
+      tokens,
+      calls: calls.length,
+    };
+  });
+}
+
+function warningsOfLlmCalls(run: Run): string[] {
+  const warnings = llmCallsOf(run).flatMap((call) => warningsOf(call).slice(-1));
+  const others = warnings.length > 1 ? [`${count(warnings.length - 1, "more llm() call")} had trouble too.`] : [];
+  return [...warnings.slice(0, 1), ...others];
+}
 
 export function summarizeAgent(run: Run, agent: Agent): AgentSummary {
   return {

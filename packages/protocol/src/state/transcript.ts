@@ -1,4 +1,4 @@
-import type { Entry, Replied, Summarized, Switched } from "../stored/entries.ts";
+import type { Entry, Replied, SessionChange, StoredCell, Summarized, Switched } from "../stored/entries.ts";
 import { digest } from "../stored/files.ts";
 import type { ModelOutcome, Reply, ReplyTurn, ToolCall, ToolDefinition, ToolResult, Turn } from "../stored/model.ts";
 import { inputTokens } from "../stored/money.ts";
@@ -40,6 +40,8 @@ export class Transcript {
   summaries: Summarized[] = [];
   summariesMade = 0;
   summariesFailed = { inRow: 0, step: 0 };
+  /** The cells that make up each of the agent's code sessions. */
+  cells: Record<SessionChange["language"], StoredCell[]> = { javascript: [], python: [] };
 
   add(entry: Entry): void {
     this.entries++;
@@ -61,6 +63,7 @@ export class Transcript {
         this.reply(entry);
         break;
       case "tool.answered":
+        if (entry.session) this.changeSession(entry.session);
         this.turns = withResult(this.turns, entry.result);
         this.recent = withResult(this.recent, entry.result);
         this.unseen = [...this.unseen, [entry.result.text, ...hashesOfImages(entry.result)].join(" ")];
@@ -112,6 +115,10 @@ export class Transcript {
       const natives = { ...turn.natives, [from.account]: turn.reply.native };
       return { ...turn, natives, reply: { ...turn.reply, native: natives[to.account] } };
     });
+  }
+
+  private changeSession({ language, wasReset, cell }: SessionChange): void {
+    this.cells = { ...this.cells, [language]: (wasReset ? [] : this.cells[language]).concat(cell ?? []) };
   }
 
   private reply({ reply, input }: Replied): void {

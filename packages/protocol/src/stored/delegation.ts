@@ -1,6 +1,10 @@
 import { z } from "zod";
+import { FileList, FileRef } from "./files.ts";
 import { Nanos } from "./money.ts";
 import { JsonSchema } from "./output.ts";
+
+/** How many `llm()` calls a run may make. They do not count towards `limits.agents`. */
+export const LLM_CALLS_MAX = 10_000;
 
 /** The limits that a parent gives a worker. The limits of the run and of every ancestor still apply. */
 export const Allowance = z.object({ nanos: Nanos, steps: z.int(), timeMs: z.int() }).partial();
@@ -18,6 +22,10 @@ export const Brief = z.object({
   rows: z.array(z.int()).optional(),
   /** The parent goes on at once, and gets the report from `wait` or `stop`. */
   background: z.boolean().optional(),
+  /** Present if code delegates. It holds those of `files` that the running cell has written, which no event has yet. */
+  cellFiles: FileList.optional(),
+  /** The prompt of an `llm()` call. */
+  prompt: FileRef.optional(),
 });
 export type Brief = z.infer<typeof Brief>;
 
@@ -58,6 +66,8 @@ export const Reported = z.object({
   steps: z.int(),
   nanos: Nanos,
   item: z.string().optional(),
+  /** If code delegated, the report's files. They reach the parent among the changes of its cell. */
+  files: FileList.optional(),
 });
 export type Reported = z.infer<typeof Reported>;
 

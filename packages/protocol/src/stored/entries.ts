@@ -20,12 +20,26 @@ export const Told = z.object({
   messages: z.int().optional(),
   rules,
 });
+
+/** What it takes to run a cell again: its code with the answers to its calls, and the list of files that it started with. */
+export const StoredCell = z.object({ record: FileRef, files: FileRef });
+export type StoredCell = z.infer<typeof StoredCell>;
+
+/** What a call did to a code session. After a reset the earlier cells do not count. A cell that was stopped is left out. */
+export const SessionChange = z.object({
+  language: z.enum(["javascript", "python"]),
+  wasReset: z.boolean(),
+  cell: StoredCell.optional(),
+});
+export type SessionChange = z.infer<typeof SessionChange>;
+
 /** Answers the first unanswered call of the last reply. `ms` is how long the agent's process took to run the call. */
 export const Answered = z.object({
   type: z.literal("tool.answered"),
   result: ToolResult,
   changes: FileChanges,
   ms: z.int(),
+  session: SessionChange.optional(),
 });
 /** `input` is the provider's count of the request that this answers. */
 export const Replied = z.object({ type: z.literal("model.replied"), reply: Reply, input: z.int().optional() });

@@ -3,9 +3,9 @@ import { z } from "zod";
 /**
  * "first-tier" is the cheap model that tries first in a cascade. It runs in a pool, but ends as a parent does. A "judge"
  * holds one output to one rubric, and runs in the parent service. A "row" agent answers one chunk of a task's
- * `rows`, with the first pool's model or with the parent's.
+ * `rows`, with the first pool's model or with the parent's. An "llm" agent answers one `llm()` call of a code session.
  */
-export const AgentRole = z.enum(["parent", "worker", "first-tier", "judge", "row"]);
+export const AgentRole = z.enum(["parent", "worker", "first-tier", "judge", "row", "llm"]);
 export type AgentRole = z.infer<typeof AgentRole>;
 
 /**

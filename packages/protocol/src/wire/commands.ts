@@ -217,8 +217,16 @@ export const COMMANDS = {
   /** Parks the agent until every worker has reported. The next owner of its lease asks again, and gets the outcomes. */
   delegate: {
     sender: "agent",
-    command: z.object({ ...underLease, delegations: z.array(z.tuple([key, Delegation])) }),
-    answer: z.union([Halt, z.array(z.union([DelegationOutcome, z.array(DelegationOutcome)]))]),
+    command: z.object({
+      ...underLease,
+      delegations: z.array(z.tuple([key, Delegation])),
+      /**
+       * The cell that delegates, and how many calls it has made before these. If the cell is being run again and asks
+       * for something else than it did, nothing starts and the answer is "diverged".
+       */
+      cell: z.object({ key, earlier: z.int() }).optional(),
+    }),
+    answer: z.union([Halt, z.literal("diverged"), z.array(z.union([DelegationOutcome, z.array(DelegationOutcome)]))]),
   },
   /** Parks the agent until its wait is over. With no `workers`, it waits for all whose reports it has not had. */
   wait: {

@@ -7,6 +7,8 @@ const LINE_CHARS_MAX = 200;
 /** Leaves room for the lines that say where the error happened. */
 const MESSAGE_CHARS_MAX = 2_500;
 
+export const STUCK = "The code awaits a promise that can never settle, so it would only have run into the time limit.";
+
 export interface Script {
   /** Undefined for code that is not a file. */
   name: string | undefined;

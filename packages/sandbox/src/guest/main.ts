@@ -1,21 +1,22 @@
-import type { SandboxJob } from "../messages.ts";
+import type { CellJob, SandboxJob } from "../messages.ts";
 import { installGlobals } from "./builtins.ts";
 import { console } from "./console.ts";
-import { describe, explain, trimStacks } from "./errors.ts";
+import { describe, explain, STUCK, trimStacks } from "./errors.ts";
 import { finish } from "./finish.ts";
 import { start } from "./modules.ts";
 import { hasPrinted } from "./output.ts";
 import { exit, process } from "./process.ts";
 import { search } from "./search.ts";
+import { driveSession } from "./session.ts";
 import { Timer, turn } from "./timers.ts";
 import { tree } from "./tree.ts";
 
-const STUCK = "The code awaits a promise that can never settle, so it would only have run into the time limit.";
+let isSession = false;
 
 /** What to do once no timer is left. */
 let whenIdle = (): void => finish({ error: STUCK });
 
-async function perform(job: SandboxJob): Promise<void> {
+async function perform(job: Exclude<SandboxJob, CellJob>): Promise<void> {
   if (job.kind === "search") return finish({ value: JSON.stringify(search(job)) });
   if (job.kind === "call") return call(job);
   tree.mount(job.files, job.kind === "run" ? job.mounts : []);
@@ -45,8 +46,11 @@ function fail(thrown: unknown): void {
 
 /** The host's handle on this isolate. */
 function guest(command: "start" | "turn" | "fail", text: string, stack?: string): number | undefined {
+  const job: SandboxJob | undefined = command === "start" ? JSON.parse(text) : undefined;
+  isSession ||= job?.kind === "cell";
+  if (isSession) return driveSession(command, text, stack);
   try {
-    if (command === "start") perform(JSON.parse(text)).catch(fail);
+    if (job && job.kind !== "cell") perform(job).catch(fail);
     else if (command === "fail") finish({ error: explain(text, stack ?? "") });
     else {
       const waitMs = turn();

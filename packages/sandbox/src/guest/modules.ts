@@ -20,6 +20,7 @@ const modules = new Map<string, Module>();
  */
 const kept: unknown[] = [];
 let main: Module | undefined;
+let cells = 0;
 
 builtins.set("module", () => ({
   createRequire: (from: string | URL) =>
@@ -69,7 +70,7 @@ class Module {
 
   #rewrite(script: Script, async: boolean): ReturnType<typeof rewrite> {
     try {
-      return rewrite(script.source, { main: this === main, async });
+      return rewrite(script.source, { main: this === main, async, cell: this === main && cells > 0 });
     } catch (error) {
       throw syntaxError(error, fileUrl(this.filename));
     }
@@ -93,6 +94,9 @@ class Module {
         script.importOffset = offset;
       },
       keep: (value: unknown): number => kept.push(value instanceof Promise && value),
+      declare: (names: string[]): void => {
+        for (const name of names) if (!(name in globalThis)) Reflect.set(globalThis, name, undefined);
+      },
       take,
       loadNow: (specifier: string): Namespace => find(specifier, filename, false).namespace,
       load: (specifier: string) => importFrom(specifier, filename, false),
@@ -167,4 +171,13 @@ export function start(code: string, path: string | undefined, isMain: boolean): 
   }
   module.evaluate(code, true);
   return module;
+}
+
+/** Starts a session's next cell. Files may have changed since the last cell, so they are imported afresh. */
+export function startCell(code: string): Module {
+  modules.clear();
+  kept.length = 0;
+  main = new Module(`cell-${++cells}`);
+  main.evaluate(code, true);
+  return main;
 }

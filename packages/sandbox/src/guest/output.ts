@@ -35,3 +35,8 @@ export function flush(): void {
   pending = "";
   flushedAt = Date.now();
 }
+
+/** Gives a session's next cell its own allowance. */
+export function resetOutput(): void {
+  [printedChars, writes] = [0, 0];
+}

@@ -12,9 +12,13 @@ interface Edit {
 /**
  * Turns a file that may mix ES modules with CommonJS into the body of a function, with every line where it was.
  * Neither of V8's own forms would do: a module has no top-level `return` or sloppy mode, a script no `import`.
- * In a `main` file the value of a closing expression is returned.
+ * In a `main` file the value of a closing expression is returned. In a session's `cell`, the top-level names become
+ * globals, which outlast the function and which a later cell may declare again.
  */
-export function rewrite(source: string, options: { main: boolean; async: boolean }): { head: string; body: string } {
+export function rewrite(
+  source: string,
+  options: { main: boolean; async: boolean; cell: boolean },
+): { head: string; body: string } {
   const program = parse(source, {
     ecmaVersion: "latest",
     allowImportExportEverywhere: true,
@@ -22,7 +26,7 @@ export function rewrite(source: string, options: { main: boolean; async: boolean
     allowReturnOutsideFunction: true,
     allowHashBang: true,
   });
-  const rewriter = new Rewriter(source, options.async);
+  const rewriter = new Rewriter(source, options.async, options.cell);
   if (source.startsWith("#!")) rewriter.replace(0, 2, "//");
   const statements = program.body.filter(({ type }) => type !== "EmptyStatement");
   for (const statement of statements) rewriter.statement(statement, options.main && statement === statements.at(-1));
@@ -40,14 +44,18 @@ class Rewriter {
   readonly #exports: string[] = [];
   readonly #imports: string[] = [];
 
-  constructor(source: string, async: boolean) {
+  readonly #cell: boolean;
+  readonly #globals: string[] = [];
+
+  constructor(source: string, async: boolean, cell: boolean) {
+    this.#cell = cell;
     this.#source = source;
     this.#async = async;
   }
 
   /** Exports come first, so that modules which import each other find each other's functions. */
   head(): string {
-    return [...this.#exports, ...this.#imports].join("");
+    return [...this.#exports, ...this.#globals, ...this.#imports].join("");
   }
 
   body(): string {
@@ -69,6 +77,24 @@ class Rewriter {
       else if (node.expression.type === "CallExpression") this.#wrap(node, `;${LINK}.keep(`);
     } else if (node.type === "ImportDeclaration" || node.type.startsWith("Export")) {
       this.#declaration(node as ModuleDeclaration);
+    } else if (this.#cell) {
+      this.#globalize(node);
+    }
+  }
+
+  #globalize(node: AnyNode): void {
+    if (node.type === "FunctionDeclaration" && node.id) {
+      this.#globals.push(`globalThis.${node.id.name}=${node.id.name};`);
+    } else if (node.type === "ClassDeclaration" && node.id) {
+      this.replace(node.start, node.start, `;globalThis.${node.id.name}=`);
+      this.replace(node.end, node.end, ";");
+    } else if (node.type === "VariableDeclaration" && !node.kind.endsWith("using")) {
+      const { start, end, kind, declarations } = node;
+      this.#globals.push(`${LINK}.declare(${JSON.stringify(declarations.flatMap(({ id }) => boundNames(id)))});`);
+      this.replace(start, start + kind.length, ";(");
+      for (const one of declarations) if (!one.init && kind === "let") this.replace(one.end, one.end, "=undefined");
+      const close = this.#source[end - 1] === ";" ? end - 1 : end;
+      this.replace(close, close, ");");
     }
   }
 
@@ -107,7 +133,7 @@ class Rewriter {
       } else {
         const name = part.type === "ImportSpecifier" ? quoted(part.imported) : '"default"';
         const value = part.type === "ImportNamespaceSpecifier" ? from : this.#at(node.start, take(name));
-        this.#imports.push(`const ${part.local.name}=${value};`);
+        this.#imports.push(`${this.#cell ? "globalThis." : "const "}${part.local.name}=${value};`);
       }
     }
   }

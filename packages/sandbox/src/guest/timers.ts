@@ -83,3 +83,7 @@ export const timerPromises = {
     new Promise((resolve) => timers.setTimeout(resolve, delay, value)),
   setImmediate: (value?: unknown): Promise<unknown> => new Promise((resolve) => timers.setImmediate(resolve, value)),
 };
+
+export function clearTimers(): void {
+  for (const timer of queue.splice(0)) clear(timer);
+}

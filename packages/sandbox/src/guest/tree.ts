@@ -40,6 +40,20 @@ class Tree {
     this.folders.get("")?.delete(TEXTS.slice(1));
   }
 
+  /** For a session, whose changes so far have reached the owner. `files` and `gone` are the owner's changes since. */
+  update(files: Listing, gone: string[], mounts: string[]): void {
+    if (files.length + gone.length + this.#written.size > 0) {
+      this.#cache.clear();
+      this.#cachedChars = 0;
+    }
+    for (const path of gone) if (this.sizes.has(path)) this.remove(path);
+    for (const path of this.#original) if (!this.sizes.has(path)) this.#original.delete(path);
+    for (const path of this.#written.keys()) this.#original.add(path);
+    this.#written.clear();
+    this.#writtenBytes = 0;
+    this.mount(files, mounts);
+  }
+
   has(path: string): boolean {
     return this.sizes.has(path) || this.folders.has(path);
   }

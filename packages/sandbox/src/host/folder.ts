@@ -6,6 +6,7 @@ import {
   readdirSync,
   readFileSync,
   readlinkSync,
+  rmSync,
   type Stats,
   statfsSync,
   symlinkSync,
@@ -31,9 +32,15 @@ const NOTHING = Buffer.alloc(0);
 const signatureOf = ([content, { executable, link }]: File): string =>
   link === undefined ? `${executable ? "x" : "-"}${hash("sha1", content)}` : `l${link}`;
 
+/** A file's times are coarse, so a file that changed this lately could change again and keep them. */
+const CLOCK_GRAIN_MS = 20;
+
+/** Equal for a file that has not changed, which spares a session from reading all its files after each cell. */
+const stampOf = ({ ino, ctimeMs }: Stats): string => `${ino} ${ctimeMs}`;
+
 /** The workspace, laid out on the sandbox's own disk and read back from it. */
 export class Folder {
-  readonly #placed = new Map<string, { signature: string; size: number }>();
+  readonly #placed = new Map<string, { signature: string; size: number; stamp?: string }>();
 
   fetch(files: Listing): void {
     const traits = new Map(files.map(([path, , own]) => [path, own]));
@@ -44,6 +51,19 @@ export class Folder {
     }
     // Links come last, so that no file is written through a link.
     for (const [path, , own] of links) this.#place(path, NOTHING, own);
+  }
+
+  /** Brings a session's files up to date. */
+  update(files: Listing, gone: string[]): void {
+    for (const path of [...gone, ...files.map(([listed]) => listed)]) {
+      this.#placed.delete(path);
+      try {
+        rmSync(join(WORKSPACE, path), { force: true, recursive: true });
+      } catch {
+        // No disk can hold this path.
+      }
+    }
+    this.fetch(files);
   }
 
   /** The script replaces the text of any file at its path, and that does not count as a change. */
@@ -65,8 +85,12 @@ export class Folder {
     }
   }
 
-  /** @returns the paths of what a workspace cannot hold. If such a thing has replaced a file, the file stays. */
-  sendChanges(): string[] {
+  /**
+   * @returns the paths of what a workspace cannot hold, or undefined if too much was written. If such a thing has
+   * replaced a file, the file stays.
+   */
+  sendChanges(): string[] | undefined {
+    const startedAt = Date.now();
     const gone = new Set(this.#placed.keys());
     const changed: [string, File][] = [];
     const dropped: string[] = [];
@@ -75,19 +99,29 @@ export class Folder {
       const placed = this.#placed.get(path);
       gone.delete(path);
       if (!placed && path.split("/").includes("__pycache__")) continue;
+      if (entry && placed?.stamp === stampOf(entry)) continue;
       // A sparse file can be far larger than the disk.
       const file = entry && (entry.size <= bytesLeft || entry.size === placed?.size) ? read(path, entry) : undefined;
-      if (file && signatureOf(file) === placed?.signature) continue;
+      if (entry && file && signatureOf(file) === placed?.signature) {
+        if (entry.ctimeMs < startedAt - CLOCK_GRAIN_MS) placed.stamp = stampOf(entry);
+        continue;
+      }
       bytesLeft -= entry?.size ?? 0;
       if (file) changed.push([path, file]);
       else dropped.push(path);
     }
     if (bytesLeft < 0 || changed.length > WRITTEN_FILES_MAX) {
       send("error", TOO_MUCH);
-      return [];
+      return undefined;
     }
-    for (const path of gone) send("delete", path);
-    for (const [path, file] of changed) sendFile(path, ...file);
+    for (const path of gone) {
+      send("delete", path);
+      this.#placed.delete(path);
+    }
+    for (const [path, file] of changed) {
+      sendFile(path, ...file);
+      this.#placed.set(path, { signature: signatureOf(file), size: file[0].length });
+    }
     return dropped;
   }
 }
@@ -101,7 +135,7 @@ function read(path: string, entry: Stats): File | undefined {
   }
   if (!entry.isFile()) return undefined;
   // A hard link shares its mode with another path, so the mode keeps what it has.
-  chmodSync(file, entry.mode | 0o400);
+  if (!(entry.mode & 0o400)) chmodSync(file, entry.mode | 0o400);
   return [readFileSync(file), { executable: (entry.mode & 0o100) !== 0 }];
 }
 

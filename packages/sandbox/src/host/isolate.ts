@@ -91,15 +91,14 @@ type Tell = (command: "start" | "turn" | "fail", ...args: (string | undefined)[]
 
 /** The isolate's event loop. Each turn answers with the time until the next, and its microtasks run as it returns. */
 async function drive(tell: Tell, job: string, ended: AbortSignal): Promise<void> {
-  try {
-    await tell("start", job);
-    while (!ended.aborted) {
-      const waitMs = Number(await tell("turn"));
+  for (let command: Parameters<Tell> = ["start", job]; !ended.aborted; command = ["turn"]) {
+    try {
+      const waitMs = Number(await tell(...command));
       if (waitMs > 0) await sleep(waitMs, undefined, { signal: ended });
+    } catch (error) {
+      // isolated-vm reports a rejection that nobody handled by throwing it here. Only a session goes on after that.
+      const waitMs = await tell("fail", String(error), error instanceof Error ? error.stack : undefined);
+      if (!ended.aborted && waitMs === undefined) throw error;
     }
-  } catch (error) {
-    // isolated-vm reports a rejection that nobody handled by throwing it here.
-    await tell("fail", String(error), error instanceof Error ? error.stack : undefined);
-    if (!ended.aborted) throw error;
   }
 }

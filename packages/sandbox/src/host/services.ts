@@ -8,6 +8,15 @@ export interface Ending {
   error: string | undefined;
 }
 
+function sendEnding({ changes, value, error }: Ending): void {
+  for (const [path, content, traits] of changes) {
+    if (content === null) send("delete", path);
+    else sendFile(path, content, traits);
+  }
+  if (value !== undefined) send("value", value);
+  if (error !== undefined) send("error", error);
+}
+
 /** All that an isolate can ask of this process. Arguments and results cross as copies. */
 export const services = {
   print(text: string): void {
@@ -22,13 +31,12 @@ export const services = {
     // A small Buffer is a view of a pool that holds other files too.
     return new Uint8Array(receiveBytes());
   },
-  finish({ changes, value, error }: Ending): void {
-    for (const [path, content, traits] of changes) {
-      if (content === null) send("delete", path);
-      else sendFile(path, content, traits);
-    }
-    if (value !== undefined) send("value", value);
-    if (error !== undefined) send("error", error);
+  finish: sendEnding,
+  /** Ends one job of a session, and gives the next once the owner has sent it. */
+  pause(ending: Ending): string {
+    sendEnding(ending);
+    send("done");
+    return receive();
   },
   encode(text: string, encoding: BufferEncoding): ArrayBuffer {
     return new Uint8Array(Buffer.from(text, encoding)).buffer;

@@ -33,8 +33,9 @@ export interface Bind {
 /**
  * The command that starts a child for one Python or bash job. Throws if bubblewrap is missing.
  * @param pythons the Pythons that the job can see. The first becomes `python3`.
+ * @param laterBytes room for the files that a session is given after its start
  */
-export function bubblewrapCommand(files: Listing, binds: Bind[], pythons: Python[]): Command {
+export function bubblewrapCommand(files: Listing, binds: Bind[], pythons: Python[], laterBytes = 0): Command {
   const bwrap = findBubblewrap();
   const [node, host] = [realpathSync(process.execPath), builtFile("sandbox-host.mjs")];
   const [prefix, python] = [resolve(node, "../.."), pythons[0]?.program];
@@ -47,8 +48,8 @@ export function bubblewrapCommand(files: Listing, binds: Bind[], pythons: Python
   const bytesOf = (listed: Listing): number => listed.reduce((sum, [, size]) => sum + size + PAGE_BYTES, 0);
   const { own = [], texts = [] } = Object.groupBy(files, ([, , traits]) => (traits?.readOnly ? "texts" : "own"));
   const sizes: Record<string, number> = {
-    [WORKSPACE]: bytesOf(own) + WRITTEN_BYTES_MAX,
-    [TEXTS]: bytesOf(texts) + PAGE_BYTES,
+    [WORKSPACE]: bytesOf(own) + WRITTEN_BYTES_MAX + laterBytes,
+    [TEXTS]: bytesOf(texts) + PAGE_BYTES + laterBytes,
     "/tmp": SCRATCH_MB * 2 ** 20,
   };
   const links = {

@@ -94,6 +94,8 @@ interface Rows {
 interface Agent {
   id: string;
   role: "parent" | "worker" | "judge";
+  /** Present in the one entry that sums all the `llm()` calls of an agent. */
+  calls?: number;
   pool: string | null;
   /** The agent's latest model, which may be a fallback. */
   model: string;

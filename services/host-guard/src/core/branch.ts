@@ -19,7 +19,7 @@ import {
 import type { BranchPoint } from "./branch-point.ts";
 import type { Decision } from "./decision.ts";
 import { effectsOf } from "./effects.ts";
-import { keptEvents } from "./kept-events.ts";
+import { isKept, keptEvents } from "./kept-events.ts";
 import { start } from "./start.ts";
 
 /** @param text what the user says to the parent */
@@ -31,8 +31,8 @@ export function* branch(plan: Plan, point: BranchPoint, text: string | undefined
 
   yield { type: "run.started", plan };
   yield* keptEvents(plan, point, needsPrompt);
-  for (const { id, parent, phase, role } of old.agents.values())
-    if (parent && phase !== "finished" && role !== "judge") yield { type: "agent.cancelled", agent: id };
+  for (const { id, parent, phase } of old.agents.values().filter(isKept))
+    if (parent && phase !== "finished") yield { type: "agent.cancelled", agent: id };
   for (const result of lastResults(old, root, text !== undefined))
     yield { type: "tool.answered", agent: ROOT_AGENT, result, changes: [], ms: 0 };
 

@@ -16,6 +16,7 @@ import {
 import type { Decision } from "./decision.ts";
 import { admit } from "./leases.ts";
 import { release, wake } from "./lifecycle.ts";
+import { hasDiverged, startLlmCall } from "./llm.ts";
 import { judgesOf } from "./review.ts";
 
 const FILES_HANDED_OUT_MAX = 1_000_000;
@@ -23,8 +24,13 @@ const FILES_HANDED_OUT_MAX = 1_000_000;
 export function* delegate(run: Run, command: Command<"delegate">): Decision<Answer<"delegate">> {
   const agent = yield* admit(run, command, "delegate");
   if (!agent) return "halt";
+  if (hasDiverged(agent, command)) return "diverged";
   for (const [key, delegation] of command.delegations) {
     if (agent.delegations.has(key) || agent.delegations.has(itemKey(key, 0))) continue;
+    if (delegation.brief.prompt) {
+      yield* startLlmCall(run, agent, key, delegation.brief);
+      continue;
+    }
     const refused = objection(run, agent, delegation);
     if (refused) yield { type: "delegation.refused", agent: agent.id, key, refused };
     else if (delegation.each) yield* fanOut(run, agent, key, delegation, delegation.each);
@@ -118,7 +124,8 @@ function narrow(parent: Agent, allowance: Allowance): Allowance {
 
 function objection(run: Run, parent: Agent, delegation: Delegation): string | undefined {
   const { limits, plan } = run;
-  const missing = delegation.brief.files?.find((path) => !parent.workspace.has(path));
+  const cellFiles = new Map(parent.tools.includes("run_code") ? delegation.brief.cellFiles : []);
+  const missing = delegation.brief.files?.find((path) => !parent.workspace.has(path) && !cellFiles.has(path));
   if (missing !== undefined) return `You have no file ${missing} to pass on.`;
   if (delegation.worker !== undefined) return objectionToReturn(run, parent, delegation);
   if (lineage(parent).length > limits.depth) return `The run's depth limit of ${limits.depth} allows you no workers.`;
@@ -133,9 +140,9 @@ function objection(run: Run, parent: Agent, delegation: Delegation): string | un
   return undefined;
 }
 
-/** How many more workers a run may start. Judges do not count, since the repairs bound their number. */
+/** How many more workers a run may start. Judges and `llm()` calls do not count, since they have bounds of their own. */
 const roomFor = (run: Run): number =>
-  Math.max(0, run.limits.agents - run.agents.size + run.keptWorkers + judgesOf(run).length);
+  Math.max(0, run.limits.agents - run.agents.size + run.keptWorkers + run.llmCalls + judgesOf(run).length);
 
 function objectionToFanOut(run: Run, parent: Agent, delegation: Delegation, each: Each): string | undefined {
   const [items, room] = [each.items.length, roomFor(run)];

@@ -2,6 +2,9 @@ import { type Agent, accountOf, agentOf, type Event, isEntry, type Plan, type Re
 import type { BranchPoint } from "./branch-point.ts";
 import { rootGrant } from "./start.ts";
 
+/** The answers to `llm()` calls are in the records of their cells, so their agents are not needed. */
+export const isKept = ({ role }: Agent): boolean => role !== "judge" && role !== "llm";
+
 /** The agents, their transcripts and their reports, under the new run's grant. No judge and no money is kept. */
 export function* keptEvents(plan: Plan, { state: old, events }: BranchPoint, needsPrompt: boolean): Generator<Event> {
   const grant = rootGrant(plan);
@@ -15,7 +18,7 @@ export function* keptEvents(plan: Plan, { state: old, events }: BranchPoint, nee
     if (event.type === "run.reanchored") yield event;
     if (!("agent" in event)) continue;
     const agent = agentOf(old, event.agent);
-    if (agent.role === "judge") continue;
+    if (!isKept(agent)) continue;
     switch (event.type) {
       case "agent.created": {
         const tools = event.tools.filter((tool) => tool === "report" || grant.tools.includes(tool));
