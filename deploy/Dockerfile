@@ -1,4 +1,4 @@
-# One image for all four services. From the repository's root: docker build -f deploy/Dockerfile -t errand:local .
+# One image for all the services. From the repository's root: docker build -f deploy/Dockerfile -t errand:local .
 
 FROM node:24-trixie-slim AS build
 WORKDIR /opt/errand

@@ -13,6 +13,7 @@ services:
   parent: *tls
   worker: *tls
   validator: *tls
+  gateway: *tls
 
 secrets:
   ca: { file: secrets/ca.crt }

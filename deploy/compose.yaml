@@ -77,6 +77,17 @@ services:
     volumes: ["results:/var/lib/errand"]
     stop_grace_period: 3m
 
+  # Optional. COMPOSE_PROFILES=gateway in .env turns it on.
+  gateway:
+    <<: *errand
+    profiles: [gateway]
+    command: serve gateway --host 0.0.0.0 --port 9464
+    environment: *configured
+    env_file: [{ path: secrets/gateway.env, required: false }]
+    secrets: [{ source: gateway, target: seed }]
+    volumes: ["./config:/etc/errand:ro"]
+    ports: ["127.0.0.1:7071:7071"]
+
   prometheus:
     image: prom/prometheus:v3.5.0
     command: [--config.file=/etc/prometheus/compose.yaml, --storage.tsdb.path=/prometheus]
@@ -116,6 +127,7 @@ secrets:
   parent: { file: secrets/parent.nk }
   worker: { file: secrets/worker.nk }
   validator: { file: secrets/validator.nk }
+  gateway: { file: secrets/gateway.nk }
 
 volumes:
   bus:

@@ -14,6 +14,8 @@ resources:
   - kubernetes/worker.yaml
   - kubernetes/validator.yaml
   - kubernetes/prometheus.yaml
+  # The gateway is optional. To run it, uncomment the next line and the last two.
+  # - kubernetes/gateway.yaml
   # Needs KEDA. Without it, take this line out and scale workers by hand.
   - kubernetes/scaling.yaml
 
@@ -38,3 +40,5 @@ secretGenerator:
   - { name: validator, files: [seed=secrets/validator.nk] }
   - { name: keys, envs: [secrets/keys.env] }
   - { name: routes, envs: [secrets/routes.env] }
+  # - { name: gateway, files: [seed=secrets/gateway.nk] }
+  # - { name: gateway-env, envs: [secrets/gateway.env] }

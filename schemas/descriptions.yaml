@@ -152,3 +152,23 @@ errand:
   web: What may be fetched from the web.
   web.private: The only hosts and ranges that may be fetched though they are not public, such as 127.0.0.1:8080.
   policies: Context policies of your own, by name. Each is the path of a module.
+  tasks: The tasks that the HTTP API and schedules may start, by name. Each is the path of a task's file or folder.
+  api: The HTTP API, which the gateway serves.
+  api.host: "The address to listen on. Default: 127.0.0.1."
+  api.port: "The port to listen on, or 0 for a free one. Default: 7071."
+  api.maxBodyMb: "The largest body of a request, in MB. Default: 32."
+  api.tokens: Who may call the API, by name. A token sees only the runs that it has started.
+  api.tokens.*.env: The name of the environment variable that holds the token.
+  api.tokens.*.tasks: "The names under `tasks` that the token may start. Default: all."
+  api.tokens.*.budget: Ceilings in USD for this token.
+  api.tokens.*.budget.day: The most that the token's runs together may spend in a UTC day.
+  api.tokens.*.requestsPerMinute: "The most requests that each gateway takes from the token in a minute. Default: 1,200."
+  webhooks: Addresses that are told when a run ends or asks a person, by name.
+  webhooks.*.url: The address to post to.
+  webhooks.*.secretEnv: The name of the environment variable that holds the signing secret, as whsec_ and base64.
+  webhooks.*.events: "What to tell it of. Default: both ended and asked."
+  schedules: Tasks that start by the clock, by name.
+  schedules.*.task: A name under `tasks`.
+  schedules.*.cron: The minute, hour, day, month and weekday, as cron has them. A sixth field in front gives the second.
+  schedules.*.timezone: "A time zone's name, such as Europe/Paris. Default: UTC."
+  schedules.*.labels: Labels for each run, besides `schedule` and `tick`.

@@ -11,10 +11,12 @@ import { composeContainer, composeModel, kubernetesContainers, kubernetesObjects
 import { plainNetwork } from "./support/deploy/network.ts";
 import { lacks, output } from "./support/deploy/programs.ts";
 import { eventually, startPrometheus } from "./support/deploy/prometheus.ts";
+import { caller } from "./support/gateway.ts";
 import { startModelServer } from "./support/model-server.ts";
 import { call, DONE, KEY, ROOT, start, steps, writeFiles } from "./support/project.ts";
 
-const SERVICES = ["host-guard", "validator", "parent", "worker"];
+const SERVICES = ["host-guard", "validator", "parent", "worker", "gateway"];
+const TOKEN = "shop-0123456789abcdef";
 const TASK = { goal: "Do it.", output: { file: "out.json", store: { table: "answers", key: "n" } } };
 const CODE = `fs.writeFileSync("out.json", JSON.stringify([{ n: 6 * 7 }]))`;
 
@@ -49,9 +51,17 @@ async function setUp() {
     const [provider, model] = name.split("/");
     config.models[alias] = { provider, model, baseUrl: server.url, apiKeyEnv: "ANTHROPIC_API_KEY" };
   }
+  const network = await plainNetwork(folder, image);
+  const api = { port: network.port(7071), tokens: { shop: { env: "SHOP_TOKEN" } } };
+  const kustomization = readFileSync(join(deploy, "kustomization.yaml"), "utf8");
   writeFiles(folder, {
     "task.yaml": TASK,
-    "deploy/config/errand.yaml": config,
+    "deploy/config/errand.yaml": { ...config, tasks: { job: "job.yaml" }, api },
+    "deploy/config/job.yaml": TASK,
+    "deploy/kustomization.yaml": kustomization
+      .replaceAll("# - ", "- ")
+      .replace("errand.yaml]", "errand.yaml, config/job.yaml]"),
+    "deploy/secrets/gateway.env": `SHOP_TOKEN=${TOKEN}\n`,
     "deploy/.env": "ERRAND_UID=1000\n",
     "deploy/secrets/keys.env": `ANTHROPIC_API_KEY=${KEY}\n`,
     // NATS would read this as a number, if it were not quoted.
@@ -61,7 +71,7 @@ async function setUp() {
     (env) =>
     async (...args) =>
       (await errand({ ERRAND_CREDS: join(deploy, "secrets/client.nk"), ...env }, ...args, "--json")).json;
-  return { deploy, state: join(folder, "state"), server, client, network: await plainNetwork(folder, image) };
+  return { deploy, state: join(folder, "state"), server, client, network };
 }
 
 /** Each service has its own seed and no other, and only those that call a model have a key. */
@@ -101,7 +111,7 @@ test.skipIf(lacks("docker-compose", "prometheus", "openssl"))(
     const containersOf = (model, names) => names.map((name) => composeContainer(model, name, state));
     expectLeastPrivilege(containersOf(model, Object.keys(model.services)), deploy);
     const published = Object.values(model.services).flatMap(({ ports = [] }) => ports);
-    expect(published.map(({ host_ip }) => host_ip)).toEqual(Array(3).fill("127.0.0.1"));
+    expect(published.map(({ host_ip }) => host_ip)).toEqual(Array(4).fill("127.0.0.1"));
 
     const [worker, ...others] = containersOf(model, ["worker", "nats", "host-guard", "validator", "parent"]);
     const [down, { values }] = await Promise.all([
@@ -144,56 +154,63 @@ test.skipIf(lacks("docker-compose", "prometheus", "openssl"))(
     expect(await secure("show", id)).toEqual(accepted);
     await eventually(() => secure("show", unfinished.id)).toMatchObject({ status: "accepted", usd: accepted.usd });
     expect(server.requests).toHaveLength(6);
+    expect((await caller(`http://${network.address("gateway", 7071)}`, TOKEN).get("/v1/inbox")).json).toEqual([]);
   },
 );
 
-test.skipIf(lacks("kustomize", "prometheus"))("Kubernetes: a run is accepted on three NATS nodes", async () => {
-  const { deploy, state, server, client, network } = await setUp();
-  const objects = await kubernetesObjects(deploy);
-  const containers = kubernetesContainers(objects, state);
-  expectLeastPrivilege(containers, deploy);
-  for (const { resources, livenessProbe, readinessProbe } of containers) {
-    expect([resources.limits.memory, resources.requests.cpu, livenessProbe, readinessProbe]).not.toContain(undefined);
-  }
-
-  const pods = containers.filter(({ service }) => service !== "prometheus");
-  const [, { values }] = await Promise.all([
-    network.up(pods),
-    scrape("kubernetes.yaml", pods, network, ({ host, labels }) => ({
-      __meta_kubernetes_pod_name: host,
-      __meta_kubernetes_pod_label_app_kubernetes_io_component: labels["app.kubernetes.io/component"],
-    })),
-  ]);
-  const errand = client({ ERRAND_URL: network.address("nats-0.nats", 4222) });
-  expect(await errand("run", ".")).toMatchObject({
-    status: "accepted",
-    agents: [{ id: "parent" }, { pool: "general" }],
-  });
-  expect(stored(state)).toEqual([{ n: 42 }]);
-  expect(server.requests.map(({ headers }) => headers.authorization)).toEqual(Array(3).fill(`Bearer ${KEY}`));
-
-  for (const { host, ports, startupProbe, readinessProbe, livenessProbe } of pods) {
-    for (const { httpGet } of [startupProbe, readinessProbe, livenessProbe].filter(Boolean)) {
-      const { containerPort } = ports.find(({ name }) => name === httpGet.port);
-      await eventually(
-        async () => (await fetch(`http://${network.address(host, containerPort)}${httpGet.path}`)).status,
-      ).toBe(200);
+test.skipIf(lacks("kustomize", "prometheus"))(
+  "Kubernetes: a run that one gateway starts and another follows is accepted on three NATS nodes",
+  async () => {
+    const { deploy, state, server, client, network } = await setUp();
+    const objects = await kubernetesObjects(deploy);
+    const containers = kubernetesContainers(objects, state);
+    expectLeastPrivilege(containers, deploy);
+    for (const { resources, livenessProbe, readinessProbe } of containers) {
+      expect([resources.limits.memory, resources.requests.cpu, livenessProbe, readinessProbe]).not.toContain(undefined);
     }
-  }
-  const jetstream = await (
-    await fetch(`http://${network.address("nats-0.nats", 8222)}/jsz?streams=true&config=true`)
-  ).json();
-  expect(new Set(jetstream.account_details[0].stream_detail.map(({ config }) => config.num_replicas))).toEqual(
-    new Set([3]),
-  );
 
-  await eventually(() => values("sum by (service) (up)")).toEqual({
-    "host-guard": 2,
-    parent: 2,
-    validator: 1,
-    worker: 1,
-  });
-  const { scaleTargetRef, triggers } = objects.find(({ kind }) => kind === "ScaledObject").spec;
-  expect(pods.find(({ service }) => service === "worker").host).toBe(`${scaleTargetRef.name}-0`);
-  await eventually(async () => Object.values(await values(triggers[0].metadata.query))).toEqual([0]);
-});
+    const pods = containers.filter(({ service }) => service !== "prometheus");
+    const [, { values }] = await Promise.all([
+      network.up(pods),
+      scrape("kubernetes.yaml", pods, network, ({ host, labels }) => ({
+        __meta_kubernetes_pod_name: host,
+        __meta_kubernetes_pod_label_app_kubernetes_io_component: labels["app.kubernetes.io/component"],
+      })),
+    ]);
+    const errand = client({ ERRAND_URL: network.address("nats-0.nats", 4222) });
+    const [first, second] = [0, 1].map((pod) => caller(`http://${network.address(`gateway-${pod}`, 7071)}`, TOKEN));
+    const { id } = await second.settled((await first.post("/v1/runs", { task: "job" })).json.id);
+    expect(await errand("show", id)).toMatchObject({
+      status: "accepted",
+      agents: [{ id: "parent" }, { pool: "general" }],
+    });
+    expect(stored(state)).toEqual([{ n: 42 }]);
+    expect(server.requests.map(({ headers }) => headers.authorization)).toEqual(Array(3).fill(`Bearer ${KEY}`));
+
+    for (const { host, ports, startupProbe, readinessProbe, livenessProbe } of pods) {
+      for (const { httpGet } of [startupProbe, readinessProbe, livenessProbe].filter(Boolean)) {
+        const { containerPort } = ports.find(({ name }) => name === httpGet.port);
+        await eventually(
+          async () => (await fetch(`http://${network.address(host, containerPort)}${httpGet.path}`)).status,
+        ).toBe(200);
+      }
+    }
+    const jetstream = await (
+      await fetch(`http://${network.address("nats-0.nats", 8222)}/jsz?streams=true&config=true`)
+    ).json();
+    expect(new Set(jetstream.account_details[0].stream_detail.map(({ config }) => config.num_replicas))).toEqual(
+      new Set([3]),
+    );
+
+    await eventually(() => values("sum by (service) (up)")).toEqual({
+      gateway: 2,
+      "host-guard": 2,
+      parent: 2,
+      validator: 1,
+      worker: 1,
+    });
+    const { scaleTargetRef, triggers } = objects.find(({ kind }) => kind === "ScaledObject").spec;
+    expect(pods.find(({ service }) => service === "worker").host).toBe(`${scaleTargetRef.name}-0`);
+    await eventually(async () => Object.values(await values(triggers[0].metadata.query))).toEqual([0]);
+  },
+);

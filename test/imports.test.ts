@@ -36,6 +36,7 @@ const MAY_IMPORT = {
   "services/worker": SERVICE,
   "services/host-guard": SERVICE,
   "services/validator": SERVICE,
+  "services/gateway": [...ADAPTER, "network"],
 };
 
 const IMPORT = /(?:^(?:import|export)\b[^;"'`]*?\bfrom |^import |\bimport\(|@import .*? from )"([^"]+)"/gm;

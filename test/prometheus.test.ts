@@ -1,7 +1,9 @@
 import { readFileSync } from "node:fs";
 import { basename, join } from "node:path";
+import { Registry } from "prom-client";
 import { describe, expect, test } from "vitest";
 import { parse } from "yaml";
+import { gatewayMetrics } from "../services/gateway/src/metrics.ts";
 import { lacks, output } from "./support/deploy/programs.ts";
 import { eventually, PROMETHEUS, startPrometheus } from "./support/deploy/prometheus.ts";
 import { ANSWER, ANSWER_TASK, call, DONE, gate, ROOT, steps, useHome } from "./support/project.ts";
@@ -108,8 +110,11 @@ describe.skipIf(lacks("prometheus", "promtool"))("with Prometheus", () => {
         (await Promise.all(queries.map(async (query) => (await isEmpty(query)) && query))).filter(Boolean),
       ).toEqual([]);
       const named = rulesOf("alerts.yaml").flatMap(({ expr }) => expr.match(/[\w:]*errand_[\w:]+/g) ?? []);
-      // That one has a series only while work waits unserved, as it does in deploy.test.ts.
-      expect([...(await api("label/__name__/values")), "errand_unstaffed"]).toEqual(expect.arrayContaining(named));
+      // The first has a series only while work waits unserved, as it does in deploy.test.ts. The rest need a gateway.
+      const gateways = Object.values(gatewayMetrics(new Registry())).map(({ name }) => name);
+      expect([...(await api("label/__name__/values")), "errand_unstaffed", ...gateways]).toEqual(
+        expect.arrayContaining(named),
+      );
 
       const replaced = (await errand("ps", "--json")).json.filter(({ service }) => service === "worker");
       await eventually(() => values('sum by (instance) (up{service="worker"})')).toEqual(

@@ -54,7 +54,7 @@ test("up gives separate processes on loopback, with private credentials", async 
     expect((await fetch(metrics.replace("metrics", "readyz"))).status).toBe(200);
   }
   const secrets = readdirSync(join(home, "stack")).filter((name) => name.endsWith(".nk"));
-  expect(secrets.map((name) => statSync(join(home, "stack", name)).mode & 0o777)).toEqual(Array(6).fill(0o600));
+  expect(secrets.map((name) => statSync(join(home, "stack", name)).mode & 0o777)).toEqual(Array(7).fill(0o600));
   expect(readFileSync(join(home, ".gitignore"), "utf8")).toBe("*\n");
   await expect(connect({ servers: busUrl() })).rejects.toThrow(/authorization/i);
 });
@@ -75,6 +75,11 @@ test.each([
   ["validator", "errand.journal.abc"],
   ["client", "errand.journal.abc"],
   ["host-guard", "$JS.API.STREAM.MSG.GET.ERRAND_HIDDEN"],
+  ["gateway", "errand.stack.orders"],
+  ["gateway", "errand.guard.client.remove.any"],
+  ["gateway", "errand.journal.abc"],
+  ["gateway", "$JS.API.STREAM.MSG.GET.ERRAND_HIDDEN"],
+  ["gateway", "$JS.API.STREAM.MSG.GET.ERRAND_MEMORY"],
 ])("the bus refuses a %s that publishes to %s", async (role, subject) => {
   const nats = await connectAs(role);
   await expect(nats.request(subject, "{}", { timeout: 60_000 })).rejects.toThrow(/Permissions Violation for Publish/);

@@ -7,6 +7,8 @@ import { CancelArguments, ContinueArguments, GetArguments, StartArguments } from
 import { RunReport } from "../packages/mcp/src/report.ts";
 import { Config, InboxItem, RunSummary, StopReason, Task, ToolName } from "../packages/protocol/src/index.ts";
 import * as library from "../packages/sdk/src/errand.js";
+import { OPERATIONS } from "../services/gateway/src/http/operations.ts";
+import { gatewayMetrics } from "../services/gateway/src/metrics.ts";
 import { journalMetrics, stateMetrics } from "../services/host-guard/src/metrics.ts";
 import { ROOT } from "./support/project.ts";
 import { jsonSchemaOf, keysOf } from "./support/surface/schemas.ts";
@@ -42,10 +44,11 @@ const keys = (schema, io) => [
   ),
 ];
 
-/** The guard's come with their labels. The other services make theirs only once they are on a bus. */
+/** The guard's and the gateway's come with their labels. The other services make theirs only once they are on a bus. */
 function metrics() {
   const registry = new Registry();
   journalMetrics(registry);
+  gatewayMetrics(registry);
   stateMetrics(registry, {}, []);
   const sources = files("{packages,services}/*/src/**/*.ts").filter((path) => !path.includes(".test."));
   const named = sources
@@ -80,6 +83,10 @@ test("the public surface is as listed; after a change that is meant, `npm run re
     "MCP: continue_run": keys(ContinueArguments),
     "MCP: cancel_run": keys(CancelArguments),
     "MCP: what each gives": keys(RunReport, "output"),
+    "The HTTP API": OPERATIONS.flatMap(({ method, path, body, query, headers }) => [
+      `${method.toUpperCase()} ${path}`,
+      ...[headers, query, body].flatMap((schema) => (schema ? keys(schema) : [])).map((key) => `  ${key}`),
+    ]),
     Metrics: metrics(),
     "The package's entries": Object.keys(JSON.parse(read("package.json")).exports),
     "The library's exports": Object.keys(library).sort(),

@@ -1,4 +1,4 @@
-# What the four services have in common.
+# What the services have in common.
 apiVersion: apps/v1
 kind: Deployment
 metadata:

@@ -121,3 +121,50 @@ tests:
         exp_alerts:
           - exp_labels: { severity: warning }
             exp_annotations: { summary: More than $50 was spent in the last hour. The dashboard shows on what. }
+
+  - name: the API fails on a server's errors, and not on a caller's
+    interval: 1m
+    input_series:
+      - { series: 'errand_api_requests_total{status="400"}', values: 0+50x40 }
+      - { series: 'errand_api_requests_total{status="503"}', values: 0x20 0+10x20 }
+    alert_rule_test:
+      - { alertname: ErrandApiFailing, eval_time: 20m }
+      - alertname: ErrandApiFailing
+        eval_time: 40m
+        exp_alerts:
+          - exp_labels: { severity: critical }
+            exp_annotations:
+              { summary: More than one request to the API in twenty fails on errand's side. Read the gateway's log. }
+
+  - name: a receiver that takes nothing is failing, and a busy one is not
+    interval: 1m
+    input_series:
+      - { series: 'errand_deliveries_pending{receiver="dead"}', values: 3x40 }
+      - { series: 'errand_deliveries_pending{receiver="busy"}', values: 3x40 }
+      - { series: 'errand_deliveries_total{receiver="busy", outcome="delivered"}', values: 0+9x40 }
+      - { series: 'errand_deliveries_total{receiver="dead", outcome="dropped"}', values: 0x30 1x10 }
+    alert_rule_test:
+      - alertname: ErrandDeliveriesFailing
+        eval_time: 20m
+        exp_alerts:
+          - exp_labels: { severity: warning, receiver: dead }
+            exp_annotations: { summary: The receiver dead has taken nothing for 15 minutes. Mend it within a day. }
+      - { alertname: ErrandDeliveriesDropped, eval_time: 20m }
+      - alertname: ErrandDeliveriesDropped
+        eval_time: 40m
+        exp_alerts:
+          - exp_labels: { severity: critical, receiver: dead }
+            exp_annotations:
+              { summary: "A delivery to dead failed for a day, and was dropped. The gateway's log names the run." }
+
+  - name: one tick that could not start is enough
+    interval: 1m
+    input_series:
+      - { series: 'errand_schedule_ticks_total{schedule="nightly", outcome="failed"}', values: 0x10 1x10 }
+      - { series: 'errand_schedule_ticks_total{schedule="hourly", outcome="started"}', values: 0+1x20 }
+    alert_rule_test:
+      - alertname: ErrandScheduleFailing
+        eval_time: 20m
+        exp_alerts:
+          - exp_labels: { severity: warning, schedule: nightly }
+            exp_annotations: { summary: The schedule nightly could not start its run. The gateway's log says why. }

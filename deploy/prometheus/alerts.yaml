@@ -69,3 +69,33 @@ groups:
         labels: { severity: warning }
         annotations:
           summary: More than $50 was spent in the last hour. The dashboard shows on what.
+
+      - alert: ErrandApiFailing
+        expr: |
+          sum(rate(errand_api_requests_total{status=~"5.."}[5m])) > 0.05 * sum(rate(errand_api_requests_total[5m]))
+        for: 5m
+        labels: { severity: critical }
+        annotations:
+          summary: More than one request to the API in twenty fails on errand's side. Read the gateway's log.
+
+      - alert: ErrandDeliveriesFailing
+        # Deliveries are tried an hour apart at the end, so failures alone would come and go.
+        expr: |
+          sum by (receiver) (errand_deliveries_pending) > 0
+          unless sum by (receiver) (increase(errand_deliveries_total{outcome="delivered"}[5m])) > 0
+        for: 15m
+        labels: { severity: warning }
+        annotations:
+          summary: The receiver {{ $labels.receiver }} has taken nothing for 15 minutes. Mend it within a day.
+
+      - alert: ErrandDeliveriesDropped
+        expr: sum by (receiver) (increase(errand_deliveries_total{outcome="dropped"}[1h])) > 0
+        labels: { severity: critical }
+        annotations:
+          summary: A delivery to {{ $labels.receiver }} failed for a day, and was dropped. The gateway's log names the run.
+
+      - alert: ErrandScheduleFailing
+        expr: sum by (schedule) (increase(errand_schedule_ticks_total{outcome="failed"}[1h])) > 0
+        labels: { severity: warning }
+        annotations:
+          summary: The schedule {{ $labels.schedule }} could not start its run. The gateway's log says why.

@@ -10,7 +10,7 @@ scrape_configs:
     honor_labels: true
     # Compose's DNS gives one address for each container of a service.
     dns_sd_configs:
-      - names: [host-guard, parent, worker, validator]
+      - names: [host-guard, parent, worker, validator, gateway]
         type: A
         port: 9464
         refresh_interval: 10s

@@ -8,13 +8,16 @@ const RUNS_AT_ONCE = 16;
 
 /** Newest first. */
 export async function* listRuns(bus: Bus): AsyncGenerator<RunSummary> {
+  for await (const { summary } of runsBefore(bus, Infinity)) yield summary;
+}
+
+async function* runsBefore(bus: Bus, before: number): AsyncGenerator<{ summary: RunSummary; position: number }> {
   const catalog = new Catalog(bus);
   const live = new Set(await catalog.live());
-  for await (const id of catalog.newestFirst()) {
+  for await (const { run: id, position } of catalog.before(before)) {
     const stored = live.has(id) ? undefined : await catalog.summary(id);
-    const run = stored ? undefined : await RunHandle.open(bus, id);
-    if (stored) yield stored;
-    else if (run) yield run.summary();
+    const summary = stored ?? (await RunHandle.open(bus, id))?.summary();
+    if (summary) yield { summary, position };
   }
 }
 
@@ -26,31 +29,47 @@ export interface RunFilter {
   labels?: Labels;
   /** A batch's id or key. */
   batch?: string;
+  /** The name of the token that started the run. */
+  caller?: string;
   limit?: number;
 }
 
 /** The runs that fit every key of the filter, newest first. */
-export async function findRuns(
+export const findRuns = async (bus: Bus, filter: RunFilter): Promise<RunSummary[]> =>
+  (await pageOfRuns(bus, filter)).runs;
+
+/**
+ * As `findRuns`, from the `next` of an earlier page.
+ * @param readsMax ends a page early, once so many runs have been looked at
+ */
+export async function pageOfRuns(
   bus: Bus,
-  { status, task, labels = {}, batch, limit }: RunFilter,
-): Promise<RunSummary[]> {
+  { status, task, labels = {}, batch, caller, limit }: RunFilter,
+  { before = Infinity, readsMax = Infinity } = {},
+): Promise<{ runs: RunSummary[]; next: number | undefined }> {
   const fits = (run: RunSummary): boolean =>
     (status === undefined || status.includes(run.status)) &&
+    (caller === undefined || run.caller === caller) &&
     (task === undefined || run.task === task) &&
     (batch === undefined || run.batch === batch || run.batch === groupIdOf(batch)) &&
     Object.entries(labels).every(([key, value]) => run.labels[key] === value);
-  const found: RunSummary[] = [];
-  for await (const run of listRuns(bus)) if (fits(run) && found.push(run) === limit) break;
-  return found;
+  const runs: RunSummary[] = [];
+  let reads = 0;
+  for await (const { summary, position } of runsBefore(bus, before)) {
+    if (fits(summary)) runs.push(summary);
+    if (runs.length === limit || ++reads === readsMax) return { runs, next: position > 1 ? position : undefined };
+  }
+  return { runs, next: undefined };
 }
 
-/** All that waits for a person, oldest first. */
-export async function listInbox(bus: Bus): Promise<InboxItem[]> {
+/** All that waits for a person, oldest first. With a `caller`, only in the runs of that token. */
+export async function listInbox(bus: Bus, caller?: string): Promise<InboxItem[]> {
   const catalog = new Catalog(bus);
   // The order matters, since a run that ends joins the second list before it leaves the first.
   const ids = new Set([...(await catalog.live()), ...(await catalog.asking())]);
   const runs = await pMap(ids, (id) => RunHandle.open(bus, id), { concurrency: RUNS_AT_ONCE });
-  const asked = runs.flatMap((run) => (run ? inboxOf(run.state).map((item) => ({ run, item })) : []));
+  const shown = runs.filter((run) => caller === undefined || run?.state.caller?.token === caller);
+  const asked = shown.flatMap((run) => (run ? inboxOf(run.state).map((item) => ({ run, item })) : []));
   const items = await pMap(asked, ({ run, item }) => run.withOutput(item), { concurrency: RUNS_AT_ONCE });
   return items.sort((a, b) => a.askedAt.localeCompare(b.askedAt));
 }

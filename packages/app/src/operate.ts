@@ -1,38 +1,55 @@
 import { Bus, discover, type Process } from "@errand/bus";
 import { assignModels, withDefaults } from "@errand/models";
 import { networkOf } from "@errand/network";
-import { DEFAULT_CONCURRENCY, DEFAULT_POOL } from "@errand/protocol";
+import { DEFAULT_CONCURRENCY, DEFAULT_POOL, digest } from "@errand/protocol";
 import { type Needs, noNeeds } from "@errand/stack/control";
 import { attach } from "@errand/stack/embedded";
 import { SERVICES } from "@errand/stack/services";
 import type { LoadedConfig } from "@errand/task";
 import type { App } from "./app.ts";
+import { type GatewaySettings, readGatewaySettings } from "./gateway-settings.ts";
 import { continueDetached } from "./group-state/detached.ts";
 import { needsOf, toolEnvironmentsOf } from "./needs.ts";
 import { Session } from "./session.ts";
 
-const SERVICE_ORDER: string[] = ["nats", ...SERVICES, "driver"];
+const SERVICE_ORDER: string[] = ["nats", ...SERVICES, "gateway", "driver"];
 
 /** Starts the embedded stack with all that the config names, and keeps it up until it is stopped. */
 export async function startStack(app: App, workers: number | undefined): Promise<void> {
   const loaded = await app.loadConfig();
-  const needs = {
-    ...(await needsOfConfig(app, loaded)),
-    sites: toolEnvironmentsOf(app, loaded),
-    network: networkOf(app.env),
+  const settings = await readGatewaySettings(app, loaded);
+  const needs = await standingNeeds(app, loaded, settings);
+  const gateway = settings && {
+    cwd: app.cwd,
+    env: { ...app.env, ...(loaded && { ERRAND_CONFIG: loaded.source.path }) } as Record<string, string>,
+    config: digest(JSON.stringify(loaded?.config ?? {})),
   };
   await using session = await Session.open(app, { carryOn: true });
-  await session.give({ verb: "up", needs, workers });
+  await session.give({ verb: "up", needs, workers, gateway });
   await continueDetached(session, { isUp: true });
 }
 
+/** What any run under this config may need. A gateway cannot ask for more, so the models of its tasks count too. */
+export async function standingNeeds(
+  app: App,
+  loaded: LoadedConfig | undefined,
+  gateway: GatewaySettings | undefined,
+): Promise<Needs> {
+  const named = [...(gateway?.tasks.values() ?? [])].flatMap(({ models }) => models);
+  return {
+    ...(await needsOfConfig(app, loaded, named)),
+    sites: toolEnvironmentsOf(app, loaded),
+    network: networkOf(app.env),
+  };
+}
+
 /** With no models there is still a stack to be had, for replays and for runs that bring their own config. */
-async function needsOfConfig(app: App, loaded: LoadedConfig | undefined): Promise<Needs> {
-  const config = withDefaults(loaded?.config ?? {}, app.env, {});
+async function needsOfConfig(app: App, loaded: LoadedConfig | undefined, named: string[]): Promise<Needs> {
+  const config = withDefaults(loaded?.config ?? {}, app.env, {}, named);
   const needs: Needs = { ...noNeeds(), pools: { [DEFAULT_POOL]: DEFAULT_CONCURRENCY } };
   if (!config.parent && !config.pools) return needs;
   const resolve = (): Needs => {
-    const lineup = assignModels(config, {}, { workers: true });
+    const lineup = assignModels(config, {}, { workers: true, judges: named.map((name, index) => ({ name, index })) });
     const all = needsOf(app, { lineup }, loaded);
     for (const [database, { urlEnv }] of Object.entries(config.databases ?? {})) {
       const output = { file: "", checks: [], store: { database, urlEnv, table: "", key: [] } };

@@ -3,6 +3,7 @@ import { withDefaults } from "@errand/models";
 import { proxySecrets } from "@errand/network";
 import {
   bytesOf,
+  type Caller,
   type Command,
   type Config,
   type FileRef,
@@ -35,6 +36,7 @@ export interface RunSetup {
   choice: ModelChoice;
   labels: Labels;
   recording?: Recording;
+  caller?: Caller;
   batch?: Membership;
   stepwise?: boolean;
   /** For a follow-up or a fork: where it goes on from, and that run's plan. */

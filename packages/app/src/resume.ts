@@ -15,6 +15,7 @@ import { describeLimits, raiseFor } from "./limits.ts";
 import { provideFor } from "./needs.ts";
 import { forTheBus, getRun, type RunHandle } from "./run.ts";
 import type { Session } from "./session.ts";
+import { withBudgetFrom } from "./token-budget.ts";
 
 export interface ResumeOptions {
   /** The default is the limits that the run has. */
@@ -53,6 +54,7 @@ export async function resumeRun(
     ...terms,
     config: forTheBus(terms.config),
     limits,
+    caller: withBudgetFrom(terms.config, run.state.caller),
     context: policies,
     choice,
   });

@@ -9,6 +9,7 @@ import {
   type Event,
   type FileRef,
   foldCommit,
+  GatewayConfig,
   type InboxItem,
   isWorkbook,
   plainText,
@@ -151,8 +152,12 @@ async function afterAnyCommit(ask: () => Promise<"done" | "committing">): Promis
   while ((await ask()) === "committing") await sleep(COMMIT_POLL_MS);
 }
 
-/** Host code and private addresses are never taken from the bus: a guard reads those parts from a file of its own. */
-export const forTheBus = ({ policies: _policies, tools: _tools, web: _web, ...config }: Config): Config => config;
+/**
+ * Host code and private addresses are never taken from the bus: a guard reads those parts from a file of its own. It has
+ * no use for the gateway's parts.
+ */
+export const forTheBus = ({ policies: _policies, tools: _tools, web: _web, ...config }: Config): Config =>
+  Object.fromEntries(Object.entries(config).filter(([key]) => !(key in GatewayConfig.shape)));
 
 /** The id of the run that a key gives. */
 export const idOf = (key: string): string => digest(key).slice(0, 12);

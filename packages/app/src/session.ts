@@ -48,6 +48,11 @@ export class Session implements AsyncDisposable {
     return new Session(app, bus, status.build === BUILD);
   }
 
+  /** A session on the connection of a service, whose `app` names that bus. */
+  static on(app: App, bus: Bus): Session {
+    return new Session(app, bus, false);
+  }
+
   /** Has the embedded stack start what a run needs. On a remote bus, the operator starts the services. */
   async provide(needs: Needs | undefined): Promise<void> {
     const problem = this.disk?.problem;

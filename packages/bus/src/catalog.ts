@@ -22,13 +22,18 @@ export class Catalog {
 
   /** The ids of all runs, each once. */
   async *newestFirst(): AsyncGenerator<string> {
+    for await (const { run } of this.before(Infinity)) yield run;
+  }
+
+  /** The runs that were added before a position in the index, newest first. */
+  async *before(position: number): AsyncGenerator<{ run: string; position: number }> {
     const seen = new Set<string>();
     const last = await getMessage(this.bus, index, { last_by_subj: `${index.subject}.all` });
-    for (let seq = last?.seq ?? 0; seq > 0; seq--) {
+    for (let seq = Math.min(last?.seq ?? 0, position - 1); seq > 0; seq--) {
       const run = (await getMessage(this.bus, index, { seq }))?.string();
       if (run === undefined || seen.has(run)) continue;
       seen.add(run);
-      yield parse(RunId, run);
+      yield { run: parse(RunId, run), position: seq };
     }
   }
 

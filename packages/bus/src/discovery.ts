@@ -15,19 +15,31 @@ export const Process = z.object({
   host: z.string(),
   pool: z.string().nullable(),
   metrics: z.string().nullable(),
+  /** Where a gateway serves HTTP. */
+  api: z.string().optional(),
 });
 export type Process = z.infer<typeof Process>;
 
 const Ping = z.object({
   name: z.string().startsWith("errand-"),
-  metadata: z.object({ pid: z.coerce.number(), host: z.string(), pool: z.string().optional(), metrics: z.string() }),
+  metadata: z.object({
+    pid: z.coerce.number(),
+    host: z.string(),
+    pool: z.string().optional(),
+    metrics: z.string(),
+    api: z.string().optional(),
+  }),
 });
 
 /**
  * Answers the discovery requests of NATS micro, so that `errand ps` and `nats micro ls` find this process.
  * The library for this has no release that shares a core with the rest of the client.
  */
-export function announce(bus: Bus, service: ServiceName, details: { pool?: string; metrics: string }): void {
+export function announce(
+  bus: Bus,
+  service: ServiceName,
+  details: { pool?: string; metrics: string; api?: string },
+): void {
   const [name, id] = [`errand-${service}`, randomUUID()];
   const identity = {
     name,
@@ -54,8 +66,8 @@ export async function discover(bus: Bus): Promise<Process[]> {
     for await (const reply of await bus.nats.requestMany("$SRV.PING", "", { strategy: "stall", stall: STALL_MS })) {
       const { data } = Ping.safeParse(reply.json());
       if (!data) continue;
-      const { pid, host, pool = null, metrics } = data.metadata;
-      found.push({ service: data.name.slice("errand-".length), pid, host, pool, metrics });
+      const { pid, host, pool = null, metrics, api } = data.metadata;
+      found.push({ service: data.name.slice("errand-".length), pid, host, pool, metrics, api });
     }
   } catch (error) {
     if (!nobodyListens(error)) throw error;

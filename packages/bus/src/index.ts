@@ -16,10 +16,11 @@ export { type Permissions, permissionsOf } from "./permissions.ts";
 export { agentQueue, candidateQueue, enqueue, joinQueue } from "./queue.ts";
 export { retry } from "./retry.ts";
 export { ScriptStore } from "./scripts.ts";
-export type { Service, ServiceContext } from "./service.ts";
+export type { Service, ServiceContext, ServiceOptions } from "./service.ts";
 export { createStreams } from "./streams.ts";
 
 /** Logs and metrics are slow to load, and a client needs neither. */
 export const runService: typeof import("./service.ts").runService = async (service, options) =>
   (await import("./service.ts")).runService(service, options);
+export { endOfJournals, readJournals } from "./journals.ts";
 export { storedMounts, storeMount } from "./mounts.ts";

@@ -84,11 +84,11 @@ export class Journal {
   }
 
   /**
-   * Yields each commit after a sequence as it is appended, until the caller stops or the connection is closed. The
-   * server announces each message with the sequence of the previous message. After a gap or a silence, the journal is
+   * Yields each commit after a sequence as it is appended, until the caller stops or the connection is closed.
+   * The server announces each message with the sequence of the previous message. After a gap or a silence, the journal is
    * read directly.
    */
-  async *follow(after: number): AsyncGenerator<Appended> {
+  async *follow(after: number, signal?: AbortSignal): AsyncGenerator<Appended> {
     const { nats } = this.bus;
     const announced: Msg[] = [];
     let wake = (): void => {};
@@ -100,7 +100,7 @@ export class Journal {
     });
     const poll = setInterval(() => wake(), POLL_MS);
     try {
-      for (let last = after; !nats.isClosed(); ) {
+      for (let last = after; !nats.isClosed() && !signal?.aborted; ) {
         const message = announced.shift();
         const sequence = Number(message?.headers?.get(RepublishHeaders.Sequence));
         if (message && Number(message.headers?.get(RepublishHeaders.LastSequence)) === last) {

@@ -3,7 +3,7 @@ import pMap from "p-map";
 import type { z } from "zod";
 import { decodeMessage } from "./codec.ts";
 import type { Bus } from "./connection.ts";
-import { appendAfter, getMessage, listSubjects } from "./streams.ts";
+import { appendAfter, getMessage, listSubjects, purge } from "./streams.ts";
 
 const READS_AT_ONCE = 32;
 
@@ -46,6 +46,10 @@ export class KeyValueStore<T> {
       if (changed === undefined) return kept;
       if (await this.put(key, changed, revision)) return changed;
     }
+  }
+
+  delete(key: string[]): Promise<void> {
+    return purge(this.bus, this.stream, key.map(digest).join("."));
   }
 
   /** The values whose keys start with `prefix`, in no order. */

@@ -6,7 +6,7 @@ export interface Permissions {
 }
 
 const { journal, files, hidden, parents, workers, candidates, index, summaries, live } = STREAMS;
-const { memory, asking, scripts, ledgers, batches } = STREAMS;
+const { memory, asking, scripts, ledgers, batches, gateway } = STREAMS;
 
 const write = ({ subject }: Stream): string => `${subject}.>`;
 const read = ({ name }: Stream): string => `$JS.API.STREAM.MSG.GET.${name}`;
@@ -72,6 +72,17 @@ const GRANTS: Record<Role, Permissions> = {
       ...ack(candidates),
     ],
     subscribe: ["$SRV.>"],
+  },
+  gateway: {
+    publish: [
+      ...["start", "resume", "cancel", "respond"].map((command) => SUBJECTS.guard("client", command, "*")),
+      ...[journal, files, index, summaries, live].map(read),
+      ...[files, hidden].map(write),
+      ...[journal, live, asking].map(info),
+      ...keep(gateway),
+      purge(gateway),
+    ],
+    subscribe: [SUBJECTS.appended("*"), "$SRV.>"],
   },
 };
 

@@ -21,8 +21,8 @@ export interface ServiceContext {
   draining: AbortSignal;
 }
 
-/** Resolves once the service is at work. `done` settles when it has drained. */
-export type Service = (context: ServiceContext) => Promise<{ done: Promise<void> }>;
+/** Resolves once the service is at work. `done` settles when it has drained, and `api` is where it serves HTTP. */
+export type Service = (context: ServiceContext) => Promise<{ done: Promise<void>; api?: string }>;
 
 export interface ServiceOptions {
   name: ServiceName;
@@ -32,7 +32,7 @@ export interface ServiceOptions {
   host: string;
   port: number;
   draining: AbortSignal;
-  onReady(metricsUrl: string): void;
+  onReady(metricsUrl: string, apiUrl?: string): void;
 }
 
 /** Runs a service until it has drained: connection, logs, metrics, health and discovery. */
@@ -58,12 +58,12 @@ export async function runService(service: Service, options: ServiceOptions): Pro
       this.set(Number(bus.isConnected));
     },
   });
-  const { done } = await service({ bus, log, metrics, draining });
-  announce(bus, name, { pool, metrics: url });
+  const { done, api } = await service({ bus, log, metrics, draining });
+  announce(bus, name, { pool, metrics: url, api });
   await bus.persist("reach NATS", () => bus.nats.flush());
   isReady = () => bus.isConnected && !draining.aborted;
-  log.info({ metrics: url }, "ready");
-  options.onReady(url);
+  log.info({ metrics: url, api }, "ready");
+  options.onReady(url, api);
 
   const closed = bus.nats.closed().then((cause) => cause && Promise.reject(cause));
   await Promise.race([done, closed]);

@@ -29,6 +29,7 @@ const SETTINGS: Record<keyof typeof STREAMS, Partial<StreamConfig>> = {
   scripts: LATEST_ONLY,
   ledgers: LATEST_ONLY,
   batches: LATEST_ONLY,
+  gateway: LATEST_ONLY,
 };
 
 /** Creates the streams that are missing. An existing stream keeps its settings, which an operator may have tuned. */

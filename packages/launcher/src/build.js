@@ -18,6 +18,7 @@ import { cacheFolder } from "./programs.js";
 const PROGRAMS = {
   cli: "packages/cli/src/main.ts",
   driver: "packages/cli/src/driver.ts",
+  gateway: "services/gateway/src/supervised.ts",
   library: "packages/sdk/src/host/thread.ts",
   supervisor: "packages/stack/src/supervisor.ts",
   service: "packages/stack/src/service.ts",

@@ -47,6 +47,17 @@ export type Settings = z.infer<typeof Settings>;
 export const Confirmation = z.object({ version: z.int(), metrics: z.string() });
 export type Confirmation = z.infer<typeof Confirmation>;
 
+/** The surroundings of `errand up`, in which the gateway runs. `config` is a hash, by which an edit is noticed. */
+export const GatewayOrder = z.object({ cwd: z.string(), env: Variables, config: z.string() });
+export type GatewayOrder = z.infer<typeof GatewayOrder>;
+
+/** The gateway tells the supervisor that it is at work, or why it cannot start. */
+export const GatewayReport = z.union([
+  z.object({ metrics: z.string(), api: z.string().optional() }),
+  z.object({ refusal: z.string() }),
+]);
+export type GatewayReport = z.infer<typeof GatewayReport>;
+
 const Status = z.object({
   pid: z.int(),
   processes: z.array(Process),
@@ -59,8 +70,8 @@ export type Status = z.infer<typeof Status>;
 export const StackRequest = z.discriminatedUnion("verb", [
   z.object({ verb: z.literal("hold") }),
   z.object({ verb: z.literal("provide"), needs: Needs }),
-  /** Stay until `down`, with so many worker processes a pool. */
-  z.object({ verb: z.literal("up"), needs: Needs, workers: z.int().optional() }),
+  /** Stay until `down`, with so many worker processes a pool, and with a gateway or without. */
+  z.object({ verb: z.literal("up"), needs: Needs, workers: z.int().optional(), gateway: GatewayOrder.optional() }),
   /** Run a driver for this group. */
   z.object({ verb: z.literal("drive"), group: BatchId, cwd: z.string(), env: Variables }),
   z.object({ verb: z.literal("down") }),

@@ -1,10 +1,12 @@
 import { setFlagsFromString } from "node:v8";
-import { type Address, runService, type Service } from "@errand/bus";
+import { type Address, runService, type Service, type ServiceOptions } from "@errand/bus";
 import type { Operator } from "@errand/host-guard";
 import { DEFAULT_POOL, type ServiceName, UsageError } from "@errand/protocol";
 import type { Home } from "./home.ts";
 
+/** The services that every run needs. The gateway lies above `app`, so it has a process of its own kind. */
 export const SERVICES = ["host-guard", "parent", "worker", "validator"] as const satisfies ServiceName[];
+export type CoreService = (typeof SERVICES)[number];
 
 interface Wiring extends Operator {
   address: Address;
@@ -19,11 +21,18 @@ interface Wiring extends Operator {
 }
 
 /** Runs one service in this process until SIGTERM or SIGINT has drained it. */
-export async function serveInProcess(name: ServiceName, wiring: Wiring): Promise<void> {
+export async function serveInProcess(name: CoreService, wiring: Wiring): Promise<void> {
+  await serveUntilSignal(() => load(name, wiring), { ...wiring, name });
+}
+
+export async function serveUntilSignal(
+  load: () => Promise<Service>,
+  options: Omit<ServiceOptions, "draining">,
+): Promise<void> {
   const drain = new AbortController();
   process.on("SIGTERM", () => drain.abort()).on("SIGINT", () => drain.abort());
   try {
-    await runService(await load(name, wiring), { ...wiring, name, draining: drain.signal });
+    await runService(await load(), { ...options, draining: drain.signal });
   } catch (error) {
     // The service was told to stop while it still waited for the bus.
     if (!(drain.signal.aborted && error instanceof Error && error.name === "AbortError")) throw error;
@@ -39,7 +48,7 @@ function replicas(): number | undefined {
 
 /** A process loads only its own service's code. */
 async function load(
-  name: ServiceName,
+  name: CoreService,
   { home, env, pool = DEFAULT_POOL, concurrency, loadConfig, findHostConfig, recovery }: Wiring,
 ): Promise<Service> {
   switch (name) {

@@ -6,6 +6,7 @@ import { messageOf } from "@errand/protocol";
 import { BUILD } from "./build.ts";
 import { noNeeds, STACK_REQUESTS, StackRequest, type Status, TAKEN_DOWN } from "./control.ts";
 import { Drivers } from "./drivers.ts";
+import { Gateway } from "./gateway.ts";
 import { Home, writeWhole } from "./home.ts";
 import { startNats } from "./nats.ts";
 import { ProcessGroup } from "./process-group.ts";
@@ -22,6 +23,7 @@ const INTERRUPT_WAIT_MS = 5000;
 async function supervise(home: Home, bus: Bus, nats: SupervisedProcess, carryOn: boolean): Promise<void> {
   const services = new ProcessGroup(home, carryOn ? "resume" : "stop");
   const drivers = new Drivers(home);
+  const gateway = new Gateway(home);
   const variables = new Variables();
   const lookAtDisk = watchDisk(home, nats);
   let [lastHeard, staying, leaving] = [Date.now(), false, false];
@@ -47,8 +49,10 @@ async function supervise(home: Home, bus: Bus, nats: SupervisedProcess, carryOn:
       services.provide(request.needs, variables.network);
       await services.ready(READY_WAIT_MS);
     }
+    const obstacle = request.verb === "up" && (await gateway.set(request.gateway));
+    if (obstacle) return { refusal: obstacle };
     const server = { service: "nats", pid: nats.child.pid ?? 0, host: hostname(), pool: null, metrics: null };
-    const processes = [server, ...services.processes, ...drivers.processes];
+    const processes = [server, ...services.processes, ...gateway.processes, ...drivers.processes];
     return { pid: process.pid, processes, build: BUILD, variables: variables.known };
   }
 
@@ -77,11 +81,12 @@ async function supervise(home: Home, bus: Bus, nats: SupervisedProcess, carryOn:
     watchNats(home, nats, bus).catch(console.error);
     lastHeard = Date.now();
     const listTargets = targetLister(home);
-    for (; !leaving && home.hasBus && !(await isIdle()); await sleep(TICK_MS)) listTargets(services.processes);
+    for (; !leaving && home.hasBus && !(await isIdle()); await sleep(TICK_MS))
+      listTargets([...services.processes, ...gateway.processes]);
     listTargets([]);
     leave();
-    // Drivers go first, so that none starts another run.
-    await drivers.stop();
+    // Drivers and the gateway go first, so that none starts another run.
+    await Promise.all([drivers.stop(), gateway.set(undefined)]);
     const interrupted = interruptAll(bus).catch(console.error);
     await Promise.race([interrupted, sleep(INTERRUPT_WAIT_MS)]);
   } finally {

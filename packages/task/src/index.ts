@@ -15,3 +15,4 @@ export { readRules } from "./rules.ts";
 export { applySetting, splitPair } from "./settings.ts";
 export { readSheets } from "./sheets.ts";
 export { LoadedTask, type TaskFlags } from "./task.ts";
+export { findTaskFile } from "./task-file.ts";

@@ -11,6 +11,8 @@ export interface TaskOutline {
   limits: Limits;
   /** The files that hold its hidden checks. */
   hidden: string[];
+  /** The models that it names for its judges and its summaries. */
+  models: string[];
 }
 
 export async function outlineTask(path: string): Promise<TaskOutline> {
@@ -19,5 +21,9 @@ export async function outlineTask(path: string): Promise<TaskOutline> {
   const hidden = (task.output?.checks ?? []).flatMap(({ equals, script = equals, command }) =>
     command ? path : script ? resolveIn(folder, script) : [],
   );
-  return { path, name: task.name ?? basename(folder), task, limits: withLimits(DEFAULT_LIMITS, task.limits), hidden };
+  const { context, output } = task;
+  const users = [context, context?.parent, context?.worker, ...(output?.checks ?? []).map(({ rubric }) => rubric)];
+  const models = users.flatMap((user) => (typeof user === "object" && "model" in user && user.model) || []);
+  const limits = withLimits(DEFAULT_LIMITS, task.limits);
+  return { path, name: task.name ?? basename(folder), task, limits, hidden, models };
 }

@@ -35,7 +35,7 @@ export function commandHandler(
   toolbox: Toolbox,
 ): (id: string, request: GuardRequest) => Promise<unknown> {
   async function prepare(id: string, command: Command<"start">, earlier?: Plan): Promise<Plan> {
-    const { configFile, replay, batch, stepwise } = command;
+    const { configFile, replay, batch, caller, stepwise } = command;
     const plan = planRun(command, (await loadConfig()) ?? command.config, replay?.lineup, earlier);
     const blobs = new Blobs(bus, id);
     const web = plan.web ? [fetchTool(plan.web)] : [];
@@ -52,6 +52,7 @@ export function commandHandler(
       rows: plan.rows && { ...plan.rows, seed: replay?.seed ?? randomUUID() },
       configFile,
       batch,
+      caller,
       stepwise,
       replay: replay && { file: replay.file, note: replay.note },
       context: plan.context && (await pinPolicies(plan.context, () => findHostConfig(configFile), blobs)),
@@ -88,14 +89,14 @@ export function commandHandler(
 
   async function resumeRun(
     id: string,
-    { limits, config, context, configFile, batch, choice }: Command<"resume">,
+    { limits, config, context, configFile, caller, batch, choice }: Command<"resume">,
   ): Promise<"done"> {
     const operators = (await loadConfig()) ?? config;
     checkBudget(limits, operators);
     const pinned = context && (await pinPolicies(context, () => findHostConfig(configFile), new Blobs(bus, id)));
     return actors.submit(id, (run) => {
       const models = repinModels(run.plan, operators, choice);
-      return resume(run, { limits, context: pinned, batch, budgets: budgetsIn(operators), models });
+      return resume(run, { limits, context: pinned, caller, batch, budgets: budgetsIn(operators), models });
     });
   }
 

@@ -7,7 +7,7 @@ import { writeFiles } from "../project.ts";
 import { output } from "./programs.ts";
 
 export async function composeModel(deploy, ...files) {
-  const args = [...files.flatMap((file) => ["-f", file]), "--profile", "tools", "config", "--format", "json"];
+  const args = [...files.flatMap((file) => ["-f", file]), "--profile", "*", "config", "--format", "json"];
   return JSON.parse(await output("docker-compose", args, { cwd: deploy }));
 }
 

@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import { findNatsServer } from "../../../packages/launcher/src/index.js";
 import { daemon, freePorts } from "./programs.ts";
 
-const PORTS = ["4222", "6222", "8222", "9464"];
+const PORTS = ["4222", "6222", "7071", "8222", "9464"];
 const PATHS = /(?<=^|")\/(?:data|etc|run|state|var)\b/g;
 
 /**
@@ -58,5 +58,5 @@ export async function plainNetwork(folder, image) {
     };
   }
 
-  return { ip, address: (host, number) => `${ip(host)}:${port(number)}`, unpack, up };
+  return { ip, port, address: (host, number) => `${ip(host)}:${port(number)}`, unpack, up };
 }

@@ -2,6 +2,7 @@ import { execFileSync } from "node:child_process";
 import { accessSync, constants, existsSync } from "node:fs";
 import { dirname } from "node:path";
 import type { App } from "@errand/app";
+import { needsGateway, readGatewaySettings } from "@errand/app/gateway-settings";
 import { listProcesses } from "@errand/app/operate";
 import { findNatsServer } from "@errand/launcher";
 import { assignModels, withDefaults } from "@errand/models";
@@ -29,6 +30,7 @@ export async function doctor(app: App, { json }: JsonFlag): Promise<number> {
     home,
     models,
     stack,
+    ...((await hasGateway(app)) && { gateway }),
   };
   const checks = await Promise.all(
     Object.entries(examinations).map(async ([name, examine]) => ({
@@ -87,6 +89,28 @@ async function models(app: App): Promise<Finding> {
   const detail = parts.map(({ name, model }) => `${name}: ${modelName(model)}`).join(", ");
   if (unset.size === 0 || app.remote) return { status: "ok", detail };
   return { status: "problem", detail: `${detail}. Set ${[...unset].join(" and ")}.` };
+}
+
+/** A config that cannot be read is reported under `models`. */
+const hasGateway = (app: App): Promise<boolean> =>
+  app.loadConfig().then(
+    (loaded) => needsGateway(app, loaded),
+    () => false,
+  );
+
+async function gateway(app: App): Promise<Finding> {
+  const {
+    api,
+    webhooks = [],
+    schedules = [],
+    exportsTraces,
+  } = (await readGatewaySettings(app, await app.loadConfig())) ?? {};
+  const parts = [
+    count(api?.tokens.length ?? 0, "token"),
+    count(webhooks.length, "webhook"),
+    count(schedules.length, "schedule"),
+  ];
+  return { status: "ok", detail: [...parts, exportsTraces ? "traces" : "no traces"].join(", ") };
 }
 
 async function stack(app: App): Promise<Finding> {

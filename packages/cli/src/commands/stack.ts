@@ -49,6 +49,7 @@ export async function ps(app: App, { json }: { json?: boolean }): Promise<number
   if (json) printJson(processes);
   else if (rows.length > 0) printTable([["service", "pool", "pid", "host", "metrics"], ...rows]);
   else print("Nothing is running. `errand up` starts the stack.");
+  if (!json) for (const { api } of processes) if (api) print(`\nThe HTTP API is at ${oneLine(api)}.`);
   return 0;
 }
 
@@ -61,6 +62,7 @@ interface ServeFlags {
 /** `errand serve`: one service in the foreground, on the bus that ERRAND_URL names or else on the home's. */
 export async function serve(app: App, name: ServiceName, flags: ServeFlags): Promise<number> {
   if (flags.pool !== undefined && name !== "worker") throw new UsageError("--pool is for `errand serve worker`.");
+  if (name === "gateway") return (await import("./gateway.ts")).serveGateway(app, flags);
   const config = (await app.loadConfig())?.config;
   const pools = config?.pools;
   const pool = name === "worker" ? (flags.pool ?? Object.keys(pools ?? {})[0] ?? DEFAULT_POOL) : undefined;

@@ -28,7 +28,7 @@ export function addStack(add: Add): void {
     "serve worker --pool general --port 9464",
     serveOptions,
     async (c, app) => (await import("../commands/stack.ts")).serve(app, c.processedArgs[0], c.optsWithGlobals()),
-  ).addArgument(new Argument("<SERVICE>", "which").choices(SERVICES));
+  ).addArgument(new Argument("<SERVICE>", "which").choices([...SERVICES, "gateway"]));
   add(
     "credentials <DIR>",
     "make a NATS user for each service, for a bus of your own",

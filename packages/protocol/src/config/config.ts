@@ -3,6 +3,7 @@ import { Provider } from "../stored/model.ts";
 import { Name } from "../stored/model-assignments.ts";
 import { Language } from "../stored/tools.ts";
 import { isHostPattern } from "../web.ts";
+import { GatewayConfig } from "./gateway.ts";
 import { RequestOptions } from "./request-options.ts";
 import { isBuiltInPolicy } from "./task-context.ts";
 import { ToolSource } from "./user-tools.ts";
@@ -66,6 +67,7 @@ export const Config = z.strictObject({
       z.string().min(1),
     )
     .optional(),
+  ...GatewayConfig.shape,
 });
 export type Config = z.infer<typeof Config>;
 

@@ -93,6 +93,7 @@ export function fold(id: string, run: Run | undefined, event: Event, at: number)
       run.ended = undefined;
       run.limits = event.limits;
       run.context = event.context ?? run.context;
+      run.caller = event.caller ?? run.caller;
       run.batch = event.batch ?? run.batch;
       run.budgets = event.budgets ?? run.budgets;
       run.pausedAt = undefined;
@@ -280,6 +281,7 @@ function newRun(id: string, { plan }: EventOf<"run.started">, at: number): Run {
     firstParentModel: plan.lineup.parent,
     fallbacks: new Map(),
     batch: plan.batch,
+    caller: plan.caller,
     budgets: plan.budgets ?? {},
     voidedReservations: new Set(),
     reuse: { phase: "over", tried: [], problem: undefined },

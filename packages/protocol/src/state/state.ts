@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { BudgetReservation, Budgets, Membership } from "../stored/budgets.ts";
+import type { Caller } from "../stored/caller.ts";
 import { type ContextSetting, type ContextSettings, UNCUT } from "../stored/context.ts";
 import type { Message, Wait, WaitResult } from "../stored/coordination.ts";
 import type { Allowance, Brief, DelegationOutcome, Report, Reported } from "../stored/delegation.ts";
@@ -246,6 +247,7 @@ export interface Run {
   /** A sentence for each model that has stood in for another. */
   fallbacks: Map<string, string>;
   batch: Membership | undefined;
+  caller: Caller | undefined;
   budgets: Budgets;
   voidedReservations: Set<string>;
   reuse: ReuseState;

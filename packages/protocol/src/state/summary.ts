@@ -49,6 +49,8 @@ export const RunSummary = z.object({
   batch: z.string().nullable(),
   /** Present only in a follow-up or a fork. `step` is how many of that run's parent's steps were kept. */
   from: z.object({ run: z.string(), step: z.int() }).optional(),
+  /** Present only if the run was started over HTTP: the name of the token. */
+  caller: z.string().optional(),
   status: z.enum(["running", "waiting", "accepted", "unchecked", "rejected", "stopped", "failed", "cancelled"]),
   reason: z.string().nullable(),
   detail: z.string().nullable(),
@@ -81,6 +83,7 @@ export function summarize(run: Run, now: number): RunSummary {
     labels: plan.labels,
     batch: plan.batch?.id ?? null,
     ...(plan.from && { from: { run: plan.from.run, step: plan.from.step } }),
+    ...(plan.caller && { caller: plan.caller.token }),
     status: ending?.status ?? "running",
     reason: ending && "reason" in ending ? ending.reason : null,
     detail: ending && "detail" in ending ? ending.detail : null,

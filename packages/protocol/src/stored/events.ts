@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { BudgetReservation, Budgets, Membership } from "./budgets.ts";
+import { Caller } from "./caller.ts";
 import { ContextSettings } from "./context.ts";
 import { Message, Wait, WaitCause } from "./coordination.ts";
 import { Allowance, Brief, Report } from "./delegation.ts";
@@ -115,6 +116,7 @@ export const Event = z.discriminatedUnion("type", [
   event("run.resumed", {
     limits: Limits,
     context: ContextSettings.optional(),
+    caller: Caller.optional(),
     batch: Membership.optional(),
     budgets: Budgets.optional(),
     models: NewModels.optional(),

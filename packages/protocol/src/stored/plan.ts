@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { Budgets, Membership } from "./budgets.ts";
+import { Caller } from "./caller.ts";
 import { ContextSettings } from "./context.ts";
 import { FileList, FileRef } from "./files.ts";
 import { Labels } from "./labels.ts";
@@ -85,6 +86,7 @@ export const Plan = ResolvedTask.extend({
   variables: z.array(z.string()).optional(),
   warnings: z.array(z.string()).optional(),
   batch: Membership.optional(),
+  caller: Caller.optional(),
   budgets: Budgets.optional(),
   /** A person is asked before each call. */
   stepwise: z.boolean().optional(),

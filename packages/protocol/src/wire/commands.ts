@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { Config } from "../config/config.ts";
 import { Membership } from "../stored/budgets.ts";
+import { Caller } from "../stored/caller.ts";
 import { ContextSetting, ContextSettings } from "../stored/context.ts";
 import { Wait, WaitResult } from "../stored/coordination.ts";
 import { Brief, Delegation, DelegationOutcome, Refused, Report } from "../stored/delegation.ts";
@@ -127,6 +128,7 @@ export const COMMANDS = {
       configFile: z.string().optional(),
       choice: ModelChoice,
       replay: Replay.extend({ lineup: ModelAssignments, seed: Rows.shape.seed }).optional(),
+      caller: Caller.optional(),
       batch: Membership.optional(),
       stepwise: z.boolean().optional(),
       /** The run to go on from. With a `step` this is a fork, and without one a follow-up. */
@@ -145,6 +147,7 @@ export const COMMANDS = {
       configFile: z.string().optional(),
       context: ContextSettings.optional(),
       choice: ModelChoice.optional(),
+      caller: Caller.optional(),
       batch: Membership.optional(),
     }),
     answer: Done,

@@ -1,5 +1,5 @@
 /** The users of the bus. Parents and workers send the same commands, as "agent". */
-export const ROLES = ["client", "host-guard", "parent", "worker", "validator"] as const;
+export const ROLES = ["client", "host-guard", "parent", "worker", "validator", "gateway"] as const;
 export type Role = (typeof ROLES)[number];
 export type ServiceName = Exclude<Role, "client">;
 
@@ -39,6 +39,8 @@ export const STREAMS = {
   scripts: stream("scripts"),
   ledgers: stream("purses"),
   batches: stream("batches"),
+  /** The latest value of each of the gateway's cursors, pending deliveries and schedules. */
+  gateway: stream("gateway"),
 } as const;
 
 export const SUBJECTS = {

@@ -48,6 +48,8 @@ export interface Summary {
   batch: string | null;
   /** Present only in a follow-up or a fork. `step` is how many steps were kept. */
   from?: { run: string; step: number };
+  /** Present only if the run was started over HTTP: the name of the token. */
+  caller?: string;
   status: Status;
   reason: string | null;
   /** The reason, as a sentence. */

@@ -9,8 +9,8 @@ export interface Budget {
   fix: string;
 }
 
-/** The budgets of a run's batch and of the day. A replay spends nothing, so it does not count towards the day. */
-export function budgetsOf({ batch, budgets, plan }: Run, now: number): Budget[] {
+/** The budgets of a run's batch, of its token and of the day. A replay spends nothing, so it does not count towards the day. */
+export function budgetsOf({ batch, caller, budgets, plan }: Run, now: number): Budget[] {
   const day = new Date(now).toISOString().slice(0, 10);
   const ofDay = {
     ledger: day,
@@ -24,5 +24,11 @@ export function budgetsOf({ batch, budgets, plan }: Run, now: number): Budget[] 
     owner: "its batch's",
     fix: `Raise that with \`errand resume ${batch.id} --budget USD\`.`,
   };
-  return [...(ofBatch ? [ofBatch] : []), ...(plan.replay ? [] : [ofDay])];
+  const ofToken = caller && {
+    ledger: `${day} ${caller.token}`,
+    limit: caller.dayNanos,
+    owner: "its token's daily",
+    fix: `Wait for midnight UTC, or have api.tokens.${caller.token}.budget.day raised in the config.`,
+  };
+  return [...(ofBatch ? [ofBatch] : []), ...(ofToken ? [ofToken] : []), ...(plan.replay ? [] : [ofDay])];
 }
