@@ -4,8 +4,23 @@ import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { connect } from "../packages/sdk/src/errand.js";
 import { flawsOf, useConsole } from "./support/browser.ts";
 import { lacks } from "./support/deploy/programs.ts";
+import { startFleet } from "./support/fleet.ts";
 import { frame } from "./support/model-server.ts";
-import { ANSWER, ANSWER_TASK, COMMAND, call, DONE, FLAT, gate, KEY, start, steps, useHome } from "./support/project.ts";
+import {
+  ANSWER,
+  ANSWER_TASK,
+  COMMAND,
+  call,
+  DONE,
+  FLAT,
+  gate,
+  KEY,
+  ROOT,
+  start,
+  steps,
+  useHome,
+  writeFiles,
+} from "./support/project.ts";
 
 const { home, project } = useHome();
 const write = (path, content) => call("write_file", { path, content });
@@ -101,6 +116,62 @@ test("a session goes on under its key, with the old checks, files and workers, a
   expect(stopped.json).toMatchObject({ status: "stopped", from: { run: third.id } });
 });
 
+test("a follow-up of a cancelled run owns its images, mounts and hidden checks, which go with the last run", async () => {
+  const pause = gate();
+  const fleet = await startFleet({
+    models: { strong: { vision: true } },
+    script: steps({
+      strong: [
+        [call("view", { path: "a.png" })],
+        [call("delegate", { task: "Wait." }), write("late.txt", "late")],
+        [
+          call("run_code", { code: 'fs.writeFileSync("out.json", fs.readFileSync("repo/lib/one.json"))' }),
+          call("submit"),
+        ],
+      ],
+      cheap: [() => pause.pass().then(() => DONE)],
+    }),
+  });
+  await fleet.serveAll("host-guard", "parent", "worker", "validator");
+  const { handle } = await fleet.run(
+    {
+      inputs: { "a.png": "a.png", repo: { path: "repo", mount: "lib" } },
+      output: { file: "out.json", checks: [{ equals: "right.json" }] },
+    },
+    {
+      "a.png": readFileSync(join(ROOT, "docs/images/console.png")),
+      "repo/a.txt": "a",
+      "repo/lib/one.json": [1],
+      "right.json": [1],
+    },
+  );
+  await pause.reached;
+  await handle.cancel();
+  pause.open();
+
+  const errand = (...args) => fleet.command(...args, "--json").done;
+  const { id } = (await errand("continue", handle.id, "Do it yourself.", "--set", "limits.usd=0")).json;
+  await errand("rm", handle.id);
+  expect((await errand("resume", id, "--set", "limits.usd=1")).json).toMatchObject({ status: "accepted", usd: 0.003 });
+  const { last, images } = fleet.server.requests.at(-1);
+  expect([last, images.length]).toEqual([expect.stringMatching(/ended during this call.*Not run.*yourself/s), 1]);
+
+  await errand("rm", id);
+  const validator = await fleet.connectAs("validator");
+  const firstIn = (stream, subject) => validator.manager.streams.getMessage(stream, { seq: 1, next_by_subj: subject });
+  expect([await firstIn("ERRAND_HIDDEN", "errand.hidden.>"), await firstIn("ERRAND_FILES", "errand.files.>")]).toEqual([
+    null,
+    null,
+  ]);
+});
+
+const ROWS = {
+  goal: "Label.",
+  rows: { from: "a.csv" },
+  limits: { usd: 0 },
+  output: { file: "b.csv", schema: { type: "object", properties: { b: { type: "string" } }, required: ["b"] } },
+};
+
 const SHOP = `
 import { appendFileSync } from "node:fs";
 export const pay = { description: "Pays.", inputSchema: { type: "object" }, needsApproval: false,
@@ -159,6 +230,9 @@ test("a fork repeats no effect, writes no memory, and drops signed reasoning onl
     [["continue", first.id, "More.", "--set", "reuse=a"], "cannot change that"],
     [["continue", first.id, "More.", "--set", "limit.usd=1"], "limits"],
   ];
+  writeFiles(folder, { "a.csv": "a\n1\n", "rows.yaml": ROWS });
+  await errand("run", "rows.yaml", "--id", "table");
+  refusals.push([["continue", "table", "More."], "--input NAME=run:"]);
   for (const [args, message] of refusals)
     expect(await errand(...args)).toMatchObject({ code: 2, stderr: expect.stringContaining(message) });
 });

@@ -54,7 +54,7 @@ export function Branch({ run, step }: { run: HeadView; step?: number }): VNode {
             <textarea name="text" rows={3} required={!isFork} />
           </label>
           {!isFork && run.hasOutput && (
-            <label>
+            <label class="controls">
               <input type="checkbox" name="question" /> Only answer, with no new output
             </label>
           )}
