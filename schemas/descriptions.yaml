@@ -109,6 +109,9 @@ errand:
   models: Models by a name of your choosing. Each is provider/model, or its keys in full.
   models.*.provider: "The API: openai (Responses), anthropic, or openai-compatible (Chat Completions)."
   models.*.model: The model's id at that provider.
+  models.*.platform: The cloud that hosts the model. Its SDK finds your usual credentials for that cloud.
+  models.*.region: "The region on bedrock or vertex. Default: AWS_REGION, or CLOUD_ML_REGION."
+  models.*.project: "The Google Cloud project on vertex. Default: ANTHROPIC_VERTEX_PROJECT_ID or GOOGLE_CLOUD_PROJECT."
   models.*.baseUrl: "The server's address. Default: the provider's own."
   models.*.apiKeyEnv: The name of the environment variable that holds the key.
   models.*.price: "USD for a million tokens. Default: the listed price. A model with none does not start."

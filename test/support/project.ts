@@ -20,7 +20,7 @@ export const FLAT = { uncachedInput: 1000, output: 100 };
 export const cleanEnv = () =>
   Object.fromEntries(
     Object.entries(process.env).filter(
-      ([name]) => !/^(ANTHROPIC_|OPENAI_|ERRAND_(HOME|URL|CREDS|CONFIG)|FORCE_COLOR)/.test(name),
+      ([name]) => !/^(ANTHROPIC_|OPENAI_|AWS_|AZURE_|GOOGLE_|ERRAND_(HOME|URL|CREDS|CONFIG)|FORCE_COLOR)/.test(name),
     ),
   );
 

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { repinModels } from "@errand/host-guard";
-import { withDefaults } from "@errand/models";
+import { credentialsIn, withDefaults } from "@errand/models";
 import { networkOf } from "@errand/network";
 import {
   type Config,
@@ -50,6 +50,9 @@ export function needsOf(app: App, plan: PlanParts, loaded: LoadedConfig | undefi
         .map(({ provider }) => provider),
     },
     keys: Object.fromEntries(secrets.flatMap((name) => (env[name]?.trim() ? [[name, env[name].trim()]] : []))),
+    platforms: Object.fromEntries(
+      modelsOf(plan).flatMap(({ platform }) => (platform ? [[platform, credentialsIn(env, platform, cwd)]] : [])),
+    ),
     // A relative path is relative to this command, and not to the validator.
     databases: store?.urlEnv && env[store.urlEnv] ? { [store.urlEnv]: databaseUrl(store, { home: "", env, cwd }) } : {},
     sites: plan.sources?.length ? toolEnvironmentsOf(app, loaded) : {},

@@ -1,5 +1,5 @@
 import { checkSources, findPolicy, planRun } from "@errand/host-guard";
-import { withDefaults } from "@errand/models";
+import { secretsAmong, withDefaults } from "@errand/models";
 import { proxySecrets } from "@errand/network";
 import {
   bytesOf,
@@ -120,7 +120,13 @@ export function secretsFor(app: App, { task, needs, loaded }: PreparedRun): [str
   if (!needs) return [];
   const toolConfig = { sources: loaded?.config.tools ?? {}, folder: "", env: app.env };
   const proxies = proxySecrets(needs.network ?? {}).map((secret): [string, string] => ["the proxy's password", secret]);
-  return [...Object.entries(needs.keys), ...proxies, ...(task.job.sources?.length ? namedSecrets(toolConfig) : [])];
+  const credentials = Object.values(needs.platforms ?? {}).flatMap(secretsAmong);
+  return [
+    ...Object.entries(needs.keys),
+    ...credentials,
+    ...proxies,
+    ...(task.job.sources?.length ? namedSecrets(toolConfig) : []),
+  ];
 }
 
 /** An input is journalled, and open to models and their code. A folder's `.env` is the usual way for a key to get in. */

@@ -11,6 +11,7 @@ import {
 } from "node:fs";
 import { isBuiltin } from "node:module";
 import { basename, join } from "node:path";
+import { pathToFileURL } from "node:url";
 import { findIsolatedVm } from "./isolated-vm.js";
 import { cacheFolder } from "./programs.js";
 
@@ -48,6 +49,23 @@ const builtins = {
     build.onLoad({ filter: /^/, namespace: "builtin" }, ({ path }) => ({
       contents: `module.exports = process.getBuiltinModule("${path}");`,
     }));
+  },
+};
+
+/**
+ * The clouds' SDKs are loaded from where they are installed. Few runs need them, and AWS's SDK imports its own CommonJS
+ * modules on demand, whose named exports a split bundle loses.
+ * @type {import("esbuild").Plugin}
+ */
+const platformSdks = {
+  name: "platform-sdks",
+  setup(build) {
+    const filter = /^(@anthropic-ai\/(bedrock|vertex)-sdk|@azure\/identity|google-auth-library)$/;
+    build.onResolve({ filter }, async ({ path, kind, resolveDir, pluginData: isInner }) => {
+      if (isInner) return undefined;
+      const { path: file, errors } = await build.resolve(path, { kind, resolveDir, pluginData: true });
+      return { path: pathToFileURL(file).href, external: true, errors };
+    });
   },
 };
 
@@ -112,7 +130,7 @@ async function bundle(root, members, outdir) {
     platform: "node",
     format: "esm",
     outExtension: { ".js": ".mjs" },
-    plugins: [builtins],
+    plugins: [builtins, platformSdks],
     // Bundled CommonJS libraries may still call `require`.
     banner: { js: 'const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);' },
   };

@@ -10,7 +10,9 @@ import {
   type PublicRole,
   UsageError,
 } from "@errand/protocol";
+import { hasKeyHeader } from "./access.ts";
 import { VENDORS } from "./defaults.ts";
+import { hostingOf } from "./hosting.ts";
 import { optionsOf } from "./options.ts";
 import { listingOf, nearestListed, periodsOf, priceOf } from "./prices.ts";
 import { lookUp, mistake, type Reference } from "./references.ts";
@@ -75,6 +77,14 @@ export function pinChoice(config: Config, choice: ModelChoice): NewModels {
   return { parent: parent && pin(config, parent), worker: worker && pin(config, worker) };
 }
 
+/** Pins every model that a config names, by that name. */
+export function pinEach(config: Config): [string, Model][] {
+  const { models = {}, parent, pools = {} } = config;
+  const named = [...Object.keys(models), ...[parent ?? [], Object.values(pools)].flat().map(({ model }) => model)];
+  const all = named.flatMap((name) => [name, ...fallbacksOf(config, { name }).map((fallback) => fallback.name)]);
+  return [...new Set(all)].map((name) => [name, pinAlone(config, { name })]);
+}
+
 function flagOf(choice: ModelChoice, part: keyof ModelChoice): Reference | undefined {
   const name = choice[part];
   return name === undefined ? undefined : { name, flag: `--${part}-model` };
@@ -111,8 +121,9 @@ function pin(config: Config, reference: Reference): Model {
 
 function pinAlone(config: Config, reference: Reference): Model {
   const { entry, source } = lookUp(config.models, reference);
-  const { provider, model, baseUrl, vision, concurrency } = entry;
-  if (provider === "openai-compatible" && !baseUrl) {
+  const { provider, model, vision, concurrency } = entry;
+  const hosting = hostingOf(entry, source);
+  if (provider === "openai-compatible" && !hosting.baseUrl) {
     const fields = `provider: ${provider}, model: ${model}, baseUrl: http://127.0.0.1:11434/v1`;
     throw mistake(source, `"${model}" needs its server's address. Under \`models\`, write it like { ${fields} }.`);
   }
@@ -139,7 +150,7 @@ function pinAlone(config: Config, reference: Reference): Model {
   return {
     provider,
     model,
-    ...(baseUrl && { baseUrl }),
+    ...hosting,
     ...(apiKeyEnv && { apiKeyEnv }),
     price,
     ...(periods && { periods }),
@@ -151,10 +162,10 @@ function pinAlone(config: Config, reference: Reference): Model {
   };
 }
 
-/** A model whose key goes in a header of its own, as on Azure, is not sent the vendor's key as well. */
-function usualKeyEnv({ provider, headersEnv = {} }: ModelEntry): string | undefined {
-  const hasOwnKey = Object.keys(headersEnv).some((name) => /^(authorization|(x-)?api-key)$/i.test(name));
-  return provider === "openai-compatible" || hasOwnKey ? undefined : VENDORS[provider].keyEnv;
+/** A model on a platform, or whose key goes in a header of its own, is not sent the vendor's key. */
+function usualKeyEnv(entry: ModelEntry): string | undefined {
+  const { provider, platform } = entry;
+  return provider === "openai-compatible" || platform || hasKeyHeader(entry) ? undefined : VENDORS[provider].keyEnv;
 }
 
 /**
@@ -169,7 +180,7 @@ function noPrice(entry: ModelEntry, { name, at }: Reference): string {
   const note = sibling ? `those of ${sibling.model}, so check them` : "your figures, or 0 for a server of your own";
   const action = at?.[0] === "models" ? "give its entry the price and window below" : "add these lines to errand.yaml";
   return [
-    `No price is known for ${provider}/${model}, so its spending cannot be limited.`,
+    `No price is known for ${entry.platform ?? provider}/${model}, so its spending cannot be limited.`,
     ...(near ? [`The nearest model with a price is "${near.model}".`] : []),
     `If the name is right, ${action}. Prices are in USD a million tokens.`,
     "",

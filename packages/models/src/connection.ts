@@ -1,5 +1,6 @@
 import { type ClientRequest, request as httpRequest, type IncomingMessage } from "node:http";
 import { request as httpsRequest } from "node:https";
+import { aborted } from "node:util";
 import { agentFor, type Network, ProxyError, type ProxyServer, proxyFor, secureContextOf } from "@errand/network";
 
 const CONNECT_MS = 30_000;
@@ -15,12 +16,16 @@ const SDK_HEADERS = ["accept", "content-type", "user-agent", "anthropic-version"
  * outlasts five minutes of silence. It adds the key itself, so the SDK never sees the key.
  */
 export class Connection {
+  /** The SDK has got as far as making its request. */
+  isUsed = false;
   /** From here on the request may have been processed. */
   reached = false;
   /** Why the connection broke. The SDKs replace or swallow some errors. */
   error: Error | undefined;
   /** The proxy that the request went through. */
   proxy: ProxyServer | undefined;
+  /** What a platform's SDK has added to the request, such as a token or a signature with the headers that it covers. */
+  signed: Record<string, string> = {};
   readonly #ownHeaders: Record<string, string>;
   readonly #network: Network;
   readonly #ended = new AbortController();
@@ -37,6 +42,7 @@ export class Connection {
   }
 
   readonly fetch = async (url: string | URL | Request, init: RequestInit = {}): Promise<Response> => {
+    this.isUsed = true;
     const incoming = await this.#post(new URL(String(url)), init).catch((error: Error) => {
       this.error ??= error;
       throw error;
@@ -46,6 +52,11 @@ export class Connection {
     const body = [204, 205, 304].includes(status) ? null : this.#read(incoming);
     return new Response(body, { status, headers });
   };
+
+  /** Rejects once the connection is closed or released. */
+  get closed(): Promise<never> {
+    return aborted(this.#ended.signal, this).then(() => Promise.reject(this.error));
+  }
 
   close(error: Error): void {
     this.error ??= error;
@@ -95,6 +106,7 @@ export class Connection {
     const given = [...new Headers(init.headers)].filter(([name]) => SDK_HEADERS.includes(name));
     return {
       ...Object.fromEntries(given),
+      ...this.signed,
       ...this.#ownHeaders,
       "accept-encoding": "identity",
       // Connections are not reused. If the server had just closed one, the failure would look like a request that was

@@ -1,4 +1,5 @@
 import { type Config, DEFAULT_POOL, type ModelChoice, ModelEntry, UsageError } from "@errand/protocol";
+import { settingVariablesOf } from "./hosting.ts";
 import { parseShorthand } from "./references.ts";
 
 /** The default providers, in order of preference. */
@@ -57,16 +58,22 @@ function withAddresses(config: Config, env: NodeJS.ProcessEnv, named: (string | 
   const written = { ...Object.fromEntries(direct.map((name) => [name, name])), ...config.models };
   const addressed = Object.entries(written).flatMap(([name, value]) => {
     const entry = typeof value === "string" ? parseShorthand(value) : value;
-    const baseUrl = entry && !entry.baseUrl && addressOf(entry, env);
-    return baseUrl ? [[name, { ...entry, baseUrl }] as const] : [];
+    const settings = entry ? settingsIn(env, entry) : [];
+    return entry && settings.length > 0 ? [[name, { ...entry, ...Object.fromEntries(settings) }] as const] : [];
   });
   return addressed.length > 0 ? { ...config, models: { ...config.models, ...Object.fromEntries(addressed) } } : config;
 }
 
-function addressOf({ provider }: ModelEntry, env: NodeJS.ProcessEnv): string | undefined {
-  if (provider === "openai-compatible") return undefined;
-  const { urlEnv } = VENDORS[provider];
-  const { data, error } = ModelEntry.shape.baseUrl.safeParse(env[urlEnv]?.trim() || undefined);
-  if (error) throw new UsageError(`Correct or unset ${urlEnv}: ${error.issues[0]?.message}.`);
-  return data;
+/** What the environment says of the address, the region and the project that an entry leaves out. */
+function settingsIn(env: NodeJS.ProcessEnv, entry: ModelEntry): [string, string | undefined][] {
+  const { provider, platform } = entry;
+  const variables =
+    platform || provider === "openai-compatible" ? settingVariablesOf(entry) : { baseUrl: [VENDORS[provider].urlEnv] };
+  return (["baseUrl", "region", "project"] as const).flatMap((key) => {
+    const name = entry[key] ? undefined : variables[key]?.find((one) => env[one]?.trim());
+    if (!name) return [];
+    const { data, error } = ModelEntry.shape[key].safeParse(env[name]?.trim());
+    if (error) throw new UsageError(`Correct or unset ${name}: ${error.issues[0]?.message}.`);
+    return [[key, data]];
+  });
 }

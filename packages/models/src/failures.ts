@@ -1,7 +1,7 @@
 import { inspect } from "node:util";
-import { type Failure, type FailureKind, jsonOrText, type Model } from "@errand/protocol";
+import { type Failure, type FailureKind, jsonOrText, type Model, type Platform } from "@errand/protocol";
 import { asObject, asObjects, asText, isObject, type Json } from "./json.ts";
-import { MALFORMED, NO_IMAGES, OVERFLOW, QUOTA, REFUSED, THROTTLED } from "./wordings.ts";
+import { MALFORMED, NO_IMAGES, OVERFLOW, QUOTA, REFUSED, THROTTLED, UNREACHABLE } from "./wordings.ts";
 
 export const TRUNCATED: Failure = {
   kind: "truncated",
@@ -20,6 +20,29 @@ export const unfinished = (reason: string): Failure => ({
   message: `The provider left the reply unfinished (${reason || "it gave no reason"}).`,
 });
 
+const SIGN_IN: Record<Platform, string> = {
+  bedrock: "Set AWS_PROFILE, or AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or run `aws sso login`.",
+  vertex: "Set GOOGLE_APPLICATION_CREDENTIALS, or run `gcloud auth application-default login`.",
+  azure: "Set the resource's key, or AZURE_TENANT_ID, AZURE_CLIENT_ID and AZURE_CLIENT_SECRET, or run `az login`.",
+};
+
+/** A platform's SDK threw before it made the request. The service that issues tokens may only have been out of reach. */
+export function credentialFailure(platform: Platform, thrown: unknown): Failure {
+  const causes: Json[] = [];
+  for (let error = thrown; error && causes.length < CAUSES_MAX; error = asObject(error).cause)
+    causes.push(asObject(error));
+  const said = [...new Set(causes.map(({ message }) => asText(message)))].join(" ");
+  const isOutage = causes.some(({ status, statusCode, $metadata, code }) => {
+    const answered = Number(status ?? statusCode ?? asObject($metadata).httpStatusCode);
+    return answered === 429 || answered >= 500 || UNREACHABLE.test(`${code} ${said}`);
+  });
+  if (isOutage) return { kind: "transient", message: `The credentials for ${platform} could not be fetched: ${said}` };
+  return {
+    kind: "fatal",
+    message: `No usable credentials for ${platform} were found. ${SIGN_IN[platform]} The SDK said: ${said}`,
+  };
+}
+
 /** How many gateways deep a cause is looked for. */
 const CAUSES_MAX = 4;
 
@@ -29,7 +52,7 @@ const IMPLIED_STATUS: [RegExp, number][] = [
   [/authentication_error|invalid_api_key/, 401],
   [/permission_error/, 403],
   [/not_found/, 404],
-  [/invalid_request/, 400],
+  [/invalid_request|validationException/, 400],
 ];
 
 /** Sorts a provider's error, whether it came with an HTTP status or inside a stream. */
@@ -121,7 +144,11 @@ function retryDelay(chain: Json[]): number | undefined {
 function adviceOn(model: Model, kind: FailureKind, status: number, said: string, headers: Headers | undefined): string {
   if (kind === "quota") return "The account cannot spend: add credit or raise its limit. ";
   if (kind !== "fatal") return "";
+  if (model.platform === "bedrock" && /model identifier is invalid|on-demand throughput/.test(said))
+    return "Give the model's id as Bedrock has it, such as global.anthropic.claude-sonnet-5-5. ";
   if (status === 401 || status === 403) {
+    if (model.platform && !model.apiKeyEnv)
+      return `Check that your credentials for ${model.platform} are current, and may use "${model.model}". `;
     return model.apiKeyEnv
       ? `Set ${model.apiKeyEnv} to a key that may use "${model.model}". `
       : "The server wants a key: name its variable in the model's apiKeyEnv. ";

@@ -1,7 +1,9 @@
-export { assignModels, pinChoice } from "./assignments.ts";
+export { assignModels, pinChoice, pinEach } from "./assignments.ts";
 export { VENDORS, withDefaults } from "./defaults.ts";
+export { credentialsIn, PLATFORM_SETTING_VARIABLES, secretsAmong } from "./hosting.ts";
 export { LAYOUTS } from "./layout.ts";
 export { rewritten } from "./native.ts";
+export { type Probe, probeModel } from "./probe.ts";
 export { loadImages, type Rendered, renderRequest } from "./render.ts";
 export { preload } from "./sdk.ts";
 export { send } from "./send.ts";

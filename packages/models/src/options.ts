@@ -32,7 +32,8 @@ export function optionsOf(entry: ModelEntry): Options {
     ...(entry.serviceTier && { service_tier: entry.serviceTier }),
   };
   const maxTokensField =
-    entry.maxTokensField ?? (isChat && AZURE_DEPLOYMENT.test(baseUrl) ? "max_completion_tokens" : undefined);
+    entry.maxTokensField ??
+    (isChat && (entry.platform === "azure" || AZURE_DEPLOYMENT.test(baseUrl)) ? "max_completion_tokens" : undefined);
   return {
     ...(effort && { effort }),
     ...(headers && { headers }),

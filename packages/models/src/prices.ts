@@ -2,6 +2,7 @@ import {
   type Model,
   type ModelEntry,
   nearest,
+  type Platform,
   type Price,
   type PricePeriod,
   type Provider,
@@ -18,7 +19,7 @@ import {
 } from "@pydantic/genai-prices";
 import { takesCacheMarkers } from "./options.ts";
 
-type Place = Pick<ModelEntry, "provider" | "model" | "baseUrl">;
+type Place = Pick<ModelEntry, "provider" | "model" | "baseUrl" | "platform" | "region">;
 
 interface Listing {
   price?: Price;
@@ -26,7 +27,7 @@ interface Listing {
   contextWindow?: number;
 }
 
-const SNAPSHOT = /[-@](\d{8}|\d{4}-\d\d-\d\d|latest)$/;
+const SNAPSHOT = /[-@](\d{8}|\d{4}-\d\d-\d\d|latest|(?<=\d-)v\d:\d)$/;
 /**
  * Cache prices as multiples of the input rate, for a model with no listed cache price. Reads count in full, which errs
  * on the dear side.
@@ -48,16 +49,30 @@ const TIER_FACTORS = new Map([
 const REGIONAL_HOST = /^https:\/\/\w+\.api\.openai\.com(\/|$)/;
 const REGIONAL_MODEL = /^gpt-(5[.-][4-9]\b|[6-9])/;
 
+/** Vertex adds a tenth to the price of Claude from 4.5 on, everywhere but on its global endpoint. */
+const OLDER_CLAUDE = /^claude-(3|\w+-4(-[01])?(@|$))/;
+
+const PLATFORM_SELLERS: Record<Platform, string> = { bedrock: "aws", vertex: "google", azure: "azure" };
+
+function isRegional({ platform, region, baseUrl = "" }: Place, model: string): boolean {
+  if (platform === "vertex") return region !== "global" && model.startsWith("claude") && !OLDER_CLAUDE.test(model);
+  return REGIONAL_HOST.test(baseUrl) && REGIONAL_MODEL.test(model);
+}
+
 /** What the price library says of a model: its price now and, if that changes with time, its periods. */
 export function listingOf(place: Place): Listing {
   const seller = sellerOf(place);
-  const found = seller && calcPrice({}, place.model, { providerId: seller.id });
+  // On a platform, an id may follow a publisher's name or the rest of an ARN.
+  const id = place.platform ? place.model.replace(/^.*\//, "") : place.model;
+  const found = seller && calcPrice({}, id, { providerId: seller.id });
   if (!found) return {};
   // The library also matches by prefix, which would give "claude-haiku-4-55" a price.
-  const names = [found.model.id, ...namesIn(found.model.match)].map((name) => name.toLowerCase());
-  const wanted = place.model.toLowerCase();
-  if (!names.includes(wanted) && !names.includes(wanted.replace(SNAPSHOT, ""))) return {};
-  const factor = REGIONAL_HOST.test(place.baseUrl ?? "") && REGIONAL_MODEL.test(wanted) ? REGIONAL_FACTOR : 1;
+  const names = [found.model.id, ...namesIn(found.model.match, place.platform !== undefined)].map((name) =>
+    name.toLowerCase(),
+  );
+  const wanted = id.toLowerCase();
+  if (![wanted, wanted.replace(SNAPSHOT, "")].some((name) => names.includes(name))) return {};
+  const factor = isRegional(place, wanted) ? REGIONAL_FACTOR : 1;
   return {
     price: priceFrom(found.model_price, factor),
     periods: periodsFrom(found.model, factor),
@@ -118,7 +133,8 @@ export function tierFactor(model: Model, tier: string): number {
 }
 
 /** Whose price list applies. A model on an unknown host has none, unless the host is a gateway to its maker. */
-function sellerOf({ provider, model, baseUrl }: Place): Seller | undefined {
+function sellerOf({ provider, model, baseUrl, platform }: Place): Seller | undefined {
+  if (platform) return findProvider({ providerId: PLATFORM_SELLERS[platform] });
   if (baseUrl) {
     const { href, origin } = new URL(baseUrl);
     const seller = findProvider({ providerApiUrl: href });
@@ -130,8 +146,11 @@ function sellerOf({ provider, model, baseUrl }: Place): Seller | undefined {
   return provider === "openai-compatible" ? undefined : findProvider({ providerId: provider });
 }
 
-function namesIn(match: MatchLogic): string[] {
-  if ("or" in match) return match.or.flatMap(namesIn);
+/** A platform's list gives whole ids as parts of a name, since an ARN may come before them. */
+function namesIn(match: MatchLogic, withParts: boolean): string[] {
+  if ("or" in match) return match.or.flatMap((one) => namesIn(one, withParts));
+  if (withParts && "contains" in match) return [match.contains];
+  if (withParts && "ends_with" in match) return [match.ends_with];
   if ("equals" in match) return [match.equals];
   return "starts_with" in match ? [match.starts_with] : [];
 }

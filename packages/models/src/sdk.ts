@@ -1,15 +1,15 @@
 import type { Model, Provider } from "@errand/protocol";
 import type { APIError } from "openai";
+import type { Connection } from "./connection.ts";
 
 /** Sends a request through a provider's SDK. The SDKs' stream helpers hide cut arguments and usage, so the response stays raw. */
-type Post = (model: Model, body: Buffer, fetch: typeof globalThis.fetch) => Promise<Response>;
+export type Post = (model: Model, body: Buffer, connection: Connection) => Promise<Response>;
 
 /**
  * An SDK looks in the environment for any option that is left out here. `Connection` adds the key and enforces the
  * timeouts.
  */
 const OPTIONS = {
-  apiKey: "unused",
   maxRetries: 0,
   timeout: 2 ** 31 - 1,
   logLevel: "off",
@@ -20,16 +20,18 @@ const OPTIONS = {
 
 type Routed = RequestInit & { fetch: typeof globalThis.fetch };
 
-function requestOptions(body: Buffer, fetch: Routed["fetch"]): object {
-  return { body, headers: { "content-type": "application/json" }, stream: true, fetchOptions: { fetch } };
+export const ANTHROPIC_OPTIONS = { ...OPTIONS, streamIdleTimeout: null, openTelemetry: false } as const;
+
+export function requestOptions(body: Buffer | string, fetch: Routed["fetch"], headers = {}): object {
+  return { body, headers: { ...headers, "content-type": "application/json" }, stream: true, fetchOptions: { fetch } };
 }
 
 const queryOf = ({ query }: Model): string => (query ? `?${new URLSearchParams(query)}` : "");
 
 async function loadAnthropic(): Promise<Post> {
   const { Anthropic } = await import("@anthropic-ai/sdk");
-  const client = new Anthropic({ ...OPTIONS, streamIdleTimeout: null, openTelemetry: false });
-  return (model, body, fetch) => {
+  const client = new Anthropic({ ...ANTHROPIC_OPTIONS, apiKey: "unused" });
+  return (model, body, { fetch }) => {
     const url = `${baseUrlOf(model).replace(/\/v1$/, "")}/v1/messages${queryOf(model)}`;
     return client.post(url, requestOptions(body, fetch)).asResponse();
   };
@@ -48,8 +50,8 @@ async function loadOpenai(): Promise<Post> {
       return super.makeStatusError(status, body && { error: body }, message, headers);
     }
   }
-  const client = new Client(OPTIONS);
-  return (model, body, fetch) => {
+  const client = new Client({ ...OPTIONS, apiKey: "unused" });
+  return (model, body, { fetch }) => {
     const path = model.provider === "openai" ? "/responses" : "/chat/completions";
     return client.post(baseUrlOf(model) + path + queryOf(model), requestOptions(body, fetch)).asResponse();
   };

@@ -9,17 +9,19 @@ import {
   type Reply,
 } from "@errand/protocol";
 import { createParser, type EventSourceMessage } from "eventsource-parser";
-import { type Access, accessProblem, headersOf, withoutSecrets } from "./access.ts";
+import { type Access, accessProblem, hasKeyHeader, headersOf, withoutSecrets } from "./access.ts";
 import { AnthropicReader } from "./anthropic/reader.ts";
 import { ChatReader } from "./chat/reader.ts";
 import { Connection, FLEX_IDLE_MS } from "./connection.ts";
-import { providerFailure, TRUNCATED } from "./failures.ts";
+import { credentialFailure, providerFailure, TRUNCATED } from "./failures.ts";
+import { platformKeyEnv } from "./hosting.ts";
 import { asObject, asText, isBlank, parseExactObject, parseObject } from "./json.ts";
+import { forgetCredentials, postFor } from "./platforms/index.ts";
 import type { Reader } from "./reader.ts";
 import type { Rendered } from "./render.ts";
 import { ResponsesReader } from "./responses/reader.ts";
 import { type Ceilings, ceilingsFor, runawayCheck } from "./runaway.ts";
-import { baseUrlOf, loadSdk } from "./sdk.ts";
+import { baseUrlOf } from "./sdk.ts";
 
 const READERS = { anthropic: AnthropicReader, openai: ResponsesReader, "openai-compatible": ChatReader };
 const MESSAGE_LENGTH_MAX = 500;
@@ -35,34 +37,44 @@ interface SendOptions {
 
 /** One HTTP attempt. Never throws, and never retries. */
 export async function send(model: Model, request: Rendered, options: Access & SendOptions): Promise<ModelOutcome> {
-  const access = { apiKey: options.apiKey?.trim() || undefined, env: options.env };
+  const { env = {} } = options;
+  const usualKey = hasKeyHeader(model) ? undefined : env[platformKeyEnv(model) ?? ""];
+  const access = { apiKey: (options.apiKey ?? usualKey)?.trim() || undefined, env };
   const problem = accessProblem(model, access);
   if (problem) return { failure: { kind: "fatal", message: problem }, charge: "none" };
-  const outcome = await attempt(model, request, access, options);
-  return "failure" in outcome ? { ...outcome, failure: presentable(outcome.failure, model, access) } : outcome;
+  const connection = new Connection({
+    headers: headersOf(model, access),
+    network: networkOf(env),
+    bytesMax: ceilingsFor(request.cap).bytes,
+    idleMs: model.extra?.service_tier === "flex" ? FLEX_IDLE_MS : undefined,
+  });
+  const outcome = await attempt(model, request, access, connection, options);
+  if ("reply" in outcome) return outcome;
+  const { failure } = outcome;
+  if (model.platform && (!connection.isUsed || (failure.kind === "fatal" && !failure.isInvalid)))
+    forgetCredentials(model);
+  return {
+    ...outcome,
+    failure: presentable(failure, withoutSecrets(failure.message, model, access, connection.signed)),
+  };
 }
 
 async function attempt(
   model: Model,
   { body, cap }: Rendered,
   access: Access,
+  connection: Connection,
   { signal, onDraft }: SendOptions,
 ): Promise<ModelOutcome> {
-  const ceilings = ceilingsFor(cap);
   const reader = new READERS[model.provider](model);
   onDraft?.(() => reader.text());
-  const connection = new Connection({
-    headers: headersOf(model, access),
-    network: networkOf(access.env ?? {}),
-    bytesMax: ceilings.bytes,
-    idleMs: model.extra?.service_tier === "flex" ? FLEX_IDLE_MS : undefined,
-  });
   const abort = (): void => connection.close(new Error("it was cancelled"));
   if (signal.aborted) abort();
   signal.addEventListener("abort", abort);
   try {
-    const post = await loadSdk(model.provider);
-    await read(await post(model, body, connection.fetch), reader, ceilings);
+    const posting = postFor(model, access).then((post) => post(model, body, connection));
+    // No signal reaches an SDK's search for credentials.
+    await read(await Promise.race([posting, connection.closed]), reader, ceilingsFor(cap));
     const result = reader.result();
     if (!result) throw new Error("the response ended before the reply did");
     const charge = reader.charge();
@@ -70,6 +82,8 @@ async function attempt(
       ? { failure: TRUNCATED, charge }
       : { ...result, charge };
   } catch (error) {
+    if (model.platform && !connection.isUsed && !connection.error)
+      return { failure: credentialFailure(model.platform, error), charge: "none" };
     return turnedAway(model, error) ?? brokenOff(model, error, connection, reader);
   } finally {
     signal.removeEventListener("abort", abort);
@@ -144,9 +158,8 @@ function brokenOff(model: Model, thrown: unknown, connection: Connection, reader
   return { failure: { kind: "transient", message: message + advice }, charge: "none" };
 }
 
-/** Servers quote keys, and send whole web pages as errors. */
-function presentable(failure: Failure, model: Model, access: Access): Failure {
-  const redacted = withoutSecrets(failure.message, model, access);
+/** Servers send whole web pages as errors. */
+function presentable(failure: Failure, redacted: string): Failure {
   const line = redacted.replace(/[\s\p{Cc}]+/gu, " ").trim();
   return { ...failure, message: clip(line, MESSAGE_LENGTH_MAX).toWellFormed() };
 }

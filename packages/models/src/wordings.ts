@@ -35,3 +35,5 @@ export const MALFORMED = /tool_use_failed|output_parse_failed|(error parsing|fai
 /** Matched only against an error's type or code, because a message may name a filter that stopped nothing. */
 export const REFUSED =
   /content_filter|content_policy_violation|(cyber|bio)_policy|invalid_prompt|data_inspection_failed/;
+
+export const UNREACHABLE = /\bE(CONNREFUSED|CONNRESET|TIMEDOUT|AI_AGAIN|NOTFOUND)\b|fetch failed|network_error/;

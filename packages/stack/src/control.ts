@@ -13,6 +13,8 @@ export const Needs = z.object({
   providers: z.object({ parent: z.array(Provider), worker: z.array(Provider) }),
   /** Providers' keys, for parents and workers only. */
   keys: Variables,
+  /** The variables from which each cloud platform's SDK takes its credentials, for parents and workers only. */
+  platforms: z.record(z.string(), Variables).optional(),
   /** Databases' URLs, for the validator only. */
   databases: Variables,
   /** The environment of each config's tools, by its path, for the guard only. */
@@ -100,6 +102,11 @@ export const mergeNeeds = (a: Needs, b: Needs): Needs => ({
     worker: [...new Set([...a.providers.worker, ...b.providers.worker])],
   },
   keys: { ...a.keys, ...b.keys },
+  // A platform's variables are replaced together, since one account's session token would spoil another's keys.
+  platforms: {
+    ...a.platforms,
+    ...Object.fromEntries(Object.entries(b.platforms ?? {}).filter(([, env]) => Object.keys(env).length > 0)),
+  },
   databases: { ...a.databases, ...b.databases },
   sites: Object.fromEntries(
     Object.keys({ ...a.sites, ...b.sites }).map((path) => [path, { ...a.sites[path], ...b.sites[path] }]),

@@ -52,8 +52,18 @@ export async function recordingOf({ lineup, replay, rows }: Plan, events: AsyncI
     }
     if (isEntry(event)) agent.transcript.add(event);
   }
-  const portable = ({ provider, model, price, contextWindow, maxOutputTokens, vision, effort }: Model): Model => ({
+  const portable = ({
     provider,
+    platform,
+    model,
+    price,
+    contextWindow,
+    maxOutputTokens,
+    vision,
+    effort,
+  }: Model): Model => ({
+    provider,
+    platform,
     model,
     price,
     contextWindow,

@@ -24,7 +24,7 @@ const DetachedEntry = z.object({
   variables: z.array(z.string()),
   /** The variables that chose the group's config and models, as they were. No key is among them. */
   pinned: z.record(z.string(), z.string()),
-  /** Whether the runs use tools or a database of the user's, where a stray shell's variables could misdirect them. */
+  /** Whether the runs use the user's tools, database or cloud account, where a stray shell's variables could misdirect them. */
   hasEffects: z.boolean(),
 });
 export type DetachedEntry = z.infer<typeof DetachedEntry>;

@@ -1,4 +1,4 @@
-import { VENDORS } from "@errand/models";
+import { PLATFORM_SETTING_VARIABLES, VENDORS } from "@errand/models";
 import type { App } from "../app.ts";
 import { addDetached, type DetachedEntry, startDriver } from "../group-state/detached.ts";
 import type { Group } from "../group-state/group.ts";
@@ -20,8 +20,10 @@ function entryFor({ cwd, env }: App, templates: PreparedRun[]): DetachedEntry {
     // Another vendor's key in a later shell would change the default models.
     if (!env[keyEnv] && !variables.includes(keyEnv)) pinned[keyEnv] = "";
   }
+  const isOnPlatform = templates.some(({ needs }) => Object.keys(needs?.platforms ?? {}).length > 0);
+  for (const name of isOnPlatform ? PLATFORM_SETTING_VARIABLES : []) pinned[name] = env[name] ?? "";
   const hasEffects = templates.some(
     ({ task: { job }, needs }) => job.sources?.length || Object.keys(needs?.databases ?? {}).length,
   );
-  return { since: Date.now(), cwd, variables, pinned, hasEffects };
+  return { since: Date.now(), cwd, variables, pinned, hasEffects: hasEffects || isOnPlatform };
 }

@@ -5,9 +5,18 @@ import type { App } from "@errand/app";
 import { needsGateway, readGatewaySettings } from "@errand/app/gateway-settings";
 import { listProcesses } from "@errand/app/operate";
 import { findNatsServer } from "@errand/launcher";
-import { assignModels, withDefaults } from "@errand/models";
+import { assignModels, pinEach, probeModel, withDefaults } from "@errand/models";
 import { fetchWith, networkOf } from "@errand/network";
-import { count, messageOf, modelName, oneLine, secretVariables } from "@errand/protocol";
+import {
+  count,
+  dollars,
+  type Model,
+  messageOf,
+  modelName,
+  oneLine,
+  secretVariables,
+  withFallbacks,
+} from "@errand/protocol";
 import { probeLanguage, probeSandbox } from "@errand/sandbox";
 import { shown } from "@errand/task";
 import { type JsonFlag, paint, print, printJson, table } from "../view/terminal.ts";
@@ -17,10 +26,14 @@ interface Finding {
   detail: string;
 }
 
+type Check = Finding & { name: string };
+
 const COLOURS = { ok: "green", note: "yellow", problem: "red" } as const;
 
-/** `errand doctor`: tries each thing that a run needs, short of calling a model. */
-export async function doctor(app: App, { json }: JsonFlag): Promise<number> {
+const problemOf = (error: unknown): Finding => ({ status: "problem", detail: messageOf(error) });
+
+/** `errand doctor`: tries each thing that a run needs. Only with `--live` does it call a model. */
+export async function doctor(app: App, { json, live }: JsonFlag & { live?: boolean }): Promise<number> {
   const examinations: Record<string, (app: App) => Promise<Finding>> = {
     node: async () => ({ status: "ok", detail: `${process.version} at ${process.execPath}` }),
     nats,
@@ -35,9 +48,10 @@ export async function doctor(app: App, { json }: JsonFlag): Promise<number> {
   const checks = await Promise.all(
     Object.entries(examinations).map(async ([name, examine]) => ({
       name,
-      ...(await examine(app).catch((error: unknown): Finding => ({ status: "problem", detail: messageOf(error) }))),
+      ...(await examine(app).catch(problemOf)),
     })),
   );
+  if (live) checks.push(...(await liveChecks(app).catch((error: unknown) => [{ name: "live", ...problemOf(error) }])));
   const ok = checks.every(({ status }) => status !== "problem");
   if (json) printJson({ ok, checks });
   else
@@ -85,8 +99,14 @@ async function models(app: App): Promise<Finding> {
   const resolve = (): ReturnType<typeof assignModels> => assignModels(config, {}, { workers: true });
   const { parent, pools } = loaded ? await loaded.source.blame(undefined, resolve) : resolve();
   const parts = [{ name: "parent", model: parent }, ...pools];
-  const unset = new Set(parts.flatMap(({ model }) => secretVariables(model)).filter((name) => !app.env[name]?.trim()));
-  const detail = parts.map(({ name, model }) => `${name}: ${modelName(model)}`).join(", ");
+  const unset = new Set(
+    parts
+      .flatMap(({ model }) => withFallbacks(model).flatMap(secretVariables))
+      .filter((name) => !app.env[name]?.trim()),
+  );
+  const detail = parts
+    .map(({ name, model }) => `${name}: ${withFallbacks(model).map(modelName).join(" then ")}`)
+    .join(", ");
   if (unset.size === 0 || app.remote) return { status: "ok", detail };
   return { status: "problem", detail: `${detail}. Set ${[...unset].join(" and ")}.` };
 }
@@ -111,6 +131,22 @@ async function gateway(app: App): Promise<Finding> {
     count(schedules.length, "schedule"),
   ];
   return { status: "ok", detail: [...parts, exportsTraces ? "traces" : "no traces"].join(", ") };
+}
+
+async function liveChecks(app: App): Promise<Check[]> {
+  const loaded = await app.loadConfig();
+  const pin = (): [string, Model][] => pinEach(withDefaults(loaded?.config ?? {}, app.env, {}));
+  const pinned = loaded ? await loaded.source.blame(undefined, pin) : pin();
+  const probes = pinned.map(async ([name, model]): Promise<Check[]> => {
+    const { findings, usd, unconfirmedUsd } = await probeModel(model, app.env);
+    const more = unconfirmedUsd > 0 ? `, and up to ${dollars(unconfirmedUsd)} more` : "";
+    const cost = { status: "ok", detail: `${dollars(usd)}${more}, at the price of ${modelName(model)}`, usd } as const;
+    return Object.entries({ ...findings, cost }).map(([aspect, finding]) => ({
+      name: `${name} ${aspect}`,
+      ...finding,
+    }));
+  });
+  return (await Promise.all(probes)).flat();
 }
 
 async function stack(app: App): Promise<Finding> {

@@ -36,7 +36,11 @@ export function addStack(add: Add): void {
     [],
     async (c) => (await import("../commands/credentials.ts")).credentials(subject(c), c.optsWithGlobals()),
   );
-  add("doctor", "check this machine and the config", "doctor", [], async (c, app) =>
-    (await import("../commands/doctor.ts")).doctor(app, c.optsWithGlobals()),
+  add(
+    "doctor",
+    "check this machine and the config",
+    "doctor --live",
+    [new Option("--live", "also make two small calls to each model, which costs a little")],
+    async (c, app) => (await import("../commands/doctor.ts")).doctor(app, c.optsWithGlobals()),
   );
 }

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { Provider } from "../stored/model.ts";
+import { Platform, Provider } from "../stored/model.ts";
 import { Name } from "../stored/model-assignments.ts";
 import { Language } from "../stored/tools.ts";
 import { isHostPattern } from "../web.ts";
@@ -28,6 +28,15 @@ const rate = z.number().nonnegative();
 export const ModelEntry = z.strictObject({
   provider: Provider,
   model: z.string().min(1),
+  platform: Platform.optional(),
+  region: z
+    .string()
+    .regex(/^[a-z][a-z0-9-]*$/, "give the region's id, such as us-east-1 or europe-west1")
+    .optional(),
+  project: z
+    .string()
+    .regex(/^[a-z0-9][a-z0-9.:-]*$/, "give the project's id, such as my-project-123")
+    .optional(),
   baseUrl: BaseUrl.optional(),
   apiKeyEnv: Variable.optional(),
   price: z.strictObject({ input: rate, output: rate, cacheRead: rate, cacheWrite: rate }).partial().optional(),

@@ -6,11 +6,18 @@ import { Price, PricePeriod, Usage } from "./money.ts";
 export const Provider = z.enum(["anthropic", "openai", "openai-compatible"]);
 export type Provider = z.infer<typeof Provider>;
 
+export const Platform = z.enum(["bedrock", "vertex", "azure"]);
+export type Platform = z.infer<typeof Platform>;
+
 export const MaxTokensField = z.enum(["max_tokens", "max_completion_tokens"]);
 
 const SingleModel = z.object({
   provider: Provider,
   model: z.string(),
+  /** A model on a platform always has a `baseUrl`. */
+  platform: Platform.optional(),
+  region: z.string().optional(),
+  project: z.string().optional(),
   baseUrl: z.string().optional(),
   apiKeyEnv: z.string().optional(),
   /** The price when the run started. */
@@ -40,15 +47,21 @@ export type Model = z.infer<typeof Model>;
 export const withFallbacks = (model: Model): Model[] => [model, ...(model.fallback ?? [])];
 
 /** Tells apart the models that have limits and outages of their own, and cannot read each other's signed reasoning. */
-export const accountOf = ({ provider, baseUrl, apiKeyEnv, headersEnv = {}, model }: Model): string =>
-  digest([`${provider} ${baseUrl} ${apiKeyEnv} ${model}`, ...Object.values(headersEnv)].join(" "));
+export const accountOf = ({ provider, baseUrl, apiKeyEnv, headersEnv = {}, model, region, project }: Model): string =>
+  digest(
+    [
+      `${provider} ${baseUrl} ${apiKeyEnv} ${model}`,
+      ...Object.values(headersEnv),
+      ...[region ?? [], project ?? []].flat(),
+    ].join(" "),
+  );
 
 /** The variables that must be set wherever the model is called. */
 export const secretVariables = ({ apiKeyEnv, headersEnv = {} }: Model): string[] =>
   [apiKeyEnv ?? [], Object.values(headersEnv)].flat();
 
 /** The model's name as a bill shows it. */
-export const modelName = ({ provider, model }: Model): string => `${provider}/${model}`;
+export const modelName = ({ platform, provider, model }: Model): string => `${platform ?? provider}/${model}`;
 
 export const ToolDefinition = z.object({
   name: z.string(),
