@@ -5,6 +5,7 @@ import { describeMachine } from "./machine.js";
 import { Model } from "./model/model.js";
 import { duration, table } from "./report.js";
 import { batch } from "./scenarios/batch.js";
+import { cells } from "./scenarios/cells.js";
 import { opening } from "./scenarios/console.js";
 import { crash } from "./scenarios/crash.js";
 import { growth } from "./scenarios/growth.js";
@@ -28,6 +29,7 @@ const SCENARIOS = {
   batch: { measure: batch, isErrandsAlone: true },
   rows: { measure: manyRows, isErrandsAlone: true },
   audit: { measure: audit, repeat: 9, isErrandsAlone: true },
+  cells: { measure: cells, isErrandsAlone: true },
   console: { measure: opening, repeat: 5, isErrandsAlone: true },
 };
 

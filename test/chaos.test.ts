@@ -14,12 +14,30 @@ const PARTS = [1, 2, 3];
 const LIMIT_USD = 1;
 const CALL_USD = { strong: 0.003, cheap: 0.0003 };
 
-/** Each worker appends to its file with code, twice. A call that ran twice, or not at all, would show in the output. */
+const isRecursive = (job) => job % 4 > 1;
+
+/**
+ * Each worker appends to its file with code, twice. A call that ran twice, or not at all, would show in the output. A
+ * recursive job's workers are in the background and get a message, and its ids come from `llm()` and last in a session.
+ */
 function play({ model, first, step }) {
   const [, job, part] = first.match(/job (\d+)(?: part (\d))?/);
   const append = call("run_code", { code: `fs.appendFileSync("part.txt", "${part}")` });
-  if (model === "cheap") return [[append], [append], [call("report", { status: "done", summary: "ok" })]][step - 1];
-  const gather = `fs.writeFileSync("out.json", JSON.stringify([${PARTS}].map((n) => ({ id: "${job}." + n, text: fs.readFileSync("w" + n + "/part.txt", "utf8") }))))`;
+  if (first.startsWith("name")) return [];
+  if (model === "cheap") return step < 3 ? [append] : [call("report", { status: "done", summary: "ok" })];
+  const gather = `fs.writeFileSync("out.json", JSON.stringify([${PARTS}].map((n) => ({ id: ${isRecursive(job) ? "name" : job} + "." + n, text: fs.readFileSync("w" + n + "/part.txt", "utf8") }))))`;
+  if (isRecursive(job)) {
+    return [
+      [
+        ...PARTS.map((n) => call("delegate", { task: `job ${job} part ${n}`, background: true })),
+        ...PARTS.map((n) => call("message", { to: `w${n}`, text: "Go on." })),
+        call("run_code", { code: `const name = await llm("name job ${job}")`, session: true }),
+        call("wait"),
+      ],
+      [call("stop", { worker: "w1" }), call("run_code", { code: gather, session: true }), call("submit")],
+      [call("run_code", { code: gather, session: true }), call("submit")],
+    ][step - 1];
+  }
   return [
     PARTS.map((n) => call("delegate", { task: `job ${job} part ${n}` })),
     [call("run_code", { code: gather }), call("submit")],
@@ -37,7 +55,8 @@ test(`${FAULTS} kills, freezes and cuts lose no work and no money (seed ${SEED})
     async script(request) {
       onCall?.(request);
       await sleep(latency(400));
-      return { text: `reply ${++replies}.`, calls: play(request), usage: FLAT };
+      replies++;
+      return { text: request.first.match(/job (\d+)/)[1], calls: play(request), usage: FLAT };
     },
   });
   const victims = [{ name: "nats", kept: fleet.nats[0] }];
@@ -101,7 +120,12 @@ test(`${FAULTS} kills, freezes and cuts lose no work and no money (seed ${SEED})
     while (troubled) {
       const job = ++jobs;
       const output = { file: "out.json", store: { table: "parts", key: "id" } };
-      const task = { goal: `job ${job}`, output, limits: { usd: LIMIT_USD } };
+      const task = {
+        goal: `job ${job}`,
+        strategy: isRecursive(job) ? "recursive" : "delegate",
+        output,
+        limits: { usd: LIMIT_USD },
+      };
       const { handle, done } = await fleet.run(task);
       const summary = await done();
       // A fork after the delegation, or a follow-up. Either gathers the kept workers' files in one step.
@@ -137,15 +161,17 @@ test(`${FAULTS} kills, freezes and cuts lose no work and no money (seed ${SEED})
     const commits = [...(await Array.fromAsync(handle.commits())), ...(await Array.fromAsync(branch.handle.commits()))];
     const events = commits.flatMap(({ commit }) => ownEvents(commit.events));
     const count = (type) => events.filter((event) => event.type === type).length;
-    expect(count("model.replied")).toBe(12);
-    expect(requests.length).toBeLessThanOrEqual(12 + count("attempt.unconfirmed"));
+    // A recursive run also has its llm() call, and makes a report again if a message has overtaken it.
+    const overtaken = events.filter(({ result }) => result?.text?.startsWith("Not delivered")).length;
+    const steps = 12 + Number(isRecursive(job)) + overtaken;
+    expect(count("model.replied")).toBe(steps);
+    expect(events.reduce((sum, { messages = 0 }) => sum + messages, 0)).toBe(count("message.sent"));
+    expect(requests.length).toBeLessThanOrEqual(steps + count("attempt.unconfirmed"));
     takenOver.push(...events.filter(({ why }) => why === "lost").map(({ agent }) => agent));
   }
   // Without a takeover, the runs above would have shown nothing about recovery.
   expect(takenOver).toEqual(expect.arrayContaining(["parent", expect.stringMatching(/^w\d/)]));
   for (const { name, kept } of victims)
     expect(kept.child.exitCode, `${name}:\n${kept.lines.slice(-20).join("\n")}`).toBeNull();
-  console.log(
-    `${FAULTS} faults, ${finished.length} runs, ${replies} calls for ${12 * finished.length} steps, ${takenOver.length} takeovers`,
-  );
+  console.log(`${FAULTS} faults, ${finished.length} runs, ${replies} calls, ${takenOver.length} takeovers`);
 });

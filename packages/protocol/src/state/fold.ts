@@ -208,8 +208,6 @@ function foldAgent(run: Run, agent: Agent, event: AgentEvent, at: number): void 
       agent.delegations.clear();
       agent.verdicts.clear();
       agent.external.clear();
-      agent.sent.clear();
-      agent.waits.clear();
       forgetSetbacks(agent);
       break;
     case "tool.answered":

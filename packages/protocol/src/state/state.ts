@@ -206,7 +206,10 @@ export interface Agent {
   verdicts: Map<string, Verdict>;
   review: ReviewState | undefined;
   external: Map<string, ExternalCall>;
-  /** The messages that the last reply's calls have sent, and their waits that are over, by key. */
+  /**
+   * The messages that the agent has sent, and its waits that are over, by key. They outlast their step, since a repeated
+   * command can arrive late.
+   */
   sent: Set<string>;
   waits: Map<string, WaitResult>;
   wait: (Wait & { key: string }) | undefined;

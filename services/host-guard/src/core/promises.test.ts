@@ -116,7 +116,7 @@ test.each([
     promise: "a message arrives once, and no wait lasts for ever",
     features: RECURSIVE,
     trials: TRIALS / 2,
-    reached: ["message.sent", "agent.told", "reports", "message", "deadlock", "accepted", "nested", "lost"],
+    reached: ["message.sent", "agent.told", "reports", "message", "deadlock", "llm", "accepted", "nested", "lost"],
   },
   {
     promise: "background workers keep to approvals, budgets and reviews",
@@ -175,7 +175,7 @@ test.each([
         for (const event of events) {
           refolded.run = fold("run", refolded.run, event, at);
           seen.add(event.ending?.reason ?? event.ending?.status ?? event.why ?? event.response?.verb ?? event.type);
-          if (event.cause) seen.add(event.cause);
+          seen.add(event.cause ?? event.role);
           if (event.agent?.includes(".")) seen.add("nested");
           if (event.ending?.reused) seen.add("reused");
         }

@@ -347,6 +347,18 @@ export const RECURSIVE_MOVES = {
     const [to, text] = [choose([...world.run.agents.keys()], b), `<${world.past.length + world.journal.length}>`];
     if (world.send("message", { ...world.underLease(owner), key: text, to, text }) === "done") world.messages.add(text);
   },
+  /** The calls of a cell, which is often run again, and now and then asks for something else. */
+  callFromCode(world, a, b) {
+    const owner = world.owner(a);
+    if (!owner || owner.calling) return;
+    const key = `${world.run.agents.get(owner.agent).steps}.c`;
+    const briefs = [{ prompt: refOf("one") }, { prompt: refOf("two") }, { cellFiles: [] }];
+    const delegations = briefs.map((brief, n) => [`${key}:${n}`, { brief: { task: "t", ...brief }, allowance: {} }]);
+    const before = world.run.agents.size;
+    const command = { delegations: subset(delegations, b), cell: { key, earlier: 0 } };
+    if (world.send("delegate", { ...world.underLease(owner), ...command }) === "diverged")
+      expect(world.run.agents.size).toBe(before);
+  },
   tell(world) {
     const text = `<${world.past.length + world.journal.length}>`;
     if (world.send("tell", { text, by: "me", ticket: text }) === "done") world.messages.add(text);

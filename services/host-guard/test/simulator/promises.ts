@@ -49,7 +49,7 @@ function checkCore({ run, requests, saved }) {
     must(!agent.written.has("made.txt") || agent.tools.includes("write_file"), "a file was written with no grant");
     must(
       lineage(agent).length - 1 <= run.limits.depth &&
-        run.agents.size - run.keptWorkers - judgesOf(run).length <= run.limits.agents,
+        run.agents.size - run.llmCalls - run.keptWorkers - judgesOf(run).length <= run.limits.agents,
       "there are too many agents",
     );
     must(agent.phase === "finished" || parent.phase !== "finished", "a worker outlived its parent");
@@ -81,6 +81,10 @@ function checkMessages({ run, messages, deliveries }) {
     must(
       agent.unread.every(({ from }) => senders.includes(from)),
       "a message passed between strangers",
+    );
+    must(
+      agent.role !== "llm" || (`${agent.tools}` === "report" && agent.workspace.size === 0),
+      "an llm() call has a tool or a file",
     );
     must(!agent.wait || !agent.lease, "a waiting agent holds a slot");
   }
