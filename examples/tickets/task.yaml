@@ -1,4 +1,3 @@
-# yaml-language-server: $schema=../../schemas/task.schema.json
 name: tickets
 goal: Give each of an online shop's support tickets the category of the team that should answer it.
 rows: { from: tickets.csv, columns: [text] }

@@ -28,13 +28,18 @@ export function openJudge(): Judge & AsyncDisposable {
   });
 }
 
-/** A `recording` stands in for the web, where it has an input's page. */
+/** A `recording` stands in for the web and for OCR, where it has an input's page or text. */
 export type LoadFlags = TaskFlags & { recording?: Recording };
 
 /** Loads a task, and refuses one whose schema or checks could never judge an output. */
 export async function loadTask(app: App, path: string, flags: LoadFlags, judge: Judge): Promise<LoadedTask> {
   const fetchPage = replaying(flags.recording, flags.fetchPage ?? pageFetcher(app));
-  const task = await LoadedTask.load(path, { ...(await withRunInputs(app, flags)), cwd: app.cwd, fetchPage });
+  const task = await LoadedTask.load(path, {
+    ...(await withRunInputs(app, flags)),
+    cwd: app.cwd,
+    fetchPage,
+    scans: flags.recording?.scans,
+  });
   for (const problem of unknownKeywords(task.job.output?.schema, ["schema"]).take(WARNINGS_MAX))
     task.warnings.push(task.describeOutput(problem));
   const weakness = task.job.reuse !== undefined && weaknessOf(task.job.output?.checks);

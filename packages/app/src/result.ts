@@ -4,9 +4,11 @@ import type { Judge } from "@errand/checks";
 import {
   type FileRef,
   filesOf,
+  isRecognised,
   madeCalls,
   messageOf,
   type Output,
+  type Recording,
   type ResultFormat,
   UsageError,
   type ValueSource,
@@ -110,6 +112,19 @@ export async function saveOutput(
 
 export async function saveRecording(run: RunHandle, path: string): Promise<void> {
   mkdirSync(dirname(path), { recursive: true });
-  const recording = { ...(await recordingOf(run.state.plan, run.events())), ...(await recordWeb(run)) };
+  const recording = {
+    ...(await recordingOf(run.state.plan, run.events())),
+    ...(await recordWeb(run)),
+    scans: await scansOf(run),
+  };
   writeFileSync(path, `${JSON.stringify(recording, null, 2)}\n`);
+}
+
+async function scansOf(run: RunHandle): Promise<Recording["scans"]> {
+  const scans = [];
+  for (const [, ref] of run.state.plan.inputs) {
+    const text = ref.binary ? await run.read(ref) : "";
+    if (isRecognised(text)) scans.push([ref.hash, text]);
+  }
+  return scans.length > 0 ? Object.fromEntries(scans) : undefined;
 }

@@ -59,5 +59,3 @@ export function pagesOf(text: string): { page: number; start: number }[] {
   const marks = text.matchAll(/^\[(?:Page|Slide) (\d+)(?:, [^:\n]*)?\]$/gm);
   return Array.from(marks, ({ 1: page, index }) => ({ page: Number(page), start: index }));
 }
-
-export const isRecognised = (text: string): boolean => /^\[Page \d+, read by OCR\]$/m.test(text);

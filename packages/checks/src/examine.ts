@@ -2,6 +2,7 @@ import {
   type Findings,
   groundedFields,
   isHidden,
+  isRecognised,
   isWorkbook,
   type Output,
   type Rows,
@@ -10,7 +11,6 @@ import {
 } from "@errand/protocol";
 import { checkCount } from "./checks/count.ts";
 import { checkUnique } from "./checks/unique.ts";
-import { isRecognised } from "./document.ts";
 import { checkGroundable, emptinessOf } from "./emptiness.ts";
 import type { Evidence } from "./evidence.ts";
 import { FIELDS_LISTED_MAX } from "./limits.ts";

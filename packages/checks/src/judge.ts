@@ -24,7 +24,7 @@ import { loadProblem, runScript } from "./checks/script.ts";
 import type { Author, Examined } from "./examine.ts";
 import { DEADLINE_MS, DEADLINE_MS_PER_MB, DEADLINE_MS_PER_ROW, FILE_BYTES_MAX, INPUT_BYTES_MAX, MB } from "./limits.ts";
 import { type Fault, Problems } from "./problems.ts";
-import { hasHtmlName, type RecordFile, recordFormatOf, type TextFile } from "./records/format.ts";
+import { factsOf, hasHtmlName, type RecordFile, recordFormatOf, type TextFile } from "./records/format.ts";
 import { writeRecords } from "./records/write.ts";
 import type { TableJob } from "./rows/jobs.ts";
 import { type RowsCase, readRoundsJob, readTableJob } from "./rows/reading.ts";
@@ -272,8 +272,7 @@ export class Judge {
   }
 
   #rowsDeadline({ plan, table, files }: TableJob): number {
-    const texts = [table, ...files.values()].map((text) => ({ path: "", text }));
-    return this.#deadline(texts) + plan.total * DEADLINE_MS_PER_ROW;
+    return this.#deadline([{ path: plan.from, text: table }, ...files.values()]) + plan.total * DEADLINE_MS_PER_ROW;
   }
 
   #deadline(files: RecordFile[], toolUses: ToolUse[] = []): number {
@@ -319,11 +318,6 @@ const tooLarge = (inputs: Files, calls: MadeCall[] = []): boolean =>
     (sum, ref) => sum + (ref?.size ?? 0),
     0,
   ) > INPUT_BYTES_MAX;
-
-const factsOf = (ref: FileRef | undefined): Pick<TextFile, "urls" | "isDocument"> => ({
-  urls: ref?.urls,
-  isDocument: ref?.binary === true && ref.text !== undefined,
-});
 
 async function readAll(inputs: Files): Promise<TextFile[]> {
   const files: TextFile[] = [];

@@ -166,3 +166,6 @@ export const pageFrom = ({ name, base64, binary = false, ...rest }: RecordedPage
   name,
   file: { content: Buffer.from(base64, "base64"), binary, ...rest },
 });
+
+/** Whether OCR has read any page of a document's text. */
+export const isRecognised = (text: string): boolean => /^\[Page \d+, read by OCR\]$/m.test(text);

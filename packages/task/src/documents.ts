@@ -1,4 +1,12 @@
-import { count, type FileData, type KeyPath, type Output, readsSources } from "@errand/protocol";
+import {
+  count,
+  digest,
+  type FileData,
+  type KeyPath,
+  type Output,
+  type Recording,
+  readsSources,
+} from "@errand/protocol";
 import type { Problem } from "./explain.ts";
 
 /** An input, with the path by which the user knows it and the key that brought it in. */
@@ -6,6 +14,12 @@ export interface Given {
   file: FileData;
   path: string;
   at: KeyPath;
+}
+
+interface Reading {
+  output?: Pick<Output, "checks" | "changes">;
+  scans?: Recording["scans"];
+  warn(warning: string): void;
 }
 
 const NAMED_MAX = 10;
@@ -18,11 +32,7 @@ const UNSEEN_NAME = /(?:^|\/)(?:(?:\.|~\$)[^/]*|Thumbs\.db)$/;
  * OCR reads an image only for a check that looks for values in the inputs. A task that changes files may hold any
  * document as plain bytes, as a repository does among its tests.
  */
-export async function readDocuments(
-  inputs: Given[],
-  output: Pick<Output, "checks" | "changes"> | undefined,
-  warn: (warning: string) => void,
-): Promise<Problem[]> {
+export async function readDocuments(inputs: Given[], { output, scans, warn }: Reading): Promise<Problem[]> {
   const candidates = inputs.flatMap(({ file, path, at }) => {
     const { content, binary, link } = file;
     const mayBeOne = typeof content !== "string" && link === undefined && (binary || DOCUMENT_NAME.test(path));
@@ -35,7 +45,8 @@ export async function readDocuments(
   const outcomes = await Promise.all(
     candidates.map(async ({ file, content, path, at }): Promise<{ gap?: string; problem?: Problem }> => {
       try {
-        const { text, gap } = await readDocument(content, path, { images });
+        const recorded = scans?.[digest(content)];
+        const { text, gap } = recorded ? { text: recorded } : await readDocument(content, path, { images });
         if (text !== undefined) Object.assign(file, { text, binary: true });
         const isUnread = images && file.binary && text === undefined && !UNSEEN_NAME.test(path);
         const lack = gap ?? (isUnread ? "is in no format that errand reads, so it cannot ground anything." : undefined);

@@ -11,6 +11,7 @@ import {
   linkTo,
   type Output,
   RESULTS_FOLDER,
+  type Recording,
   type Scope,
   type Task,
   UsageError,
@@ -76,6 +77,7 @@ export interface InputOptions {
   cwd?: string;
   given: GivenInputs | undefined;
   fetchPage?: FetchPage;
+  scans?: Recording["scans"];
   /** The task is a program's own, so its paths may lead out of the folder. */
   isDefinition?: boolean;
   /** Real paths of the hidden checks. A folder or glob leaves them out. */
@@ -141,7 +143,7 @@ export async function readInputs(task: Task, source: Source, options: InputOptio
     const { real, entry } = found.get(name) ?? {};
     return { file, path: real ? shown(real) : name, at: entry?.at ?? ["inputs", name] };
   });
-  const problems = await readDocuments(given, options.output, options.warn);
+  const problems = await readDocuments(given, options);
   if (problems.length > 0) throw source.error(problems);
   return inputs;
 }

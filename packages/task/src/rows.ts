@@ -5,11 +5,13 @@ import {
   count,
   type FileData,
   isObject,
+  isRecognised,
   type KeyPath,
   type LocalBlobs,
   nearest,
   type Output,
   type Rows,
+  readsSources,
   shownCells,
   splitSchema,
   type Task,
@@ -97,6 +99,8 @@ export async function readRows(
   const fields = fieldsOf(schema, table.columns);
   for (const [field, column] of fields.filter(([field, column]) => field !== column))
     warn(["output", "schema"], `the input has a column ${field} too, so the answer's is called ${column}.`);
+  const isScan = (path: string): boolean => isRecognised(inputs.get(path)?.text ?? "");
+  const scanned = output.checks.some(readsSources) ? [...paths].filter(isScan) : [];
   const rows: Rows = {
     from: written.from,
     table: files.put(text),
@@ -106,6 +110,7 @@ export async function readRows(
       : [...paths].reduce((sum, path) => sum + textLength(inputs.get(path)), 0),
     columns,
     shared: isTable ? undefined : others,
+    scanned: scanned.length > 0 ? scanned : undefined,
     chunk: isTable ? (written.chunk ?? DEFAULT_CHUNK) : 1,
     schema,
     fields,

@@ -8,6 +8,7 @@ import {
   LocalBlobs,
   MEMORY_FOLDER,
   nameFrom,
+  type Recording,
   type ResolvedTask,
   Scope,
   SKILLS_FOLDER,
@@ -36,6 +37,8 @@ export interface TaskFlags extends SourceFlags {
   given?: GivenInputs;
   /** Fetches the inputs that are URLs. */
   fetchPage?: FetchPage;
+  /** From a recording that is replayed. */
+  scans?: Recording["scans"];
 }
 
 /** A task with every file that it names read, and nothing sent anywhere yet. */
@@ -84,7 +87,10 @@ export class LoadedTask {
     return new UsageError(problems.map((problem) => this.describeOutput(problem)).join("\n"));
   }
 
-  private async read(task: Task, { input = [], cwd, given, definition, fetchPage }: TaskFlags): Promise<ResolvedTask> {
+  private async read(
+    task: Task,
+    { input = [], cwd, given, definition, fetchPage, scans }: TaskFlags,
+  ): Promise<ResolvedTask> {
     const output = task.output && (await this.outputReader.read(task.output));
     const warn = (warning: string): void => void this.warnings.push(warning);
     const brought: string[] = [];
@@ -95,6 +101,7 @@ export class LoadedTask {
       cwd,
       given,
       fetchPage,
+      scans,
       isDefinition: definition !== undefined,
       hidden: this.outputReader.hiddenPaths,
       read: this.paths,

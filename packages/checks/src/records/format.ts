@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import type { Sheet } from "@errand/documents";
-import { isWorkbook } from "@errand/protocol";
+import { type FileRef, isWorkbook } from "@errand/protocol";
 
 export interface TextFile {
   path: string;
@@ -42,3 +42,8 @@ export function isHtml({ path, text, isDocument }: TextFile): boolean {
   const start = text.slice(0, 4096);
   return /^\s*</.test(start) && /<(?:!doctype html|html|head|body|div|table|ul|section|article)[\s>]/i.test(start);
 }
+
+export const factsOf = (ref: FileRef | undefined): Pick<TextFile, "urls" | "isDocument"> => ({
+  urls: ref?.urls,
+  isDocument: ref?.binary === true && ref.text !== undefined,
+});

@@ -19,7 +19,7 @@ export interface Table {
   output: Output;
   plan: Rows;
   lines: string[];
-  files: Map<string, string>;
+  files: Map<string, TextFile>;
 }
 
 export const cellsOf = ({ lines }: Table, row: number): Record<string, unknown> =>
@@ -44,7 +44,7 @@ export async function answerChecker(table: Table): Promise<(row: number, answer:
 
 function sourceOf(table: Table, row: number): TextFile {
   const cells = cellsOf(table, row);
-  if (table.plan.shared) return { path: `${cells.file}`, text: table.files.get(`${cells.file}`) ?? "" };
+  if (table.plan.shared) return table.files.get(`${cells.file}`) ?? { path: "", text: "" };
   return { path: "row.json", text: JSON.stringify(shownCells(table.plan, cells).map(([, value]) => value)) };
 }
 

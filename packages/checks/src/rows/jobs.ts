@@ -8,7 +8,7 @@ import {
   type RowsSummary,
 } from "@errand/protocol";
 import { Problems, place, show, Unreadable } from "../problems.ts";
-import { type RecordFile, recordFormatOf } from "../records/format.ts";
+import { type RecordFile, recordFormatOf, type TextFile } from "../records/format.ts";
 import { guideFor } from "../records/guide.ts";
 import { readFile } from "../records/read.ts";
 import { isBlank, isObject } from "../values.ts";
@@ -22,7 +22,7 @@ export interface TableJob {
   plan: RowsExamination["plan"];
   /** The text of `plan.table`. */
   table: string;
-  files: Map<string, string>;
+  files: Map<string, TextFile>;
 }
 
 export interface RoundsJob extends TableJob, Omit<RowsExamination, "progress"> {

@@ -1,6 +1,7 @@
 // Fetches the files that the jobs in jobs.ts work on.
 import { type Files, type Output, type Rows, type RowsExamination, rowGroundedFields } from "@errand/protocol";
 import pMap from "p-map";
+import { factsOf, type TextFile } from "../records/format.ts";
 import type { RoundsJob, TableJob } from "./jobs.ts";
 
 const READS_AT_ONCE = 32;
@@ -10,7 +11,10 @@ export type RowsCase = RowsExamination & { output: Output; inputs: Files };
 /** @param paths the rows' files whose answers are to be checked */
 export async function readTableJob(output: Output, plan: Rows, inputs: Files, paths: string[]): Promise<TableJob> {
   const needed = rowGroundedFields(output.checks).length > 0 ? paths : [];
-  const read = async (path: string): Promise<[string, string]> => [path, await inputs.read(path)];
+  const read = async (path: string): Promise<[string, TextFile]> => [
+    path,
+    { path, text: await inputs.read(path), ...factsOf(inputs.refs.get(path)) },
+  ];
   const files = new Map(await pMap(needed, read, { concurrency: READS_AT_ONCE }));
   return { output, plan, files, table: await inputs.blobs.get(plan.table) };
 }

@@ -18,7 +18,7 @@ type Shown = Coverage & { records: number | null; audit?: RowsSummary["audit"]; 
 const percent = (share: number): string => `${Number((100 * share).toFixed(4))}%`;
 
 export function assuranceOf({ schema, checks }: Output, coverage: Shown, rows?: Rows): Assurance {
-  const { records, scannedFiles = [] } = coverage;
+  const { records, scannedFiles = rows?.scanned ?? [] } = coverage;
   const uncheckedFields = rows ? uncheckedAnswerFields(rows, checks) : (coverage.uncheckedFields ?? []);
   const parts = checks.map((check) => partOf(check, coverage, checks));
   const fit = rows ? "Every row has exactly one answer, which fits the schema." : "The output fits its schema.";

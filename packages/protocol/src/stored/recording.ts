@@ -28,6 +28,8 @@ export const Recording = z.object({
   steps: z.record(z.string(), z.array(z.object({ cue: z.string().optional(), reply: Reply, charge: Charge }))),
   /** The summaries of each agent, in order. */
   summaries: z.record(z.string(), z.array(ModelOutcome)).optional(),
+  /** What OCR read in each scanned input, by the hash of its bytes. A replay then needs no tesseract. */
+  scans: z.record(z.string(), z.string()).optional(),
   /** The inputs that were given as URLs. */
   pages: z.array(RecordedPage).optional(),
   /** The calls to `fetch` that went to the web, in order. Each has a page or an error. */

@@ -26,6 +26,8 @@ export const Rows = z.object({
   columns: z.array(Column),
   /** Present if the rows are files: the other inputs, which every worker gets. */
   shared: z.array(z.string()).optional(),
+  /** The rows' files whose text is from OCR. */
+  scanned: z.array(z.string()).optional(),
   chunk: z.int(),
   /** Of one row's answer. */
   schema: z.looseObject({ properties: z.record(z.string(), z.unknown()) }),
