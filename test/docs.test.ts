@@ -43,7 +43,7 @@ test.skipIf(lacks.python)(
     expect(code, stdout).toBe(0);
     expect(stdout).not.toMatch(/left the recording|warning/);
     expect(stdout).toMatch(
-      /is sound.*\+\+\+ b\/.*ledger.js.*A saved script made it.*needs approval for refund.*2 records in replies/s,
+      /is sound.*6 records in invoices.xlsx.*95% confidence.*\+\+\+ b\/.*ledger.js.*2 stages, 2 accepted.*A saved script made it.*needs approval for refund.*2 records in replies/s,
     );
     expect(readFileSync(join(folder, "examples/inquiries/ledger.jsonl"), "utf8").match(/"refund"/g)).toHaveLength(2);
     expect(existsSync(join(folder, "report/report.html"))).toBe(true);
@@ -103,6 +103,20 @@ test.each(PAGES)("%s names only commands, flags, keys and pages that exist", (pa
       );
     expect(headings, link).toContain(anchor);
   }
+});
+
+test("bash completes commands, subcommands and flags, and leaves the rest to the file names", async () => {
+  const { stdout: script } = await start(["completion", "bash"], { cwd: ROOT }).done;
+  const complete = (...words) => {
+    const call = `COMP_WORDS=(errand "$@"); COMP_CWORD=$#; _errand; echo "\${COMPREPLY[*]}"`;
+    return execFileSync("bash", ["-c", `${script}\n${call}`, "bash", ...words], { encoding: "utf8" }).trim();
+  };
+  expect([complete("resu"), complete("memory", "l"), complete("run", "x", "--pa"), complete("run", "")]).toEqual([
+    "resume result",
+    "list",
+    "--parent-model",
+    "",
+  ]);
 });
 
 test("every command's help has an example", () => {

@@ -36,7 +36,7 @@ const SOURCES = {
 };
 
 test.each(QUICK ? ["npm pack"] : Object.keys(SOURCES))(
-  "installed from %s, the demo runs with no key",
+  "installed from %s, the demo and the invoices run with no key",
   { timeout: 400_000 },
   async (source) => {
     const folder = mkdtempSync(join(tmpdir(), "errand-install-"));
@@ -64,6 +64,9 @@ test.each(QUICK ? ["npm pack"] : Object.keys(SOURCES))(
     expect(JSON.parse(readFileSync(join(folder, "jobs.json"), "utf8"))).toEqual(generate(1).jobs);
     using database = new DatabaseSync(join(folder, ".errand/results.db"));
     expect(database.prepare("SELECT count(*) AS jobs FROM jobs").get()).toEqual({ jobs: 20 });
+    await errand("init", "bills", "--template", "invoices");
+    const bills = await errand("run", "bills", "--replay", "bills/recording.json");
+    expect(bills.stdout, bills.stderr).toContain("accepted: 6 records in invoices.xlsx");
     if (source !== "npm pack") return;
     await useLibrary(folder);
     await useBundles(folder);

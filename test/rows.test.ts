@@ -186,6 +186,7 @@ test("each file of a glob is a row, whose worker has the usual tools and only th
 
   expect(json).toMatchObject({ status: "accepted", rows: { total: 2, byStrong: 1 } });
   expect((await errand("result", json.id)).stdout).toBe("file,total\nbills/a.txt,10.5\nbills/b.txt,20\n");
+  expect(sent("strong")[0].first).toMatch(/<(file-\w+)>\nTotal: 20\n<\/\1>/);
   expect(sent("strong")[1].results[1].match(/\S+\.(txt|md)/g)).toEqual(["bills/b.txt", "rates.md"]);
   expect((await errand("result", json.id, "--sources", "--json")).json).toEqual([
     { record: 1, field: "total", file: "bills/a.txt", start: 7, end: 12 },

@@ -1,7 +1,7 @@
 // What a rubric's judge is told. Nothing here comes from the author but the output itself.
 import { type Brief, count, type Rubric } from "@errand/protocol";
 import type { Agent } from "./agent.ts";
-import { printable, resultRoom } from "./results.ts";
+import { quoted, resultRoom } from "./results.ts";
 import { describeFiles } from "./tools/files.ts";
 
 const INPUTS_LISTED_MAX = 20;
@@ -26,11 +26,10 @@ export async function judgeBriefing(agent: Agent, { task }: Brief, { criteria, p
   ].join("\n\n");
 }
 
-/** Quoting a short output saves a call. The tags hold the output's own hash, so the output cannot close them. */
+/** Quoting a short output saves a call. */
 async function quoteOutput(agent: Agent, path: string): Promise<string> {
   const { hash, size, binary } = agent.workspace.find(path).ref;
   if (binary) return `It is a binary file of ${count(size, "byte")}, so examine it with your tools.`;
   if (size > resultRoom(agent)) return `It has ${count(size, "byte")}, so read it with your tools.`;
-  const tag = `output-${hash.slice(0, 16)}`;
-  return `Its whole text is between these tags:\n<${tag}>\n${printable(await agent.workspace.read(path))}\n</${tag}>`;
+  return quoted("output", hash, await agent.workspace.read(path));
 }

@@ -33,3 +33,9 @@ export async function fit(agent: Agent, key: string, result: ToolResult, room: n
 }
 
 export const printable = (text: string): string => text.toWellFormed().replaceAll("\0", "␀");
+
+/** A file's text for a briefing. The tags hold the file's own hash, so the file cannot close them. */
+export function quoted(name: string, hash: string, text: string): string {
+  const tag = `${name}-${hash.slice(0, 16)}`;
+  return `Its whole text is between these tags:\n<${tag}>\n${printable(text)}\n</${tag}>`;
+}

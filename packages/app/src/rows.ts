@@ -24,8 +24,8 @@ const BYTES_PER_TOKEN = 3.5;
 /** What errand adds to a request: for a table, and for a file, whose worker has all the usual tools. */
 const PROMPT_TOKENS = { table: 150, file: 1200 };
 const ANSWER_TOKENS = { row: 6, field: 10 };
-/** A file's worker reads the file in one step, and answers in the next. */
-const STEPS_PER_FILE = 2;
+/** A short file is answered in one step, and a longer file is read first. */
+const STEPS_PER_FILE = 1.5;
 /** An audit of a cheap model that is well above its share samples about this many rows for each share tolerated, or fewer of a small table. */
 const AUDIT_ROWS_PER_SHARE = 10;
 

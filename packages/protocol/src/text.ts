@@ -22,6 +22,19 @@ export function nearest(word: string, known: Iterable<string>): string | undefin
   return best?.word;
 }
 
+/** The known word that `word` may be a misspelling of: about a third of its letters differ, or it only adds or lacks an ending. */
+export function misspelt(word: string, known: Iterable<string>): string | undefined {
+  const fold = (text: string): string => text.toLowerCase().replaceAll(/[-_ ]/g, "");
+  const written = fold(word);
+  const isClose = (other: string): boolean =>
+    distance(written, other) <= Math.ceil(other.length / 3) ||
+    (Math.min(written.length, other.length) >= 3 && (other.startsWith(written) || written.startsWith(other)));
+  return nearest(
+    word,
+    [...known].filter((candidate) => isClose(fold(candidate))),
+  );
+}
+
 /** Whether a JSON value has more than `depth` levels. */
 export const nestsPast = (value: unknown, depth: number): boolean =>
   typeof value === "object" &&

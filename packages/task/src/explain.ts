@@ -1,4 +1,4 @@
-import { clip, type KeyPath, nearest, UsageError } from "@errand/protocol";
+import { clip, type KeyPath, misspelt, UsageError } from "@errand/protocol";
 import type { z } from "zod";
 
 export interface Problem {
@@ -59,7 +59,7 @@ function flatten(issue: z.core.$ZodIssue, base: KeyPath): Problem[] {
         at: [...at, key],
         message: /^\d+$/.test(key)
           ? "a comma ends the value before it. Write a number with a point, as in 0.5."
-          : `unknown key. Did you mean "${nearest(key, issue.message.split(", "))}"? The keys here are: ${issue.message}.`,
+          : unknownKey(key, issue.message),
       }));
     case "invalid_key":
       return issue.issues.flatMap((inner) => flatten(inner, at));
@@ -76,6 +76,11 @@ function flatten(issue: z.core.$ZodIssue, base: KeyPath): Problem[] {
     default:
       return [{ at, message: issue.message.replace(/\.?$/, ".") }];
   }
+}
+
+function unknownKey(key: string, known: string): string {
+  const meant = misspelt(key, known.split(", "));
+  return `unknown key. ${meant ? `Did you mean "${meant}"? ` : ""}The keys here are: ${known}.`;
 }
 
 function mismatch(expected: string[], input: unknown): string {

@@ -49,6 +49,8 @@ test.each([
 
 test.each([
   ["", /^task\.yaml:1: goal: it is missing/],
+  ["goal: x\noutput: { file: a.md, checks: [judge: x] }", /judge: unknown key\. The keys here are: count,/],
+  ["goal: x\nlimits: { timeout: 5m }", /timeout: unknown key\. Did you mean "time"/],
   ["gaol: x", /^task\.yaml:1: gaol: unknown key\. Did you mean "goal"\?[^\n]*$/],
   ["goal: Extract: jobs", /^task\.yaml:1: .*in quotes/],
   ["goal: x\nlimits:\n\tusd: 1", /^task\.yaml:3: .*Indent with spaces/],

@@ -16,7 +16,9 @@ import { readLoosely } from "./arguments.ts";
 export function answerDefinition({ schema }: Rows, output: Plan["output"]): ToolDefinition {
   const { root, row } = splitSchema(schema);
   const { $schema: _, ...definitions } = root;
-  const unsure = auditOf(output) && { unsure: { type: "boolean", description: "true if you may well be wrong" } };
+  const unsure = auditOf(output) && {
+    unsure: { type: "boolean", description: "true if another answer is nearly as likely" },
+  };
   const items = {
     ...row,
     type: "object",

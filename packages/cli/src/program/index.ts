@@ -1,7 +1,9 @@
 import { packageVersion } from "@errand/stack/build";
 import { Command } from "commander";
 import { adderFor } from "./adding.ts";
+import { addCompletion } from "./completion.ts";
 import { addConsole } from "./console.ts";
+import { groupHelp } from "./help.ts";
 import { addMcp } from "./mcp.ts";
 import { addPeople } from "./people.ts";
 import { addRemoval } from "./removal.ts";
@@ -23,5 +25,7 @@ export function createProgram(): Command {
   for (const group of [addRuns, addRemoval, addPeople, addConsole, addMcp]) group(add);
   addStores(program);
   addStack(add);
+  addCompletion(program);
+  groupHelp(program);
   return program;
 }

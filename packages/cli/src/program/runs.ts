@@ -41,6 +41,10 @@ function refuseBatchFlags(c: Command): void {
 }
 
 /** The commands that start, follow and read runs. */
+const TEMPLATE = new Option("--template <JOB>", "start from this kind of job")
+  .choices(["page", "invoices", "tickets", "brief", "code"])
+  .default("page");
+
 export function addRuns(add: Add): void {
   add(
     "demo",
@@ -49,7 +53,7 @@ export function addRuns(add: Add): void {
     [OUT, RECORD],
     async (c, app) => (await import("../commands/run.ts")).demo(app, c.optsWithGlobals()),
   );
-  add("init [DIR]", "write a small task to start from", "init books", [], async (c) =>
+  add("init [DIR]", "write a small task to start from", "init books", [TEMPLATE], async (c) =>
     (await import("../commands/init.ts")).init(subject(c), c.optsWithGlobals()),
   );
   add(
