@@ -283,3 +283,24 @@ describe.each(pages ? globSync("*.html", { cwd: pages }) : [])("the real page %s
     },
   );
 });
+
+test("two records that take a field from different columns pass, and that field is not called sourced", async () => {
+  const findings = async (city) =>
+    (
+      await examine({
+        output: { file: "out.json", checks: [{ kind: "sourced", fields: ["name", "city"] }] },
+        candidate: {
+          path: "out.json",
+          text: JSON.stringify([
+            { name: "Mill", city: "Leeds" },
+            { name: "Forge", city },
+          ]),
+        },
+        inputs: [{ path: "a.csv", text: "name,city,county\nMill,Leeds,Yorkshire\nForge,Truro,Cornwall\n" }],
+        toolUses: [],
+        author: "model",
+      })
+    ).findings;
+  expect(await findings("Truro")).toEqual({});
+  expect(await findings("Cornwall")).toEqual({ unplacedFields: ["city"] });
+});

@@ -57,10 +57,11 @@ export class Sourcing {
     );
   }
 
-  /** The fields whose values lie outside the items, or in prose. Those fields are only grounded. */
+  /** The fields whose values lie outside the items, in prose, or at no place that the records agree on. Those fields are only grounded. */
   get unplacedFields(): string[] {
     const { layouts } = this.placement;
-    const isPlaced = (column: Column): boolean => layouts.some(({ template }) => template.inside.has(column));
+    const isPlaced = (column: Column): boolean =>
+      layouts.some(({ template }) => template.inside.has(column) && !template.disputed.has(column));
     return this.columns.filter((column) => !isPlaced(column)).map(({ name }) => name);
   }
 

@@ -27,6 +27,8 @@ const SHARE_TOLERANCE = 0.03;
 export class Template {
   /** The columns that lie within the items. Another, such as a section's heading, cannot be held to any item. */
   readonly inside: Set<Column>;
+  /** The columns for which several records have a value, and yet agree on no slot. Any of those values may be misplaced. */
+  readonly disputed: Set<Column>;
   /** The slots that most records agree on. */
   readonly binding: Slot[];
   readonly #tree: Tree;
@@ -48,6 +50,8 @@ export class Template {
       for (const { column, value } of cells) filled.set(column, (filled.get(column) ?? new Set()).add(value));
       for (const column of new Set(cells.map((cell) => cell.column))) counts.set(column, (counts.get(column) ?? 0) + 1);
     }
+    const isBound = (column: Column): boolean => this.binding.some((slot) => slot.column === column);
+    this.disputed = new Set(counts.keys().filter((column) => counts.get(column) !== 1 && !isBound(column)));
     // Any record's value counts, so a column that is shifted by a row is still known to lie within the items.
     const isInside = ([column, values]: [Column, Set<Cell["value"]>]): boolean =>
       new Set(values.values().flatMap((value) => list.holding(value, 10 * pairs.length))).size >=

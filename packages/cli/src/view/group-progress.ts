@@ -11,8 +11,8 @@ import {
   ROOT_AGENT,
   toUsd,
 } from "@errand/protocol";
-import { createLogUpdate } from "log-update";
 import { print, tell } from "../view/terminal.ts";
+import { liveArea } from "./live-area.ts";
 
 const FRAME_MS = 200;
 const LINE_EVERY_MS = 3000;
@@ -26,10 +26,7 @@ interface Figures {
 
 /** On stderr: a bar for a terminal, and for anything else a line now and then. */
 export class GroupProgress implements Disposable {
-  private readonly draw =
-    process.stderr.isTTY && process.env.TERM !== "dumb"
-      ? createLogUpdate(process.stderr, { showCursor: true })
-      : undefined;
+  private readonly draw = process.stderr.isTTY && process.env.TERM !== "dumb" ? liveArea() : undefined;
   private readonly timer = setInterval(() => this.show(), this.draw ? FRAME_MS : LINE_EVERY_MS);
   private readonly began = Date.now();
   private readonly driver: Driver;

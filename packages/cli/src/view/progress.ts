@@ -21,9 +21,9 @@ import {
   summarizeRows,
   toUsd,
 } from "@errand/protocol";
-import { createLogUpdate } from "log-update";
 import stringWidth from "string-width";
 import wrapAnsi from "wrap-ansi";
+import { liveArea } from "./live-area.ts";
 import { paint, table, tell } from "./terminal.ts";
 
 const FRAME_MS = 100;
@@ -78,10 +78,7 @@ function rowsLines(run: Run): (event: Event) => string | undefined {
 }
 
 function liveTree(run: Run, drafts: Drafts): Progress {
-  // Some terminals report no size, and nothing at all would be drawn on those.
-  process.stderr.rows ||= 24;
-  process.stderr.columns ||= 80;
-  const draw = createLogUpdate(process.stderr, { showCursor: true });
+  const draw = liveArea();
   const lastCalls = new Map<string, string>();
   let isPaused = false;
   const timer = setInterval(() => {
