@@ -33,7 +33,7 @@ export function Transcript({ run, query, agent }: RunProps & { agent: string }):
       <div class="pair">
         <Card title={`Transcript of ${agent}`} aside={<Status status={figures.status} />}>
           <p class="meta">
-            <span>{figures.model}</span>
+            <span>{figures.models ? count(figures.models.length, "model") : figures.model}</span>
             <span>{count(figures.steps, "step")}</span>
             <Cost {...figures} replayed={run.replayed} />
           </p>
