@@ -613,9 +613,6 @@ importers:
       '@errand/bus':
         specifier: workspace:*
         version: link:../../packages/bus
-      '@errand/checks':
-        specifier: workspace:*
-        version: link:../../packages/checks
       '@errand/network':
         specifier: workspace:*
         version: link:../../packages/network

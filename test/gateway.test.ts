@@ -152,6 +152,8 @@ test("a request that is wrong, too large or too frequent gets a problem, and sta
   const { shop, bank, url, server } = await gateway({
     bank: { tasks: [], requestsPerMinute: 2 },
     api: { maxBodyMb: 0.01 },
+    config: { tasks: { job: ".", leaky: "leaky" } },
+    files: { "leaky/task.yaml": { goal: "Do it.", inputs: ["notes.txt"] }, "leaky/notes.txt": TOKENS.BANK_TOKEN },
   });
   const start = (body) => shop.post("/v1/runs", { task: "job", ...body });
   for (const [answer, status, detail] of [
@@ -162,6 +164,7 @@ test("a request that is wrong, too large or too frequent gets a problem, and sta
     [start({ inputs: { a: { path: "errand.yaml" } } }), 400, /inputs.a.path: unknown key/],
     [start({ inputs: { "../a": { content: "" } } }), 400, /cannot be an input's name/],
     [start({ inputs: { a: { base64: "?" } } }), 400, /not base64/],
+    [start({ task: "leaky" }), 400, /notes.txt holds the value of a token/],
     [start({ parentModel: "cheap" }), 400, /parentModel: unknown key/],
     [start({ limits: { usd: 1.01 } }), 400, /limits.usd: the task allows at most 1\./],
     [start({ limits: { time: "31m" } }), 400, /at most 1800s/],

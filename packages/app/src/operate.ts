@@ -43,6 +43,16 @@ export async function standingNeeds(
   };
 }
 
+/** The keys, tokens and signing secrets that a gateway can see, each with its name. No task's files may hold one. */
+export async function secretsOfGateway(app: App, settings: GatewaySettings): Promise<[string, string][]> {
+  const { keys } = await standingNeeds(app, await app.loadConfig(), settings);
+  return [
+    ...Object.entries(keys),
+    ...(settings.api?.tokens ?? []).map(({ secret }): [string, string] => ["a token", secret]),
+    ...settings.webhooks.map(({ secret }): [string, string] => ["a webhook's secret", secret]),
+  ];
+}
+
 /** With no models there is still a stack to be had, for replays and for runs that bring their own config. */
 async function needsOfConfig(app: App, loaded: LoadedConfig | undefined, named: string[]): Promise<Needs> {
   const config = withDefaults(loaded?.config ?? {}, app.env, {}, named);

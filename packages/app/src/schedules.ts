@@ -1,14 +1,13 @@
 // The rules of schedules. A tick is a run's key, so any number of gateways start it once.
 import { KeyValueStore } from "@errand/bus";
-import type { Judge } from "@errand/checks";
 import { type Labels, messageOf, type ScheduleEntry, STREAMS, UsageError } from "@errand/protocol";
 import { Cron } from "croner";
 import { z } from "zod";
-import { loadTask } from "./load.ts";
 import { prepareRun } from "./prepare.ts";
 import { idOf, RunHandle } from "./run.ts";
 import type { Session } from "./session.ts";
 import { startRun } from "./start.ts";
+import { loadOffered, type Starter } from "./starter.ts";
 
 export interface Schedule {
   name: string;
@@ -71,11 +70,11 @@ export function lastTick(cron: Cron, after: number, now: number): number | undef
  * given up, with a `UsageError`.
  */
 export async function advanceSchedule(
-  session: Session,
-  judge: Judge,
+  starter: Starter,
   schedule: Schedule,
   now: number,
 ): Promise<RunHandle | undefined> {
+  const { session } = starter;
   const { name, timing, cron } = schedule;
   const store = new KeyValueStore(session.bus, STREAMS.gateway, Progress);
   const key = ["schedule", name];
@@ -87,7 +86,7 @@ export async function advanceSchedule(
   });
   if (!isStarting || last === undefined) return undefined;
 
-  const outcome = await startTick(session, judge, schedule, last).catch((error: unknown) => {
+  const outcome = await startTick(starter, schedule, last).catch((error: unknown) => {
     if (error instanceof UsageError) return error;
     throw error;
   });
@@ -109,14 +108,10 @@ async function isUnderWay({ bus }: Session, name: string, tick: string | undefin
   return run !== undefined && ["running", "waiting"].includes(run.summary().status);
 }
 
-async function startTick(
-  session: Session,
-  judge: Judge,
-  { name, path, labels }: Schedule,
-  tick: string,
-): Promise<RunHandle> {
+async function startTick(starter: Starter, { name, path, labels }: Schedule, tick: string): Promise<RunHandle> {
+  const { session } = starter;
   const { app } = session;
   const setup = { loaded: await app.loadConfig(), choice: {}, labels: { ...labels, schedule: name, tick } };
-  const prepared = await prepareRun(app, await loadTask(app, path, {}, judge), setup);
+  const prepared = await prepareRun(app, await loadOffered(starter, path), setup);
   return startRun(session, prepared, { key: keyOf(name, tick) });
 }

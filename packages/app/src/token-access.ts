@@ -1,6 +1,5 @@
 // The rules for a caller who holds a token, and is trusted with neither this machine nor anybody else's runs.
 import { randomUUID } from "node:crypto";
-import type { Judge } from "@errand/checks";
 import {
   type Caller,
   digest,
@@ -21,13 +20,13 @@ import { prepareBranch } from "./branch.ts";
 import { cancelRun } from "./cancel.ts";
 import type { Token } from "./gateway-settings.ts";
 import { listInbox, pageOfRuns, type RunFilter } from "./list.ts";
-import { loadTask } from "./load.ts";
 import { type PreparedRun, prepareRun } from "./prepare.ts";
 import { type PersonResponse, respond } from "./respond.ts";
 import { resumeRun } from "./resume.ts";
 import { idOf, RunHandle } from "./run.ts";
 import type { Session } from "./session.ts";
 import { startRun } from "./start.ts";
+import { loadOffered, type Starter } from "./starter.ts";
 
 /** A page of a token's runs ends early once so many of anybody's runs have been looked at. */
 const READS_PER_PAGE_MAX = 10_000;
@@ -58,20 +57,20 @@ export interface RequestContext {
 /** errand as one token sees it. */
 export class TokenAccess {
   private readonly session: Session;
-  private readonly judge: Judge;
+  private readonly starter: Starter;
   private readonly token: Token;
 
-  constructor(session: Session, judge: Judge, token: Token) {
-    this.session = session;
-    this.judge = judge;
+  constructor(starter: Starter, token: Token) {
+    this.session = starter.session;
+    this.starter = starter;
     this.token = token;
   }
 
   start(request: Choices & { task: string }, context: RequestContext): Promise<RunHandle> {
     const { app } = this.session;
-    const { inputs = {}, labels = {}, limits } = request;
+    const { inputs, labels = {}, limits } = request;
     return this.startOnce(request, context, async (caller) => {
-      const task = await loadTask(app, this.pathOf(request.task), { given: { inputs, folder: app.cwd } }, this.judge);
+      const task = await loadOffered(this.starter, this.pathOf(request.task), inputs);
       const { job } = task;
       job.limits = withLimits(job.limits, within(job.limits, limits));
       job.memory &&= this.scoped(job.memory);
@@ -94,7 +93,7 @@ export class TokenAccess {
         app,
         run,
         { text, labels, given: inputs && { inputs, folder: app.cwd } },
-        this.judge,
+        this.starter.judge,
       );
       prepared.task.job.limits = withLimits(prepared.task.job.limits, asked);
       return { ...prepared, caller };

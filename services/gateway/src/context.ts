@@ -1,13 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Session } from "@errand/app";
+import type { Starter } from "@errand/app/starter";
 import type { ServiceContext } from "@errand/bus";
-import type { Judge } from "@errand/checks";
 import type { GatewayMetrics } from "./metrics.ts";
 
 /** What every part of the gateway is given. */
-export interface GatewayContext extends Pick<ServiceContext, "log" | "draining"> {
-  session: Session;
-  judge: Judge;
+export interface GatewayContext extends Starter, Pick<ServiceContext, "log" | "draining"> {
   metrics: GatewayMetrics;
 }
 

@@ -1,6 +1,7 @@
 import { App, Session } from "@errand/app";
 import { type GatewaySettings, readGatewaySettings } from "@errand/app/gateway-settings";
 import { openJudge } from "@errand/app/load";
+import { secretsOfGateway } from "@errand/app/operate";
 import type { Service, ServiceOptions } from "@errand/bus";
 import { networkOf } from "@errand/network";
 import { STREAMS, UsageError } from "@errand/protocol";
@@ -28,13 +29,14 @@ export async function runGateway(
   { host = LOOPBACK, port = 0, onReady = () => {} }: Partial<Pick<ServiceOptions, "host" | "port" | "onReady">>,
 ): Promise<void> {
   const address = app.remote ?? app.home.address("gateway") ?? { url: "" };
+  const secrets = await secretsOfGateway(app, settings);
   await using judge = openJudge();
 
   const service: Service = async ({ bus, log, metrics, draining }) => {
     // Even on the embedded stack the bus counts as remote, since the gateway's user may give the supervisor no orders.
     const env = { ...app.env, ERRAND_URL: address.url };
     const session = Session.on(new App({ cwd: app.cwd, config: app.config, env, warn: (text) => log.warn(text) }), bus);
-    const context = { session, judge, log, draining, metrics: gatewayMetrics(metrics) };
+    const context = { session, judge, secrets, log, draining, metrics: gatewayMetrics(metrics) };
     await bus.persist(
       "find the gateway's stream, which a host-guard creates",
       () => bus.manager.streams.info(STREAMS.gateway.name),

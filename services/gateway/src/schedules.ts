@@ -4,15 +4,13 @@ import { type GatewayContext, pause } from "./context.ts";
 const SECOND_MS = 1000;
 
 /** Looks at a schedule at the start of each second, until the gateway drains. */
-export async function keepSchedule(
-  { session, judge, log, metrics, draining }: GatewayContext,
-  schedule: Schedule,
-): Promise<void> {
+export async function keepSchedule(gateway: GatewayContext, schedule: Schedule): Promise<void> {
+  const { log, metrics, draining } = gateway;
   const { name } = schedule;
   for (const outcome of ["started", "failed"]) metrics.ticks.inc({ schedule: name, outcome }, 0);
   while (!draining.aborted) {
     try {
-      const run = await advanceSchedule(session, judge, schedule, Date.now());
+      const run = await advanceSchedule(gateway, schedule, Date.now());
       if (run) {
         metrics.ticks.inc({ schedule: name, outcome: "started" });
         log.info({ schedule: name, run: run.id }, "a schedule started a run");

@@ -26,7 +26,7 @@ const DOCUMENT = "/openapi.json";
 type ApiSettings = NonNullable<GatewaySettings["api"]> & { host: string };
 
 function routesOf(gateway: GatewayContext, { tokens, maxBodyMb }: ApiSettings): Hono<Admitted> {
-  const { session, judge, log, metrics } = gateway;
+  const { session, log, metrics } = gateway;
   const document = openApiDocument(OPERATIONS, packageVersion());
   const routes = new Hono<Admitted>();
   routes.use(async (c, next) => {
@@ -56,7 +56,7 @@ function routesOf(gateway: GatewayContext, { tokens, maxBodyMb }: ApiSettings): 
       routes.on(method, path, (c) => {
         c.set("operation", id);
         if (!session.bus.isConnected) refuse(503, "The gateway has lost its connection to the bus. Try again.");
-        return handle(c, new TokenAccess(session, judge, c.var.token), gateway);
+        return handle(c, new TokenAccess(gateway, c.var.token), gateway);
       });
     }
     const allowed = operations.map(({ method }) => method.toUpperCase()).join(", ");

@@ -61,7 +61,8 @@ export class Outbox {
   private async own(start: number): Promise<void> {
     const { session, draining } = this.gateway;
     await using deliveries = await Deliveries.load(this.gateway, this.receiver);
-    let after = start;
+    // A restore or a power cut can leave the journals shorter than the cursor knows them.
+    let after = Math.min(start, await endOfJournals(session.bus));
     for (let renewedAt = 0; !draining.aborted; ) {
       const { commits, end } = await readJournals(session.bus, after, NOTICED_TYPES);
       const notices = commits.flatMap(({ run, sequence, commit }) =>
