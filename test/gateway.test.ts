@@ -190,7 +190,9 @@ test("a request that is wrong, too large or too frequent gets a problem, and sta
 
 test("tokens share no key and no memory, and a lowered limit can be raised as far as the task's", async () => {
   const note = call("write_file", { path: "memory/note.md", content: "Kept for later." });
+  const collector = await startReceiver();
   const { shop, bank, sent } = await gateway({
+    env: { OTEL_EXPORTER_OTLP_ENDPOINT: collector.url },
     task: { ...ANSWER_TASK, name: "notes", memory: "{labels.customer}" },
     script: steps({ strong: [[call("read_file", { path: "memory/note.md" }), note], ANSWER] }),
   });
@@ -199,7 +201,8 @@ test("tokens share no key and no memory, and a lowered limit can be raised as fa
   const first = await shop.run(request, key);
   expect((await shop.post("/v1/runs", { labels: request.labels, task: "job" }, key)).json).toEqual(first);
   expect((await shop.post("/v1/runs", { ...request, limits: { usd: 0.5 } }, key)).status).toBe(422);
-  expect((await bank.run(request, key)).id).not.toBe(first.id);
+  const unsampled = `00-${"ef".repeat(16)}-${"cd".repeat(8)}-00`;
+  expect((await bank.run(request, { ...key, traceparent: unsampled })).id).not.toBe(first.id);
   const second = await shop.run({ ...request, limits: { steps: 1 } });
   expect(second).toMatchObject({ status: "stopped", reason: "steps" });
   const resume = async (body) => (await shop.post(`/v1/runs/${second.id}/resume`, body)).status;
@@ -211,6 +214,20 @@ test("tokens share no key and no memory, and a lowered limit can be raised as fa
     .filter(({ step }) => step === 2)
     .map(({ results }) => results[0].includes("Kept for later."));
   expect(recalled).toEqual([false, false, true]);
+
+  const spans = () => collector.requests.flatMap(({ body }) => spansIn(body));
+  const roots = () =>
+    spans().filter(({ attributes }) => attributes["errand.run"] === second.id && attributes["errand.status"]);
+  await eventually(roots).toHaveLength(2);
+  const [stop, end] = roots().sort((a, b) => Number(a.start - b.start));
+  expect(end).toMatchObject({
+    trace: stop.trace,
+    parent: stop.id,
+    attributes: { "errand.status": "accepted", "errand.usd": 0.003 },
+  });
+  expect(
+    spans().filter(({ attributes }) => attributes["errand.caller"] === "bank" && attributes["errand.label.customer"]),
+  ).toEqual([]);
 
   const { json: page } = await shop.get("/v1/runs?task=notes&limit=1");
   const { json: rest } = await shop.get(`/v1/runs?task=notes&next=${page.next}`);

@@ -1,6 +1,6 @@
 import { type Bus, Catalog } from "@errand/bus";
 import { type InboxItem, inboxOf, type Labels, type RunSummary } from "@errand/protocol";
-import pMap from "p-map";
+import pMap, { pMapIterable, pMapSkip } from "p-map";
 import { groupIdOf } from "./group-state/group.ts";
 import { RunHandle } from "./run.ts";
 
@@ -14,11 +14,15 @@ export async function* listRuns(bus: Bus): AsyncGenerator<RunSummary> {
 async function* runsBefore(bus: Bus, before: number): AsyncGenerator<{ summary: RunSummary; position: number }> {
   const catalog = new Catalog(bus);
   const live = new Set(await catalog.live());
-  for await (const { run: id, position } of catalog.before(before)) {
-    const stored = live.has(id) ? undefined : await catalog.summary(id);
-    const summary = stored ?? (await RunHandle.open(bus, id))?.summary();
-    if (summary) yield { summary, position };
-  }
+  yield* pMapIterable(
+    catalog.before(before),
+    async ({ run: id, position }) => {
+      const stored = live.has(id) ? undefined : await catalog.summary(id);
+      const summary = stored ?? (await RunHandle.open(bus, id))?.summary();
+      return summary ? { summary, position } : pMapSkip;
+    },
+    { concurrency: RUNS_AT_ONCE },
+  );
 }
 
 export interface RunFilter {

@@ -6,6 +6,7 @@ import type { Bus } from "./connection.ts";
 import { getMessage, listSubjects, purge } from "./streams.ts";
 
 const { index, summaries, live, asking } = STREAMS;
+const READS_AT_ONCE = 32;
 
 /** Finds runs without reading their journals. Everything in the catalog can be derived from the journals. */
 export class Catalog {
@@ -29,11 +30,15 @@ export class Catalog {
   async *before(position: number): AsyncGenerator<{ run: string; position: number }> {
     const seen = new Set<string>();
     const last = await getMessage(this.bus, index, { last_by_subj: `${index.subject}.all` });
-    for (let seq = Math.min(last?.seq ?? 0, position - 1); seq > 0; seq--) {
-      const run = (await getMessage(this.bus, index, { seq }))?.string();
-      if (run === undefined || seen.has(run)) continue;
-      seen.add(run);
-      yield { run: parse(RunId, run), position: seq };
+    for (let top = Math.min(last?.seq ?? 0, position - 1); top > 0; top -= READS_AT_ONCE) {
+      const reads = Array.from({ length: Math.min(READS_AT_ONCE, top) }, (_, back) =>
+        getMessage(this.bus, index, { seq: top - back }),
+      );
+      for (const message of await Promise.all(reads)) {
+        if (!message || seen.has(message.string())) continue;
+        seen.add(message.string());
+        yield { run: parse(RunId, message.string()), position: message.seq };
+      }
     }
   }
 

@@ -60,6 +60,7 @@ export class AgentSpans {
         this.endTool(event, at);
         break;
       case "call.requested":
+      case "wait.started":
         this.park(event.key);
         break;
       case "candidate.queued": {

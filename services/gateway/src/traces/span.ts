@@ -2,6 +2,7 @@ import { clip, inputTokens, type Model, type Reply, type Tokens } from "@errand/
 import type { Attributes } from "@opentelemetry/api";
 
 const CONTENT_LENGTH_MAX = 8000;
+const PLATFORMS = { bedrock: "aws.bedrock", vertex: "gcp.vertex_ai", azure: "azure.ai.openai" };
 
 /** Times are epoch milliseconds. `error` names the kind of failure, in a word that holds no content. */
 export interface Span {
@@ -15,8 +16,8 @@ export interface Span {
   error?: string;
 }
 
-export const modelAttributes = ({ provider, model }: Model): Attributes => ({
-  "gen_ai.provider.name": provider,
+export const modelAttributes = ({ platform, provider, model }: Model): Attributes => ({
+  "gen_ai.provider.name": platform ? PLATFORMS[platform] : provider,
   "gen_ai.request.model": model,
 });
 
