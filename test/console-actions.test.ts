@@ -24,6 +24,22 @@ describe.skipIf(lacks("chromium"))("in Chromium", () => {
     return { ...made, id: (await made.run()).json.id };
   }
 
+  test("a message from a run's page reaches its parent", async () => {
+    const thinking = gate();
+    const plays = [() => thinking.pass().then(() => [call("list_files")]), { text: "Bye." }];
+    const { run, errand, sent } = await project({ script: steps({ strong: plays }) });
+    const running = run("--id", "told");
+    await thinking.reached;
+    const { page, see, press } = await visit(`/runs/${(await errand("show", "told", "--json")).json.id}`);
+    await page.getByLabel("Message to the parent").fill("Be <b>brief</b>");
+    await press("Send");
+    await see("The parent reads it at its next step");
+    expect(await flawsOf(page)).toEqual([]);
+    thinking.open();
+    await running;
+    expect(sent("strong")[1].last).toContain('Message from the user: "Be <b>brief</b>"');
+  });
+
   test.each([
     ["the inbox", 1280, () => "/inbox"],
     ["a run's page on a phone", 360, (id) => `/runs/${id}`],

@@ -257,3 +257,16 @@ test("a number that a double would round reaches an approving program as its dig
   const { inbox } = await (await errand.start(folder)).result();
   expect(inbox[0].arguments).toEqual({ order: "12345678901234567891", usd: 5 });
 });
+
+test("a program's message reaches a running parent, and is refused once the run is over", async () => {
+  const thinking = gate();
+  const plays = [() => thinking.pass().then(() => [call("list_files")]), { text: "Bye." }];
+  const { errand, sent } = await connected({ script: steps({ strong: plays }) });
+  const run = await errand.start({ goal: "Do it." });
+  await thinking.reached;
+  await run.message("Be brief.");
+  thinking.open();
+  await run.result();
+  expect(sent("strong")[1].last).toContain("Be brief.");
+  await expect(run.message("Late.")).rejects.toMatchObject(usage(/nobody would read/));
+});

@@ -20,9 +20,9 @@ const LANGUAGES = {
   javascript: {
     parse:
       'import fs2 from "node:fs"; const { n } = JSON.parse(fs.readFileSync("n.json", "utf8")); let seen = [Math.random()]\nclass Box {}; function twice(x) { return 2 * x }; fs.appendFileSync("log.txt", "once")',
-    fail: "const kept = 5; seen.missing.x",
+    fail: "export const from = 3; for (var kept = from; kept < 5; kept++); seen.missing.x",
     hang: 'seen.push("lost"); for (;;);',
-    use: 'const kept2 = 1; console.log(twice(n), kept, seen.length, fs2.readFileSync("n.json", "utf8"), fs.readFileSync("log.txt", "utf8"), new Box() instanceof Box)',
+    use: 'console.log(twice(n), kept + from - 3, seen.length, fs2.readFileSync("n.json", "utf8"), fs.readFileSync("log.txt", "utf8"), new Box() instanceof Box)',
     used: '42 5 1 {"n":7} once true',
     calls: `fs.writeFileSync("part.txt", "fresh");
       const [a, b, report] = await Promise.all([llm("say a"), llm("is it", { schema: { type: "boolean" } }), delegate({ task: "copy", files: ["part.txt"] })]);

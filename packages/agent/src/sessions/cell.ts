@@ -4,6 +4,8 @@ import { z } from "zod";
 import { Workspace } from "../workspace.ts";
 
 const OUTPUT_CHARS_MAX = 8_000_000;
+/** Python shows an object by its address, which differs in every process. */
+const ADDRESS = / at 0x[0-9a-f]+/g;
 
 /** What a cell needs of the agent whose lease it runs under. A cell can outlast a lease. */
 interface Owner {
@@ -90,6 +92,8 @@ export class Cell {
   /** Leaves out the order of the lines, which threads can change. */
   get trace(): string {
     const files = [...new Map(this.workspace.changes)].map(([path, ref]) => `${path} ${ref?.hash}`);
-    return digest(JSON.stringify([this.output.split("\n").sort(), this.last.error, files.sort()]));
+    return digest(
+      JSON.stringify([this.output.split("\n").sort(), this.last.error, files.sort()]).replaceAll(ADDRESS, ""),
+    );
   }
 }

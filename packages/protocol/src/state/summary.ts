@@ -133,10 +133,7 @@ const llmCallsOf = (run: Run): Agent[] => [...run.agents.values().filter(({ role
 /** One entry for all the `llm()` calls of each agent, since there can be thousands. */
 function summarizeLlmCalls(run: Run): AgentSummary[] {
   return Array.from(Map.groupBy(llmCallsOf(run), ({ parent }) => parent).values()).flatMap((calls) => {
-    const shown =
-      calls.find(({ phase }) => phase !== "finished") ??
-      calls.find(({ outcome }) => outcome === "cancelled" || outcome?.status !== "done") ??
-      calls[0];
+    const shown = calls.find(({ phase }) => phase !== "finished") ?? calls[0];
     if (!shown) return [];
     const sum = (figure: (call: Agent) => number): number => calls.reduce((total, call) => total + figure(call), 0);
     const tokens = noTokens();
@@ -144,6 +141,9 @@ function summarizeLlmCalls(run: Run): AgentSummary[] {
     return {
       ...summarizeAgent(run, shown),
       id: shown.id.slice(0, shown.id.lastIndexOf(".")),
+      ...(shown.phase === "finished" && {
+        status: calls.every((call) => statusOf(run, call) === "done") ? "done" : "partial",
+      }),
       steps: sum(({ steps }) => steps),
       usd: toUsd(sum(({ own }) => own.spent)),
       unconfirmedUsd: toUsd(sum(({ own }) => own.unconfirmed)),

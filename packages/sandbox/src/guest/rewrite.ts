@@ -30,6 +30,7 @@ export function rewrite(
   if (source.startsWith("#!")) rewriter.replace(0, 2, "//");
   const statements = program.body.filter(({ type }) => type !== "EmptyStatement");
   for (const statement of statements) rewriter.statement(statement, options.main && statement === statements.at(-1));
+  if (options.cell) rewriter.shareInnerVars(statements);
   if (source.includes("import")) rewriter.expressions(program);
   const strict = statements.some((statement) => "directive" in statement && statement.directive === "use strict");
   return { head: `${strict ? '"use strict";' : ""}${rewriter.head()}`, body: rewriter.body() };
@@ -98,6 +99,22 @@ class Rewriter {
     }
   }
 
+  /** A `var` in a block or a loop belongs to the whole cell, so its global reads and writes that variable. */
+  shareInnerVars(statements: AnyNode[]): void {
+    const pending: unknown[] = statements.filter(({ type }) => type.endsWith("Statement"));
+    for (const value of pending) {
+      if (typeof value !== "object" || value === null) continue;
+      const node = value as AnyNode;
+      if (/Function|Class/.test(node.type ?? "")) continue;
+      const isVar = node.type === "VariableDeclaration" && node.kind === "var";
+      for (const name of isVar ? node.declarations.flatMap(({ id }) => boundNames(id)) : []) {
+        const access = `get:()=>${name},set:(${LINK})=>{${name}=${LINK}},configurable:true`;
+        this.#globals.push(`${name}=globalThis.${name};Object.defineProperty(globalThis,"${name}",{${access}});`);
+      }
+      for (const inner of Object.values(value)) pending.push(inner);
+    }
+  }
+
   /** Finds `import()` and `import.meta`, which become properties of the link. */
   expressions(root: AnyNode): void {
     const pending: unknown[] = [root];
@@ -115,6 +132,7 @@ class Rewriter {
     if (node.type === "ExportDefaultDeclaration") return void this.#default(node);
     if (node.type === "ExportNamedDeclaration" && node.declaration) {
       const { declaration } = node;
+      if (this.#cell) this.#globalize(declaration);
       const ids = "declarations" in declaration ? declaration.declarations.map(({ id }) => id) : [declaration.id];
       for (const name of ids.flatMap(boundNames)) this.#export(JSON.stringify(name), name);
       return void this.replace(node.start, declaration.start, ";");
