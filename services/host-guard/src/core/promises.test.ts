@@ -115,7 +115,7 @@ test.each([
   {
     promise: "a message arrives once, and no wait lasts for ever",
     features: RECURSIVE,
-    trials: TRIALS / 2,
+    trials: 200,
     reached: ["message.sent", "agent.told", "reports", "message", "deadlock", "llm", "accepted", "nested", "lost"],
   },
   {
