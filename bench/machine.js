@@ -10,7 +10,7 @@ import { findPostgres } from "./contenders/postgres.js";
 const manifest = (path) => JSON.parse(readFileSync(new URL(path, import.meta.url), "utf8"));
 
 /** @type {(program: string) => string} */
-const versionOf = (program) => /\d[\d.]+/.exec(execFileSync(program, ["--version"], { encoding: "utf8" }))[0];
+export const versionOf = (program) => /\d[\d.]+/.exec(execFileSync(program, ["--version"], { encoding: "utf8" }))[0];
 
 /**
  * @param {string[]} names the contenders that ran

@@ -15,12 +15,14 @@ import { reuse } from "./scenarios/reuse.js";
 import { audit, manyRows } from "./scenarios/rows.js";
 import { scale } from "./scenarios/scale.js";
 import { long, short, wide } from "./scenarios/steps.js";
+import { sync } from "./scenarios/sync.js";
 
 const SCENARIOS = {
   short: { measure: short, repeat: 7 },
   long: { measure: long, repeat: 3 },
   wide: { measure: wide, repeat: 3 },
   crash: { measure: crash, repeat: 3 },
+  sync: { measure: sync, repeat: 5, isErrandsAlone: true },
   scale: { measure: scale, repeat: 3, isErrandsAlone: true },
   guard: { measure: guard, isErrandsAlone: true },
   growth: { measure: growth, repeat: 1, isErrandsAlone: true },
@@ -38,7 +40,7 @@ Scenarios: ${Object.keys(SCENARIOS).join(", ")}
 Contenders: ${Object.keys(CONTENDERS).join(", ")}`;
 
 const NOT_SYNCED =
-  "This NATS does not sync each write to disk, so a power cut can lose what it has acknowledged. " +
+  "Outside the scenario sync, NATS does not sync each write to disk, so a power cut can lose what it has acknowledged. " +
   "DBOS by default waits for PostgreSQL to sync; with commits not synced, it does not.";
 
 /** @returns {{ scenarios: string[], wanted: string[], repeat?: number }} */

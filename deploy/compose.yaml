@@ -31,7 +31,7 @@ x-configured: &configured
 
 services:
   nats:
-    image: nats:2.11.8-alpine
+    image: nats:2.15.1-alpine
     command: [--config, /etc/nats/nats.conf]
     restart: unless-stopped
     logging: *logging
@@ -114,7 +114,7 @@ services:
 
   # tar over all that is worth keeping, for backup and restore. `up` does not start it.
   archive:
-    image: nats:2.11.8-alpine
+    image: nats:2.15.1-alpine
     profiles: [tools]
     entrypoint: [tar, -C, /state, -f, "-"]
     network_mode: none

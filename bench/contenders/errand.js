@@ -7,7 +7,7 @@ import { Stack } from "./stack.js";
 /**
  * The measured agents are workers, to which one parent delegates.
  * @param {string} url the model's
- * @param {{ workers?: number, concurrency?: number }} [size]
+ * @param {{ workers?: number, concurrency?: number, sync?: string }} [size]
  * @returns {Promise<import("./index.js").Contender>}
  */
 export async function openErrand(url, size) {

@@ -14,14 +14,16 @@ const LIMITS = { usd: 20, steps: 1000, agents: 1000 };
 export class Stack {
   folder = scratchFolder();
   home = join(this.folder, ".errand");
+  sync = "periodic";
 
   /**
    * @param {string} url the model's
-   * @param {{ workers?: number, concurrency?: number }} [size]
+   * @param {{ workers?: number, concurrency?: number, sync?: string }} [size]
    * @returns {Promise<Stack>}
    */
-  static async start(url, { workers = 1, concurrency = 256 } = {}) {
+  static async start(url, { workers = 1, concurrency = 256, sync = "periodic" } = {}) {
     const stack = new Stack();
+    stack.sync = sync;
     const price = { input: 0.001, output: 0.001 };
     const scripted = { provider: "openai-compatible", model: "scripted", baseUrl: url, price, contextWindow: 2e6 };
     const pools = { general: { model: "scripted", concurrency } };
@@ -64,7 +66,7 @@ export class Stack {
    */
   #output(args) {
     const elsewhere = { ERRAND_URL: undefined, ERRAND_CREDS: undefined, ERRAND_CONFIG: undefined };
-    const env = { ...process.env, ...elsewhere, ERRAND_HOME: this.home };
+    const env = { ...process.env, ...elsewhere, ERRAND_HOME: this.home, ERRAND_SYNC: this.sync };
     const options = { cwd: this.folder, env, timeout: COMMAND_TIMEOUT_MS, maxBuffer: OUTPUT_BYTES_MAX };
     return new Promise((resolve, reject) => {
       execFile(process.execPath, [COMMAND, ...args, "--json"], options, (error, stdout, stderr) => {

@@ -29,7 +29,7 @@ spec:
           labelSelector: { matchLabels: *labels }
       containers:
         - name: nats
-          image: nats:2.11.8-alpine
+          image: nats:2.15.1-alpine
           args: [--config, /etc/nats/nats.conf]
           env:
             - { name: SERVER_NAME, valueFrom: { fieldRef: { fieldPath: metadata.name } } }

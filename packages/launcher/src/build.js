@@ -14,6 +14,7 @@ import { basename, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { findIsolatedVm } from "./isolated-vm.js";
 import { cacheFolder } from "./programs.js";
+import { markUsed, pruneBuilds } from "./prune.js";
 
 /** The entries of processes and threads, by the name of their bundle. These bundles share chunks. */
 const PROGRAMS = {
@@ -82,9 +83,11 @@ export async function build(root) {
     .filter((member) => existsSync(join(member, "src")));
   const builds = join(cacheFolder(), "builds");
   const built = join(builds, fingerprint(root, members));
+  markUsed(built);
   if (existsSync(built)) return built;
 
   mkdirSync(builds, { recursive: true });
+  pruneBuilds(builds);
   const draft = mkdtempSync(`${built}-`);
   try {
     await bundle(root, members, draft);

@@ -1,2 +1,3 @@
 export { findNatsServer } from "./nats-server.js";
 export { SetupError, which } from "./programs.js";
+export { markUsed } from "./prune.js";

@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:
 import { join, resolve } from "node:path";
 import { fetchOnce, proven, run, SetupError, which } from "./programs.js";
 
-const RELEASE = "v2.11.8";
+const RELEASE = "v2.15.1";
 const RELEASES = "https://github.com/nats-io/nats-server/releases/download";
 
 /** @type {import("./programs.js").Source} */

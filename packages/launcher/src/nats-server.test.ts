@@ -13,7 +13,7 @@ import { fetchOnce } from "./programs.js";
 async function releases({ tampered }) {
   const folder = mkdtempSync(join(tmpdir(), "errand-release-"));
   vi.stubEnv("ERRAND_CACHE", join(folder, "cache"));
-  const name = `nats-server-v2.11.8-${process.platform}-${process.arch.replace("x64", "amd64")}`;
+  const name = `nats-server-v2.15.1-${process.platform}-${process.arch.replace("x64", "amd64")}`;
   mkdirSync(join(folder, name));
   writeFileSync(join(folder, name, "nats-server"), "#!/bin/sh\necho stand-in", { mode: 0o755 });
   const archive = execFileSync("tar", ["-czf", "-", name], { cwd: folder });

@@ -8,6 +8,7 @@ import { fetchWith, networkOf } from "@errand/network";
 import { BUILD, bundleArgs } from "./build.ts";
 import { askStack, type Status } from "./control.ts";
 import { Disk } from "./disk.ts";
+import { wantsSync } from "./durability.ts";
 import type { Home } from "./home.ts";
 import { stopOrphanedNats } from "./nats.ts";
 import { openLog } from "./supervised.ts";
@@ -18,7 +19,7 @@ const HOLD_TIMEOUT_MS = 3000;
 const DOWN_TIMEOUT_MS = 5000;
 
 /** The stack gets these and no more. Keys, proxies and certificates come with each command, and not by the environment. */
-const INHERITED = /^(PATH|HOME|TMPDIR|TZ|LANG|NODE_COMPILE_CACHE|SSL_CERT_DIR|ERRAND_(BUILD|LOG_LEVEL|PYTHON))$/;
+const INHERITED = /^(PATH|HOME|TMPDIR|TZ|LANG|NODE_COMPILE_CACHE|SSL_CERT_DIR|ERRAND_(BUILD|LOG_LEVEL|PYTHON|SYNC))$/;
 
 /**
  * Only the thread that started a process can collect its exit status, and the library's thread may end before the
@@ -71,6 +72,8 @@ export async function ensureStack(home: Home, env: NodeJS.ProcessEnv, carryOn: b
 const whyOrWhere = (home: Home, log = ""): string => new Disk(home).problem ?? `See ${home.file("logs", log)}.`;
 
 async function spawnSupervisor(home: Home, callers: NodeJS.ProcessEnv, carryOn: boolean): Promise<ChildProcess> {
+  // A mistake in the variable is reported here, and not in the supervisor's log.
+  wantsSync(callers);
   const args = bundleArgs(
     "supervisor",
     home.path,

@@ -13,9 +13,9 @@ export type User = Role | "supervisor";
 
 const SQLITE_BUSY = 5;
 
-/** Whole or not at all and, by default, for this user's eyes only. */
+/** Whole or not at all, even after a power cut, and by default for this user's eyes only. */
 export function writeWhole(path: string, content: string | Uint8Array, mode = 0o600): void {
-  writeFileSync(`${path}.new`, content, { mode });
+  writeFileSync(`${path}.new`, content, { mode, flush: true });
   renameSync(`${path}.new`, path);
 }
 

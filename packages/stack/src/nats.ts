@@ -5,6 +5,7 @@ import { type AddressInfo, createServer } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Bus } from "@errand/bus";
 import { ROLES } from "@errand/protocol";
+import { canSync, natsVersion, SYNC_ALWAYS, wantsSync } from "./durability.ts";
 import { type Home, writeWhole } from "./home.ts";
 import { openLog, SupervisedProcess } from "./supervised.ts";
 import { writeUsers } from "./users.ts";
@@ -17,10 +18,11 @@ const STOP_WAIT_MS = 5000;
 export async function startNats(home: Home, binary: string): Promise<{ nats: SupervisedProcess; bus: Bus }> {
   await stopOrphanedNats(home);
   const log = openLog(home, "nats");
-  const config = configPath(home);
+  const config = natsConfigPath(home);
   writeUsers(home.file("stack"), [...ROLES, "supervisor"]);
+  const sync = wantsSync(process.env) && canSync(natsVersion(binary)) ? `, ${SYNC_ALWAYS}` : "";
   // By default the store's limit is a share of the disk that is free at the start, which a restart would lower.
-  writeWhole(config, 'include "users.conf"\njetstream { max_file_store: 1000T }\n');
+  writeWhole(config, `include "users.conf"\njetstream { max_file_store: 1000T${sync} }\n`);
   for (let tries = 0; tries < PORTS_TRIED_MAX; tries++) {
     const port = await freePort(tries === 0 ? home.natsState()?.port : 0);
     const nats = new SupervisedProcess("nats", () => {
@@ -54,7 +56,7 @@ export async function stopOrphanedNats(home: Home): Promise<void> {
   if (!pid) return;
   const deadline = Date.now() + STOP_WAIT_MS;
   // The pid may be another program's by now.
-  for (let signalled = false; commandLine(pid).includes(configPath(home)); signalled = true) {
+  for (let signalled = false; commandLine(pid).includes(natsConfigPath(home)); signalled = true) {
     if (!signalled || Date.now() > deadline) signal(pid, signalled ? "SIGKILL" : "SIGTERM");
     await sleep(POLL_MS);
   }
@@ -77,7 +79,7 @@ function commandLine(pid: number): string {
   }
 }
 
-const configPath = (home: Home): string => home.file("stack", "nats.conf");
+export const natsConfigPath = (home: Home): string => home.file("stack", "nats.conf");
 
 async function freePort(wanted = 0): Promise<number> {
   const server = createServer().listen(wanted, "127.0.0.1");

@@ -1,6 +1,7 @@
 import { cpSync, mkdirSync, mkdtempSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { findNatsServer } from "../../../packages/launcher/src/index.js";
+import { canSync, natsVersion, SYNC_ALWAYS } from "../../../packages/stack/src/durability.ts";
 import { daemon, freePorts } from "./programs.ts";
 
 const PORTS = ["4222", "6222", "7071", "8222", "9464"];
@@ -43,8 +44,9 @@ export async function plainNetwork(folder, image) {
     }
     const { args, env, local } = unpack(container);
     const config = args[args.indexOf("--config") + 1];
-    writeFileSync(config, local(readFileSync(config, "utf8")));
-    return daemon([await findNatsServer(), ...args], { env, readyLine: /Server is ready/ });
+    const [program, text] = [await findNatsServer(), local(readFileSync(config, "utf8"))];
+    writeFileSync(config, canSync(natsVersion(program)) ? text : text.replace(SYNC_ALWAYS, ""));
+    return daemon([program, ...args], { env, readyLine: /Server is ready/ });
   }
 
   /** Starts them all at once, and gives a function that stops them in the reverse order. */

@@ -20,6 +20,7 @@ import {
 import { probeLanguage, probeSandbox } from "@errand/sandbox";
 import { shown } from "@errand/task";
 import { type JsonFlag, paint, print, printJson, table } from "../view/terminal.ts";
+import { durability } from "./doctor-durability.ts";
 
 interface Finding {
   status: "ok" | "note" | "problem";
@@ -37,6 +38,7 @@ export async function doctor(app: App, { json, live }: JsonFlag & { live?: boole
   const examinations: Record<string, (app: App) => Promise<Finding>> = {
     node: async () => ({ status: "ok", detail: `${process.version} at ${process.execPath}` }),
     nats,
+    durability,
     sandbox,
     python: () => language("python"),
     bash: () => language("bash"),

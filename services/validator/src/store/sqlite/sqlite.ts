@@ -21,6 +21,8 @@ export const sqlite: Engine = {
     let database: DatabaseSync | undefined;
     try {
       database = new DatabaseSync(pathOf(url));
+      // A commit deletes the rollback journal. Unless that is synced too, a power cut can undo the commit.
+      await whenUnlocked(database, "PRAGMA synchronous = EXTRA", lockWaitMs);
       await whenUnlocked(database, "BEGIN IMMEDIATE", lockWaitMs);
       if (isNew(database, receipt)) await save(database, store, rows);
       await whenUnlocked(database, "COMMIT", lockWaitMs);
