@@ -141,6 +141,7 @@ errand:
   budget: Ceilings in USD that no task can raise.
   budget.run: "The most that a task may ask for. Default: 20."
   budget.day: The most that all runs together may spend in a UTC day.
+  retention: "How long a finished run is kept, such as 30d. Default: for ever."
   databases: Databases for `output.store`, by name.
   databases.*.urlEnv: "The name of the environment variable that holds its postgres: or sqlite: URL."
   tools: Sources of tools, by name. Each has one of `module`, `command` and `url`.

@@ -17,7 +17,8 @@ const SHAPES = {
  * @returns {Promise<import("../report.js").Row[]>}
  */
 export async function sync({ model, repeat }) {
-  if (versionOf(await findNatsServer()).startsWith("2.9.")) throw new Error("it needs NATS 2.10, in ERRAND_NATS_SERVER.");
+  if (versionOf(await findNatsServer()).startsWith("2.9."))
+    throw new Error("it needs NATS 2.10, in ERRAND_NATS_SERVER.");
   const open = (mode) => openErrand(model.url, { sync: mode });
   return withContenders(MODES, open, async (stacks) => {
     const rows = [];

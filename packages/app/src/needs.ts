@@ -57,8 +57,12 @@ export function needsOf(app: App, plan: PlanParts, loaded: LoadedConfig | undefi
     databases: store?.urlEnv && env[store.urlEnv] ? { [store.urlEnv]: databaseUrl(store, { home: "", env, cwd }) } : {},
     sites: plan.sources?.length ? toolEnvironmentsOf(app, loaded) : {},
     network: isBare ? undefined : network,
+    retentionFile: retentionFileOf(loaded),
   };
 }
+
+export const retentionFileOf = (loaded: LoadedConfig | undefined): string | undefined =>
+  loaded?.config.retention && loaded.source.path;
 
 const variablesOf = ({ env }: App): Record<string, string> => ({ ...env }) as Record<string, string>;
 

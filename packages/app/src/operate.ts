@@ -9,7 +9,7 @@ import type { LoadedConfig } from "@errand/task";
 import type { App } from "./app.ts";
 import { type GatewaySettings, readGatewaySettings } from "./gateway-settings.ts";
 import { continueDetached } from "./group-state/detached.ts";
-import { needsOf, toolEnvironmentsOf } from "./needs.ts";
+import { needsOf, retentionFileOf, toolEnvironmentsOf } from "./needs.ts";
 import { Session } from "./session.ts";
 
 const SERVICE_ORDER: string[] = ["nats", ...SERVICES, "gateway", "driver"];
@@ -40,6 +40,7 @@ export async function standingNeeds(
     ...(await needsOfConfig(app, loaded, named)),
     sites: toolEnvironmentsOf(app, loaded),
     network: networkOf(app.env),
+    retentionFile: retentionFileOf(loaded),
   };
 }
 

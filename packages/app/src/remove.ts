@@ -1,5 +1,4 @@
-import { rmSync } from "node:fs";
-import { askGuard, type Bus, Catalog, COMPACTION_ROOM_BYTES, Journal } from "@errand/bus";
+import { askGuard, type Bus, Catalog, Journal } from "@errand/bus";
 import { RunId, UsageError } from "@errand/protocol";
 import pMap from "p-map";
 import type { App } from "./app.ts";
@@ -36,7 +35,7 @@ export async function removeRuns(app: App, names: string[], labels: [string, str
   const gone = session ? await removeAll(session, ids) : [];
   const [removed, running] = [ids.filter((_, index) => gone[index]), ids.filter((_, index) => !gone[index])];
   for (const { runs, batch } of selections)
-    if (batch && !runs.some((id) => running.includes(id))) removeOutputs(app, batch);
+    if (batch && !runs.some((id) => running.includes(id))) app.home.removeOutputs(batch);
   return { removed, running };
 }
 
@@ -63,17 +62,12 @@ async function exists(bus: Bus, id: string): Promise<boolean> {
   return (await new Journal(bus, id).lastSequence()) > 0 || (await new Catalog(bus).summary(id)) !== undefined;
 }
 
-/**
- * Notes the removals in the runs' groups, so that a resume does not pay for those runs again. A note on a run that then
- * stays is ignored.
- */
+/** Notes the removals in the runs' groups. A note on a run that then stays is ignored. */
 async function noteRemovals(bus: Bus, ids: string[]): Promise<void> {
   const summaries = await pMap(ids, (id) => new Catalog(bus).summary(id), AT_ONCE);
   const going = new Set(ids);
   for (const id of new Set(summaries.flatMap((summary) => summary?.batch ?? []))) {
-    const batch = await Group.open(bus, id);
-    const own = batch?.items.filter(({ run }) => going.has(run)).map(({ index }) => index) ?? [];
-    await batch?.amendRemovals((indices) => [...indices, ...own]);
+    await (await Group.open(bus, id))?.noteRemovals(going);
   }
 }
 
@@ -85,14 +79,12 @@ async function removeAll(session: Session, ids: string[]): Promise<boolean[]> {
   await noteRemovals(bus, ids);
   const others = await pMap(ids.slice(0, -1), (id) => remove(session, id, false), AT_ONCE);
   // A compaction copies the files that stay, so it is done once, and only with room for the copies.
-  return [...others, await remove(session, last, !disk || disk.freeBytes >= COMPACTION_ROOM_BYTES)];
+  return [...others, await remove(session, last, !disk || disk.hasRoomToCompact)];
 }
 
 async function remove({ app, bus }: Session, id: string, compact: boolean): Promise<boolean> {
   const answer = await askGuard(bus, id, "remove", { compact }, compact ? COMPACTION_MS_MAX : undefined);
   if (answer === "running") return false;
-  removeOutputs(app, id);
+  app.home.removeOutputs(id);
   return true;
 }
-
-const removeOutputs = (app: App, id: string): void => rmSync(app.outputsOf(id), { recursive: true, force: true });

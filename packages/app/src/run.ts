@@ -5,12 +5,12 @@ import {
   type Commit,
   type Config,
   count,
-  digest,
   type Event,
   type FileRef,
   foldCommit,
   GatewayConfig,
   type InboxItem,
+  idOf,
   isWorkbook,
   plainText,
   type Response,
@@ -159,8 +159,7 @@ async function afterAnyCommit(ask: () => Promise<"done" | "committing">): Promis
 export const forTheBus = ({ policies: _policies, tools: _tools, web: _web, ...config }: Config): Config =>
   Object.fromEntries(Object.entries(config).filter(([key]) => !(key in GatewayConfig.shape)));
 
-/** The id of the run that a key gives. */
-export const idOf = (key: string): string => digest(key).slice(0, 12);
+export { idOf };
 
 /** Finds a run by its id, or by the key that it was started with. */
 export async function findRun(bus: Bus, idOrKey: string): Promise<RunHandle | undefined> {

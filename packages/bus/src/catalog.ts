@@ -1,4 +1,4 @@
-import { RunId, RunSummary, STREAMS } from "@errand/protocol";
+import { RunId, RunSummary, STREAMS, type Stream } from "@errand/protocol";
 import type { StoredMsg } from "@nats-io/jetstream";
 import { z } from "zod";
 import { decodeMessage, encodeMessage, parse } from "./codec.ts";
@@ -30,7 +30,8 @@ export class Catalog {
   async *before(position: number): AsyncGenerator<{ run: string; position: number }> {
     const seen = new Set<string>();
     const last = await getMessage(this.bus, index, { last_by_subj: `${index.subject}.all` });
-    for (let top = Math.min(last?.seq ?? 0, position - 1); top > 0; top -= READS_AT_ONCE) {
+    const first = (await nextIn(this.bus, index, 0))?.seq ?? Infinity;
+    for (let top = Math.min(last?.seq ?? 0, position - 1); top >= first; top -= READS_AT_ONCE) {
       const reads = Array.from({ length: Math.min(READS_AT_ONCE, top) }, (_, back) =>
         getMessage(this.bus, index, { seq: top - back }),
       );
@@ -40,6 +41,17 @@ export class Catalog {
         yield { run: parse(RunId, message.string()), position: message.seq };
       }
     }
+  }
+
+  /** Drops the ids of removed runs from the start of the list, as far as they were added before a time. */
+  async trim(before: number): Promise<void> {
+    let end = 0;
+    for await (const message of storedBefore(this.bus, index, before)) {
+      const run = message.string();
+      if ((await this.isLive(run)) || (await this.endedAt(run)) !== undefined) break;
+      end = message.seq + 1;
+    }
+    if (end > 0) await purge(this.bus, index, "all", { seq: end });
   }
 
   /** Called before a run starts or resumes, so every running run is marked. A marked run may still have ended. */
@@ -81,6 +93,17 @@ export class Catalog {
     return message ? this.open(message) : undefined;
   }
 
+  /** When a run's summary was stored, or undefined if it has none. */
+  async endedAt(run: string): Promise<number | undefined> {
+    return (await getMessage(this.bus, summaries, { last_by_subj: `${summaries.subject}.${run}` }))?.time.getTime();
+  }
+
+  /** The runs whose summaries were stored before a time, oldest first. */
+  async *endedBefore(time: number): AsyncGenerator<string> {
+    for await (const { subject } of storedBefore(this.bus, summaries, time))
+      yield subject.slice(summaries.subject.length + 1);
+  }
+
   /**
    * A summary's place is its sequence number in the stream. A summary that is replaced or removed leaves its place
    * empty.
@@ -108,4 +131,12 @@ export class Catalog {
   private async publish(subject: string, payload: Uint8Array | string): Promise<void> {
     await this.bus.persist("update the list of runs", () => this.bus.streams.publish(subject, payload));
   }
+}
+
+const nextIn = (bus: Bus, stream: Stream, after: number): Promise<StoredMsg | null> =>
+  getMessage(bus, stream, { seq: after + 1, next_by_subj: `${stream.subject}.>` });
+
+async function* storedBefore(bus: Bus, stream: Stream, time: number): AsyncGenerator<StoredMsg> {
+  let message = await nextIn(bus, stream, 0);
+  for (; message && message.time.getTime() < time; message = await nextIn(bus, stream, message.seq)) yield message;
 }

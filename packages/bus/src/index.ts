@@ -22,5 +22,9 @@ export { createStreams } from "./streams.ts";
 /** Logs and metrics are slow to load, and a client needs neither. */
 export const runService: typeof import("./service.ts").runService = async (service, options) =>
   (await import("./service.ts")).runService(service, options);
+export { addDetached, type DetachedEntry, detachedGroups, removeDetached } from "./groups/detached.ts";
+export { Group, type GroupDraft, type GroupItem, groupIdOf, strongerHalt } from "./groups/group.ts";
+export { Heartbeat, SILENCE_MS } from "./groups/heartbeat.ts";
 export { endOfJournals, readJournals } from "./journals.ts";
 export { storedMounts, storeMount } from "./mounts.ts";
+export { keepSpend, readPastSpend } from "./past-spend.ts";

@@ -58,7 +58,12 @@ export async function listSubjects(bus: Bus, { name }: Stream, prefix: string): 
 }
 
 /** Deletes the messages of one subject under the stream's own, which may end in a wildcard. */
-export async function purge(bus: Bus, stream: Stream, name: string, options?: { keep: number }): Promise<void> {
+export async function purge(
+  bus: Bus,
+  stream: Stream,
+  name: string,
+  options?: { keep: number } | { seq: number },
+): Promise<void> {
   const filter = `${stream.subject}.${name}`;
   await bus.persist(`delete from ${stream.name}`, () => bus.manager.streams.purge(stream.name, { filter, ...options }));
 }

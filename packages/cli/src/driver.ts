@@ -1,8 +1,9 @@
 // The process that drives one detached group. Its output is the group's log.
 import { App, Session } from "@errand/app";
-import { detachedGroups, removeDetached, startDriver } from "@errand/app/group-state/detached";
+import { startDriver } from "@errand/app/group-state/detached";
 import { getGroup } from "@errand/app/group-state/group";
 import { resumeGroup } from "@errand/app/groups/resume";
+import { detachedGroups, removeDetached } from "@errand/bus";
 import { inert, messageOf, UsageError } from "@errand/protocol";
 import { TAKEN_DOWN } from "@errand/stack/control";
 import { runWithProgress, viewOf } from "./commands/group.ts";

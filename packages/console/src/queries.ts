@@ -23,8 +23,10 @@ import { transcriptView } from "./views/transcript.ts";
 export function queries(model: ReadModel): Hono {
   const app = new Hono().use(etag());
   app.get("/pulse", async (c) => c.json(inboxCountView(await model.runs())));
-  app.get("/runs", async (c) => c.json(await runsView(await model.runs(), await model.batches(), c.req.query())));
-  app.get("/spend", async (c) => c.json(spendView(await model.runs(), c.req.query())));
+  app.get("/runs", async (c) =>
+    c.json(await runsView(await model.runs(), await model.pastSpend(), await model.batches(), c.req.query())),
+  );
+  app.get("/spend", async (c) => c.json(spendView(await model.runs(), await model.pastSpend(), c.req.query())));
   app.get("/inbox", async (c) => c.json(inboxView(await model.runs())));
   app.get("/inbox/:item", async (c) => c.json(await itemView(model, c.req.param("item"))));
 

@@ -2,7 +2,7 @@ import { GroupIndex } from "@errand/app/watch/group-index";
 import { RunIndex, type RunRow } from "@errand/app/watch/run-index";
 import { Trace } from "@errand/app/watch/trace";
 import type { Bus } from "@errand/bus";
-import { RunId } from "@errand/protocol";
+import { type PastSpend, RunId } from "@errand/protocol";
 import { HTTPException } from "hono/http-exception";
 import { LRUCache } from "lru-cache";
 import type { Connection } from "./connection.ts";
@@ -12,6 +12,7 @@ const TRACES_MAX = 8;
 
 interface Known {
   bus: Bus;
+  reconnectedAt: number;
   runs: RunIndex;
   batches: GroupIndex;
   traces: LRUCache<string, Trace>;
@@ -32,6 +33,10 @@ export class ReadModel {
 
   async runs(): Promise<{ rows: RunRow[]; isWhole: boolean }> {
     return (await this.connected()).runs.look();
+  }
+
+  async pastSpend(): Promise<PastSpend[]> {
+    return (await this.connected()).runs.pastSpend();
   }
 
   async batches(): Promise<GroupIndex> {
@@ -56,9 +61,11 @@ export class ReadModel {
         message: "The bus cannot be reached. If it is the embedded one, `errand up` starts it.",
       });
     }
-    if (this.known?.bus !== bus) {
+    // A bus that has come back may have been restored from a backup.
+    if (this.known?.bus !== bus || this.known.reconnectedAt !== bus.reconnectedAt) {
       this.known = {
         bus,
+        reconnectedAt: bus.reconnectedAt,
         runs: new RunIndex(bus),
         batches: new GroupIndex(bus),
         traces: new LRUCache({ max: TRACES_MAX }),

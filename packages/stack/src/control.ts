@@ -21,6 +21,8 @@ export const Needs = z.object({
   sites: ToolEnvironments,
   /** The proxies and certificates, for every service. Absent where the command has no say in them. */
   network: Variables.optional(),
+  /** The path of a config that sets `retention`, for the guard only. */
+  retentionFile: z.string().optional(),
 });
 export type Needs = z.infer<typeof Needs>;
 
@@ -40,6 +42,7 @@ export const Settings = z.object({
   version: z.int(),
   env: Variables,
   sites: ToolEnvironments.optional(),
+  retentionFile: z.string().optional(),
   concurrency: z.int(),
   providers: z.array(Provider),
 });
@@ -76,6 +79,8 @@ export const StackRequest = z.discriminatedUnion("verb", [
   z.object({ verb: z.literal("up"), needs: Needs, workers: z.int().optional(), gateway: GatewayOrder.optional() }),
   /** Run a driver for this group. */
   z.object({ verb: z.literal("drive"), group: BatchId, cwd: z.string(), env: Variables }),
+  /** Pause NATS, and finish the copy of its store that was begun in `folder` at the time `since`. */
+  z.object({ verb: z.literal("snapshot"), folder: z.string(), since: z.number() }),
   z.object({ verb: z.literal("down") }),
 ]);
 export type StackRequest = z.infer<typeof StackRequest>;
@@ -112,6 +117,7 @@ export const mergeNeeds = (a: Needs, b: Needs): Needs => ({
     Object.keys({ ...a.sites, ...b.sites }).map((path) => [path, { ...a.sites[path], ...b.sites[path] }]),
   ),
   network: b.network ?? a.network,
+  retentionFile: b.retentionFile ?? a.retentionFile,
 });
 
 /** Why a run or a group stopped, when `errand down` stopped it. */

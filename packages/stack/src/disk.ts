@@ -1,5 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { appendFileSync, statfsSync, statSync, truncateSync } from "node:fs";
+import { COMPACTION_ROOM_BYTES } from "@errand/bus";
 import type { Home } from "./home.ts";
 
 /** With less than this free, the disk counts as full and no run starts. */
@@ -35,6 +36,10 @@ export class Disk {
 
   get isExhausted(): boolean {
     return this.freeBytes < STACK_BYTES_MIN;
+  }
+
+  get hasRoomToCompact(): boolean {
+    return this.freeBytes >= COMPACTION_ROOM_BYTES;
   }
 
   /** What to tell the user, if the disk is full. */

@@ -1,4 +1,6 @@
 import { execFileSync } from "node:child_process";
+import { findNatsServer } from "@errand/launcher";
+import { fetchWith, networkOf } from "@errand/network";
 import { UsageError } from "@errand/protocol";
 
 /** The line of a NATS config that has each write synced to disk before it is acknowledged. */
@@ -7,6 +9,10 @@ export const SYNC_ALWAYS = "sync_interval: always";
 /** Such as "2.10.27". Empty if the program does not say. */
 export const natsVersion = (binary: string): string =>
   /\d+\.\d+\.\d+/.exec(execFileSync(binary, ["--version"], { encoding: "utf8" }))?.[0] ?? "";
+
+/** The version of the NATS that a new embedded stack would run. */
+export const embeddedVersion = async (env: NodeJS.ProcessEnv): Promise<string> =>
+  natsVersion(await findNatsServer(fetchWith(networkOf(env))));
 
 /** Compares two versions by their major and minor numbers, which decide NATS's settings and the format of its store. */
 export function isOlder(version: string, than: string): boolean {

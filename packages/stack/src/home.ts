@@ -1,4 +1,13 @@
-import { existsSync, mkdirSync, readFileSync, realpathSync, renameSync, writeFile, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  writeFile,
+  writeFileSync,
+} from "node:fs";
 import { join, resolve } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import type { Address } from "@errand/bus";
@@ -45,6 +54,11 @@ export class Home {
         { cause },
       );
     }
+  }
+
+  /** @param id of a run or a group */
+  removeOutputs(id: string): void {
+    rmSync(this.file("outputs", id), { recursive: true, force: true });
   }
 
   credentials(user: User): string {

@@ -95,10 +95,16 @@ export class ProcessGroup {
   /** Adds to what earlier commands asked for, since their runs may still be going. */
   provide(more: Needs, network: Network = {}): void {
     this.needs = mergeNeeds(this.needs, more);
-    const { pools, providers, platforms = {}, databases, sites } = this.needs;
+    const { pools, providers, platforms = {}, databases, sites, retentionFile } = this.needs;
     const keys = Object.assign({}, ...Object.values(platforms), this.needs.keys);
     for (const [path, env] of Object.entries(sites)) sites[path] = withNetwork(env, network);
-    this.guard.update({ env: { ...network }, concurrency: 0, providers: [], sites: structuredClone(sites) });
+    this.guard.update({
+      env: { ...network },
+      concurrency: 0,
+      providers: [],
+      sites: structuredClone(sites),
+      retentionFile,
+    });
 
     const spare = new Set(this.others.keys());
     const ensure = (service: ServiceName, settings: Settings, pool?: string, index = 0): void => {

@@ -12,6 +12,7 @@ const home = new Home(path);
 const name = z.enum(SERVICES).parse(service);
 const env: NodeJS.ProcessEnv = {};
 let sites: Settings["sites"];
+let retentionFile: string | undefined;
 let [concurrency, version, metrics] = [0, 0, ""];
 const confirm = (): unknown => metrics && process.send?.({ version, metrics } satisfies Confirmation);
 
@@ -20,7 +21,7 @@ process.on("message", (message) => {
   const settings = parse(Settings, message);
   for (const name of Object.keys(env)) delete env[name];
   Object.assign(env, settings.env);
-  ({ concurrency, version, sites } = settings);
+  ({ concurrency, version, sites, retentionFile } = settings);
   confirm();
   for (const provider of settings.providers) void import("@errand/models").then(({ preload }) => preload(provider));
 });
@@ -39,6 +40,8 @@ await serveInProcess(name, {
   loadConfig: async () => undefined,
   findHostConfig: async (file) =>
     file === undefined ? undefined : (await import("./host-config.ts")).hostConfigAt(file, sites?.[file]),
+  readRetention: async () =>
+    retentionFile && (await (await import("./host-config.ts")).hostConfigAt(retentionFile, undefined)).config.retention,
   onReady(url) {
     metrics = url;
     confirm();

@@ -2,6 +2,7 @@ import { setFlagsFromString } from "node:v8";
 import { type Address, runService, type Service, type ServiceOptions } from "@errand/bus";
 import type { Operator } from "@errand/host-guard";
 import { DEFAULT_POOL, type ServiceName, UsageError } from "@errand/protocol";
+import { Disk } from "./disk.ts";
 import type { Home } from "./home.ts";
 
 /** The services that every run needs. The gateway lies above `app`, so it has a process of its own kind. */
@@ -17,6 +18,7 @@ interface Wiring extends Operator {
   host: string;
   port: number;
   concurrency(): number;
+  readRetention(): Promise<string | undefined>;
   onReady(metricsUrl: string): void;
 }
 
@@ -49,7 +51,7 @@ function replicas(): number | undefined {
 /** A process loads only its own service's code. */
 async function load(
   name: CoreService,
-  { home, env, pool = DEFAULT_POOL, concurrency, loadConfig, findHostConfig, recovery }: Wiring,
+  { home, env, pool = DEFAULT_POOL, concurrency, loadConfig, findHostConfig, readRetention, recovery }: Wiring,
 ): Promise<Service> {
   switch (name) {
     case "host-guard":
@@ -62,6 +64,11 @@ async function load(
         findHostConfig,
         recovery,
         replicas: replicas(),
+        retention: {
+          read: readRetention,
+          removeOutputs: (id) => home.removeOutputs(id),
+          hasRoomToCompact: () => new Disk(home).hasRoomToCompact,
+        },
       });
     case "parent":
       return (await import("@errand/parent")).parent(env);

@@ -3,6 +3,7 @@ import { hostname } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import { askGuard, type Bus, Catalog, type Process, parse } from "@errand/bus";
 import { messageOf } from "@errand/protocol";
+import pLimit from "p-limit";
 import { BUILD } from "./build.ts";
 import { noNeeds, STACK_REQUESTS, StackRequest, type Status, TAKEN_DOWN } from "./control.ts";
 import { Drivers } from "./drivers.ts";
@@ -10,6 +11,7 @@ import { Gateway } from "./gateway.ts";
 import { Home, writeWhole } from "./home.ts";
 import { startNats } from "./nats.ts";
 import { ProcessGroup } from "./process-group.ts";
+import { mirrorPaused } from "./snapshot.ts";
 import type { SupervisedProcess } from "./supervised.ts";
 import { Variables } from "./variables.ts";
 import { watchDisk, watchNats } from "./watchdog.ts";
@@ -26,6 +28,7 @@ async function supervise(home: Home, bus: Bus, nats: SupervisedProcess, carryOn:
   const gateway = new Gateway(home);
   const variables = new Variables();
   const lookAtDisk = watchDisk(home, nats);
+  const inTurn = pLimit(1);
   let [lastHeard, staying, leaving] = [Date.now(), false, false];
   const leave = (): void => {
     leaving = true;
@@ -42,6 +45,9 @@ async function supervise(home: Home, bus: Bus, nats: SupervisedProcess, carryOn:
       home.noteTakenDown(process.pid);
     }
     if (request.verb === "drive") drivers.start(request);
+    // The supervisor pauses NATS, since a command that was killed meanwhile would leave it paused.
+    if (request.verb === "snapshot")
+      await inTurn(() => mirrorPaused(nats.child, home.file("bus"), request.folder, request.since));
     const refusal = "needs" in request && (await variables.admit(bus, request.needs, request.verb === "up"));
     if (refusal) return { refusal };
     if (request.verb === "up") [staying, services.workersEach] = [true, request.workers ?? services.workersEach];

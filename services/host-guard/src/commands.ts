@@ -19,7 +19,7 @@ import { checkToolNames, pinTools } from "./planning/sources.ts";
 import { fetchTool } from "./planning/web.ts";
 import type { GuardParts } from "./reconciler.ts";
 import { recall, remember } from "./runs/memory.ts";
-import { runRemover } from "./runs/removal.ts";
+import type { RemoveRun } from "./runs/removal.ts";
 
 export interface Operator {
   /** The operator's config, read anew for each run. If the guard has no config, the client's config is used. */
@@ -33,6 +33,7 @@ export function commandHandler(
   { actors, fairness, cooldowns, outages, sharedBudgets }: GuardParts,
   { loadConfig, findHostConfig }: Operator,
   toolbox: Toolbox,
+  removeRun: RemoveRun,
 ): (id: string, request: GuardRequest) => Promise<unknown> {
   async function prepare(id: string, command: Command<"start">, earlier?: Plan): Promise<Plan> {
     const { configFile, replay, batch, caller, stepwise } = command;
@@ -110,8 +111,6 @@ export function commandHandler(
       if (!run.agents.has(agent)) throw new Forbidden(`Run ${id} has no agent ${agent}.`);
     });
   }
-
-  const removeRun = runRemover(bus, actors);
 
   return async (id, { name, command }) => {
     if (name === "start") return startRun(id, command);

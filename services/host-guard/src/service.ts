@@ -12,6 +12,8 @@ import { journalMetrics, stateMetrics } from "./metrics.ts";
 import { type GuardParts, reconcile, sendHeartbeat } from "./reconciler.ts";
 import { RunActors } from "./runs/actors.ts";
 import { Fetcher } from "./runs/fetcher.ts";
+import { runRemover } from "./runs/removal.ts";
+import { enforceRetention, type RetentionHost } from "./runs/retention.ts";
 import { ScriptSingleFlight } from "./runs/single-flight.ts";
 import { ToolRunner } from "./runs/tool-runner.ts";
 
@@ -22,11 +24,12 @@ export interface GuardOptions extends Operator {
   replicas?: number;
   /** Given only when the whole stack has been down: what to do with the runs that it left running. */
   recovery?: "stop" | "resume";
+  retention: RetentionHost;
 }
 
 /** Owns access and limits, and alone writes the journal. */
 export const hostGuard =
-  ({ env = {}, replicas, recovery, ...operator }: GuardOptions): Service =>
+  ({ env = {}, replicas, recovery, retention, ...operator }: GuardOptions): Service =>
   async (context) => {
     const { bus, log, metrics } = context;
     const onError = (error: unknown): void => log.error({ err: error }, "a message could not be handled");
@@ -77,8 +80,11 @@ export const hostGuard =
       for (const id of await new Catalog(bus).live())
         await actors.submit(id, (run) => recover(run, recovery)).catch(onError);
     }
-    const handle = commandHandler(bus, parts, operator, toolbox);
+    const remove = runRemover(bus, actors);
+    const handle = commandHandler(bus, parts, operator, toolbox, remove);
     const stopServing = serveGuard(bus, { id: peers.id, ownerOf: (run) => peers.ownerOf(run), handle, onError });
+    // A removal that is cut off is finished by the next sweep, so draining does not wait for it.
+    void enforceRetention(context, { host: retention, remove, isOwn: (id) => peers.ownerOf(id) === peers.id });
     return {
       done: reconcile(context, parts)
         .then(stopServing)

@@ -2,57 +2,14 @@
 // restart the group waits on a list until a command comes that has the group's keys.
 
 import { once } from "node:events";
-import { type Bus, KeyValueStore } from "@errand/bus";
-import { STREAMS } from "@errand/protocol";
+import { detachedGroups, Group, Heartbeat, removeDetached } from "@errand/bus";
 import { spawnDriver } from "@errand/stack/drivers";
-import { z } from "zod";
 import type { App } from "../app.ts";
 import { RunHandle } from "../run.ts";
 import type { Session } from "../session.ts";
-import { Group } from "./group.ts";
-import { Heartbeat } from "./heartbeat.ts";
 
 /** A driver may take this long to start, before its first heartbeat. */
 const START_GRACE_MS = 30_000;
-const KEY = ["detached"];
-
-const DetachedEntry = z.object({
-  /** When the group was last detached. An earlier driver that ends must not remove a later entry. */
-  since: z.number(),
-  cwd: z.string(),
-  /** The names of the variables that the group's runs need. */
-  variables: z.array(z.string()),
-  /** The variables that chose the group's config and models, as they were. No key is among them. */
-  pinned: z.record(z.string(), z.string()),
-  /** Whether the runs use the user's tools, database or cloud account, where a stray shell's variables could misdirect them. */
-  hasEffects: z.boolean(),
-});
-export type DetachedEntry = z.infer<typeof DetachedEntry>;
-
-const List = z.object({ version: z.literal(1), groups: z.record(z.string(), DetachedEntry) });
-type List = z.infer<typeof List>;
-
-const storeOn = (bus: Bus): KeyValueStore<List> => new KeyValueStore(bus, STREAMS.batches, List);
-
-/** The detached groups that are not over, by id. */
-export const detachedGroups = async (bus: Bus): Promise<List["groups"]> =>
-  (await storeOn(bus).get(KEY)).value?.groups ?? {};
-
-export async function addDetached(bus: Bus, id: string, entry: DetachedEntry): Promise<void> {
-  await storeOn(bus).change(KEY, { version: 1, groups: {} }, (list) => ({
-    ...list,
-    groups: { ...list.groups, [id]: entry },
-  }));
-}
-
-/** Takes a group off the list, so that the group no longer goes on by itself. */
-export async function removeDetached(bus: Bus, id: string, entry: DetachedEntry | undefined): Promise<void> {
-  if (!entry) return;
-  await storeOn(bus).change(KEY, { version: 1, groups: {} }, (list) => {
-    const { [id]: listed, ...groups } = list.groups;
-    return listed?.since === entry.since ? { ...list, groups } : undefined;
-  });
-}
 
 /** A bus elsewhere has no stack that could read the group's files, so there the driver is a process of its own. */
 export async function startDriver(

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { SILENCE_MS } from "@errand/bus";
 import { type BatchSummary, hasPassed, type ItemResult, isUnfinished, judged } from "@errand/protocol";
 import pMap from "p-map";
 import type { Group } from "../group-state/group.ts";
-import { SILENCE_MS } from "../group-state/heartbeat.ts";
 import { RunHandle } from "../run.ts";
 import { readItems, summarizeGroup } from "./result.ts";
 

@@ -1,6 +1,7 @@
+import { addDetached, type DetachedEntry } from "@errand/bus";
 import { PLATFORM_SETTING_VARIABLES, VENDORS } from "@errand/models";
 import type { App } from "../app.ts";
-import { addDetached, type DetachedEntry, startDriver } from "../group-state/detached.ts";
+import { startDriver } from "../group-state/detached.ts";
 import type { Group } from "../group-state/group.ts";
 import type { PreparedRun } from "../prepare.ts";
 import type { Session } from "../session.ts";

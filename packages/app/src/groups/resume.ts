@@ -1,4 +1,5 @@
 import type { Bus } from "@errand/bus";
+import { detachedGroups, removeDetached } from "@errand/bus";
 import {
   type Batch,
   count,
@@ -13,7 +14,6 @@ import {
 import { applySetting, parseOrExplain } from "@errand/task";
 import { z } from "zod";
 import type { App } from "../app.ts";
-import { detachedGroups, removeDetached } from "../group-state/detached.ts";
 import type { Group } from "../group-state/group.ts";
 import { inputPagesOf } from "../pages.ts";
 import { RunHandle } from "../run.ts";

@@ -1,5 +1,5 @@
-import { type Bus, Catalog } from "@errand/bus";
-import { type ModelSummary, type RunSummary, summarize } from "@errand/protocol";
+import { type Bus, Catalog, readPastSpend } from "@errand/bus";
+import { costsByModel, type ModelCost, type PastSpend, type RunSummary, summarize } from "@errand/protocol";
 import pMap from "p-map";
 import { JournalReader } from "./journal-reader.ts";
 
@@ -8,8 +8,7 @@ const PLACES_AT_A_TIME = 100;
 
 /** A summary without what can be large, so that every run's fits in memory. */
 export interface RunRow extends Omit<RunSummary, "agents" | "answer" | "warnings"> {
-  /** The models that were called. In a cascade, or with a reused script, the parent's model may never be called. */
-  models: { model: string; usd: number; unconfirmedUsd: number }[];
+  models: ModelCost[];
 }
 
 /** Every run on a bus. The newest come first and the rest behind them; after that, only changes are read. */
@@ -21,6 +20,9 @@ export class RunIndex {
   /** The stretch of the catalog that has been read, and where the catalog begins. */
   private read: { from: number; to: number } | undefined;
   private first = 1;
+  /** How many places of the catalog are empty. Every removal adds to them. */
+  private emptied = 0;
+  private past: { emptied: number; spend: PastSpend[] } | undefined;
   private updating: Promise<void> | undefined;
   private isReadingBack = false;
 
@@ -41,6 +43,13 @@ export class RunIndex {
     return { rows, isWhole: this.isWhole };
   }
 
+  /** What the runs cost that had been removed at the last look. */
+  async pastSpend(): Promise<PastSpend[]> {
+    const { emptied } = this;
+    if (this.past?.emptied !== emptied) this.past = { emptied, spend: await readPastSpend(this.bus) };
+    return this.past.spend;
+  }
+
   private get isWhole(): boolean {
     return this.read !== undefined && this.read.from <= this.first;
   }
@@ -52,7 +61,7 @@ export class RunIndex {
     const from = this.read?.from ?? Math.max(first, last + 1 - PLACES_AT_A_TIME);
     await this.take(this.read ? this.read.to + 1 : from, last);
     this.read ??= { from, to: last };
-    [this.read.to, this.first] = [last, first];
+    [this.read.to, this.first, this.emptied] = [last, first, last - taken];
     await this.follow(live);
     if (!this.isWhole) void this.readBack(this.read);
     else if (this.ended.size > taken) await this.dropRemoved();
@@ -105,16 +114,5 @@ async function rowFrom(reader: JournalReader): Promise<RunRow | undefined> {
 }
 
 function rowOf({ agents, answer: _answer, warnings: _warnings, ...row }: RunSummary): RunRow {
-  const called = agents
-    .flatMap<ModelSummary>((agent) => agent.models ?? agent)
-    .filter(({ steps, usd, unconfirmedUsd }) => steps + usd + unconfirmedUsd > 0);
-  const models = Array.from(
-    Map.groupBy(called, ({ model }) => model),
-    ([model, its]) => ({
-      model,
-      usd: its.reduce((sum, { usd }) => sum + usd, 0),
-      unconfirmedUsd: its.reduce((sum, { unconfirmedUsd }) => sum + unconfirmedUsd, 0),
-    }),
-  );
-  return { ...row, models };
+  return { ...row, models: costsByModel(agents) };
 }

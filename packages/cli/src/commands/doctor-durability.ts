@@ -1,8 +1,6 @@
 import { readFileSync } from "node:fs";
 import type { App } from "@errand/app";
-import { findNatsServer } from "@errand/launcher";
-import { fetchWith, networkOf } from "@errand/network";
-import { canSync, natsVersion, SYNC_ALWAYS, wantsSync } from "@errand/stack/durability";
+import { canSync, embeddedVersion, SYNC_ALWAYS, wantsSync } from "@errand/stack/durability";
 import { natsConfigPath } from "@errand/stack/nats";
 
 const SAFE = "a power cut loses no effect, acceptance or approval";
@@ -13,7 +11,7 @@ export async function durability({ remote, home, env }: App): Promise<{ status: 
   const note = (detail: string): { status: "note"; detail: string } => ({ status: "note", detail });
   if (remote) return note(`${UNSAFE}, unless the server's config has "${SYNC_ALWAYS}". A client cannot see that.`);
   const isWanted = wantsSync(env);
-  const version = natsVersion(await findNatsServer(fetchWith(networkOf(env))));
+  const version = await embeddedVersion(env);
   const willSync = isWanted && canSync(version);
   const syncs = home.isSupervised ? readFileSync(natsConfigPath(home), "utf8").includes(SYNC_ALWAYS) : willSync;
   if (syncs) return { status: "ok", detail: `each write is synced, so ${SAFE}` };

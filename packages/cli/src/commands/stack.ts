@@ -17,7 +17,7 @@ import { serveInProcess } from "@errand/stack/services";
 import type { JsonFlag } from "../view/terminal.ts";
 import { print, printJson, printTable } from "../view/terminal.ts";
 
-function requireEmbedded({ remote }: App, command: string): void {
+export function requireEmbedded({ remote }: App, command: string): void {
   if (remote)
     throw new UsageError(
       `\`errand ${command}\` is for the embedded stack, and ERRAND_URL names another bus. Unset it.`,
@@ -86,6 +86,7 @@ export async function serve(app: App, name: ServiceName, flags: ServeFlags): Pro
       return loaded && withDefaults(loaded.config, env, {});
     },
     findHostConfig: () => app.loadConfig().then((loaded) => loaded && hostConfigOf(loaded, env)),
+    readRetention: async () => (await app.loadConfig())?.config.retention,
     onReady() {},
   });
   return 0;

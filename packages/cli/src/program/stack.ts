@@ -17,6 +17,20 @@ export function addStack(add: Add): void {
   add("ps", "list the services, with their metrics' addresses", "ps", [], async (c, app) =>
     (await import("../commands/stack.ts")).ps(app, c.optsWithGlobals()),
   );
+  add(
+    "backup <FILE>",
+    "save the home to a new file, while its runs go on",
+    "backup errand.tar.gz",
+    [],
+    async (c, app) => (await import("../commands/backup.ts")).backup(app, subject(c), c.optsWithGlobals()),
+  );
+  add(
+    "restore <FILE>",
+    "put a backup in the home's place, and keep what was there",
+    "restore errand.tar.gz",
+    [],
+    async (c, app) => (await import("../commands/backup.ts")).restore(app, subject(c), c.optsWithGlobals()),
+  );
   const serveOptions = [
     new Option("--pool <NAME>", "a worker's pool (default: the config's first)"),
     whole("--port <N>", "for metrics and health (default: a free one)", 0, 65_535),

@@ -1,6 +1,8 @@
 import type { GroupIndex, GroupOverview } from "@errand/app/watch/group-index";
 import type { RunRow } from "@errand/app/watch/run-index";
+import type { PastSpend } from "@errand/protocol";
 import { missing } from "../problems.ts";
+import { expensesOf } from "./expenses.ts";
 import { type Asked, type Page, pageOf } from "./paging.ts";
 import { dayOf, type Split, split, type Totals, totalsOf } from "./totals.ts";
 
@@ -39,7 +41,12 @@ export interface RunsView {
   today: Totals;
 }
 
-export async function runsView({ rows, isWhole }: Listing, batches: GroupIndex, asked: Asked): Promise<RunsView> {
+export async function runsView(
+  { rows, isWhole }: Listing,
+  past: PastSpend[],
+  batches: GroupIndex,
+  asked: Asked,
+): Promise<RunsView> {
   const all = asked.batch ? rows.filter(({ batch }) => batch === asked.batch) : rows;
   const groups = Map.groupBy(all.filter(filterOf(asked)), ({ id, batch }) => (asked.batch ? id : (batch ?? id)));
   const today = dayOf(Date.now());
@@ -62,7 +69,7 @@ export async function runsView({ rows, isWhole }: Listing, batches: GroupIndex, 
     running: all.filter(({ status }) => status === "running").length,
     asking: inboxCountView({ rows: all, isWhole }).asking,
     totals: split(all, totalsOf),
-    today: totalsOf(all.filter(({ replayed, startedAt }) => !replayed && startedAt.startsWith(today))),
+    today: totalsOf(expensesOf(all, asked.batch ? [] : past).filter(({ replayed, day }) => !replayed && day === today)),
   };
 }
 

@@ -10,16 +10,19 @@ export interface Totals {
   usdPerAccepted: number | null;
 }
 
-export type Billed = Pick<RunRow, "status" | "usd" | "unconfirmedUsd">;
+/** One run, or the sum of several that have been removed. */
+export type Billed = Pick<RunRow, "usd" | "unconfirmedUsd"> &
+  (Pick<RunRow, "status"> | Pick<Totals, "runs" | "accepted">);
 
-export function totalsOf(runs: Billed[]): Totals {
-  let [accepted, usd, unconfirmedUsd] = [0, 0, 0];
-  for (const run of runs) {
-    if (run.status === "accepted") accepted++;
-    usd += run.usd;
-    unconfirmedUsd += run.unconfirmedUsd;
+export function totalsOf(bills: Billed[]): Totals {
+  let [runs, accepted, usd, unconfirmedUsd] = [0, 0, 0, 0];
+  for (const bill of bills) {
+    runs += "runs" in bill ? bill.runs : 1;
+    accepted += "runs" in bill ? bill.accepted : Number(bill.status === "accepted");
+    usd += bill.usd;
+    unconfirmedUsd += bill.unconfirmedUsd;
   }
-  return { runs: runs.length, accepted, usd, unconfirmedUsd, usdPerAccepted: accepted > 0 ? usd / accepted : null };
+  return { runs, accepted, usd, unconfirmedUsd, usdPerAccepted: accepted > 0 ? usd / accepted : null };
 }
 
 /** A replay spends nothing, so its cost is never added to a real one. */
@@ -28,7 +31,7 @@ export interface Split<T> {
   replayed: T;
 }
 
-export function split<T>(rows: RunRow[], measure: (rows: RunRow[]) => T): Split<T> {
+export function split<Row extends { replayed: boolean }, T>(rows: Row[], measure: (rows: Row[]) => T): Split<T> {
   return { real: measure(rows.filter((row) => !row.replayed)), replayed: measure(rows.filter((row) => row.replayed)) };
 }
 

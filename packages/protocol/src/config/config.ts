@@ -3,6 +3,7 @@ import { Platform, Provider } from "../stored/model.ts";
 import { Name } from "../stored/model-assignments.ts";
 import { Language } from "../stored/tools.ts";
 import { isHostPattern } from "../web.ts";
+import { Retention } from "./duration.ts";
 import { GatewayConfig } from "./gateway.ts";
 import { RequestOptions } from "./request-options.ts";
 import { isBuiltInPolicy } from "./task-context.ts";
@@ -67,6 +68,7 @@ export const Config = z.strictObject({
     .strictObject({ run: z.number().nonnegative(), day: z.number().nonnegative().max(1e6) })
     .partial()
     .optional(),
+  retention: Retention.optional(),
   databases: z.record(Name, z.strictObject({ urlEnv: Variable })).optional(),
   tools: z.record(Name, ToolSource).optional(),
   web: z.strictObject({ private: z.array(PrivateAddress).optional() }).optional(),

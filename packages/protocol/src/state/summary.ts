@@ -184,6 +184,23 @@ const summarizeModels = ({ bills }: Agent): ModelSummary[] =>
     tokens: { ...tokens },
   }));
 
+export type ModelCost = Pick<ModelSummary, "model" | "usd" | "unconfirmedUsd">;
+
+/** The models that were called. In a cascade, or with a reused script, the parent's model may never be called. */
+export function costsByModel(agents: AgentSummary[]): ModelCost[] {
+  const called = agents
+    .flatMap<ModelSummary>((agent) => agent.models ?? agent)
+    .filter(({ steps, usd, unconfirmedUsd }) => steps + usd + unconfirmedUsd > 0);
+  return Array.from(
+    Map.groupBy(called, ({ model }) => model),
+    ([model, its]) => ({
+      model,
+      usd: its.reduce((sum, { usd }) => sum + usd, 0),
+      unconfirmedUsd: its.reduce((sum, { unconfirmedUsd }) => sum + unconfirmedUsd, 0),
+    }),
+  );
+}
+
 export function describeMissingService({ service, pool }: RequiredService): string {
   if (pool === undefined) return `No ${service} is running. Start one: errand serve ${service}`;
   return `The pool ${pool} has no worker. Start one: errand serve worker --pool ${pool}`;

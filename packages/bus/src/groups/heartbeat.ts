@@ -1,7 +1,8 @@
 import { hostname } from "node:os";
-import { type Bus, KeyValueStore } from "@errand/bus";
 import { STREAMS } from "@errand/protocol";
 import { z } from "zod";
+import type { Bus } from "../connection.ts";
+import { KeyValueStore } from "../key-value.ts";
 
 /** A driver that has been silent this long is taken for dead. */
 export const SILENCE_MS = 5000;
