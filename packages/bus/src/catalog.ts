@@ -3,6 +3,7 @@ import type { StoredMsg } from "@nats-io/jetstream";
 import { z } from "zod";
 import { decodeMessage, encodeMessage, parse } from "./codec.ts";
 import type { Bus } from "./connection.ts";
+import { Journal } from "./journal.ts";
 import { getMessage, listSubjects, purge } from "./streams.ts";
 
 const { index, summaries, live, asking } = STREAMS;
@@ -47,8 +48,7 @@ export class Catalog {
   async trim(before: number): Promise<void> {
     let end = 0;
     for await (const message of storedBefore(this.bus, index, before)) {
-      const run = message.string();
-      if ((await this.isLive(run)) || (await this.endedAt(run)) !== undefined) break;
+      if ((await new Journal(this.bus, message.string()).lastSequence()) > 0) break;
       end = message.seq + 1;
     }
     if (end > 0) await purge(this.bus, index, "all", { seq: end });
@@ -63,6 +63,7 @@ export class Catalog {
   async markEnded(summary: RunSummary, hasAsked: boolean): Promise<void> {
     if (summary.inbox.length > 0) await this.publish(`${asking.subject}.${summary.id}`, "");
     else if (hasAsked) await purge(this.bus, asking, summary.id);
+    await this.dropSummary(summary.id);
     await this.publish(`${summaries.subject}.${summary.id}`, await encodeMessage(this.bus, summary.id, summary));
     await this.unmark(summary.id);
   }
@@ -122,6 +123,16 @@ export class Catalog {
   /** The runs that have a summary. */
   summarized(): Promise<string[]> {
     return listSubjects(this.bus, summaries, summaries.subject);
+  }
+
+  /**
+   * NATS 2.15 keeps no record of a message that a newer one has pushed out. If the run were removed, a crash would bring
+   * such a summary back, so a summary is purged before it is replaced. The live mark covers the gap.
+   */
+  private async dropSummary(run: string): Promise<void> {
+    if ((await this.endedAt(run)) === undefined) return;
+    if (!(await this.isLive(run))) await this.markLive(run);
+    await purge(this.bus, summaries, run);
   }
 
   private async open(message: StoredMsg): Promise<RunSummary | undefined> {

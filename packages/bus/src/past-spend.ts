@@ -1,6 +1,7 @@
 import { costsByModel, PastSpend, type RunSummary, type Spend, STREAMS, toNanos } from "@errand/protocol";
 import { Catalog } from "./catalog.ts";
 import type { Bus } from "./connection.ts";
+import { Journal } from "./journal.ts";
 import { KeyValueStore } from "./key-value.ts";
 
 const PREFIX = "past spend";
@@ -25,10 +26,10 @@ export async function keepSpend(bus: Bus, run: RunSummary): Promise<void> {
 
   const blank: PastSpend = { version: 1, day, task, replayed, total: NOTHING, models: [], counted: [] };
   await storeOn(bus).change([PREFIX, day, task, `${replayed}`], blank, async (kept) => {
-    // A run leaves `counted` only once its summary has gone, so a run with no summary has been counted.
+    // A run is counted before its journal goes, and leaves `counted` only after that.
     if (kept.counted.some((one) => one.id === id && one.startedAt === startedAt)) return undefined;
-    const [isDue, ...listed] = await Promise.all([run, ...kept.counted].map((one) => isListed(one.id)));
-    if (!isDue) return undefined;
+    if ((await new Journal(bus, id).lastSequence()) === 0) return undefined;
+    const listed = await Promise.all(kept.counted.map((one) => isListed(one.id)));
     const models = new Map(kept.models.map((share) => [share.model, share]));
     for (const { model, ...cost } of costsByModel(run.agents))
       models.set(model, { model, ...add(models.get(model) ?? NOTHING, cost) });

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Bus, Catalog, detachedGroups, Group, type ServiceContext } from "@errand/bus";
+import { type Bus, Catalog, detachedGroups, Group, Journal, type ServiceContext } from "@errand/bus";
 import { messageOf, millisecondsOf, type RunSummary } from "@errand/protocol";
 import pMap from "p-map";
 import { type RemoveRun, summaryOf } from "./removal.ts";
@@ -105,10 +105,9 @@ async function expiredRunsOf(group: Group, before: number): Promise<string[] | u
 
 async function ageOf(bus: Bus, run: string, before: number): Promise<"absent" | "current" | "expired"> {
   const catalog = new Catalog(bus);
-  // The order matters, since a run that ends gets its summary before it stops being live.
   if (await catalog.isLive(run)) return "current";
   const endedAt = await catalog.endedAt(run);
-  if (endedAt === undefined) return "absent";
+  if (endedAt === undefined) return (await new Journal(bus, run).lastSequence()) > 0 ? "current" : "absent";
   const summary = endedAt < before ? await summaryOf(bus, run) : undefined;
   return summary && !waits(summary) ? "expired" : "current";
 }
