@@ -72,7 +72,7 @@ test("old runs go, except those that a person or a driver will take further, and
 
   // This is what a removal leaves when it is cut off after counting the run.
   const summary = await new Catalog(bus).summary(mounted.id);
-  await keepSpend(guards, summary);
+  await keepSpend(guards, [summary]);
   const { heartbeat } = await Group.open(bus, driven[0].batch);
   await heartbeat.beat(process.pid, 3600_000);
   writeFiles(folder, {
@@ -91,7 +91,7 @@ test("old runs go, except those that a person or a driver will take further, and
   expect((await errand("resume", driven[0].batch)).stdout).toContain("2 removed");
 
   // A slow guard may count a run that another has removed by then.
-  await keepSpend(guards, summary);
+  await keepSpend(guards, [summary]);
   await new Catalog(guards).trim(Date.now());
   expect(idsOf(await Array.fromAsync(listRuns(bus)))).toEqual(idsOf(asking));
   const byName = (view: string) =>

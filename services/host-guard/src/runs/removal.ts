@@ -36,8 +36,8 @@ export function runRemover(bus: Bus, actors: RunActors): RemoveRun {
   const catalog = new Catalog(bus);
   const removing = singleFlight<Answer<"remove">>();
   const inTurn = pLimit(1);
-  /** Runs of one day share a record, and would only make each other's writes fail. */
   const countInTurn = pLimit(1);
+  const uncounted = new Set<RunSummary>();
   let peakBytes = 0;
 
   /**
@@ -65,7 +65,7 @@ export function runRemover(bus: Bus, actors: RunActors): RemoveRun {
     peakBytes = Math.max(peakBytes, bytes);
     if (isOver) {
       const summary = await summaryOf(bus, id);
-      if (summary) await countInTurn(keepSpend, bus, summary);
+      if (summary) await count(summary);
       await eraseJournal(bus, id);
       // The run's actor finishes what it was writing, such as a late cost, and then finds that the run has gone.
       await actors.adopt(id);
@@ -73,6 +73,17 @@ export function runRemover(bus: Bus, actors: RunActors): RemoveRun {
     }
     if (compact) await inTurn(compactIfItPays);
     return isOver ? "done" : "running";
+  }
+
+  /** Runs of one day share a record, so all the runs that are waiting are counted in one write. */
+  async function count(summary: RunSummary): Promise<void> {
+    uncounted.add(summary);
+    await countInTurn(async () => {
+      if (!uncounted.has(summary)) return;
+      const runs = [...uncounted];
+      await keepSpend(bus, runs).finally(() => uncounted.delete(summary));
+      for (const run of runs) uncounted.delete(run);
+    });
   }
 
   async function compactIfItPays(): Promise<void> {
