@@ -59,19 +59,39 @@ const OVER = [
   "The caretaker saw to it, and the problem is a thing of the past.",
 ];
 
+const OPENINGS = [
+  "",
+  "By phone, ",
+  "From the night porter, ",
+  "On inspection ",
+  "Flat says ",
+  "As told at the desk, ",
+  "By email, ",
+];
+const JOINS = [", and ", "; ", " - ", ": ", " (update) "];
+
 let state = 2026;
 function pick(items) {
   state = (state * 48_271) % (2 ** 31 - 1);
   return items[state % items.length];
 }
 
+const lower = (text) => text[0].toLowerCase() + text.slice(1);
+const noteOf = (trouble, outcome) => `${pick(OPENINGS)}${lower(trouble.slice(0, -1))}${pick(JOINS)}${lower(outcome)}`;
+const NOTES = [...WATER, ...OTHER].flatMap((trouble) =>
+  [...OPEN, ...OVER].map((outcome) => ({
+    note: noteOf(trouble, outcome),
+    isCounted: WATER.includes(trouble) && OPEN.includes(outcome),
+  })),
+);
+
 const counts = new Map(BUILDINGS.map((building) => [building, 0]));
 let log = "";
 for (let number = 1; log.length < BYTES; number++) {
-  const [building, trouble, outcome] = [pick(BUILDINGS), pick([...WATER, ...OTHER]), pick([...OPEN, ...OVER])];
-  if (WATER.includes(trouble) && OPEN.includes(outcome)) counts.set(building, counts.get(building) + 1);
+  const [building, { note, isCounted }] = [pick(BUILDINGS), pick(NOTES)];
+  if (isCounted) counts.set(building, counts.get(building) + 1);
   const time = new Date(Date.UTC(2020, 0, 1) + number * 90 * 60_000).toISOString().slice(0, 16);
-  log += `${number} | ${time} | ${building} | ${trouble} ${outcome}\n`;
+  log += `${number} | ${time} | ${building} | ${note}\n`;
 }
 
 const expected = Array.from(counts, ([building, entries]) => ({ building, entries }));

@@ -6,7 +6,7 @@ goal: >-
   Judge each entry by its own note alone. The notes use no fixed terms, so they must be read.
 instructions: >-
   The log is far too long for your context, and so are its notes, so print only small samples.
-  Have llm() read the notes, some dozens to a call, and have no note read twice.
+  Do not judge the notes yourself: have llm() read each distinct note whole, some dozens to a call, and only once.
 strategy: recursive
 inputs: [log.txt]
 output:

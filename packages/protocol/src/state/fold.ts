@@ -203,6 +203,7 @@ function foldAgent(run: Run, agent: Agent, event: AgentEvent, at: number): void 
       break;
     case "model.replied":
       agent.steps++;
+      agent.entriesAtReply = agent.entries;
       billOf(agent, agent.model).steps++;
       agent.openCalls = event.reply.calls.map((call) => call.name);
       agent.delegations.clear();
@@ -343,6 +344,7 @@ function addAgent(run: Run, event: EventOf<"agent.created">): void {
     written: new Set(),
     entries: 0,
     commits: [],
+    entriesAtReply: 0,
     steps: 0,
     keptSteps: 0,
     needsPrompt: false,

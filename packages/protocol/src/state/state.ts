@@ -190,6 +190,8 @@ export interface Agent {
   /** The length of the agent's transcript, and the sequences of the commits that hold it. */
   entries: number;
   commits: number[];
+  /** The length of the transcript up to and with its last reply. */
+  entriesAtReply: number;
   steps: number;
   /** How many of the steps were kept from another run. They count towards no limit. */
   keptSteps: number;

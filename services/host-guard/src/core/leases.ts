@@ -114,6 +114,8 @@ export const ownsLease = (agent: Agent, epoch: number): boolean => agent.phase =
 export function* admit(run: Run, command: UnderLease, tool?: ToolName | RecursiveTool): Decision<Agent | undefined> {
   const agent = agentOf(run, command.agent);
   if (!ownsLease(agent, command.epoch)) return undefined;
+  // A repeat that arrives after the next reply would look new, since a reply clears the keys of the calls before it.
+  if (command.from + command.notes.length < agent.entriesAtReply) return undefined;
   if (tool && !agent.tools.includes(tool)) throw new Forbidden(`${agent.id} was not granted ${tool}.`);
   if (command.from > agent.entries) throw new Forbidden(`The transcript of ${agent.id} would have a gap.`);
   const notes = command.notes.slice(agent.entries - command.from);
