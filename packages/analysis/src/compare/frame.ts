@@ -1,8 +1,8 @@
 import { oneLine } from "@errand/protocol";
 import * as Plot from "@observablehq/plot";
+import stringWidth from "fast-string-width";
 import { html, raw } from "hono/html";
 import { parseHTML } from "linkedom";
-import stringWidth from "string-width";
 
 const WIDTH = 760;
 const FONT_SIZE = 13;

@@ -26,7 +26,7 @@ interface Figures {
 
 /** On stderr: a bar for a terminal, and for anything else a line now and then. */
 export class GroupProgress implements Disposable {
-  private readonly draw = process.stderr.isTTY && process.env.TERM !== "dumb" ? liveArea() : undefined;
+  private readonly draw = liveArea();
   private readonly timer = setInterval(() => this.show(), this.draw ? FRAME_MS : LINE_EVERY_MS);
   private readonly began = Date.now();
   private readonly driver: Driver;

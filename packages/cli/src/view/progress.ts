@@ -21,9 +21,9 @@ import {
   summarizeRows,
   toUsd,
 } from "@errand/protocol";
-import stringWidth from "string-width";
+import stringWidth from "fast-string-width";
 import wrapAnsi from "wrap-ansi";
-import { liveArea } from "./live-area.ts";
+import { type LiveArea, liveArea } from "./live-area.ts";
 import { paint, table, tell } from "./terminal.ts";
 
 const FRAME_MS = 100;
@@ -37,9 +37,8 @@ export interface Progress extends Disposable {
 
 /** On stderr: a live tree for a terminal, and plain lines for anything else. */
 export function showProgress(run: Run, drafts: Drafts): Progress {
-  return process.stderr.isTTY && process.env.TERM !== "dumb" && !run.plan.stepwise
-    ? liveTree(run, drafts)
-    : plainLines(run);
+  const draw = run.plan.stepwise ? undefined : liveArea();
+  return draw ? liveTree(run, drafts, draw) : plainLines(run);
 }
 
 function plainLines(run: Run): Progress {
@@ -77,8 +76,7 @@ function rowsLines(run: Run): (event: Event) => string | undefined {
   };
 }
 
-function liveTree(run: Run, drafts: Drafts): Progress {
-  const draw = liveArea();
+function liveTree(run: Run, drafts: Drafts, draw: LiveArea): Progress {
   const lastCalls = new Map<string, string>();
   let isPaused = false;
   const timer = setInterval(() => {

@@ -1,6 +1,6 @@
 import { styleText } from "node:util";
 import { inert } from "@errand/protocol";
-import stringWidth from "string-width";
+import stringWidth from "fast-string-width";
 
 /** Only one style is applied at a time, since Node 22.13 colours a pipe too when it is given a list. */
 type Style = "bold" | "dim" | "red" | "green" | "yellow" | "cyan";
