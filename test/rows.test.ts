@@ -137,6 +137,9 @@ describe("a table", () => {
     });
     const { json } = await run();
     expect(json.warnings).toEqual([expect.stringContaining("the answer's is called kind_2")]);
+    expect((await errand("result", json.id, "--format", "csv")).stdout).toMatch(
+      /^id,row,,note,kind,kind_2\n007,=1\+1,/,
+    );
     expect(sent("cheap")[0].first.split(/[\n\u2028]/)).toHaveLength(1);
     expect(rowsIn(sent("cheap")[0])).toMatchObject([{ row: 1, row_2: "=1+1" }]);
     expect((await errand("result", json.id)).stdout).toBe(
@@ -208,6 +211,10 @@ describe("an audit", () => {
       "With 95% confidence, the table agrees with the strong model on kind in at least 90% of its rows. " +
         "In a random sample, 50 of 50 agreed.",
     );
+    const same = (await run("--parent-model", "cheap")).json;
+    expect(same.assurance.unproven).toContain(
+      "A model audited its own answers, which shows only that it is consistent.",
+    );
     expect(sent("strong")[0].system).toBe(sent("cheap")[0].system);
     expect(sent("strong")[0].first).not.toMatch(/odd|even/);
     expect((await run("--replay", "recording.json")).json).toMatchObject({ rows: json.rows, warnings: [] });
@@ -228,6 +235,14 @@ describe("an audit", () => {
     expect(listed).toHaveLength(100 - wrong.length);
     expect(listed[0]).toMatchObject({ field: "kind", cheap: "odd", strong: "even" });
     expect(json.rows.audit.disagreed).toBe(listed.length);
+  });
+
+  test("stops, and blames no row, if the strong model refuses every request", async () => {
+    const { run, sent } = await audited((request) =>
+      request.model === "strong" ? { status: 400 } : answering(kindOf)(request),
+    );
+    expect((await run()).json).toMatchObject({ status: "stopped", reason: "provider", rows: { done: 400 } });
+    expect(sent("strong").length).toBeLessThanOrEqual(52);
   });
 
   test("fails if the strong model leaves too many rows unanswered", async () => {

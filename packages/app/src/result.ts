@@ -54,12 +54,15 @@ export async function readRecords(run: RunHandle, judge: Judge): Promise<unknown
 
 /** The records of the accepted output, as a file of some format. */
 export async function convertOutput(run: RunHandle, judge: Judge, format: ResultFormat): Promise<Uint8Array> {
-  const { output } = run.state.plan;
+  const { output, rows } = run.state.plan;
   if (run.state.ended?.ending.status !== "accepted" || !output)
     throw new UsageError(`Run ${run.id} has no accepted output, so it has no records.`);
   const records = await readRecords(run, judge);
   if (!records) throw new UsageError(`${output.file} holds no records, so it cannot be converted to ${format}.`);
-  return (await import("@errand/checks")).writeRecords(records, format, { schema: output.schema });
+  return (await import("@errand/checks")).writeRecords(records, format, {
+    schema: output.schema,
+    given: rows?.columns,
+  });
 }
 
 export function requireSources(output: Output | undefined): asserts output {

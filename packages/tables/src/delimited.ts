@@ -42,7 +42,7 @@ export function parseTable(
   const text = verbatim ? rest : rest.replace(/\r\n?/g, "\n");
   const delimiter = declared?.[1] ?? likeliestDelimiter(text, tabs, known);
   // In a file that was typed with a space after each delimiter, the spaces are no part of the cells.
-  const trim = !verbatim || /^.*/.exec(text)?.[0].includes(`${delimiter} `);
+  const trim = !verbatim || isSpaced(/^.*/.exec(text)?.[0] ?? "", delimiter);
   try {
     const rows = parseRows(text, { delimiter, trim, to: recordsMax && recordsMax + TITLE_ROWS_MAX + 2 });
     return { delimiter, titles: rows.splice(0, headerIndex(rows.slice(0, SAMPLE_ROWS), known)), rows };
@@ -50,6 +50,11 @@ export function parseTable(
     if (!(error instanceof CsvError)) throw error;
     throw new Unreadable(`${error.message}. Put a cell in double quotes, and double each quote inside it.`);
   }
+}
+
+function isSpaced(header: string, delimiter: string): boolean {
+  const [, ...rest] = header.replace(/"[^"]*"/g, "").split(delimiter);
+  return rest.length > 0 && rest.every((cell) => cell.startsWith(" "));
 }
 
 function parseRows(text: string, options: Options): Row[] {
@@ -102,6 +107,9 @@ export function headerIndex(rows: Row[], known: string[]): number {
   if (most > 0) return matches.indexOf(most);
 
   const first = top.findIndex(isWide);
+  // A data frame is saved with no name for its index, which is its first column.
+  const [above = [], next = []] = [top[first - 1]?.cells, top[first]?.cells];
+  if (above[0] === "" && above[1] && /^\d+$/.test(next[0] ?? "")) return first - 1;
   const header = top[first];
   if (!header || filled(header).every((cell) => /^[-\d.,]+$/.test(cell))) return 0;
   const below = rows.slice(first + 1);

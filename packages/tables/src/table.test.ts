@@ -28,6 +28,11 @@ test("a cell keeps its spaces and line breaks, and a short row is filled up", ()
   ]);
 });
 
+test("a data frame's index is a column, and a comma in a quoted name does not trim the cells", () => {
+  expect(readTable("t.csv", ",text\n0,hello\n1,world\n").rows.map(({ text }) => text)).toEqual(["hello", "world"]);
+  expect(readTable("t.csv", 'id,"Last, first"\n1, x \n').rows).toEqual([{ id: "1", "Last, first": " x " }]);
+});
+
 test("a single column is not split at its commas", () => {
   const text = "text\nHello, world\nYes, and no\nThanks\n";
   expect(readTable("t.csv", text).rows.map((row) => row.text)).toEqual(["Hello, world", "Yes, and no", "Thanks"]);

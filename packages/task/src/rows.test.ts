@@ -36,6 +36,12 @@ test("a table can be replaced like any input, and a column is found whatever its
   expect(rows).toMatchObject({ total: 1, columns: [{ shownAs: undefined }, { shownAs: "TEXT" }], warnings: [] });
 });
 
+test("a cell that a workbook cannot hold is refused before any row is asked", async () => {
+  const flags = given({ "t.csv": { content: `text\na\n${"b".repeat(40_000)}` } });
+  await expect(load({ output: { file: "o.xlsx" } }, flags)).rejects.toThrow(/row 2 has a cell of over 32,767/);
+  expect((await load({}, flags)).total).toBe(2);
+});
+
 test("an input that no model will see gets a warning", async () => {
   expect((await load({ inputs: ["e"] })).warnings).toEqual([expect.stringContaining("no model sees e/c.txt")]);
 });

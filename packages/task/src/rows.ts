@@ -1,11 +1,13 @@
 // Resolves a task's `rows`: its table, the columns that a model sees, and the standard for the joined table.
 import {
+  CELL_LENGTH_MAX,
   type Check,
   clip,
   count,
   type FileData,
   isObject,
   isRecognised,
+  isWorkbook,
   type KeyPath,
   type LocalBlobs,
   nearest,
@@ -94,6 +96,16 @@ export async function readRows(
   if (table.rows.length > ROWS_MAX || Buffer.byteLength(text) > TABLE_MB_MAX * 2 ** 20) {
     const limit = `${count(ROWS_MAX, "row")} and ${TABLE_MB_MAX} MB as JSON`;
     throw refuse(["rows", "from"], `a table may have ${limit}. Split it, and run the parts with --each.`);
+  }
+  const isTooLong = (cell: unknown): boolean =>
+    (typeof cell === "object" ? JSON.stringify(cell) : `${cell}`).length > CELL_LENGTH_MAX;
+  const tooLong = isWorkbook(output.file) ? table.rows.findIndex((row) => Object.values(row).some(isTooLong)) : -1;
+  if (tooLong >= 0) {
+    const most = count(CELL_LENGTH_MAX, "character");
+    throw refuse(
+      ["output", "file"],
+      `row ${tooLong + 1} has a cell of over ${most}, which no workbook can hold. Use .csv.`,
+    );
   }
   const columns = columnsOf(table, known, (message) => refuse(["rows", "columns"], `${only} ${message}`));
   const fields = fieldsOf(schema, table.columns);

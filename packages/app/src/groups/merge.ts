@@ -48,8 +48,10 @@ export class MergedTable {
     const { app, path, accepted } = this;
     if (accepted.length === 0) return;
     try {
-      const schema = accepted[0]?.run.state.plan.output?.schema;
-      const content = await writeRecords(await this.rows(), this.format, { schema, columns: [COLUMN] });
+      const { output, rows } = accepted[0]?.run.state.plan ?? {};
+      const given = rows && [{ name: COLUMN, header: COLUMN }, ...rows.columns.filter(({ name }) => name !== COLUMN)];
+      const options = { schema: output?.schema, ...(given ? { given } : { columns: [COLUMN] }) };
+      const content = await writeRecords(await this.rows(), this.format, options);
       mkdirSync(dirname(path), { recursive: true });
       writeFileSync(path, content);
     } catch (cause) {

@@ -38,8 +38,9 @@ export function tallyOf({ id, ...outcome }: ItemState): string {
   return id || outcome.status === "failed" ? outcome.status : "not started";
 }
 
+/** A run whose rows failed has met no limit, and a plain resume asks for those rows again. */
 export const isAtOwnLimit = ({ status, reason }: ItemStatus): boolean =>
-  status === "rejected" || (status === "stopped" && OWN_LIMITS.includes(reason ?? ""));
+  (status === "rejected" && reason !== "rows") || (status === "stopped" && OWN_LIMITS.includes(reason ?? ""));
 
 /** Whether a driver has anything to do for this item. */
 export function goesOn({ halt, limits, work }: Batch, result: ItemState): boolean {
@@ -47,7 +48,7 @@ export function goesOn({ halt, limits, work }: Batch, result: ItemState): boolea
   if (isRemoved(result)) return false;
   // A stage's limits may also have been raised in its own task, or by the pipeline's budget.
   if (isAtOwnLimit(result)) return limits.length > 0 || work.kind === "pipeline";
-  return result.id === null || result.status === "running" || result.status === "stopped";
+  return result.id === null || ["running", "stopped", "rejected"].includes(result.status);
 }
 
 export const resultOf = ({ name }: GroupItem, { id, ...summary }: RunSummary): ItemResult => ({

@@ -1,4 +1,5 @@
 import {
+  CELL_LENGTH_MAX,
   count,
   type FileData,
   isLongNumber,
@@ -17,7 +18,6 @@ import type { Cell } from "./workbook.ts";
 
 const SHEET_ROWS_MAX = 1_048_576;
 const SHEET_COLUMNS_MAX = 16_384;
-const CELL_LENGTH_MAX = 32_767;
 
 export interface TableOptions {
   /** Of one record, or of their list. Its fields come first, and its `format: date` fields are a workbook's dates. */

@@ -1,9 +1,18 @@
 // Finds each row's answer in what a model gave for its chunk, and holds that answer to the schema and to its own row.
-import { clip, type Output, parseExactly, type Rows, rowGroundedFields, shownCells } from "@errand/protocol";
+import {
+  clip,
+  isWorkbook,
+  type Output,
+  parseExactly,
+  type Rows,
+  rowGroundedFields,
+  shownCells,
+} from "@errand/protocol";
 import { claimsOf, Grounding } from "../grounding/grounded.ts";
 import { Problems, Unreadable } from "../problems.ts";
 import type { TextFile } from "../records/format.ts";
 import { parseJson } from "../records/json.ts";
+import { sheetProblems } from "../records/write.ts";
 import { loadSchema } from "../schema/schema.ts";
 import { isObject } from "../values.ts";
 
@@ -33,6 +42,7 @@ export async function answerChecker(table: Table): Promise<(row: number, answer:
     const problems = new Problems();
     schema.check({ value: [answer], records: [answer] }, true, problems);
     if (grounded.length > 0) new Grounding(claimsOf([answer], grounded), [sourceOf(table, row)]).report(problems);
+    for (const problem of isWorkbook(table.output.file) ? sheetProblems([answer]) : []) problems.add(problem);
     if (problems.empty) return undefined;
     const own = table.plan.shared ? "the file" : "the row";
     const lines = problems

@@ -13,7 +13,12 @@ const list = (names: string[]): string => new Intl.ListFormat("en-GB").format(na
 const are = (names: string[]): string => `${list(names)} ${names.length === 1 ? "is" : "are"}`;
 
 /** `audit` is absent where none was made. `auditors` are named where another model stood in for the strong model. */
-type Shown = Coverage & { records: number | null; audit?: RowsSummary["audit"]; auditors?: string[] };
+type Shown = Coverage & {
+  records: number | null;
+  audit?: RowsSummary["audit"];
+  auditors?: string[];
+  isSelfAudited?: boolean;
+};
 
 const percent = (share: number): string => `${Number((100 * share).toFixed(4))}%`;
 
@@ -52,7 +57,7 @@ const isExactCount = (check: Check): boolean =>
 
 function partOf(
   check: Check,
-  { unplacedFields = [], mayBeIncomplete, audit, auditors }: Shown,
+  { unplacedFields = [], mayBeIncomplete, audit, auditors, isSelfAudited }: Shown,
   all: Check[],
 ): Partial<Assurance> {
   switch (check.kind) {
@@ -98,6 +103,7 @@ function partOf(
       return {
         proven: [`With ${percent(check.confidence)} confidence, ${claim}.${sample}`],
         unproven: [
+          ...(isSelfAudited ? ["A model audited its own answers, which shows only that it is consistent."] : []),
           ...(auditors ? ["The strong model changed during the run, so agreement with the first is not shown."] : []),
           "Agreement is not truth: the strong model can be wrong too.",
         ],

@@ -20,7 +20,9 @@ export function modelsFor({ plan }: Run, agent: Agent, isSummary: unknown): Mode
   const models = withFallbacks((isSummary ? summarizerIn(plan, agent) : undefined) ?? own);
   // A model that audited its own answers would prove nothing.
   const audited = rows && agent.role === "row" && !pooled && output && auditOf(output) && lineup.pools[0]?.model;
-  return audited ? models.filter((model, index) => index === 0 || model.model !== audited.model) : models;
+  const isAudited = ({ model }: Model): boolean =>
+    !!audited && withFallbacks(audited).some((one) => one.model === model);
+  return models.filter((model, index) => index === 0 || !isAudited(model));
 }
 
 /** The model that an attempt went to. An attempt's id is `AGENT/EPOCH/COUNT`. */
@@ -57,8 +59,18 @@ export function billOf({ bills }: Agent, model: Model): ModelBill {
 }
 
 /** The models that answered in the strong model's place in a table, unless that was only the run's first parent model. */
-export function auditorsOf({ agents, firstParentModel }: Run): string[] | undefined {
-  const strong = agents.values().filter(({ role, pool }) => role === "row" && pool === undefined);
-  const names = new Set(strong.flatMap(({ bills }) => [...bills].flatMap(([name, { steps }]) => (steps ? name : []))));
-  return names.values().some((name) => name !== modelName(firstParentModel)) ? [...names] : undefined;
+export function auditorsOf(run: Run): string[] | undefined {
+  const names = rowModelsOf(run, false);
+  return names.values().some((name) => name !== modelName(run.firstParentModel)) ? [...names] : undefined;
+}
+
+/** Whether a model has audited answers of its own, as when the parent and the workers are given the same model. */
+export function isSelfAudited(run: Run): boolean {
+  const audited = rowModelsOf(run, true);
+  return [...rowModelsOf(run, false)].some((name) => audited.has(name));
+}
+
+function rowModelsOf({ agents }: Run, isPooled: boolean): Set<string> {
+  const askers = agents.values().filter(({ role, pool }) => role === "row" && (pool !== undefined) === isPooled);
+  return new Set(askers.flatMap(({ bills }) => [...bills].flatMap(([name, { steps }]) => (steps ? name : []))));
 }

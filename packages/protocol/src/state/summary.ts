@@ -10,7 +10,7 @@ import { count } from "../text.ts";
 import { Assurance, assuranceOf } from "./assurance.ts";
 import { ContextSummary, summarizeContext } from "./context-state.ts";
 import { inboxOf } from "./external-state.ts";
-import { auditorsOf } from "./model-state.ts";
+import { auditorsOf, isSelfAudited } from "./model-state.ts";
 import { summarizeRows } from "./rows-state.ts";
 import { type Agent, activeMs, agentOf, contextOf, publicRoleOf, ROOT_AGENT, type Run } from "./state.ts";
 
@@ -114,7 +114,14 @@ export function summarize(run: Run, now: number): RunSummary {
     ],
     assurance:
       ending?.status === "accepted" && plan.output
-        ? assuranceOf(plan.output, { ...ending, audit: rows?.audit, auditors: rows && auditorsOf(run) }, plan.rows)
+        ? assuranceOf(
+            plan.output,
+            {
+              ...ending,
+              ...(rows && { audit: rows.audit, auditors: auditorsOf(run), isSelfAudited: isSelfAudited(run) }),
+            },
+            plan.rows,
+          )
         : { proven: [], unproven: ending?.status === "unchecked" ? ["Nothing was checked."] : [] },
     inbox: inboxOf(run),
     agents: [...summarizeAgents(run), ...summarizeLlmCalls(run)],

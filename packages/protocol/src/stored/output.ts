@@ -103,6 +103,9 @@ export const draftOf = (file: string): string => (isWorkbook(file) ? file.replac
 export const hasBinaryName = (file: string): boolean =>
   /\.(od[stp]|docx?|pptx?|pdf|zip|t?gz|parquet|sqlite|db|png|jpe?g|gif|webp|wasm)$/i.test(file);
 
+/** The characters that a workbook's cell can hold. */
+export const CELL_LENGTH_MAX = 32_767;
+
 /** What an output that passed lacks, unless the task explicitly allows the gap. */
 export const Emptiness = z.object({
   emptyOutput: z.boolean().optional(),

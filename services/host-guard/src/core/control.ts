@@ -11,7 +11,7 @@ import {
 } from "@errand/protocol";
 import type { Decision } from "./decision.ts";
 import { hasEffectInDoubt } from "./effects.ts";
-import { end, finishWindingDown, halt, stop, stopIfAsked, wake } from "./lifecycle.ts";
+import { end, finishWindingDown, halt, stop, stopIfAsked, wake, windDown } from "./lifecycle.ts";
 
 /** Does nothing to a run that is running or final, or that would only be rejected again. */
 export function* resume(run: Run, terms: Omit<EventOf<"run.resumed">, "type">): Decision<"done"> {
@@ -66,11 +66,9 @@ export function* keepTime(run: Run, now: number, agents: Iterable<Agent> = run.a
   if (run.ended || run.committing) return;
   const elapsedMs = activeMs(run, now);
   if (elapsedMs >= run.limits.timeMs) {
-    return yield* stop(
-      run,
-      { reason: "time", detail: `It reached its time limit of ${run.limits.timeMs / 1000}s.` },
-      now,
-    );
+    const detail = `It reached its time limit of ${run.limits.timeMs / 1000}s.`;
+    // A table has many short calls in flight, whose answers a resume would pay for again.
+    return yield* (run.plan.rows ? windDown : stop)(run, { reason: "time", detail }, now);
   }
   for (const agent of agents) {
     yield* stopIfAsked(run, agent);

@@ -79,6 +79,6 @@ export function* fail(run: Run, id: string, attempt: Attempt, failure: Failure, 
   const detail = `${modelName(model)} ${said}${fix}`;
   const why = { reason: "provider", detail } as const;
   // Every other agent would fail too, so the run stops. The exception is a cascade, whose parent has another model.
-  const isShared = agent.role === "row" ? !isAboutTheChunk(run, failure) : cannotSpend && agent.role !== "first-tier";
+  const isShared = agent.role === "row" ? !isAboutTheChunk(agent, failure) : cannotSpend && agent.role !== "first-tier";
   yield* isShared ? windDown(run, why, now) : halt(run, agent, why, now);
 }

@@ -16,7 +16,7 @@ import type { Decision } from "./decision.ts";
 const UNFINISHED_MAX = 1024;
 /** A table's worker needs one reply, and may mend a call that could not be read. */
 const TABLE_STEPS = 3;
-/** If so many chunks are refused before any is answered, the fault is not in their rows. */
+/** If a model refuses so many chunks before it answers any, the fault is not in their rows. */
 const REFUSED_CHUNKS_MAX = 8;
 const WITHHELD: ToolName[] = ["submit", "check", "delegate"];
 
@@ -47,7 +47,11 @@ export function* advanceRound(run: Run, root: Agent): Decision {
 }
 
 /** Whether other chunks can fare better. If not, asking these rows again would only move their cost to the strong model. */
-export function isAboutTheChunk({ rows: { round, answered } }: Run, { kind, isInvalid }: Failure): boolean {
+export function isAboutTheChunk({ parent, model }: Agent, { kind, isInvalid }: Failure): boolean {
   if (!isInvalid) return ["truncated", "malformed", "overflow", "refusal"].includes(kind);
-  return round?.purpose !== "first" || answered > 0 || round.results.filter(Boolean).length < REFUSED_CHUNKS_MAX;
+  const agents = parent?.children ?? [];
+  if (agents.findLast((other) => other.model === model && other.steps > 0)) return true;
+  return (
+    agents.filter((other) => other.model === model && other.failures.includes("fatal")).length < REFUSED_CHUNKS_MAX
+  );
 }
