@@ -1,5 +1,7 @@
 import { once } from "node:events";
+import { writeFileSync } from "node:fs";
 import { createServer } from "node:net";
+import { join } from "node:path";
 import { Validator } from "@cfworker/json-schema";
 import { validate } from "@hyperjump/json-schema/openapi-3-1";
 import { expect, onTestFinished, test } from "vitest";
@@ -152,8 +154,14 @@ test("a request that is wrong, too large or too frequent gets a problem, and sta
   const { shop, bank, url, server } = await gateway({
     bank: { tasks: [], requestsPerMinute: 2 },
     api: { maxBodyMb: 0.01 },
-    config: { tasks: { job: ".", leaky: "leaky" } },
-    files: { "leaky/task.yaml": { goal: "Do it.", inputs: ["notes.txt"] }, "leaky/notes.txt": TOKENS.BANK_TOKEN },
+    config: { tasks: { job: ".", leaky: "leaky", crm: "crm" }, tools: { crm: { command: "crm-server" } } },
+    env: { CRM_TOKEN: "crm-0123456789abcdef" },
+    files: {
+      "leaky/task.yaml": { goal: "Do it.", inputs: ["notes.txt"] },
+      "leaky/notes.txt": TOKENS.BANK_TOKEN,
+      "crm/task.yaml": { goal: "Do it.", inputs: ["notes.txt"] },
+      "crm/notes.txt": "crm-0123456789abcdef",
+    },
   });
   const start = (body) => shop.post("/v1/runs", { task: "job", ...body });
   for (const [answer, status, detail] of [
@@ -165,6 +173,7 @@ test("a request that is wrong, too large or too frequent gets a problem, and sta
     [start({ inputs: { "../a": { content: "" } } }), 400, /cannot be an input's name/],
     [start({ inputs: { a: { base64: "?" } } }), 400, /not base64/],
     [start({ task: "leaky" }), 400, /notes.txt holds the value of a token/],
+    [start({ task: "crm" }), 400, /notes.txt holds the value of CRM_TOKEN/],
     [start({ parentModel: "cheap" }), 400, /parentModel: unknown key/],
     [start({ limits: { usd: 1.01 } }), 400, /limits.usd: the task allows at most 1\./],
     [start({ limits: { time: "31m" } }), 400, /at most 1800s/],
@@ -236,7 +245,7 @@ test("tokens share no key and no memory, and a lowered limit can be raised as fa
 
 test("a follow-up is its token's own, and its events and its trace hold nothing of the earlier run", async () => {
   const collector = await startReceiver();
-  const { shop, bank, sent } = await gateway({
+  const { shop, bank, sent, folder } = await gateway({
     script: steps({ strong: [ANSWER, [call("write_file", { path: "out.json", content: "[2]" }), call("submit")]] }),
     env: { OTEL_EXPORTER_OTLP_ENDPOINT: collector.url },
   });
@@ -244,6 +253,8 @@ test("a follow-up is its token's own, and its events and its trace hold nothing 
   const next = (who, more) =>
     who.post(`/v1/runs/${id}/continue`, { text: "Double it.", ...more }, { "idempotency-key": "next" });
   expect([(await next(bank)).status, (await next(shop, { limits: { usd: 2 } })).status]).toEqual([404, 400]);
+  const lowered = { name: "job", goal: "Do it.", ...ANSWER_TASK, limits: { steps: 7 } };
+  writeFileSync(join(folder, "task.yaml"), JSON.stringify(lowered));
   const more = { inputs: { "a.txt": { content: "2" } }, limits: { usd: 0.5 } };
   const { status, json: run } = await next(shop, more);
   expect([status, run]).toMatchObject([202, { caller: "shop", from: { run: id, step: 1 } }]);
@@ -258,7 +269,7 @@ test("a follow-up is its token's own, and its events and its trace hold nothing 
   expect((await shop.get(`/v1/runs/${run.id}/output`)).text).toBe("[2]");
   expect(sent("strong")[1]).toMatchObject({
     last: expect.stringContaining("Double it."),
-    advice: expect.stringContaining("$0.50"),
+    advice: expect.stringContaining("7 replies, $0.50"),
   });
   const spans = () =>
     collector.requests

@@ -137,13 +137,14 @@ test("a session that dies with its process is rebuilt for nothing, or else the m
   expect(cheap).toHaveLength(5);
 }, 120_000);
 
-test("a follow-up has the session of the run that it goes on from", async () => {
+test("a follow-up has the session of the run that it goes on from, though an input has changed", async () => {
   const { run, errand, sent } = await project({
-    task: RECURSIVE,
+    task: { ...RECURSIVE, inputs: ["a.txt"] },
+    files: { "a.txt": "old", "b.txt": "new" },
     script: play([[cell('const word = await llm("one")')], { text: "Kept." }, [cell("word")]], () => ({ text: "uno" })),
   });
   const { id } = (await run()).json;
-  const { json } = await errand("continue", id, "Which word?", "--json");
+  const { json } = await errand("continue", id, "Which word?", "--input", "a.txt=b.txt", "--json");
   expect(json).toMatchObject({ status: "unchecked", agents: [{ id: "parent" }] });
   expect([sent("strong")[3].results, sent("cheap").length]).toEqual([["uno"], 1]);
 });

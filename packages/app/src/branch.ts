@@ -1,5 +1,5 @@
 // The rules of follow-ups and forks. The command, the library, MCP, the console and comparisons all come here.
-import { type Bus, followUpsOf } from "@errand/bus";
+import { type Bus, Catalog, followUpsOf } from "@errand/bus";
 import type { Judge } from "@errand/checks";
 import { checkBranch } from "@errand/host-guard";
 import {
@@ -13,6 +13,7 @@ import {
   UsageError,
 } from "@errand/protocol";
 import { Amendment, LoadedTask, withJob } from "@errand/task";
+import pMap from "p-map";
 import type { App } from "./app.ts";
 import type { LoadFlags } from "./load.ts";
 import { configFor } from "./needs.ts";
@@ -24,6 +25,8 @@ import type { Session } from "./session.ts";
 import { startRun } from "./start.ts";
 
 export { checkBranch };
+
+const READS_AT_ONCE = 16;
 
 export interface BranchRequest extends LoadFlags {
   /** What the user says to the parent. A follow-up needs it. */
@@ -39,12 +42,22 @@ export interface BranchRequest extends LoadFlags {
 export async function latestRun(bus: Bus, idOrKey: string): Promise<RunHandle> {
   const named = await findRun(bus, idOrKey);
   if (named?.id === idOrKey) return named;
-  for (const id of (await followUpsOf(bus, idOf(idOrKey))).reverse()) {
+  for (const id of await newestFirst(bus, await followUpsOf(bus, idOf(idOrKey)))) {
     const run = await RunHandle.open(bus, id);
     // Once a first run has been removed, its key can start another chain.
     if (run && run.state.startedAt >= (named?.state.startedAt ?? 0)) return run;
   }
   return named ?? getRun(bus, idOrKey);
+}
+
+/** A run's journal is read only if the run has no summary yet. */
+async function newestFirst(bus: Bus, ids: string[]): Promise<string[]> {
+  const catalog = new Catalog(bus);
+  const dated = async (id: string): Promise<{ id: string; at: number }> => {
+    const summary = (await catalog.summary(id)) ?? (await RunHandle.open(bus, id))?.summary();
+    return { id, at: summary ? Date.parse(summary.startedAt) : 0 };
+  };
+  return (await pMap(ids, dated, { concurrency: READS_AT_ONCE })).sort((a, b) => b.at - a.at).map(({ id }) => id);
 }
 
 /** The run that a key has started already. A repeated request must find it, though the session has moved on since. */

@@ -10,6 +10,7 @@ import type { App } from "./app.ts";
 import { type GatewaySettings, readGatewaySettings } from "./gateway-settings.ts";
 import { continueDetached } from "./group-state/detached.ts";
 import { needsOf, retentionFileOf, toolEnvironmentsOf } from "./needs.ts";
+import { secretsIn } from "./prepare.ts";
 import { Session } from "./session.ts";
 
 const SERVICE_ORDER: string[] = ["nats", ...SERVICES, "gateway", "driver"];
@@ -44,13 +45,13 @@ export async function standingNeeds(
   };
 }
 
-/** The keys, tokens and signing secrets that a gateway can see, each with its name. No task's files may hold one. */
+/** All the secrets that a gateway can see, each with its name. No task's files may hold one. */
 export async function secretsOfGateway(app: App, settings: GatewaySettings): Promise<[string, string][]> {
-  const { keys } = await standingNeeds(app, await app.loadConfig(), settings);
+  const loaded = await app.loadConfig();
   return [
-    ...Object.entries(keys),
     ...(settings.api?.tokens ?? []).map(({ secret }): [string, string] => ["a token", secret]),
     ...settings.webhooks.map(({ secret }): [string, string] => ["a webhook's secret", secret]),
+    ...secretsIn(app, await standingNeeds(app, loaded, settings), loaded?.config.tools),
   ];
 }
 

@@ -115,17 +115,20 @@ export async function blame<T>(task: LoadedTask, loaded: LoadedConfig | undefine
   }
 }
 
-/** The secrets that must not be among a run's inputs, each with its name: keys, proxy passwords and tools' secrets. */
+/** The secrets that must not be among a run's inputs. */
 export function secretsFor(app: App, { task, needs, loaded }: PreparedRun): [string, string][] {
-  if (!needs) return [];
-  const toolConfig = { sources: loaded?.config.tools ?? {}, folder: "", env: app.env };
+  return needs ? secretsIn(app, needs, task.job.sources?.length ? (loaded?.config.tools ?? {}) : undefined) : [];
+}
+
+/** Keys, platforms' credentials, proxy passwords and the secrets of any `tools`, each with its name. */
+export function secretsIn({ env }: App, needs: Needs, tools: Config["tools"]): [string, string][] {
   const proxies = proxySecrets(needs.network ?? {}).map((secret): [string, string] => ["the proxy's password", secret]);
   const credentials = Object.values(needs.platforms ?? {}).flatMap(secretsAmong);
   return [
     ...Object.entries(needs.keys),
     ...credentials,
     ...proxies,
-    ...(task.job.sources?.length ? namedSecrets(toolConfig) : []),
+    ...(tools ? namedSecrets({ sources: tools, folder: "", env }) : []),
   ];
 }
 

@@ -88,14 +88,15 @@ export class TokenAccess {
       const { status } = run.summary();
       if (status === "running" || status === "waiting")
         throw new Denial("conflict", `Run ${id} is still ${status}. Let it end, or cancel it.`);
-      const asked = within(await this.ceilingOf(run), limits);
+      const ceiling = await this.ceilingOf(run);
+      const asked = within(ceiling, limits);
       const prepared = await prepareBranch(
         app,
         run,
         { text, labels, given: inputs && { inputs, folder: app.cwd } },
         this.starter.judge,
       );
-      prepared.task.job.limits = withLimits(prepared.task.job.limits, asked);
+      prepared.task.job.limits = withLimits(clamp(prepared.task.job.limits, ceiling), asked);
       return { ...prepared, caller };
     });
   }
@@ -193,6 +194,13 @@ export class TokenAccess {
 }
 
 const taskOf = ({ state }: RunHandle): string => state.caller?.task ?? "";
+
+/** Lowers each limit that is higher than the task's. */
+function clamp(limits: Limits, ceiling: Limits): Limits {
+  const clamped = { ...limits };
+  for (const key of Object.keys(ceiling) as (keyof Limits)[]) clamped[key] = Math.min(limits[key], ceiling[key]);
+  return clamped;
+}
 
 /** Refuses a limit that is higher than the task's. */
 function within(ceiling: Limits, asked: TaskLimits = {}): TaskLimits {

@@ -11,7 +11,7 @@ export async function markBranch(bus: Bus, run: string, { hiddenIn, session }: O
   if (session) await appendAfter(bus, `${files.subject}.${run}.session.${session}`, 0, "");
 }
 
-/** The marks that fit a pattern, oldest first, each as the parts of its subject. */
+/** The marks that fit a pattern, each as the parts of its subject. */
 async function* marks(bus: Bus, pattern: string): AsyncGenerator<{ run: string; target: string }> {
   for (let seq = 1; ; ) {
     const message = await getMessage(bus, files, { seq, next_by_subj: `${files.subject}.${pattern}` });
@@ -22,7 +22,7 @@ async function* marks(bus: Bus, pattern: string): AsyncGenerator<{ run: string; 
   }
 }
 
-/** The follow-ups of the session that a run began, oldest first. */
+/** The follow-ups of the session that a run began, in no fixed order, since compaction moves marks. */
 export const followUpsOf = (bus: Bus, first: string): Promise<string[]> =>
   Array.fromAsync(marks(bus, `*.session.${first}`), ({ run }) => run);
 

@@ -153,7 +153,7 @@ export function journalMetrics(registry: Registry): (run: Run, commit: Commit) =
     for (const event of events) {
       if ("agent" in event) countAgent(run, agentOf(run, event.agent), event);
       if (event.type === "run.started" || (event.type === "run.resumed" && event.models)) open(run);
-      if (event.type !== "run.ended" || event.ending.status === "waiting") continue;
+      if (event.type !== "run.ended" || event.ending.status === "waiting" || event.forRemoval) continue;
       const labels = { task: taskOf(run), status: event.ending.status };
       runs.inc(labels);
       runSeconds.observe(labels, event.activeMs / 1000);

@@ -100,7 +100,6 @@ async function replay(agent: Agent, { interpreter }: LiveSession, stored: Stored
   const { blobs } = agent.workspace;
   const { code, rounds, trace } = CellRecord.parse(JSON.parse(await blobs.get(stored.record)));
   const files = FileList.parse(JSON.parse(await blobs.get(stored.files)));
-  if (!(await hasAll(agent, [...files, ...rounds.flatMap((round) => round.files)]))) return false;
   const cell = new Cell(agent, interpreter, "", code, files);
   const recorded = new Map(rounds.flatMap((round) => round.answers.map((answer) => [answer.id, { answer, round }])));
   await cell.advance(agent);
@@ -111,12 +110,4 @@ async function replay(agent: Agent, { interpreter }: LiveSession, stored: Stored
     await cell.advance(agent, { answers: found.map(({ answer }) => answer), files: handed });
   }
   return interpreter.alive && cell.trace === trace;
-}
-
-/** A follow-up or a fork may have replaced a file that a kept cell started with, and then has no copy of it. */
-async function hasAll({ assignment, workspace }: Agent, files: FileList): Promise<boolean> {
-  if (!assignment.plan.from) return true;
-  for (const [path, ref] of files)
-    if (workspace.refs.get(path)?.hash !== ref.hash && !(await workspace.blobs.has(ref))) return false;
-  return true;
 }

@@ -29,5 +29,12 @@ export async function restore(app: App, path: string, { json }: JsonFlag): Promi
         "Resuming such a run repeats whatever it did after the backup, including calls to your tools.",
     );
   }
+  // The restore is done, so a mistake in the config must not fail the command.
+  const retention = (await app.loadConfig().catch(() => undefined))?.config.retention;
+  if (retention)
+    app.warn(
+      `With retention: ${retention}, the next up, run or resume removes the restored runs that are older. ` +
+        "To keep them, raise retention or take it out of the config first.",
+    );
   return 0;
 }

@@ -107,7 +107,8 @@ export const Event = z.discriminatedUnion("type", [
   }),
   /** No new call goes out, and the run stops once the calls in flight have finished. */
   event("run.stopping", { stop: Stop }),
-  event("run.ended", { ending: Ending, activeMs: z.number() }),
+  /** `forRemoval` marks the cancellation of a run that had ended, and is about to be deleted. */
+  event("run.ended", { ending: Ending, activeMs: z.number(), forRemoval: z.literal(true).optional() }),
   /**
    * `posts` are the services that the run waits for and that no process runs. An empty list says that none is missing
    * any more.

@@ -23,13 +23,16 @@ export interface Receiver {
 /** A commit can hold a notice only if it holds one of these. */
 export const NOTICED_TYPES: Event["type"][] = ["run.ended", "person.asked"];
 
-/** A run that waits for a person has not ended, and nor has one that recovery stops and resumes in one commit. */
+/**
+ * A run that waits for a person has not ended, and nor has one that recovery stops and resumes in one commit. A removal
+ * is not announced.
+ */
 export function noticesIn(commit: Commit): WebhookEvent[] {
   const events = ownEvents(commit.events);
   const last = events.findLast(({ type }) => type === "run.ended" || type === "run.resumed");
   return [
     ...(events.some(({ type }) => type === "person.asked") ? (["asked"] as const) : []),
-    ...(last?.type === "run.ended" && last.ending.status !== "waiting" ? (["ended"] as const) : []),
+    ...(last?.type === "run.ended" && last.ending.status !== "waiting" && !last.forRemoval ? (["ended"] as const) : []),
   ];
 }
 

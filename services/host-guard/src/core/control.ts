@@ -54,10 +54,10 @@ export function* recover(run: Run, then: "stop" | "resume"): Decision {
   if (then === "resume") yield* resume(run, { limits: run.limits });
 }
 
-export function* cancel(run: Run, now: number): Decision<Answer<"cancel">> {
+export function* cancel(run: Run, now: number, forRemoval?: true): Decision<Answer<"cancel">> {
   if (run.committing) return "committing";
   if (run.ended && isFinal(run.ended.ending)) return "done";
-  yield* end(run, { status: "cancelled", reason: "cancelled", detail: "It was cancelled." }, now);
+  yield* end(run, { status: "cancelled", reason: "cancelled", detail: "It was cancelled." }, now, forRemoval);
   return "done";
 }
 

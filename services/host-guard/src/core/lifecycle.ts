@@ -51,11 +51,11 @@ export function* ask(run: Run, call: { agent: string; key: string }, asking: Ask
   yield { type: "person.asked", ...call, item: run.external.items + 1, asking };
 }
 
-export function* end(run: Run, ending: Ending, now: number): Decision {
+export function* end(run: Run, ending: Ending, now: number, forRemoval?: true): Decision {
   const root = agentOf(run, ROOT_AGENT);
   for (const agent of run.agents.values()) yield* release(run, agent, "ended");
   if (isFinal(ending)) yield* cancelDescendants(run, root);
-  yield { type: "run.ended", ending, activeMs: activeMs(run, now) };
+  yield { type: "run.ended", ending, activeMs: activeMs(run, now), ...(forRemoval && { forRemoval }) };
 }
 
 export const stop = (run: Run, why: Stop, now: number): Decision => end(run, { status: "stopped", ...why }, now);

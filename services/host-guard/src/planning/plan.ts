@@ -29,7 +29,7 @@ import {
  * @param earlier the plan of the run that this one goes on from
  */
 export function planRun(
-  { job, labels, choice }: Pick<Command<"start">, "job" | "labels" | "choice">,
+  { job, labels, choice, caller }: Pick<Command<"start">, "job" | "labels" | "choice" | "caller">,
   config: Config,
   recorded?: ModelAssignments,
   earlier?: Plan,
@@ -45,11 +45,13 @@ export function planRun(
     ...job,
     output: job.output && withDatabase(job.output, config),
     labels,
-    memory: job.memory && nameFrom(job.memory, labels, "memory"),
+    // The earlier run's name is filled in already, and may hold a label's braces.
+    memory: job.memory === earlier?.memory ? job.memory : job.memory && nameFrom(job.memory, labels, "memory"),
     reuse: job.reuse && nameFrom(job.reuse, labels, "reuse"),
     budgets: budgetsIn(config),
-    // A replay's models have no addresses, so a run that goes on from a replay takes the config's.
-    lineup: recorded ?? (earlier && !earlier.replay ? keptModels(job, choice, earlier, assign) : assign()),
+    // A replay's models have no addresses, so a run that goes on from a replay takes the config's. So does a token's
+    // follow-up, since its caller cannot give the stack the keys and pools of models that the config has dropped.
+    lineup: recorded ?? (earlier && !earlier.replay && !caller ? keptModels(job, choice, earlier, assign) : assign()),
   };
 }
 

@@ -105,5 +105,5 @@ export async function summaryOf(bus: Bus, id: string): Promise<RunSummary | unde
 
 function* cancelIfEnded(run: Run, now: number, before: number | undefined): Decision<boolean> {
   if (before !== undefined && (run.updatedAt >= before || inboxOf(run).length > 0)) return false;
-  return run.ended !== undefined && (yield* cancel(run, now)) === "done";
+  return run.ended !== undefined && (yield* cancel(run, now, true)) === "done";
 }
