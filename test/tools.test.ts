@@ -36,7 +36,7 @@ test("files are listed, read by characters, searched and edited", async () => {
     { files: { "a.txt": "\uFEFFhello мир", "docs/b (1).md": "one\r\ntwo\r\n" } },
   );
   expect([...results]).toEqual([
-    "a.txt (12 bytes)\ndocs/b (1).md (10 bytes)",
+    like(/^a.txt \(15 bytes, with text\)\ndocs\/b \(1\).md \(10 bytes\)\n.*\/.text\/PATH.txt.$/),
     "docs/b (1).md (10 bytes)",
     "[Characters 6 to 9 of 9]\nмир",
     like(/only 9 characters/),
