@@ -52,6 +52,9 @@ test("a batch finishes on the fallback, and leaves the dead model alone", async 
   const { stdout } = await run(...EACH, "--budget", "1", "--concurrency", "2");
   expect(linesOf(stdout).map(({ status, usd }) => [status, usd])).toEqual(Array(8).fill(["accepted", 0.006]));
   expect(sent("strong").length).toBeLessThan(4);
+  // A run that starts during the outage is prompted as any other run is.
+  const prompts = [sent("strong")[0], ...sent("spare")].map(({ system, tools }) => [system.slice(0, 40), tools.length]);
+  expect(prompts).toEqual(Array(9).fill(prompts[0]));
 });
 
 test("resume gives a run and a batch another model", async () => {

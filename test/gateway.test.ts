@@ -164,6 +164,10 @@ test("a request that is wrong, too large or too frequent gets a problem, and sta
     },
   });
   const start = (body) => shop.post("/v1/runs", { task: "job", ...body });
+  const headers = { authorization: `Bearer ${TOKENS.SHOP_TOKEN}` };
+  const body = new Blob(['{"task":"other"}']).stream();
+  const ofUnstatedLength = await fetch(`${url}/v1/runs`, { method: "POST", headers, body, duplex: "half" });
+  expect(ofUnstatedLength.status).toBe(403);
   for (const [answer, status, detail] of [
     [caller(url, "wrong").get("/v1/runs"), 401, /Authorization: Bearer/],
     [bank.post("/v1/runs", { task: "job" }), 403, /no task "job"/],

@@ -153,8 +153,7 @@ describe("a table", () => {
       files: { "wrong.csv": labelled(7).replace("t2", "t9").replace("3,odd", "3,?") },
     });
     expect((await run("--out", ".")).json).toMatchObject({ status: "accepted", detail: null });
-    const again = ["--set", "rows.from=out.xlsx", "--set", "output.file=out.json"];
-    const { json } = await run(...again);
+    const { json } = await run("--each", "in.csv=*.xlsx", "--set", "output.file=out.json");
     expect((await errand("result", json.id)).json[1]).toEqual({
       id: "t2",
       text: "No. 2",

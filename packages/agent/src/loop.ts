@@ -26,7 +26,7 @@ export async function runAgent(agent: Agent): Promise<never> {
 
 async function takeBrief(agent: Agent): Promise<void> {
   const { transcript, assignment } = agent;
-  if (assignment.needsPrompt || (assignment.brief && transcript.entries === 0)) {
+  if (assignment.needsPrompt || (assignment.brief && !transcript.isPrompted)) {
     const tools = await definitionsFor(agent);
     agent.note({ type: "agent.prompted", system: systemPrompt(agent), tools, rules: agent.rules.revision });
   }

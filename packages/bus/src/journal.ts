@@ -78,7 +78,9 @@ export class Journal {
     let sequence = 0;
     for await (const appended of this.read()) {
       sequence = appended.sequence;
-      run = foldCommit(this.run, run, appended.commit, sequence);
+      // A removal that was cut off, or a crash of NATS after it, can leave the end of a journal without its start.
+      if (run || appended.commit.events[0]?.type === "run.started")
+        run = foldCommit(this.run, run, appended.commit, sequence);
     }
     return { run, sequence };
   }

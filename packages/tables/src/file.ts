@@ -9,6 +9,8 @@ export interface TableFile extends Table {
   dates?: Set<string>;
 }
 
+const ZIP = "PK\x03\x04";
+
 export const isTableFile = (path: string): boolean => /\.([ct]sv|jsonl?|ndjson|xlsx)$/i.test(path);
 
 /**
@@ -17,15 +19,21 @@ export const isTableFile = (path: string): boolean => /\.([ct]sv|jsonl?|ndjson|x
  */
 export async function readTableFile(
   name: string,
-  { content, text }: FileData,
+  { content, text, binary }: FileData,
   known: string[] = [],
   sheet?: string,
 ): Promise<TableFile> {
   // A stage's input is empty until an earlier stage has made it.
   if (content.length === 0) return { columns: [], header: [], rows: [], skipped: [] };
-  if (isWorkbook(name)) return readSheet(name, bytesOf(content), known, sheet);
+  const bytes = bytesOf(content);
+  // A workbook may have been given under the name of the task's own CSV file.
+  if (isWorkbook(name) || bytes.toString("latin1", 0, 4) === ZIP) return readSheet(name, bytes, known, sheet);
+  if (binary || (text?.includes("\ufffd") && !bytes.includes("\ufffd"))) {
+    const fix = `name its encoding, as in inputs: { ${name}: { path: ${name}, encoding: windows-1252 } }`;
+    throw new UsageError(`${name} is not text in UTF-8. Save it as "CSV UTF-8", or ${fix}.`);
+  }
   try {
-    return readTable(name, text ?? bytesOf(content).toString(), known);
+    return readTable(name, text ?? bytes.toString(), known);
   } catch (cause) {
     throw cause instanceof Unreadable ? new UsageError(`${name}: ${cause.message}`, { cause }) : cause;
   }

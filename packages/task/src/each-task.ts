@@ -1,7 +1,7 @@
 import { readFile, realpath } from "node:fs/promises";
 import { resolve } from "node:path";
 import { type Each, isUnder, LocalBlobs, messageOf, type ResolvedTask, Task, UsageError } from "@errand/protocol";
-import { decode } from "./decode.ts";
+import { decodeFile } from "./decode.ts";
 import { readInputs } from "./inputs.ts";
 import { requireEntry, requireFile, resolveIn } from "./paths.ts";
 import { LoadedTask, type TaskFlags } from "./task.ts";
@@ -83,7 +83,7 @@ function encodingOf({ inputs = [] }: Task, name: string): string | undefined {
   return typeof entry === "object" && "encoding" in entry ? entry.encoding : undefined;
 }
 
-/** A file goes in as text, so that whatever is wrong with that one item does not fail the task. */
+/** A file goes in as text, and a binary file as no text at all, so that whatever is wrong with that one item does not fail the task. */
 async function withFirstReadable(flags: TaskFlags, work: Each, names: string[]): Promise<TaskFlags> {
   let cause: unknown;
   for (const name of names) {
@@ -91,7 +91,8 @@ async function withFirstReadable(flags: TaskFlags, work: Each, names: string[]):
     try {
       if ((await requireEntry(path)).isDirectory()) return withItem(flags, work, name);
       await requireFile(path);
-      const { text: content } = decode(await readFile(path));
+      const { file } = decodeFile(await readFile(path), { name });
+      const content = file.binary ? "" : (file.text ?? file.content.toString());
       return {
         ...flags,
         given: { folder: work.folder, ...flags.given, inputs: { ...flags.given?.inputs, [work.input]: { content } } },

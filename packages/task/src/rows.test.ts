@@ -42,6 +42,11 @@ test("a cell that a workbook cannot hold is refused before any row is asked", as
   expect((await load({}, flags)).total).toBe(2);
 });
 
+test("a table that does not decode is refused, since its cells would be changed", async () => {
+  const base64 = Buffer.from("text\ncaf\xe9\n", "latin1").toString("base64");
+  await expect(load({}, given({ "t.csv": { base64 } }))).rejects.toThrow(/not text in UTF-8.*encoding: windows-1252/);
+});
+
 test("an input that no model will see gets a warning", async () => {
   expect((await load({ inputs: ["e"] })).warnings).toEqual([expect.stringContaining("no model sees e/c.txt")]);
 });

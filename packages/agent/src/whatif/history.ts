@@ -57,8 +57,7 @@ export async function historiesOf(run: Run, commits: AsyncIterable<{ commit: Com
       switch (event.type) {
         case "agent.prompted":
           // A later prompt comes from a policy, unless it adds `view`.
-          if (transcript.entries === 0 || event.tools[transcript.tools.length]?.name === "view")
-            next.entries.push(event);
+          if (!transcript.isPrompted || event.tools[transcript.tools.length]?.name === "view") next.entries.push(event);
           break;
         case "agent.told":
         case "tool.answered":

@@ -30,7 +30,8 @@ export async function printPartial(run: RunHandle, { json, out }: JsonFlag & { o
   } else {
     throw new UsageError("A workbook cannot be shown in a terminal. Send it to a file, or add --out FOLDER.");
   }
-  warn(`This table is partial, and is not an accepted output: it has ${rows} of ${count(total, "row")}.`);
+  if (run.state.ended?.ending.status !== "accepted")
+    warn(`This table is partial, and is not an accepted output: it has ${rows} of ${count(total, "row")}.`);
   return 0;
 }
 

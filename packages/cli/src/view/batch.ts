@@ -147,7 +147,11 @@ export function nextSteps(record: Batch, { status, reason, runs }: BatchSummary)
   const steps = [];
   if (runs.some((run) => run.status === "waiting")) steps.push(["Answer", `errand inbox, then errand resume ${id}`]);
   const limit = runs.find((run) => run.id && ["usd", "steps", "time", "repairs"].includes(run.reason ?? ""))?.reason;
-  if (runs.some((run) => run.reason === "input" || (run.status === "stopped" && !isAtOwnLimit(run))))
+  if (
+    runs.some(
+      (run) => run.reason === "input" || run.reason === "rows" || (run.status === "stopped" && !isAtOwnLimit(run)),
+    )
+  )
     steps.push(["Go on", resumeCommand(record, reason)]);
   if (limit && work.kind !== "compare") steps.push(["Allow more", `errand resume ${id} --set limits.${limit}=…`]);
   return steps;

@@ -87,6 +87,11 @@ export class Transcript {
     }
   }
 
+  /** A change of model may be entered before the first prompt, so `entries` does not tell this. */
+  get isPrompted(): boolean {
+    return this.system !== "" || this.tools.length > 0;
+  }
+
   copy(): Transcript {
     return Object.assign(new Transcript(), this);
   }

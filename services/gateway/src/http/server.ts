@@ -80,7 +80,13 @@ export async function serveApi(
   settings: ApiSettings,
 ): Promise<{ url: string; done: Promise<unknown> }> {
   const { host, port } = settings;
-  const listener = getRequestListener(routesOf(gateway, settings).fetch, { overrideGlobalObjects: false });
+  const routes = routesOf(gateway, settings);
+  // The adapter's own request cannot be copied, which `bodyLimit` does if a body's length is not stated.
+  const listener = getRequestListener(
+    ({ url, method, headers, body, signal }, bindings) =>
+      routes.fetch(new Request(url, { method, headers, body, signal, duplex: "half" }), bindings),
+    { overrideGlobalObjects: false },
+  );
   const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, listener);
   await once(server.listen({ host, port }), "listening").catch((cause: unknown) => {
     throw new UsageError(`Cannot serve the API: ${messageOf(cause)}. Choose another api.port or api.host.`, { cause });
