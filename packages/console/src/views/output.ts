@@ -2,7 +2,7 @@ import { readDifference } from "@errand/app/difference";
 import type { Trace } from "@errand/app/watch/trace";
 import {
   type Assurance,
-  assuranceOf,
+  assuranceOfRun,
   clip,
   draftOf,
   groundedFields,
@@ -34,7 +34,7 @@ export async function outputView(trace: Trace, { page }: Asked): Promise<OutputV
   if (ended?.ending.status !== "accepted" || !plan.output) return { kind: "none" };
 
   const file = named(plan.output.file, ended.ending.file);
-  const assurance = assuranceOf(plan.output, ended.ending);
+  const assurance = assuranceOfRun(trace.state);
   const text = await trace.read(ended.ending.file);
   if (plan.output.changes) return { kind: "diff", file, assurance, lines: pageOf(linesOf(text), LINES_A_PAGE, page) };
 

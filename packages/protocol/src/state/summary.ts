@@ -112,20 +112,23 @@ export function summarize(run: Run, now: number): RunSummary {
       ...warningsOfOutput(run),
       ...(ending?.status === "accepted" && ending.note ? [`The model notes: ${ending.note}`] : []),
     ],
-    assurance:
-      ending?.status === "accepted" && plan.output
-        ? assuranceOf(
-            plan.output,
-            {
-              ...ending,
-              ...(rows && { audit: rows.audit, auditors: auditorsOf(run), isSelfAudited: isSelfAudited(run) }),
-            },
-            plan.rows,
-          )
-        : { proven: [], unproven: ending?.status === "unchecked" ? ["Nothing was checked."] : [] },
+    assurance: assuranceOfRun(run),
     inbox: inboxOf(run),
     agents: [...summarizeAgents(run), ...summarizeLlmCalls(run)],
   };
+}
+
+export function assuranceOfRun(run: Run): Assurance {
+  const { output, rows } = run.plan;
+  const ending = run.ended?.ending;
+  if (ending?.status !== "accepted" || !output)
+    return { proven: [], unproven: ending?.status === "unchecked" ? ["Nothing was checked."] : [] };
+  const audit = rows && {
+    audit: run.rows.summary?.audit,
+    auditors: auditorsOf(run),
+    isSelfAudited: isSelfAudited(run),
+  };
+  return assuranceOf(output, { ...ending, ...audit }, rows);
 }
 
 /** With `rows` the root agent only holds the run's money and never calls a model, so it is left out. */
