@@ -50,14 +50,13 @@ export async function readRows(
   task: Task,
   output: Output | undefined,
   loading: Loading,
-): Promise<{ rows: Rows; output: Output } | undefined> {
+): Promise<{ rows: Rows; output: Output }> {
   const { source, inputs, files } = loading;
   const refuse = (at: KeyPath, message: string): Error => source.error([{ at, message }]);
   const warn = (at: KeyPath, message: string): void => loading.warn(source.describe({ at, message }));
   const written = task.rows;
   if (!written) {
-    const audit = output?.checks.findIndex(({ kind }) => kind === "audit") ?? -1;
-    if (audit < 0) return undefined;
+    const audit = output?.checks.findIndex(({ kind }) => kind === "audit") ?? 0;
     throw refuse(["output", "checks", audit], "an audit samples the rows of a table. Add `rows`, or use `rubric`.");
   }
   for (const [key, why] of CLASHES) if (task[key]) throw refuse([key], `${why}. Remove one of them.`);

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { realpath } from "node:fs/promises";
 import { basename, dirname } from "node:path";
 import {
+  auditOf,
   cascadeOf,
   DEFAULT_LIMITS,
   type KeyPath,
@@ -25,7 +26,6 @@ import type { LocalMount } from "./mounts.ts";
 import { OutputReader } from "./output.ts";
 import type { FetchPage } from "./pages.ts";
 import { confine, requireEntry, resolveIn, shown } from "./paths.ts";
-import { readRows } from "./rows.ts";
 import { tidyProse } from "./rules.ts";
 import { findSkills, readSkill } from "./skills.ts";
 import type { Source } from "./source.ts";
@@ -112,7 +112,8 @@ export class LoadedTask {
       warn,
     });
     this.warnOfLostText(["goal"]);
-    const table = await readRows(task, output, { source: this.source, inputs, brought, files: this.files, warn });
+    const loading = { source: this.source, inputs, brought, files: this.files, warn };
+    const table = task.rows || auditOf(output) ? await (await import("./rows.ts")).readRows(task, output, loading) : {};
     const skills = await this.readSkills([task.skills ?? []].flat());
     const { memory, reuse, rules } = task;
     if (memory) await this.source.blame(undefined, () => nameFrom(memory, undefined, "memory"));

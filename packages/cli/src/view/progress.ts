@@ -22,8 +22,7 @@ import {
   toUsd,
 } from "@errand/protocol";
 import stringWidth from "fast-string-width";
-import wrapAnsi from "wrap-ansi";
-import { type LiveArea, liveArea } from "./live-area.ts";
+import { type LiveArea, liveArea, wrapLines } from "./live-area.ts";
 import { paint, table, tell } from "./terminal.ts";
 
 const FRAME_MS = 100;
@@ -119,9 +118,7 @@ function draftLines(drafts: Map<string, string>, rowsUsed: number, screen: NodeJ
   const [width, room] = [screen.columns - 1, screen.rows - rowsUsed - 2];
   if (drafts.size === 0 || room < 1) return [];
   const wrap = (text: string, rows: number, columns: number): string[] =>
-    wrapAnsi(inert(text.slice(-rows * columns)), Math.max(1, columns), { hard: true, trim: false })
-      .split("\n")
-      .slice(-rows);
+    wrapLines(inert(text.slice(-rows * columns)), columns).slice(-rows);
   const own = drafts.get(ROOT_AGENT);
   if (own) return ["", ...wrap(own, room, width)];
   const others = [...drafts].slice(0, room);
