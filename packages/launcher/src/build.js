@@ -54,6 +54,17 @@ const builtins = {
 };
 
 /**
+ * zod's messages in sixty languages are half of its size, and every process would load them. zod imports English by itself.
+ * @type {import("esbuild").Plugin}
+ */
+const noLocales = {
+  name: "no-locales",
+  setup(build) {
+    build.onLoad({ filter: /\/zod\/v4\/locales\/index\.js$/ }, () => ({ contents: "export {};" }));
+  },
+};
+
+/**
  * The clouds' SDKs are loaded from where they are installed. Few runs need them, and AWS's SDK imports its own CommonJS
  * modules on demand, whose named exports a split bundle loses.
  * @type {import("esbuild").Plugin}
@@ -133,7 +144,7 @@ async function bundle(root, members, outdir) {
     platform: "node",
     format: "esm",
     outExtension: { ".js": ".mjs" },
-    plugins: [builtins, platformSdks],
+    plugins: [builtins, noLocales, platformSdks],
     // Bundled CommonJS libraries may still call `require`.
     banner: { js: 'const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);' },
   };
