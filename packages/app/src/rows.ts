@@ -26,7 +26,10 @@ const PROMPT_TOKENS = { table: 150, file: 1200 };
 const ANSWER_TOKENS = { row: 6, field: 10 };
 /** A short file is answered in one step, and a longer file is read first. */
 const STEPS_PER_FILE = 1.5;
-/** An audit of a cheap model that is well above its share samples about this many rows for each share tolerated, or fewer of a small table. */
+/**
+ * Estimates an audit's sample: this number divided by the share of rows that may disagree. The estimate assumes a cheap
+ * model that agrees far more often than the task demands. A small table needs a smaller sample.
+ */
 const AUDIT_ROWS_PER_SHARE = 10;
 
 /** The number of rows, and what they are likely to cost if each is asked once. Without models, the number alone. */

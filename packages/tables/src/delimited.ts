@@ -96,12 +96,23 @@ function likeliestDelimiter(text: string, tabs: boolean, known: string[]): strin
 const knownIn = (cells: string[], names: Set<string>): number =>
   new Set(cells.map(fold).filter((cell) => names.has(cell))).size;
 
+/** Finds the header among the rows of a workbook's sheet. */
+export function sheetHeaderIndex<Cell>(
+  rows: { cells: Cell[] }[],
+  textOf: (cell: Cell) => string,
+  known: string[],
+): number {
+  // A sheet leaves out the blank cells at a row's end, which a CSV file would have.
+  const sample = rows.slice(0, SAMPLE_ROWS).map(({ cells }) => ({ cells: [...cells.map(textOf), ""] }));
+  return headerIndex(sample, known);
+}
+
 /** The row that names most known fields. Failing that, the first, or the one after titles that fill a single cell. */
-export function headerIndex(rows: Row[], known: string[]): number {
+function headerIndex(rows: Pick<Row, "cells">[], known: string[]): number {
   const names = new Set(known.map(fold));
   const top = rows.slice(0, TITLE_ROWS_MAX + 1);
-  const filled = ({ cells }: Row): string[] => cells.filter(Boolean);
-  const isWide = (row: Row): boolean => filled(row).length > 1;
+  const filled = ({ cells }: Pick<Row, "cells">): string[] => cells.filter(Boolean);
+  const isWide = (row: Pick<Row, "cells">): boolean => filled(row).length > 1;
   const matches = top.map(({ cells }) => knownIn(cells, names));
   const most = Math.max(0, ...matches);
   if (most > 0) return matches.indexOf(most);

@@ -1,5 +1,5 @@
 import { clip, count, isObject, isRawJSON, messageOf, rawJSON } from "@errand/protocol";
-import { headerIndex, parseTable, type Row } from "./delimited.ts";
+import { parseTable, type Row, sheetHeaderIndex } from "./delimited.ts";
 import { Unreadable } from "./unreadable.ts";
 
 /** A user's table, with every value as it was saved. */
@@ -15,7 +15,6 @@ export interface Table {
 }
 
 const GIST_MAX = 60;
-const HEADER_SAMPLE_ROWS = 50;
 
 /**
  * Reads CSV, TSV, JSON or JSONL. Throws `Unreadable`.
@@ -44,11 +43,7 @@ export function readTable(path: string, written: string, known: string[] = []): 
 /** The table on a sheet, whose cells are text, numbers, booleans or null. */
 export function tableOfCells(sheet: unknown[][], known: string[] = []): Table {
   const rows = sheet.map((cells, index) => ({ line: index + 1, cells })).filter(({ cells }) => cells.some(isFilled));
-  // A sheet leaves out the blank cells at a row's end, which a CSV file would have.
-  const texts = rows
-    .slice(0, HEADER_SAMPLE_ROWS)
-    .map(({ line, cells }) => ({ line, cells: [...cells.map(textOf), ""] }));
-  return tableOf(rows.splice(0, headerIndex(texts, known)), rows);
+  return tableOf(rows.splice(0, sheetHeaderIndex(rows, textOf, known)), rows);
 }
 
 /** The name itself or, if that is taken, the name with the lowest number that makes it new. */

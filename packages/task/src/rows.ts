@@ -188,23 +188,23 @@ function fieldsOf({ properties }: Rows["schema"], columns: string[]): Rows["fiel
 function joinedOutput(output: Output, { schema, columns, fields }: Rows, refuse: Refuse): Output {
   const answerFields = fields.map(([field]) => field);
   const all = [...columns.map(({ name }) => name), ...fields.map(([, column]) => column)];
-  function require(at: KeyPath, named: string[], known: string[], what: string): string[] {
+  function requireFields(at: KeyPath, named: string[], known: string[], what: string): string[] {
     const stray = named.find((field) => !known.some((name) => `${field}.`.startsWith(`${name}.`)));
     if (stray === undefined) return named;
     throw refuse(["output", ...at], `${what} has no field "${stray}". The nearest is "${nearest(stray, known)}".`);
   }
   const checks = output.checks.map((check, index): Check => {
     const at = ["checks", index];
-    if (check.kind === "unique" && columns.length > 0) require(at, check.fields, all, "the table");
+    if (check.kind === "unique" && columns.length > 0) requireFields(at, check.fields, all, "the table");
     if (check.kind === "grounded" || check.kind === "sourced")
-      return { kind: "row-grounded", answerFields: require(at, check.fields, answerFields, "an answer") };
+      return { kind: "row-grounded", answerFields: requireFields(at, check.fields, answerFields, "an answer") };
     if (check.kind !== "audit") return check;
     if (output.checks.findIndex(({ kind }) => kind === "audit") < index)
       throw refuse(["output", ...at], "a task has at most one audit. Name all the fields in the first.");
     const audited = check.answerFields.length > 0 ? check.answerFields : answerFields;
-    return { ...check, answerFields: require(at, audited, answerFields, "an answer") };
+    return { ...check, answerFields: requireFields(at, audited, answerFields, "an answer") };
   });
-  if (output.store && columns.length > 0) require(["store", "key"], output.store.key, all, "the table");
+  if (output.store && columns.length > 0) requireFields(["store", "key"], output.store.key, all, "the table");
 
   const properties = Object.fromEntries([
     // An input's cell may hold anything, and may be empty.

@@ -12,7 +12,7 @@ import {
   usd,
   workspacePath,
 } from "@errand/protocol";
-import { isTableFile, readTableFile } from "@errand/tables";
+import { inChunks, isTableFile, readTableFile } from "@errand/tables";
 import type { Agent } from "../agent.ts";
 import { ToolError } from "../errors.ts";
 import { unquote } from "./numerals.ts";
@@ -38,7 +38,7 @@ export async function itemsOf({ workspace }: Agent, written: string, chunk = 1):
       .filter(isWanted)
       .map((path) => realPath(workspace.refs, path) ?? path);
     return {
-      items: inChunks(
+      items: joinChunks(
         targets.filter((path) => workspace.refs.has(path)),
         chunk,
       ),
@@ -54,7 +54,7 @@ export async function itemsOf({ workspace }: Agent, written: string, chunk = 1):
       `Nothing started: line ${bad + 1} of ${from} is not one JSON value of up to ${count(ITEM_MAX, "character")}.`,
     );
   }
-  const items = inChunks(lines.filter(Boolean), chunk);
+  const items = joinChunks(lines.filter(Boolean), chunk);
   if (items.length === 0) throw new ToolError(`Nothing started: ${from} is empty.`);
   return { items, from };
 }
@@ -68,17 +68,9 @@ async function rowsOf(path: string, file: FileData): Promise<string[]> {
 }
 
 /** Long lines make a smaller chunk. */
-function inChunks(lines: string[], chunk: number): string[] {
-  const chunks: string[][] = [];
-  let length = 0;
-  for (const line of lines) {
-    const last = chunks.at(-1);
-    const fits = last && last.length < chunk && length + line.length <= ITEM_MAX;
-    if (fits) last.push(line);
-    else chunks.push([line]);
-    length = (fits ? length : 0) + line.length;
-  }
-  return chunks.map((one) => one.join("\n"));
+function joinChunks(lines: string[], chunk: number): string[] {
+  const chunks = inChunks(lines, { items: chunk, length: ITEM_MAX }, (line) => line.length);
+  return chunks.map((group) => group.join("\n"));
 }
 
 /** The result of a fan-out. Its length does not grow with the number of items, because the reports go into one file. */

@@ -1,11 +1,10 @@
 import type { Cell, Sheet } from "@errand/documents";
-import { fold, headerIndex } from "@errand/tables";
+import { fold, sheetHeaderIndex } from "@errand/tables";
 import { show, Unreadable } from "../problems.ts";
 import type { TableRow } from "./cells.ts";
 import { knownFields, recordsOf } from "./csv.ts";
 import type { Guide } from "./guide.ts";
 
-const HEADER_SAMPLE_ROWS = 50;
 /** A spreadsheet shows 15 digits. A number that then ends in three zeros differs from that only by a formula's rounding. */
 const DIGITS = { shown: 15, meant: 12 };
 
@@ -16,12 +15,9 @@ export function readSheets(sheets: Sheet[], guide: Guide, skipped: string[]): un
   const tables = sheets
     .filter(({ rows }) => rows.length > 0)
     .map((sheet) => {
-      // A sheet leaves out the blank cells at a row's end, which a CSV file would have.
-      const top = sheet.rows
-        .slice(0, HEADER_SAMPLE_ROWS)
-        .map(({ number, cells }) => ({ line: number, cells: [...cells.map(textOf), ""] }));
-      const header = headerIndex(top, known);
-      return { sheet, header, matches: top[header]?.cells.filter((cell) => names.has(fold(cell))).length ?? 0 };
+      const header = sheetHeaderIndex(sheet.rows, textOf, known);
+      const cells = sheet.rows[header]?.cells.map(textOf) ?? [];
+      return { sheet, header, matches: cells.filter((cell) => names.has(fold(cell))).length };
     })
     .sort((a, b) => Number(a.sheet.isHidden) - Number(b.sheet.isHidden) || b.matches - a.matches);
   const [table, ...others] = tables;

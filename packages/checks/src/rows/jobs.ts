@@ -49,7 +49,7 @@ const tableOf = ({ output, plan, table, files }: TableJob): Table => ({
 
 /** Checks the latest round, and plans what follows it. */
 export async function tally(job: RoundsJob): Promise<Tallied> {
-  const { table, rounds, standing } = await take(job);
+  const { table, rounds, standing } = await checkRounds(job);
   const checked = job.round && JSON.stringify(rounds.at(-1));
   const next = planNext({ ...job, table, standing, last: job.round?.purpose, rounds: rounds.length });
   if (!("lowerBound" in next)) return { checked, summary: standing.summary(), next };
@@ -58,15 +58,15 @@ export async function tally(job: RoundsJob): Promise<Tallied> {
 
 /** The table of the rows that have a valid answer so far. */
 export async function partial(job: RoundsJob): Promise<Joined & { rows: number }> {
-  const { table, standing } = await take(job);
+  const { table, standing } = await checkRounds(job);
   return { ...(await joinAnswered(table, standing)), rows: standing.summary().done };
 }
 
 export async function disagreements(job: RoundsJob): Promise<Disagreement[]> {
-  return (await take(job)).standing.disagreements();
+  return (await checkRounds(job)).standing.disagreements();
 }
 
-async function take(job: RoundsJob): Promise<{ table: Table; rounds: CheckedRound[]; standing: Standing }> {
+async function checkRounds(job: RoundsJob): Promise<{ table: Table; rounds: CheckedRound[]; standing: Standing }> {
   const table = tableOf(job);
   const rounds = job.checked.map((text): CheckedRound => JSON.parse(text));
   if (job.round) {
@@ -90,7 +90,7 @@ function joinAnswered(table: Table, { rows }: Standing): Promise<Joined> {
   return join(table, answers);
 }
 
-/** Holds a table that somebody else joined to what a run's rounds and its join would have ensured. */
+/** Checks a table that no run joined. Each record needs its input row's cells and a valid answer. */
 export async function verify(job: TableJob & { candidate: RecordFile }): Promise<{ problems: string[] } | Joined> {
   const { output, plan, candidate } = job;
   const table = tableOf(job);

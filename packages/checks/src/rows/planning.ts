@@ -1,6 +1,7 @@
 // Decides what is asked next. A row that fails is asked again alone, and then of the strong model. The audit comes last.
 import { createHash } from "node:crypto";
 import { auditOf, count, type Purpose, type Round, shownCells } from "@errand/protocol";
+import { inChunks } from "@errand/tables";
 import { nextAuditStep } from "../audit/audit.ts";
 import { cellsOf, type Table } from "./answers.ts";
 import { answerOf, type RowStanding, type Standing } from "./standing.ts";
@@ -32,7 +33,7 @@ export function planNext(situation: Situation): Next {
   const failed = standing.rows.filter((row) => !answerOf(row));
   if (failed.length > 0) {
     const rows = failed.map(({ row }) => row);
-    if (rounds === 0) return { round: { purpose: "first", chunks: inChunks(situation, rows) } };
+    if (rounds === 0) return { round: { purpose: "first", chunks: chunksOf(situation, rows) } };
     if (last === undefined || last === "first") return alone("again", failed);
     if (last === "again" && hasCheapModel) return alone("strong", failed);
     return { refusal: describeFailures(standing, failed, "no valid answer") };
@@ -52,24 +53,13 @@ export function planNext(situation: Situation): Next {
       refusal: describeFailures(standing, unanswered, "no valid answer from the strong model, so the audit fails"),
     };
   const sample = step.kind === "sample" ? step.sample : undefined;
-  return { round: { purpose: step.kind, chunks: inChunks(situation, step.rows), sample } };
+  return { round: { purpose: step.kind, chunks: chunksOf(situation, step.rows), sample } };
 }
 
-function inChunks({ table, standing, window }: Situation, rows: number[]): Round["chunks"] {
-  const chunks: Round["chunks"] = [];
-  let room = 0;
-  for (const row of rows) {
-    const { length } = JSON.stringify(shownCells(table.plan, cellsOf(table, row)));
-    const last = chunks.at(-1);
-    if (last && last.rows.length < table.plan.chunk && length <= room) {
-      last.rows.push(row);
-    } else {
-      chunks.push({ rows: [row], file: standing.fileOf(row) });
-      room = Math.min(CHUNK_LENGTH_MAX, window);
-    }
-    room -= length;
-  }
-  return chunks;
+function chunksOf({ table, standing, window }: Situation, rows: number[]): Round["chunks"] {
+  const max = { items: table.plan.chunk, length: Math.min(CHUNK_LENGTH_MAX, window) };
+  const lengthOf = (row: number): number => JSON.stringify(shownCells(table.plan, cellsOf(table, row))).length;
+  return inChunks(rows, max, lengthOf).map((chunk) => ({ rows: chunk, file: standing.fileOf(chunk[0]) }));
 }
 
 function describeFailures(standing: Standing, rows: RowStanding[], lack: string): string {

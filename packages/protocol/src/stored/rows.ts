@@ -29,7 +29,7 @@ export const Rows = z.object({
   /** The rows' files whose text is from OCR. */
   scanned: z.array(z.string()).optional(),
   chunk: z.int(),
-  /** Of one row's answer. */
+  /** The schema of one row's answer. */
   schema: z.looseObject({ properties: z.record(z.string(), z.unknown()) }),
   /** Each field of an answer, and its column in the output. The two differ where the input has the name already. */
   fields: z.array(z.tuple([z.string(), z.string()])),
@@ -117,7 +117,7 @@ export const shownCells = ({ columns }: Pick<Rows, "columns">, row: Record<strin
     shownAs !== undefined && Object.hasOwn(row, name) ? [[shownAs, row[name]] as [string, unknown]] : [],
   );
 
-/** Parts a row's schema into what its references lead to, which must stay at a schema's root, and the rest. */
+/** Splits a row's schema in two. `root` has the keywords that must stay at a schema's root, and `row` has the rest. */
 export function splitSchema({ $schema, $id: _, $defs, definitions, ...row }: Rows["schema"]): {
   root: Record<string, unknown>;
   row: Rows["schema"];
