@@ -32,6 +32,6 @@ export async function crash({ model, names, repeat }) {
   const times = await interleave(durable, repeat, (name) =>
     withContenders([name], byName(model), (contenders) => recover(model, contenders[name])),
   );
-  const row = compared(`From kill -9 to all ${SHAPE.agents} agents moving again`, times, duration, 0.5, "dbos");
+  const row = compared(`From kill -9 to all ${SHAPE.agents} agents moving again`, times, duration, 0.2, "dbos");
   return [{ ...row, target: `${row.target} DBOS's` }];
 }

@@ -1,6 +1,4 @@
-import { randomUUID } from "node:crypto";
-import { hostname } from "node:os";
-import { agentQueue, askGuard, BusError, joinQueue, type ServiceContext, serveDrafts, serveLeases } from "@errand/bus";
+import { agentQueue, askGuard, BusError, joinQueue, LeaseOwner, type ServiceContext, serveDrafts } from "@errand/bus";
 import { type Assignment, messageOf, type QueuedAgent } from "@errand/protocol";
 import { Sandbox } from "@errand/sandbox";
 import { Gauge } from "prom-client";
@@ -24,13 +22,11 @@ export async function serveAgents(
   { bus, log, metrics, draining }: ServiceContext,
   { pool, concurrency, env }: AgentServiceOptions,
 ): Promise<{ done: Promise<void> }> {
-  const owner = `${hostname().replaceAll(/\W/g, "-")}-${process.pid}-${randomUUID().slice(0, 4)}`;
+  const owner = new LeaseOwner(bus);
   const sandbox = new Sandbox();
   const sessions = new Sessions();
-  const leases = new Map<string, AbortController>();
-  serveLeases(bus, owner, { ids: () => leases.keys(), revoke: (id) => leases.get(id)?.abort() });
   const drafts: Runtime["drafts"] = new Map();
-  serveDrafts(bus, owner, (run, attempt) => drafts.get(`${run}/${attempt}`)?.() ?? "");
+  serveDrafts(bus, owner.id, (run, attempt) => drafts.get(`${run}/${attempt}`)?.() ?? "");
   const labels = { role: pool === undefined ? "parent" : "worker", pool: pool ?? "" };
   const gauge = (name: string, help: string, read: () => number): Gauge =>
     new Gauge({
@@ -42,7 +38,7 @@ export async function serveAgents(
         this.set(labels, read());
       },
     });
-  gauge("errand_agents_in_flight", "Agents that this process is running", () => leases.size);
+  gauge("errand_agents_in_flight", "Agents that this process is running", () => owner.size);
   gauge("errand_agent_slots", "Agents that this process may run at once", concurrency);
 
   async function runLeased(runtime: Runtime, run: string, id: string, assignment: Assignment): Promise<void> {
@@ -62,28 +58,19 @@ export async function serveAgents(
    * Claims an agent and runs it. Gives "halt" if the agent is no longer queued, or another agent if the guard prefers
    * that one.
    */
-  async function take(
+  function take(
     { run, agent }: QueuedAgent,
     insist: boolean,
     onClaimed: () => void,
   ): Promise<QueuedAgent | "halt" | "done"> {
-    const [leaseId, revocation] = [randomUUID(), new AbortController()];
-    leases.set(leaseId, revocation);
-    try {
-      const answer = await askGuard(bus, run, "claim", { agent, holder: owner, ticket: leaseId, insist });
+    return owner.hold({ run, agent }, async (ticket, revoked) => {
+      const answer = await askGuard(bus, run, "claim", { agent, holder: owner.id, ticket, insist });
       if (answer === "halt" || "instead" in answer) return answer === "halt" ? answer : answer.instead;
       onClaimed();
       log.info({ run, agent, epoch: answer.epoch }, "claimed");
-      await runLeased(
-        { bus, sandbox, sessions, env, drafts, draining, revoked: revocation.signal },
-        run,
-        agent,
-        answer,
-      );
+      await runLeased({ bus, sandbox, sessions, env, drafts, draining, revoked }, run, agent, answer);
       return "done";
-    } finally {
-      leases.delete(leaseId);
-    }
+    });
   }
 
   const options = { slots: concurrency, signal: draining, log };

@@ -30,7 +30,7 @@ export interface Operator {
 /** Handles commands. Anything that needs more than the run's journal is prepared here, and the core decides the rest. */
 export function commandHandler(
   bus: Bus,
-  { actors, fairness, cooldowns, outages, sharedBudgets }: GuardParts,
+  { actors, fairness, cooldowns, outages, sharedBudgets, takeovers }: GuardParts,
   { loadConfig, findHostConfig }: Operator,
   toolbox: Toolbox,
   removeRun: RemoveRun,
@@ -116,6 +116,8 @@ export function commandHandler(
     if (name === "start") return startRun(id, command);
     if (name === "resume") return resumeRun(id, command);
     if (name === "remove") return removeRun(id, command);
+    if (name === "drop")
+      return takeovers.take([{ run: id, agent: command.agent, leaseId: command.ticket }]).then(() => "done");
     const agent = "agent" in command ? actors.peek(id)?.agents.get(command.agent) : undefined;
     if ("agent" in command && !agent) await requireAgent(id, command.agent);
     if (name === "remember") return remember(bus, actors, id, command);

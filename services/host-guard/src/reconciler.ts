@@ -5,13 +5,14 @@ import pMap from "p-map";
 import type { SharedBudgets } from "./budgets/shared-budgets.ts";
 import type { Cooldowns } from "./cluster/cooldowns.ts";
 import type { Fairness } from "./cluster/fairness.ts";
+import { PING_EVERY_MS } from "./cluster/liveness.ts";
 import type { Outages } from "./cluster/outages.ts";
 import type { Peers } from "./cluster/peers.ts";
 import { isOverdue, keepTime } from "./core/control.ts";
 import type { RunActors } from "./runs/actors.ts";
 import { checkServices } from "./runs/missing-services.ts";
 import type { ScriptSingleFlight } from "./runs/single-flight.ts";
-import { Takeovers } from "./runs/takeovers.ts";
+import type { Takeovers } from "./runs/takeovers.ts";
 import type { ToolRunner } from "./runs/tool-runner.ts";
 
 const ROUND_MS = 200;
@@ -28,10 +29,11 @@ export interface GuardParts {
   toolRunner: ToolRunner;
   sharedBudgets: SharedBudgets;
   singleFlight: ScriptSingleFlight;
+  takeovers: Takeovers;
 }
 
-export function sendHeartbeat({ peers, cooldowns, fairness }: GuardParts, leaving = false): void {
-  peers.send({ leaving, cooldowns: cooldowns.share(Date.now()), waiting: fairness.shares });
+export function sendHeartbeat({ peers, cooldowns, fairness, takeovers }: GuardParts, leaving = false): void {
+  peers.send({ leaving, cooldowns: cooldowns.share(Date.now()), waiting: fairness.shares, vouched: takeovers.vouched });
 }
 
 /**
@@ -40,7 +42,7 @@ export function sendHeartbeat({ peers, cooldowns, fairness }: GuardParts, leavin
  */
 export async function reconcile(context: ServiceContext, parts: GuardParts): Promise<void> {
   const { bus, log, draining } = context;
-  const { actors, peers, fairness, toolRunner } = parts;
+  const { actors, peers, fairness, toolRunner, takeovers } = parts;
   // Heartbeats go on while the guard drains, or other guards would take its tool calls for lost.
   let drained = false;
   void aborted(draining, parts)
@@ -51,13 +53,14 @@ export async function reconcile(context: ServiceContext, parts: GuardParts): Pro
   const owns = (run: string): boolean => peers.ownerOf(run) === peers.id;
   const complain = (error: unknown): void => log.error({ err: error }, "the reconciler met an error");
 
-  const takeovers = new Takeovers(context, actors);
+  const pings = setInterval(() => takeovers.round().catch(complain), PING_EVERY_MS);
   const serviceCheck = periodic(SERVICE_CHECK_EVERY_MS, complain, () => checkServices(bus, actors));
   // Adoption finds the runs whose guard has gone, and reloads the runs that another guard has had for a while.
   const adoption = periodic(ADOPT_EVERY_MS, complain, async () => {
     const live = await new Catalog(bus).live();
     const runs = [...new Set([...live, ...actors.running().map(({ id }) => id)])].filter(owns);
     await pMap(runs, (run) => actors.adopt(run).catch(complain), { concurrency: ADOPTIONS_AT_ONCE });
+    takeovers.prune();
   });
 
   for (let generation = peers.generation; !drained; await sleep(ROUND_MS)) {
@@ -74,10 +77,10 @@ export async function reconcile(context: ServiceContext, parts: GuardParts): Pro
     for (const run of actors.running()) if (isOverdue(run, Date.now())) actors.submit(run.id, keepTime).catch(complain);
     for (const run of actors.all()) toolRunner.advance(run);
     parts.singleFlight.round().catch(complain);
-    takeovers.round().catch(complain);
     adoption.doIfDue();
     serviceCheck.doIfDue();
   }
+  clearInterval(pings);
   sendHeartbeat(parts, true);
 }
 

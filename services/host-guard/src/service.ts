@@ -15,6 +15,7 @@ import { Fetcher } from "./runs/fetcher.ts";
 import { runRemover } from "./runs/removal.ts";
 import { enforceRetention, type RetentionHost } from "./runs/retention.ts";
 import { ScriptSingleFlight } from "./runs/single-flight.ts";
+import { Takeovers } from "./runs/takeovers.ts";
 import { ToolRunner } from "./runs/tool-runner.ts";
 
 export interface GuardOptions extends Operator {
@@ -38,7 +39,8 @@ export const hostGuard =
     const outages = new Outages();
     const fairness = new Fairness();
     const peers = new Peers(bus, (heartbeat) => cooldowns.learn(heartbeat.cooldowns, Date.now()), onError);
-    const actors = new RunActors(bus, onAppended);
+    const actors = new RunActors(bus, { onAppended, onLoaded: (run) => takeovers.learn(run) });
+    const takeovers: Takeovers = new Takeovers(context, actors, peers);
     const toolbox = new Toolbox(log);
     const toolRunner = new ToolRunner({
       bus,
@@ -51,11 +53,22 @@ export const hostGuard =
     });
     const sharedBudgets = new SharedBudgets(bus, actors, peers, onError);
     const singleFlight = new ScriptSingleFlight(bus, actors);
-    const parts: GuardParts = { actors, peers, cooldowns, outages, fairness, toolRunner, sharedBudgets, singleFlight };
+    const parts: GuardParts = {
+      actors,
+      peers,
+      cooldowns,
+      outages,
+      fairness,
+      toolRunner,
+      sharedBudgets,
+      singleFlight,
+      takeovers,
+    };
     stateMetrics(metrics, actors, Object.keys((await operator.loadConfig())?.pools ?? {}));
 
     function onAppended(run: Run, commit: Commit): void {
       if (cooldowns.observe(run, commit)) sendHeartbeat(parts);
+      takeovers.observe(run, commit);
       outages.observe(run, commit);
       count(run, commit);
       sharedBudgets.observe(run, commit);

@@ -279,6 +279,8 @@ export const COMMANDS = {
     }),
     answer: Halt,
   },
+  /** The sender no longer has the lease `ticket`. If the journal says otherwise, the agent is taken over. */
+  drop: { sender: "agent", command: z.object({ agent, ticket: z.string() }), answer: Done },
 
   examine: {
     sender: "validator",
@@ -347,5 +349,7 @@ export const Heartbeat = z.object({
   leaving: z.boolean(),
   cooldowns: z.array(z.tuple([z.string(), z.number()])),
   waiting: z.array(PoolShare),
+  /** The lease owners that this guard pings, and that answer. */
+  vouched: z.array(z.string()).optional(),
 });
 export type Heartbeat = z.infer<typeof Heartbeat>;

@@ -18,6 +18,7 @@ export class Peers {
   generation = 0;
   private readonly bus: Bus;
   private readonly startedAt = Date.now();
+  private echoAt = 0;
   private readonly heard = new Map<string, { heartbeat: Heartbeat; at: number }>();
 
   constructor(bus: Bus, onHeartbeat: (heartbeat: Heartbeat) => void, onError: (error: unknown) => void) {
@@ -36,6 +37,11 @@ export class Peers {
   /** The latest heartbeat of each other guard. */
   get heartbeats(): Heartbeat[] {
     return Array.from(this.heard.values(), ({ heartbeat }) => heartbeat);
+  }
+
+  /** Whether this guard's own heartbeats come back in time. If not, another process's silence means nothing. */
+  get hearsItself(): boolean {
+    return Date.now() - this.echoAt < SILENCE_MS;
   }
 
   /** Rendezvous hashing: a guard that comes or goes moves only its own share. */
@@ -58,7 +64,10 @@ export class Peers {
 
   /** @returns whether the heartbeat is another guard's */
   private hear(heartbeat: Heartbeat): boolean {
-    if (heartbeat.guard === this.id) return false;
+    if (heartbeat.guard === this.id) {
+      this.echoAt = Date.now();
+      return false;
+    }
     if (!this.heard.has(heartbeat.guard)) this.generation++;
     this.heard.set(heartbeat.guard, { heartbeat, at: Date.now() });
     if (heartbeat.leaving) this.forget(heartbeat.guard);

@@ -10,7 +10,7 @@ import { message, tell } from "./messages.ts";
 import { record, reserve } from "./money.ts";
 import { tally } from "./tally.ts";
 
-export type RunCommandName = Exclude<CommandName, "start" | "remember" | "remove">;
+export type RunCommandName = Exclude<CommandName, "start" | "remember" | "remove" | "drop">;
 
 const RULES: {
   [Name in RunCommandName]: (run: Run, command: Command<Name>, now: number) => Decision<Answer<Name>>;

@@ -22,6 +22,8 @@ interface Request {
 }
 
 export interface ActorHooks {
+  /** Called each time that the run has been read from its journal. */
+  onLoaded(run: Run): void;
   /** Called once for each commit that this process appended. */
   onAppended(run: Run, commit: Commit): void;
   /** No command is waiting, and the run is at rest or its state is in doubt. So the actor can be forgotten. */
@@ -122,7 +124,9 @@ export class RunActor {
       throw new BusError(`${problem}. Upgrade every service`, { cause });
     });
     this.run = run;
-    if (run) await dispatch(this.bus, this.id, outstanding(run));
+    if (!run) return sequence;
+    this.hooks.onLoaded(run);
+    await dispatch(this.bus, this.id, outstanding(run));
     return sequence;
   }
 

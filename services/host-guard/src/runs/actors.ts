@@ -11,11 +11,11 @@ export class RunActors {
   readonly pools = new Set<string>();
   private readonly actors = new Map<string, RunActor>();
   private readonly bus: Bus;
-  private readonly onAppended: ActorHooks["onAppended"];
+  private readonly hooks: Omit<ActorHooks, "onIdle">;
 
-  constructor(bus: Bus, onAppended: ActorHooks["onAppended"]) {
+  constructor(bus: Bus, hooks: Omit<ActorHooks, "onIdle">) {
     this.bus = bus;
-    this.onAppended = onAppended;
+    this.hooks = hooks;
   }
 
   /** Starting a run that exists does nothing. */
@@ -65,7 +65,7 @@ export class RunActors {
   }
 
   private open(id: string, adopted = false): RunActor {
-    const hooks = { onAppended: this.onAppended, onIdle: () => this.actors.delete(id) };
+    const hooks = { ...this.hooks, onIdle: () => this.actors.delete(id) };
     const actor = this.actors.get(id) ?? new RunActor(this.bus, id, adopted, hooks);
     this.actors.set(id, actor);
     return actor;
