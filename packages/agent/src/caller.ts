@@ -3,7 +3,6 @@ import { type Rendered, send } from "@errand/models";
 import {
   type Answer,
   type Command,
-  digest,
   type Model,
   type ModelOutcome,
   type Reply,
@@ -53,7 +52,7 @@ export class Caller {
     return outcome;
   }
 
-  private async reserve({ body, cap, images }: Rendered, purpose: Purpose): Promise<News | undefined> {
+  private async reserve({ body, hash, cap, images }: Rendered, purpose: Purpose): Promise<News | undefined> {
     const { agent } = this;
     const { recorder } = agent;
     if (recorder.recording) await recorder.recording;
@@ -64,7 +63,7 @@ export class Caller {
       cap,
       bytes: body.length,
       images,
-      request: digest(body),
+      request: hash,
       landing: deferred,
     };
     for (;;) {

@@ -1,4 +1,4 @@
-import { loadImages, renderRequest } from "@errand/models";
+import { LATEST_LAYOUT, loadImages, renderRequest, Serializer } from "@errand/models";
 import { digest, repliedWith, type Summarized, summarizedBy, withFooter } from "@errand/protocol";
 import type { Agent } from "./agent.ts";
 import { Caller } from "./caller.ts";
@@ -12,6 +12,7 @@ import { restatement } from "./prompts.ts";
 export class StepRunner {
   private readonly agent: Agent;
   private readonly caller: Caller;
+  private readonly serializer = new Serializer();
   /** The provider has refused the current request as too long. */
   private overflowed: boolean;
 
@@ -33,7 +34,8 @@ export class StepRunner {
       const { system, tools, turns } = transcript;
       const base64 = await loadImages(turns, agent.workspace.blobs);
       const request = { system, tools, turns: withFooter(turns, footer), base64, maxOutputTokens: recorder.cap };
-      const outcome = await caller.attempt(renderRequest(agent.assignment.model, request), { advice: footer });
+      const rendered = renderRequest(agent.assignment.model, request, LATEST_LAYOUT, this.serializer);
+      const outcome = await caller.attempt(rendered, { advice: footer });
 
       if ("reply" in outcome) return transcript.add(repliedWith(outcome));
       if ("unread" in outcome) {

@@ -43,6 +43,13 @@ test("a call goes through the proxy, itself with or without TLS, unless NO_PROXY
   expect(JSON.stringify(server.requests)).not.toContain(PROXY_CREDENTIALS);
 });
 
+test("calls share a tunnel, unless they trust other certificates", async () => {
+  const { proxy, env, secure } = await behindProxy();
+  for (let i = 0; i < 3; i++) expect(await call(secure, env)).toHaveProperty("reply");
+  expect(proxy.seen).toHaveLength(1);
+  expect(await call(secure, { ...env, NODE_EXTRA_CA_CERTS: "" })).toEqual(unsent("fatal", /NODE_EXTRA_CA_CERTS/));
+});
+
 test("a call that a proxy or a certificate stops costs nothing, and names the fix", async () => {
   const { server, proxy, env, secure, plain } = await behindProxy();
   const answering = async (line) =>

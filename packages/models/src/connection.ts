@@ -1,9 +1,12 @@
 import { type ClientRequest, request as httpRequest, type IncomingMessage } from "node:http";
 import { request as httpsRequest } from "node:https";
-import { aborted } from "node:util";
-import { agentFor, type Network, ProxyError, type ProxyServer, proxyFor, secureContextOf } from "@errand/network";
+import { finished } from "node:stream/promises";
+import { type Network, ProxyError, type ProxyServer, proxyFor, secureContextOf } from "@errand/network";
+import { PooledConnection } from "./pool.ts";
 
 const CONNECT_MS = 30_000;
+/** How long the end of a response may follow the end of its reply, if the connection is to be kept. */
+const DRAIN_MS = 1000;
 export const IDLE_MS = 600_000;
 /** OpenAI may keep a request of the flex tier waiting for this long. */
 export const FLEX_IDLE_MS = 900_000;
@@ -28,10 +31,12 @@ export class Connection {
   signed: Record<string, string> = {};
   readonly #ownHeaders: Record<string, string>;
   readonly #network: Network;
-  readonly #ended = new AbortController();
+  readonly #closed = Promise.withResolvers<never>();
   readonly #bytesMax: number;
   readonly #idleMs: number;
+  #pooled: PooledConnection | undefined;
   #request: ClientRequest | undefined;
+  #incoming: IncomingMessage | undefined;
   #timer: NodeJS.Timeout | undefined;
 
   constructor(options: { headers?: Record<string, string>; network?: Network; bytesMax: number; idleMs?: number }) {
@@ -39,6 +44,7 @@ export class Connection {
     this.#ownHeaders = options.headers ?? {};
     this.#network = options.network ?? {};
     this.#bytesMax = options.bytesMax;
+    this.closed.catch(() => {});
   }
 
   readonly fetch = async (url: string | URL | Request, init: RequestInit = {}): Promise<Response> => {
@@ -53,21 +59,37 @@ export class Connection {
     return new Response(body, { status, headers });
   };
 
-  /** Rejects once the connection is closed or released. */
+  /** Rejects once the connection is closed with an error. */
   get closed(): Promise<never> {
-    return aborted(this.#ended.signal, this).then(() => Promise.reject(this.error));
+    return this.#closed.promise;
   }
 
   close(error: Error): void {
     this.error ??= error;
     this.#request?.destroy(error);
-    this.#ended.abort();
+    this.#closed.reject(this.error);
   }
 
-  release(): void {
+  /** Ends the attempt. After a whole reply, the connection is kept for the next attempt. */
+  async release(hasReply: boolean): Promise<void> {
     clearTimeout(this.#timer);
+    const incoming = this.#incoming;
+    // llama.cpp closes its connection after a stream, although it has promised to keep it alive.
+    if (!hasReply || this.error || !incoming || incoming.headers.server === "llama.cpp") return this.#drop();
+    const timer = setTimeout(() => this.#drop(), DRAIN_MS).unref();
+    const drained = finished(incoming.removeAllListeners("data").resume())
+      .then(
+        () => this.#pooled?.keep(),
+        () => this.#drop(),
+      )
+      .finally(() => clearTimeout(timer));
+    // The reply does not wait for a response's end that is still on its way.
+    if (incoming.complete) await drained;
+  }
+
+  #drop(): void {
     this.#request?.destroy();
-    this.#ended.abort();
+    this.#pooled?.close();
   }
 
   async #post(url: URL, init: RequestInit): Promise<IncomingMessage> {
@@ -75,9 +97,13 @@ export class Connection {
     const proxy = proxyFor(url, this.#network);
     this.proxy = proxy;
     const secureContext = secure || proxy?.origin.startsWith("https:") ? secureContextOf(this.#network) : undefined;
-    const agent = proxy && (await agentFor(url, proxy, { secureContext, signal: this.#ended.signal }));
-    if (this.error) throw this.error;
-    const options = { method: "POST", headers: this.#headers(init), agent, secureContext };
+    const pooled = await PooledConnection.take({ url, proxy, secureContext });
+    this.#pooled = pooled;
+    if (this.error) {
+      pooled.close();
+      throw this.error;
+    }
+    const options = { method: "POST", headers: this.#headers(init), agent: pooled.agent, secureContext };
     const request = (secure ? httpsRequest : httpRequest)(url, options);
     this.#request = request;
     this.#expect(CONNECT_MS, `no connection was made in ${CONNECT_MS / 1000} seconds`);
@@ -86,16 +112,19 @@ export class Connection {
       this.#expect(this.#idleMs, `the server was silent for ${this.#idleMs / 60_000} minutes`);
     };
     request.on("socket", (socket) => {
-      if (secure || socket.connecting) socket.once(secure ? "secureConnect" : "connect", onConnect);
+      if (request.reusedSocket) onConnect();
+      else if (secure || socket.connecting) socket.once(secure ? "secureConnect" : "connect", onConnect);
       else if (!socket.destroyed) onConnect();
     });
     const incoming = await new Promise<IncomingMessage>((resolve, reject) => {
       request.on("response", resolve).on("error", (error) => {
+        if (request.reusedSocket && !this.error && !this.#incoming) pooled.distrust();
         this.error ??= error;
         reject(error);
       });
       request.end(init.body);
     });
+    this.#incoming = incoming;
     // A proxy's refusal to open a tunnel comes as a response too.
     if (!proxy || (this.reached && incoming.statusCode !== 407)) return incoming;
     this.reached = false;
@@ -109,9 +138,6 @@ export class Connection {
       ...this.signed,
       ...this.#ownHeaders,
       "accept-encoding": "identity",
-      // Connections are not reused. If the server had just closed one, the failure would look like a request that was
-      // lost after being charged.
-      connection: "close",
     };
   }
 

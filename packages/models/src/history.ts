@@ -48,7 +48,7 @@ export function legalHistory(provider: Provider, { turns, base64 }: ModelRequest
     const answers = calls.map(({ id }, i) => answer(id, results[i] ?? NO_RESULT, base64));
     const last = answers.at(-1);
     if (last || resumes || !isBlank(reply.text)) history.push({ role: "assistant", parts, answers, marked });
-    if (last) last.text = ending(last.text);
+    if (last) last.text = remembered(endings, turn, () => ending(last.text));
     else if (footer) history.push({ role: "user", text: footer });
   }
   return history;
@@ -76,20 +76,24 @@ function uniqueIds(): (wanted: string) => string {
 }
 
 /**
- * Caches each call's legal arguments. Every request holds every earlier call, and parsing them all again would make a
- * long run quadratic.
+ * Every request holds every earlier turn, and turns never change. So each call's arguments are parsed only once, and a
+ * result with its footer stays one string, which compares at no cost.
  */
 const mended = new WeakMap<ToolCall, string>();
+const endings = new WeakMap<Turn, string>();
 
-function mend(call: ToolCall): string {
-  const text = legalArguments(call.arguments);
-  mended.set(call, text);
+function remembered<Key extends object>(cache: WeakMap<Key, string>, key: Key, make: () => string): string {
+  let text = cache.get(key);
+  if (text === undefined) {
+    text = make();
+    cache.set(key, text);
+  }
   return text;
 }
 
 function legalCall(call: ToolCall, id: string): ToolCall {
   const name = call.name.slice(0, NAME_LENGTH_MAX).replace(/[^\w-]/g, "_") || "unnamed";
-  return { id, name, arguments: mended.get(call) ?? mend(call) };
+  return { id, name, arguments: remembered(mended, call, () => legalArguments(call.arguments)) };
 }
 
 function legalArguments(text: string): string {

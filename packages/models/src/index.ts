@@ -1,10 +1,11 @@
 export { assignModels, pinChoice, pinEach } from "./assignments.ts";
 export { VENDORS, withDefaults } from "./defaults.ts";
 export { credentialsIn, PLATFORM_SETTING_VARIABLES, secretsAmong } from "./hosting.ts";
-export { LAYOUTS } from "./layout.ts";
+export { LATEST_LAYOUT, LAYOUTS } from "./layout.ts";
 export { rewritten } from "./native.ts";
 export { type Probe, probeModel } from "./probe.ts";
 export { loadImages, type Rendered, renderRequest } from "./render.ts";
 export { preload } from "./sdk.ts";
 export { send } from "./send.ts";
+export { Serializer } from "./serializer.ts";
 export { canSee } from "./vision.ts";

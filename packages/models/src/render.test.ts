@@ -1,7 +1,8 @@
+import { digest } from "@errand/protocol";
 import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { connect, modelOf, PROVIDERS, requestOf } from "../../../test/support/model-server/client.ts";
-import { renderRequest } from "./index.ts";
+import { LATEST_LAYOUT, renderRequest, Serializer } from "./index.ts";
 import { replyOf, rewritten } from "./native.ts";
 
 const render = (provider, request, fields, layout) =>
@@ -48,6 +49,23 @@ describe.each(PROVIDERS)("%s", (provider) => {
       );
     const extend = (turns, more) => bytes([...turns, ...more]).startsWith(bytes(turns).replace(/["}\]]+$/, ""));
     await fc.assert(fc.property(anyTurns, anyTurns, extend));
+  });
+
+  test("a request has the same bytes and hash, whatever its serializer rendered before", () => {
+    const model = modelOf(provider, { extra: { provider: { sort: "price" } }, cacheMarkers: true });
+    const change = fc.record({ kept: fc.nat(8), added: anyTurns, maxOutputTokens: fc.constantFrom(9, 9, 9, 10) });
+    const agrees = (changes) => {
+      const serializer = new Serializer();
+      let turns = [];
+      for (const { kept, added, maxOutputTokens } of changes) {
+        turns = [...turns.slice(0, kept), ...added];
+        const request = requestOf({ turns, maxOutputTokens });
+        const { body, hash } = renderRequest(model, request, LATEST_LAYOUT, serializer);
+        expect(`${body}`).toBe(`${renderRequest(model, request).body}`);
+        expect([hash, JSON.parse(body).provider]).toEqual([digest(body), { sort: "price" }]);
+      }
+    };
+    fc.assert(fc.property(fc.array(change, { maxLength: 6 }), agrees));
   });
 
   test("keeps legal ids, replaces the others, and pairs results by position", async () => {

@@ -9,9 +9,10 @@ import {
 import { anthropicRequest } from "./anthropic/request.ts";
 import { chatRequest } from "./chat/request.ts";
 import { legalHistory } from "./history.ts";
-import { merged, wellFormed } from "./json.ts";
+import { merged } from "./json.ts";
 import { LATEST_LAYOUT, type Layout } from "./layout.ts";
 import { responsesRequest } from "./responses/request.ts";
+import { Serializer } from "./serializer.ts";
 import { canSee, imageTokensMax } from "./vision.ts";
 
 const RENDERERS = { anthropic: anthropicRequest, openai: responsesRequest, "openai-compatible": chatRequest };
@@ -19,6 +20,8 @@ const RENDERERS = { anthropic: anthropicRequest, openai: responsesRequest, "open
 /** A request as it goes over the wire. */
 export interface Rendered {
   body: Buffer;
+  /** The body's digest, which is journalled. */
+  hash: string;
   /** The request's output cap. */
   cap: number;
   images?: ImageTotals;
@@ -31,15 +34,20 @@ export async function loadImages(turns: readonly Turn[], blobs: BlobReader): Pro
   return base64;
 }
 
-/** The exact JSON body for this model's API. Pure and deterministic; loads no SDK. */
-export function renderRequest(model: Model, asked: ModelRequest, layout: Layout = LATEST_LAYOUT): Rendered {
+/**
+ * The exact JSON body for this model's API. Deterministic, and loads no SDK.
+ * @param serializer the serializer of the agent's previous request, which makes this request quicker to render
+ */
+export function renderRequest(
+  model: Model,
+  asked: ModelRequest,
+  layout: Layout = LATEST_LAYOUT,
+  serializer: Serializer = new Serializer(),
+): Rendered {
   const request = canSee(model) ? asked : { ...asked, turns: asked.turns.map(withoutImages) };
   const own = RENDERERS[model.provider](model, request, legalHistory(model.provider, request), layout);
-  const body = merged(own, model.extra);
-  const bytes = Buffer.from(JSON.stringify(body));
-  // Half of a surrogate pair comes out as an escape. That is rare, and mending it means copying the whole history.
   return {
-    body: bytes.includes("\\ud") ? Buffer.from(JSON.stringify(wellFormed(body))) : bytes,
+    ...serializer.serialize(merged(own, model.extra)),
     cap: request.maxOutputTokens,
     images: totalsOf(model, request),
   };

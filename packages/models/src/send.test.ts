@@ -135,15 +135,46 @@ describe.each(PROVIDERS)("%s", (provider) => {
     );
   });
 
-  test("never reuses a connection, which the server may have closed", async () => {
-    const sockets = new Set();
+  /** A server that answers each request as the next of these functions says, and notes the connections. */
+  async function watched(...answers) {
+    const sockets = [];
     const raw = (response) => {
-      sockets.add(response.socket);
-      openStream(response).end(eventsOf().join(""));
+      if (!sockets.includes(response.socket)) sockets.push(response.socket);
+      (answers.shift() ?? whole)(response);
     };
-    const { call } = await connect(provider, () => ({ raw }));
+    return { ...(await connect(provider, () => ({ raw }))), sockets };
+  }
+  const whole = (response) => openStream(response).end(eventsOf().join(""));
+
+  test("reuses a connection, and closes it once it is idle", async () => {
+    const { call, sockets } = await watched();
+    vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
+    onTestFinished(() => vi.useRealTimers());
     for (let i = 0; i < 3; i++) expect(await call()).toHaveProperty("reply");
-    expect(sockets.size).toBe(3);
+    expect(sockets).toHaveLength(1);
+    vi.advanceTimersByTime(3000);
+    await once(sockets[0], "close");
+    expect(await call()).toHaveProperty("reply");
+    expect(sockets).toHaveLength(2);
+  });
+
+  test("a request lost on a reused connection may have been charged, and ends the reuse", async () => {
+    const { call, sockets } = await watched(whole, (response) => response.socket.resetAndDestroy());
+    await call();
+    expect(await call()).toEqual(failed("transient", "unknown", "closed the connection"));
+    for (let i = 0; i < 2; i++) expect(await call()).toHaveProperty("reply");
+    expect(sockets).toHaveLength(3);
+  });
+
+  test.each([
+    ["says that it closes", (response) => whole(response.setHeader("connection", "close"))],
+    ["is llama.cpp", (response) => whole(response.setHeader("server", "llama.cpp"))],
+    ["leaves its stream open", (response) => openStream(response).write(eventsOf().join(""))],
+  ])("takes a new connection after a server that %s", async (_, first) => {
+    const { call, sockets } = await watched(first);
+    for (let i = 0; i < 2; i++) expect(await call()).toHaveProperty("reply");
+    expect(sockets).toHaveLength(2);
+    if (!sockets[0].closed) await once(sockets[0], "close");
   });
 
   test("makes one attempt, and hides the key that an error quotes", async () => {

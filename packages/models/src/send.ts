@@ -49,6 +49,7 @@ export async function send(model: Model, request: Rendered, options: Access & Se
     idleMs: model.extra?.service_tier === "flex" ? FLEX_IDLE_MS : undefined,
   });
   const outcome = await attempt(model, request, access, connection, options);
+  await connection.release("reply" in outcome);
   if ("reply" in outcome) return outcome;
   const { failure } = outcome;
   if (model.platform && (!connection.isUsed || (failure.kind === "fatal" && !failure.isInvalid)))
@@ -87,7 +88,6 @@ async function attempt(
     return turnedAway(model, error) ?? brokenOff(model, error, connection, reader);
   } finally {
     signal.removeEventListener("abort", abort);
-    connection.release();
   }
 }
 

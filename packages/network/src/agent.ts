@@ -1,15 +1,19 @@
-import type { Agent } from "node:http";
+import { Agent } from "node:http";
+import { Agent as HttpsAgent } from "node:https";
 import type { SecureContext } from "node:tls";
 import type { ProxyServer } from "./proxy.ts";
 
-/** For one request of `node:http` or `node:https`. `signal` ends its connection to the proxy. */
+/** For `node:http` or `node:https`. The agent keeps its connection alive, and `signal` ends a connection to the proxy. */
 export async function agentFor(
   target: URL,
-  { origin, authorization }: ProxyServer,
-  connection: { secureContext: SecureContext | undefined; signal: AbortSignal },
+  proxy: ProxyServer | undefined,
+  { secureContext, signal }: { secureContext: SecureContext | undefined; signal: AbortSignal },
 ): Promise<Agent> {
-  const options = { ...connection, headers: authorization ? { "Proxy-Authorization": authorization } : {} };
-  return target.protocol === "https:"
-    ? new (await import("https-proxy-agent")).HttpsProxyAgent(origin, options)
-    : new (await import("http-proxy-agent")).HttpProxyAgent(origin, options);
+  const isSecure = target.protocol === "https:";
+  if (!proxy) return new (isSecure ? HttpsAgent : Agent)({ keepAlive: true });
+  const headers = proxy.authorization ? { "Proxy-Authorization": proxy.authorization } : {};
+  const options = { keepAlive: true, secureContext, signal, headers };
+  return isSecure
+    ? new (await import("https-proxy-agent")).HttpsProxyAgent(proxy.origin, options)
+    : new (await import("http-proxy-agent")).HttpProxyAgent(proxy.origin, options);
 }

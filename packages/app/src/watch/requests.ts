@@ -1,9 +1,8 @@
 import { requestFor } from "@errand/agent";
-import { LAYOUTS, loadImages, renderRequest } from "@errand/models";
+import { LAYOUTS, loadImages, type Rendered, renderRequest } from "@errand/models";
 import {
   agentOf,
   type BlobReader,
-  digest,
   type Event,
   type EventOf,
   type Image,
@@ -66,17 +65,17 @@ export async function rebuildRequest(
     ? requestFor(SummaryPrompt.parse(JSON.parse(await run.blobs.get(summary.prompt))), model)
     : last.sent;
   const base64 = await loadImages(request.turns, run.blobs);
-  const render = (data: typeof base64, layout = LAYOUTS.at(-1)): Buffer =>
-    renderRequest(model, { ...request, base64: data, maxOutputTokens: cap }, layout).body;
-  const layout = LAYOUTS.find((one) => digest(render(base64, one)) === hash);
+  const render = (data: typeof base64, layout = LAYOUTS.at(-1)): Rendered =>
+    renderRequest(model, { ...request, base64: data, maxOutputTokens: cap }, layout);
+  const layout = LAYOUTS.find((one) => render(base64, one).hash === hash);
   const images = imagesIn(request.turns);
   const names = new Map(
     images.map(({ file, width, height }) => [file.hash, `[an image of ${width} × ${height} pixels]`]),
   );
   return {
-    body: `${render(base64, layout)}`,
+    body: `${render(base64, layout).body}`,
     isExact: layout !== undefined,
-    abridged: `${render(names, layout)}`,
+    abridged: `${render(names, layout).body}`,
     images,
   };
 }

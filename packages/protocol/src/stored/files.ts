@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { createHash, type Hash } from "node:crypto";
 import { posix } from "node:path";
 import { z } from "zod";
 
@@ -31,9 +31,10 @@ export const FileChanges = z.array(z.tuple([z.string(), FileRef.nullable()]));
 export type FileChanges = z.infer<typeof FileChanges>;
 
 /** The first 128 bits of SHA-256. */
-export function digest(content: string | Uint8Array): string {
-  return createHash("sha256").update(content).digest("hex").slice(0, 32);
-}
+export const digest = (content: string | Uint8Array): string => endDigest(createHash("sha256").update(content));
+
+/** The digest of content that has been hashed in parts. */
+export const endDigest = (hash: Hash): string => hash.digest("hex").slice(0, 32);
 
 export function applyChanges(workspace: Map<string, FileRef>, changes: FileChanges): void {
   for (const [path, ref] of changes) {
