@@ -6,6 +6,7 @@ import { Model } from "./model/model.js";
 import { duration, table } from "./report.js";
 import { batch } from "./scenarios/batch.js";
 import { cells } from "./scenarios/cells.js";
+import { commands } from "./scenarios/commands.js";
 import { opening } from "./scenarios/console.js";
 import { crash } from "./scenarios/crash.js";
 import { growth } from "./scenarios/growth.js";
@@ -14,14 +15,16 @@ import { layouts } from "./scenarios/layouts.js";
 import { reuse } from "./scenarios/reuse.js";
 import { audit, manyRows } from "./scenarios/rows.js";
 import { scale } from "./scenarios/scale.js";
-import { long, short, wide } from "./scenarios/steps.js";
+import { long, short, tls, wide } from "./scenarios/steps.js";
 import { sync } from "./scenarios/sync.js";
 
 const SCENARIOS = {
-  short: { measure: short, repeat: 7 },
-  long: { measure: long, repeat: 3 },
-  wide: { measure: wide, repeat: 3 },
+  tls: { measure: tls, repeat: 3 },
+  short: { measure: short, repeat: 11 },
+  long: { measure: long, repeat: 5 },
+  wide: { measure: wide, repeat: 5 },
   crash: { measure: crash, repeat: 3 },
+  commands: { measure: commands, repeat: 21, isErrandsAlone: true },
   sync: { measure: sync, repeat: 5, isErrandsAlone: true },
   scale: { measure: scale, repeat: 3, isErrandsAlone: true },
   guard: { measure: guard, isErrandsAlone: true },
@@ -96,6 +99,6 @@ for (const scenario of scenarios) {
 }
 
 const tables = Object.values(Object.groupBy(rows, ({ cells }) => Object.keys(cells).join() === "errand")).map(table);
-const method = `Times are medians. Repeats: ${repeats.join(", ")}. The load average at the start was ${load.toFixed(1)}.`;
+const method = `Times are medians, and a range is that of the ratio within each round. Repeats: ${repeats.join(", ")}. The load average at the start was ${load.toFixed(1)}.`;
 const report = [...tables, ...notes, NOT_SYNCED, method, await describeMachine(names)];
 process.stdout.write(`${report.join("\n\n")}\n`, () => process.exit());

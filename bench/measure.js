@@ -32,15 +32,23 @@ export async function time(model, contender, shape) {
  * @param {string[]} names
  * @param {number} rounds
  * @param {(name: string) => Promise<number>} measure
- * @returns {Promise<Record<string, number>>} the medians
+ * @returns {Promise<Record<string, number[]>>} each round's sample
  */
-export async function interleave(names, rounds, measure) {
+export async function sampleInTurn(names, rounds, measure) {
   const samples = new Map(names.map((name) => [name, []]));
   for (let round = 0; round < rounds; round++) {
     for (const name of round % 2 ? names.toReversed() : names) samples.get(name).push(await measure(name));
   }
   for (const [name, values] of samples) console.error(`  ${name}: ${values.map(Math.round).join(" ")}`);
-  return Object.fromEntries(names.map((name) => [name, median(samples.get(name))]));
+  return Object.fromEntries(samples);
+}
+
+/**
+ * The medians of `sampleInTurn`.
+ * @type {(...args: Parameters<typeof sampleInTurn>) => Promise<Record<string, number>>}
+ */
+export async function interleave(...args) {
+  return Object.fromEntries(Object.entries(await sampleInTurn(...args)).map(([name, all]) => [name, median(all)]));
 }
 
 /**
@@ -62,7 +70,7 @@ export async function withContenders(names, open, use) {
 }
 
 /**
- * @param {import("./model/model.js").Model} model
+ * @param {{ url: string }} model
  * @returns {(name: string) => Promise<Contender>}
  */
 export const byName = (model) => (name) => CONTENDERS[name].open(model.url);

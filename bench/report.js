@@ -1,4 +1,5 @@
 import { CONTENDERS } from "./contenders/index.js";
+import { median } from "./measure.js";
 
 /**
  * @typedef {object} Row
@@ -18,22 +19,35 @@ export const megabytes = (bytes) => `${(bytes / 1e6).toFixed(bytes < 1e7 ? 2 : 0
 export const times = (ratio) => `${ratio.toFixed(2)}×`;
 
 /**
- * Each contender's value as a multiple of one of theirs, where that one ran.
+ * The ratio of two medians, with the least and the greatest ratio within one round.
+ * @param {number[]} samples
+ * @param {number[]} base
+ * @param {(value: number) => string} show
+ * @returns {string}
+ */
+export function multiple(samples, base, show) {
+  const ratios = samples.map((sample, round) => sample / base[round]).sort((a, b) => a - b);
+  const range = ratios.length > 1 && samples !== base ? `${ratios[0].toFixed(2)} to ${ratios.at(-1).toFixed(2)}; ` : "";
+  return `${times(median(samples) / median(base))} (${range}${show(median(samples))})`;
+}
+
+/**
+ * Each contender's samples as a multiple of one contender's, where that contender ran.
  * @param {string} figure
- * @param {Record<string, number>} values
+ * @param {Record<string, number[]>} samples
  * @param {(value: number) => string} show
  * @param {number} [most] the target for errand's multiple
- * @param {string} [base]
+ * @param {string} [baseName]
  * @returns {Row}
  */
-export function compared(figure, values, show, most, base = "bare") {
-  const hasBase = base in values;
-  const cell = (value) => (hasBase ? `${times(value / values[base])} (${show(value)})` : show(value));
+export function compared(figure, samples, show, most, baseName = "bare") {
+  const { errand, [baseName]: base } = samples;
+  const cell = (own) => (base ? multiple(own, base, show) : show(median(own)));
   return {
     figure,
-    cells: Object.fromEntries(Object.entries(values).map(([name, value]) => [name, cell(value)])),
+    cells: Object.fromEntries(Object.entries(samples).map(([name, own]) => [name, cell(own)])),
     target: `at most ${most}×`,
-    isMet: hasBase && "errand" in values ? values.errand <= most * values[base] : undefined,
+    isMet: base && errand && median(errand) <= most * median(base),
   };
 }
 

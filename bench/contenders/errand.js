@@ -8,13 +8,14 @@ import { Stack } from "./stack.js";
  * The measured agents are workers, to which one parent delegates.
  * @param {string} url the model's
  * @param {{ workers?: number, concurrency?: number, sync?: string }} [size]
- * @returns {Promise<import("./index.js").Contender>}
+ * @returns {Promise<import("./index.js").Contender & { stack: Stack }>}
  */
 export async function openErrand(url, size) {
   const stack = await Stack.start(url, size);
   stack.write(FILE, TEXT);
   const workerPid = async () => (await stack.service("worker")).pid;
   return {
+    stack,
     run: ({ name }) => stack.run({ goal: marker(name, "parent"), inputs: [FILE] }),
     workerPid,
     async storedBytes() {

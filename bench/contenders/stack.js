@@ -32,6 +32,12 @@ export class Stack {
     return stack;
   }
 
+  /** @returns {{ cwd: string, env: NodeJS.ProcessEnv }} what points a command at this stack */
+  get processOptions() {
+    const elsewhere = { ERRAND_URL: undefined, ERRAND_CREDS: undefined, ERRAND_CONFIG: undefined };
+    return { cwd: this.folder, env: { ...process.env, ...elsewhere, ERRAND_HOME: this.home, ERRAND_SYNC: this.sync } };
+  }
+
   /**
    * @param {string} path
    * @param {string} text
@@ -65,9 +71,7 @@ export class Stack {
    * @returns {Promise<string>}
    */
   #output(args) {
-    const elsewhere = { ERRAND_URL: undefined, ERRAND_CREDS: undefined, ERRAND_CONFIG: undefined };
-    const env = { ...process.env, ...elsewhere, ERRAND_HOME: this.home, ERRAND_SYNC: this.sync };
-    const options = { cwd: this.folder, env, timeout: COMMAND_TIMEOUT_MS, maxBuffer: OUTPUT_BYTES_MAX };
+    const options = { ...this.processOptions, timeout: COMMAND_TIMEOUT_MS, maxBuffer: OUTPUT_BYTES_MAX };
     return new Promise((resolve, reject) => {
       execFile(process.execPath, [COMMAND, ...args, "--json"], options, (error, stdout, stderr) => {
         if (error) reject(new Error(`errand ${args[0]} failed: ${stderr.slice(-1000)}${stdout.slice(0, 400)}`));

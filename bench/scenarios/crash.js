@@ -1,4 +1,4 @@
-import { byName, interleave, time, WARM_UP, withContenders } from "../measure.js";
+import { byName, sampleInTurn, time, WARM_UP, withContenders } from "../measure.js";
 import { compared, duration } from "../report.js";
 import { reading } from "../work.js";
 
@@ -29,7 +29,7 @@ async function recover(model, contender) {
 /** @type {(setting: import("../measure.js").Setting) => Promise<import("../report.js").Row[]>} */
 export async function crash({ model, names, repeat }) {
   const durable = names.filter((name) => name !== "bare");
-  const times = await interleave(durable, repeat, (name) =>
+  const times = await sampleInTurn(durable, repeat, (name) =>
     withContenders([name], byName(model), (contenders) => recover(model, contenders[name])),
   );
   const row = compared(`From kill -9 to all ${SHAPE.agents} agents moving again`, times, duration, 0.2, "dbos");
