@@ -3,6 +3,25 @@ import { once } from "node:events";
 import { basename, join } from "node:path";
 import { build } from "esbuild";
 
+/**
+ * @param {string} program
+ * @param {string} folder
+ * @returns {Promise<string>} the program's bundle, in that folder
+ */
+export async function bundle(program, folder) {
+  const outfile = join(folder, `${basename(program, ".js")}.mjs`);
+  await build({
+    entryPoints: [program],
+    outfile,
+    bundle: true,
+    platform: "node",
+    format: "esm",
+    target: "node22",
+    banner: { js: 'const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);' },
+  });
+  return outfile;
+}
+
 /** A Node process whose functions are called from this one. */
 export class Child {
   #calls = 0;
@@ -35,17 +54,7 @@ export class Child {
    * @returns {Promise<Child>}
    */
   static async bundled(program, settings) {
-    const outfile = join(settings.folder, `${basename(program, ".js")}.mjs`);
-    await build({
-      entryPoints: [program],
-      outfile,
-      bundle: true,
-      platform: "node",
-      format: "esm",
-      target: "node22",
-      banner: { js: 'const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);' },
-    });
-    return new Child(outfile, settings);
+    return new Child(await bundle(program, settings.folder), settings);
   }
 
   /** @returns {number} */

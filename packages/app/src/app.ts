@@ -3,7 +3,7 @@ import { hostname, userInfo } from "node:os";
 import { resolve } from "node:path";
 import type { Address } from "@errand/bus";
 import { Home } from "@errand/stack/home";
-import { type LoadedConfig, readConfig } from "@errand/task";
+import type { LoadedConfig } from "@errand/task";
 
 const CONFIG_FILES = ["errand.yaml", "errand.yml"];
 
@@ -59,6 +59,6 @@ export class App {
 
   async loadConfig(): Promise<LoadedConfig | undefined> {
     const path = this.config || this.env.ERRAND_CONFIG || CONFIG_FILES.find((name) => existsSync(this.resolve(name)));
-    return path ? readConfig(this.resolve(path)) : undefined;
+    return path ? (await import("@errand/task/config")).readConfig(this.resolve(path)) : undefined;
   }
 }

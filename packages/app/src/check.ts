@@ -16,10 +16,9 @@ import {
   type ValueSource,
 } from "@errand/protocol";
 import { type LoadedTask, readFileOrText, readPipeline, readSheets, type TaskFlags } from "@errand/task";
-import { storeProblems } from "@errand/validator";
+import { storeProblems } from "@errand/validator/store/rows";
 import type { App } from "./app.ts";
 import { caseOf, loadTask, openJudge, WARNINGS_MAX } from "./load.ts";
-import { blame, checkHostCode } from "./prepare.ts";
 import { requireSources } from "./result.ts";
 import { absoluteInput } from "./run-inputs.ts";
 import { inStage, stageFlags } from "./stages.ts";
@@ -59,7 +58,10 @@ export async function checkTask(
   };
   // Without a config at hand, the host-guard's may have the tools and policies.
   const loaded = app.remote || !namesHostCode(task.job) ? undefined : await app.loadConfig();
-  if (loaded) await blame(task, loaded, async () => checkHostCode(task.job, loaded.config));
+  if (loaded) {
+    const { blame, checkHostCode } = await import("./prepare.ts");
+    await blame(task, loaded, async () => checkHostCode(task.job, loaded.config));
+  }
   const reviews = [...new Set(reviewsOf(output).map(({ kind }) => kind))];
   for (const kind of reviews) warn(SKIPPED[kind]);
   if (file === undefined) {

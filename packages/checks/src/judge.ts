@@ -199,6 +199,9 @@ export class Judge {
       else answers.set(index, { path: check.path, text: await hidden(check.file) });
     }
     if (output.changes) return faults;
+    // With no file to read and no selector to try, the review takes less time than starting a thread would.
+    if (answers.size === 0 && !output.checks.some(hasSelector))
+      return [...(await (await import("./review.ts")).review({ output, answers, pages: [], fetches })), ...faults];
     const pages = !fetches && output.checks.some(hasSelector) ? await possiblePages(inputs) : [];
     const deadlineMs = this.#deadline([...answers.values(), ...pages]);
     const reviewed = await this.#threads.run("review", { output, answers, pages, fetches }, deadlineMs);

@@ -7,7 +7,7 @@ import { paint, tell } from "./view/terminal.ts";
 const EXIT_FAILED = 1;
 const EXIT_BAD_USAGE = 2;
 
-// The user sees the launcher's process, so this process ends when the launcher is killed.
+// Under an old Node the user sees only the launcher's process, so this process ends when the launcher is killed.
 process.on("disconnect", () => process.exit(EXIT_FAILED));
 // A command goes on without its stdout, since it may be driving runs. A reader that has had enough, like `head`, is no error.
 let lostOutput: Error | undefined;

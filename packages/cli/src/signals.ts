@@ -1,4 +1,4 @@
-/** A terminal signals this process and its launcher, which passes that on. So one press arrives twice. */
+/** Under an old Node, a terminal signals both this process and its launcher, which passes that on. So one press arrives twice. */
 const SAME_PRESS_MS = 500;
 const EXIT_ON_SECOND_PRESS = 130;
 

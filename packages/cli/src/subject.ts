@@ -2,7 +2,7 @@ import { type App, Session } from "@errand/app";
 import { Group } from "@errand/app/group-state/group";
 import { findRun, getRun, type RunHandle } from "@errand/app/run";
 import { inert, UsageError } from "@errand/protocol";
-import { shown } from "@errand/task";
+import { shown } from "@errand/task/paths";
 
 type Act<T> = (session: Session, subject: T) => Promise<number>;
 

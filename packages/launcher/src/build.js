@@ -16,6 +16,8 @@ import { findIsolatedVm } from "./isolated-vm.js";
 import { cacheFolder } from "./programs.js";
 import { markUsed, pruneBuilds } from "./prune.js";
 
+const SOURCE = /(?<!\.test)\.([jt]sx?|css)$/;
+
 /** The entries of processes and threads, by the name of their bundle. These bundles share chunks. */
 const PROGRAMS = {
   cli: "packages/cli/src/main.ts",
@@ -117,12 +119,18 @@ export async function build(root) {
  * @returns {string}
  */
 function fingerprint(root, members) {
-  const sources = members.flatMap((member) => {
-    const names = readdirSync(join(member, "src"), { recursive: true, encoding: "utf8" });
-    return names.filter((name) => /(?<!\.test)\.([jt]sx?|css)$/.test(name)).map((name) => join(member, "src", name));
-  });
   const hash = createHash("sha256");
-  for (const path of [join(root, "package.json"), ...sources]) hash.update(`${path}\n`).update(readFileSync(path));
+  /** @type {(path: string) => unknown} */
+  const addFile = (path) => hash.update(`${path}\n${readFileSync(path, "utf8")}`);
+  /** @type {(folder: string) => void} */
+  const addFolder = (folder) => {
+    for (const entry of readdirSync(folder, { withFileTypes: true })) {
+      if (entry.isDirectory()) addFolder(`${folder}/${entry.name}`);
+      else if (SOURCE.test(entry.name)) addFile(`${folder}/${entry.name}`);
+    }
+  };
+  addFile(join(root, "package.json"));
+  for (const member of members) addFolder(join(member, "src"));
   return hash.digest("hex").slice(0, 16);
 }
 

@@ -1,7 +1,7 @@
 import { spawn } from "node:child_process";
 import { constants } from "node:os";
 import { join, resolve } from "node:path";
-import { fileURLToPath } from "node:url";
+import { fileURLToPath, pathToFileURL } from "node:url";
 import { build } from "./build.js";
 import { installDependencies } from "./dependencies.js";
 import { findNode } from "./node.js";
@@ -24,26 +24,57 @@ export async function prepare() {
   return { node, built, env: { ERRAND_BUILD: built, NODE_COMPILE_CACHE: join(built, "compiled") } };
 }
 
+/** @typedef {{ command: string, args: string[], env?: NodeJS.ProcessEnv, tethered?: boolean }} Program */
+
+/**
+ * Runs the command in this process or, if this Node is too old, in a fetched Node.
+ * @returns {Promise<void>}
+ */
+export async function launchCommand() {
+  const { node, built, env } = await prepare().catch(exitOnSetupError);
+  const cli = join(built, "cli.mjs");
+  if (node !== process.execPath) {
+    const args = ["--disable-warning=ExperimentalWarning", cli, ...process.argv.slice(2)];
+    runInPlace({ command: node, args, env, tethered: true });
+    return;
+  }
+  Object.assign(process.env, env);
+  process.getBuiltinModule("node:module").enableCompileCache(env.NODE_COMPILE_CACHE);
+  const [warn] = process.listeners("warning");
+  process.removeAllListeners("warning").on("warning", (one) => one.name === "ExperimentalWarning" || warn?.(one));
+  await import(pathToFileURL(cli).href);
+}
+
+/**
+ * Runs the program that `choose` names, after any set-up that `choose` does.
+ * @param {() => Promise<Program>} choose
+ * @returns {Promise<void>}
+ */
+export const launch = (choose) => choose().then(runInPlace, exitOnSetupError);
+
 /**
  * Runs a program in this process's place: same terminal, signals and exit code.
  * A `tethered` program gets an IPC channel, which closes if this process is killed.
- * @param {() => Promise<{ command: string, args: string[], env?: NodeJS.ProcessEnv, tethered?: boolean }>} choose
- * @returns {Promise<void>}
+ * @param {Program} program
+ * @returns {void}
  */
-export async function launch(choose) {
-  try {
-    const { command, args, env, tethered } = await choose();
-    const child = spawn(command, args, {
-      env: { ...process.env, ...env },
-      stdio: tethered ? ["inherit", "inherit", "inherit", "ipc"] : "inherit",
-    });
-    for (const signal of /** @type {const} */ (["SIGINT", "SIGTERM", "SIGHUP"])) {
-      process.on(signal, () => child.kill(signal));
-    }
-    child.on("exit", (code, signal) => process.exit(signal ? 128 + constants.signals[signal] : code));
-  } catch (error) {
-    if (!(error instanceof SetupError)) throw error;
-    console.error(`errand: ${error.message}`);
-    process.exitCode = 2;
+function runInPlace({ command, args, env, tethered }) {
+  const child = spawn(command, args, {
+    env: { ...process.env, ...env },
+    stdio: tethered ? ["inherit", "inherit", "inherit", "ipc"] : "inherit",
+  });
+  for (const signal of /** @type {const} */ (["SIGINT", "SIGTERM", "SIGHUP"])) {
+    process.on(signal, () => child.kill(signal));
   }
+  child.on("exit", (code, signal) => process.exit(signal ? 128 + constants.signals[signal] : code));
+}
+
+/**
+ * @param {unknown} error
+ * @returns {never}
+ */
+function exitOnSetupError(error) {
+  if (!(error instanceof SetupError)) throw error;
+  console.error(`errand: ${error.message}`);
+  process.exit(2);
 }

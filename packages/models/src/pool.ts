@@ -1,6 +1,7 @@
 import type { Agent } from "node:http";
 import type { SecureContext } from "node:tls";
-import { agentFor, type ProxyServer } from "@errand/network";
+import type { ProxyServer } from "@errand/network";
+import { agentFor } from "@errand/network/agent";
 import { LRUCache } from "lru-cache";
 
 /** Shorter than the five seconds after which Node, uvicorn and Apache close an idle connection. */

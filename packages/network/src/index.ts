@@ -1,4 +1,3 @@
-export { agentFor } from "./agent.ts";
 export { authoritiesOf, distrusts, secureContextOf, TRUST_ADVICE } from "./certificates.ts";
 export { dispatcherFor, explainFetchFailure, fetchWith, routeGlobalFetch } from "./fetch.ts";
 export { ProxyError, type ProxyServer, proxyFor, proxySecrets } from "./proxy.ts";

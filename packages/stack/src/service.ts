@@ -4,8 +4,9 @@ import { once } from "node:events";
 import { parse } from "@errand/bus";
 import { z } from "zod";
 import { type Confirmation, Settings } from "./control.ts";
+import { SERVICES } from "./core-services.ts";
 import { Home } from "./home.ts";
-import { SERVICES, serveInProcess } from "./services.ts";
+import { serveInProcess } from "./services.ts";
 
 const [path = "", service, pool, recovery] = process.argv.slice(2);
 const home = new Home(path);

@@ -1,13 +1,10 @@
 import { setFlagsFromString } from "node:v8";
 import { type Address, runService, type Service, type ServiceOptions } from "@errand/bus";
 import type { Operator } from "@errand/host-guard";
-import { DEFAULT_POOL, type ServiceName, UsageError } from "@errand/protocol";
+import { DEFAULT_POOL, UsageError } from "@errand/protocol";
+import type { CoreService } from "./core-services.ts";
 import { Disk } from "./disk.ts";
 import type { Home } from "./home.ts";
-
-/** The services that every run needs. The gateway lies above `app`, so it has a process of its own kind. */
-export const SERVICES = ["host-guard", "parent", "worker", "validator"] as const satisfies ServiceName[];
-export type CoreService = (typeof SERVICES)[number];
 
 interface Wiring extends Operator {
   address: Address;
@@ -58,7 +55,7 @@ async function load(
       // The guard holds little data, but by default V8 would go on growing the heap for as long as the guard is busy.
       setFlagsFromString("--semi-space-growth-factor=1");
       setFlagsFromString("--heap-growing-percent=30");
-      return (await import("@errand/host-guard")).hostGuard({
+      return (await import("@errand/host-guard/service")).hostGuard({
         env,
         loadConfig,
         findHostConfig,
@@ -76,6 +73,6 @@ async function load(
       return (await import("@errand/worker")).worker({ pool, concurrency, env });
     case "validator":
       home.create();
-      return (await import("@errand/validator")).validator({ home: home.path, env });
+      return (await import("@errand/validator/service")).validator({ home: home.path, env });
   }
 }

@@ -11,7 +11,8 @@ import {
 } from "@errand/protocol";
 import type { Sandbox } from "@errand/sandbox";
 import { type Databases, databaseUrl } from "./store/databases.ts";
-import { saveRecords, storeProblems } from "./store/store.ts";
+import { storeProblems } from "./store/rows.ts";
+import { saveRecords } from "./store/store.ts";
 
 export interface ValidatorContext {
   bus: Bus;

@@ -176,7 +176,7 @@ export function addRuns(add: Add): void {
     "list runs, newest first",
     "runs --limit 5",
     [whole("--limit <N>", "how many (default: 30, or all with --json)", 1, 1e9)],
-    async (c, app) => (await import("../commands/read.ts")).runs(app, c.optsWithGlobals()),
+    async (c, app) => (await import("../commands/list.ts")).runs(app, c.optsWithGlobals()),
   );
   add("show <RUN>", "the status and bill of a run or a batch", "show 3f9c2a71b0de --json", [], (c, app) =>
     toRunOrGroup(c, app, "show", async (session, run) =>

@@ -1,4 +1,4 @@
-import { SERVICES } from "@errand/stack/services";
+import { SERVICES } from "@errand/stack/core-services";
 import { Argument, Option } from "commander";
 import { type Add, subject, whole } from "./adding.ts";
 

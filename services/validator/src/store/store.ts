@@ -4,8 +4,6 @@ import { type Engine, RECEIPTS } from "./engine.ts";
 import { foldName, POSTGRES_NAME_BYTES_MAX, type Row, show, storable, storeProblems } from "./rows.ts";
 import { sqlite } from "./sqlite/sqlite.ts";
 
-export { storeProblems };
-
 const LOCK_WAIT_MS = 30_000;
 
 interface SaveRequest {

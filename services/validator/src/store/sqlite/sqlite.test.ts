@@ -3,7 +3,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { afterAll, beforeEach, expect, test } from "vitest";
-import { saveRecords, storeProblems } from "../store.ts";
+import { storeProblems } from "../rows.ts";
+import { saveRecords } from "../store.ts";
 
 const folder = mkdtempSync(join(tmpdir(), "errand-store-"));
 afterAll(() => rmSync(folder, { recursive: true }));
