@@ -1,10 +1,11 @@
-import { Bus, BusError } from "@errand/bus";
+import { Bus, BusError, readJournalLayout } from "@errand/bus";
 import { messageOf } from "@errand/protocol";
 import { BUILD } from "@errand/stack/build";
 import { askStack, type Needs, type StackRequest, type Status } from "@errand/stack/control";
 import { Disk } from "@errand/stack/disk";
 import { ensureStack } from "@errand/stack/embedded";
 import type { Home } from "@errand/stack/home";
+import { journalStreamsIn } from "@errand/stack/stream-settings";
 import type { App } from "./app.ts";
 
 const HOLD_EVERY_MS = 1000;
@@ -40,11 +41,14 @@ export class Session implements AsyncDisposable {
   static async open(app: App, { carryOn = false, freesSpace = false } = {}): Promise<Session> {
     const { remote, home, env, warn } = app;
     if (remote) return new Session(app, await Bus.connect(remote, "client"), false);
+    const streams = journalStreamsIn(env);
     const disk = new Disk(home);
     if (freesSpace && disk.problem) disk.releaseReserve(1);
     else if (disk.isExhausted) disk.releaseReserve(RESERVE_FOR_READING);
     const { bus, status } = await ensureStack(home, env, carryOn);
     if (status.build !== BUILD) warn("The running stack is of another build of errand. `errand down` ends it.");
+    if (streams && streams !== (await readJournalLayout(bus)).streams)
+      warn(`ERRAND_JOURNAL_STREAMS is ${streams}, which counts only when the stack starts. Run \`errand down\` first.`);
     return new Session(app, bus, status.build === BUILD);
   }
 

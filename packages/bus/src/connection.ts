@@ -125,7 +125,7 @@ export class Bus {
 export const nobodyListens = (error: unknown): boolean =>
   error instanceof errors.NoRespondersError || (error instanceof Error && nobodyListens(error.cause));
 
-const isForbidden = (error: unknown): boolean =>
+export const isForbidden = (error: unknown): boolean =>
   error instanceof errors.PermissionViolationError || (error instanceof Error && isForbidden(error.cause));
 
 function parseServer(text: string): URL {

@@ -1,13 +1,24 @@
-import { STREAMS, type Stream } from "@errand/protocol";
+import { journalStream, STREAMS, type Stream } from "@errand/protocol";
 import { hiddenClaimsOf, isHiddenClaimed } from "./branches.ts";
 import type { Bus } from "./connection.ts";
+import { Journal } from "./journal.ts";
+import { findStream, subjectOf, writePlacement } from "./journal-streams.ts";
 import { claimsMounts, eraseUnclaimedMounts } from "./mounts.ts";
 import { getMessage, purge } from "./streams.ts";
 
 const { journal, files, hidden, summaries, asking } = STREAMS;
 
 /** Once its journal is gone a run no longer exists, and any append to the old journal fails. */
-export const eraseJournal = (bus: Bus, run: string): Promise<void> => erase(bus, journal, run);
+export async function eraseJournal(bus: Bus, run: string): Promise<void> {
+  const stream = await findStream(bus, run);
+  if (stream === undefined) return;
+  await erase(bus, journalStream(stream), run);
+  if (stream === 0) return;
+  await purge(bus, journal, run);
+  // A new run with this id may have followed the placement just before it went.
+  if (await getMessage(bus, journalStream(stream), { last_by_subj: subjectOf(stream, run) }))
+    await writePlacement(bus, run, stream);
+}
 
 /**
  * Deletes all that a run has besides its journal. The summary goes last, so that an interrupted removal leaves the run
@@ -24,7 +35,7 @@ export async function eraseRest(bus: Bus, run: string): Promise<void> {
 
 /** Hidden checks stay until their run is gone, and with it every follow-up and fork that has claimed them. */
 async function eraseUnclaimedHidden(bus: Bus, owner: string): Promise<void> {
-  const exists = await getMessage(bus, journal, { last_by_subj: `${journal.subject}.${owner}` });
+  const exists = (await new Journal(bus, owner).lastSequence()) > 0;
   if (!exists && !(await isHiddenClaimed(bus, owner))) await purge(bus, hidden, `${owner}.>`);
 }
 

@@ -9,6 +9,7 @@ export { readDrafts, serveDrafts } from "./drafts.ts";
 export { eraseJournal, eraseRest } from "./erasure.ts";
 export { askGuard, type GuardRequest, serveGuard } from "./guard.ts";
 export { type Appended, Journal } from "./journal.ts";
+export { readJournalLayout, splitJournal } from "./journal-streams.ts";
 export { KeyValueStore, type Versioned } from "./key-value.ts";
 export { LeaseOwner, type Pong, pingLeaseOwner, revokeLease } from "./leases.ts";
 export { Memory } from "./memory.ts";

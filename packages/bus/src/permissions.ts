@@ -1,11 +1,12 @@
-import { type Role, STREAMS, type Stream, SUBJECTS } from "@errand/protocol";
+import { JOURNAL_STREAMS_MAX, journalStream, type Role, STREAMS, type Stream, SUBJECTS } from "@errand/protocol";
 
 export interface Permissions {
   publish: string[];
   subscribe: string[];
 }
 
-const { journal, files, hidden, parents, workers, candidates, index, summaries, live } = STREAMS;
+const journals = Array.from({ length: JOURNAL_STREAMS_MAX }, (_, index) => journalStream(index));
+const { files, hidden, parents, workers, candidates, index, summaries, live } = STREAMS;
 const { memory, asking, scripts, ledgers, batches, gateway } = STREAMS;
 
 const write = ({ subject }: Stream): string => `${subject}.>`;
@@ -24,7 +25,14 @@ const join = ({ name }: Stream): string[] => [
 const ack = ({ name }: Stream): string[] => [`$JS.ACK.${name}.>`, `$JS.ACK.*.*.${name}.>`];
 
 const agentService = (queue: Stream): Permissions => ({
-  publish: [SUBJECTS.guard("agent", "*", "*"), read(journal), read(files), write(files), ...join(queue), ...ack(queue)],
+  publish: [
+    SUBJECTS.guard("agent", "*", "*"),
+    ...journals.map(read),
+    read(files),
+    write(files),
+    ...join(queue),
+    ...ack(queue),
+  ],
   subscribe: [SUBJECTS.leaseOwner("*", "*"), "$SRV.>"],
 });
 
@@ -35,8 +43,8 @@ const GRANTS: Record<Role, Permissions> = {
       SUBJECTS.stack("*"),
       SUBJECTS.leaseOwner("*", "drafts"),
       "$SRV.>",
-      info(journal),
-      ...[journal, files, index, summaries, ledgers].map(read),
+      ...journals.map(info),
+      ...[...journals, files, index, summaries, ledgers].map(read),
       ...[files, hidden].map(write),
       ...[live, asking, summaries, ledgers].map(info),
       ...[memory, scripts, batches].flatMap(keep),
@@ -50,10 +58,10 @@ const GRANTS: Record<Role, Permissions> = {
       "$SRV.PING",
       "$JS.API.STREAM.NAMES",
       "$JS.API.STREAM.CREATE.*",
-      ...[live, asking, journal, files, hidden, index, summaries].map(purge),
-      ...[journal, files].map(deleteOne),
-      ...[journal, files, index, live, summaries].map(read),
-      ...[journal, files, parents, workers, candidates, index, summaries, live, asking].map(write),
+      ...[live, asking, ...journals, files, hidden, index, summaries].map(purge),
+      ...[...journals, files].map(deleteOne),
+      ...[...journals, files, index, live, summaries].map(read),
+      ...[...journals, files, parents, workers, candidates, index, summaries, live, asking].map(write),
       ...[live, files].map(info),
       ...[memory, scripts, ledgers, batches].flatMap(keep),
     ],
@@ -76,9 +84,9 @@ const GRANTS: Record<Role, Permissions> = {
   gateway: {
     publish: [
       ...["start", "resume", "cancel", "respond"].map((command) => SUBJECTS.guard("client", command, "*")),
-      ...[journal, files, index, summaries, live].map(read),
+      ...[...journals, files, index, summaries, live].map(read),
       ...[files, hidden].map(write),
-      ...[journal, live, asking].map(info),
+      ...[...journals, live, asking].map(info),
       ...keep(gateway),
       purge(gateway),
     ],

@@ -1,4 +1,4 @@
-import { STREAMS, type Stream, SUBJECTS } from "@errand/protocol";
+import { journalStream, STREAMS, type Stream, SUBJECTS } from "@errand/protocol";
 import {
   JetStreamApiCodes,
   JetStreamApiError,
@@ -13,9 +13,12 @@ import type { Bus } from "./connection.ts";
 
 const QUEUE = { retention: RetentionPolicy.Workqueue };
 const LATEST_ONLY = { max_msgs_per_subject: 1 };
+const announced = ({ subject }: Stream): Partial<StreamConfig> => ({
+  republish: { src: `${subject}.>`, dest: SUBJECTS.appended(">") },
+});
 
 const SETTINGS: Record<keyof typeof STREAMS, Partial<StreamConfig>> = {
-  journal: { republish: { src: `${STREAMS.journal.subject}.>`, dest: SUBJECTS.appended(">") } },
+  journal: announced(STREAMS.journal),
   files: {},
   hidden: {},
   parents: QUEUE,
@@ -32,19 +35,34 @@ const SETTINGS: Record<keyof typeof STREAMS, Partial<StreamConfig>> = {
   gateway: LATEST_ONLY,
 };
 
-/** Creates the streams that are missing. An existing stream keeps its settings, which an operator may have tuned. */
-export async function createStreams(bus: Bus, replicas: number = bus.nats.info?.cluster ? 3 : 1): Promise<void> {
+export function createStreams(bus: Bus, replicas?: number): Promise<void> {
+  const keys = Object.keys(STREAMS) as (keyof typeof STREAMS)[];
+  return createMissing(
+    bus,
+    keys.map((key) => [STREAMS[key], SETTINGS[key]]),
+    replicas,
+  );
+}
+
+export function createJournalStreams(bus: Bus, count: number, replicas?: number): Promise<void> {
+  const streams = Array.from({ length: count }, (_, index) => journalStream(index));
+  return createMissing(
+    bus,
+    streams.map((stream) => [stream, announced(stream)]),
+    replicas,
+  );
+}
+
+/** An existing stream keeps its settings, which an operator may have tuned. */
+async function createMissing(
+  bus: Bus,
+  streams: [Stream, Partial<StreamConfig>][],
+  replicas: number = bus.nats.info?.cluster ? 3 : 1,
+): Promise<void> {
   const existing = await bus.persist("list the streams", () => Array.fromAsync(bus.manager.streams.names()));
-  for (const key of Object.keys(STREAMS) as (keyof typeof STREAMS)[]) {
-    const { name, subject } = STREAMS[key];
+  for (const [{ name, subject }, settings] of streams) {
     if (existing.includes(name)) continue;
-    const config = {
-      name,
-      subjects: [`${subject}.>`],
-      storage: StorageType.File,
-      num_replicas: replicas,
-      ...SETTINGS[key],
-    };
+    const config = { name, subjects: [`${subject}.>`], storage: StorageType.File, num_replicas: replicas, ...settings };
     await bus.persist(`create the stream ${name}`, () => bus.manager.streams.add(config));
   }
 }

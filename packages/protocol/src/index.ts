@@ -45,6 +45,7 @@ export * from "./stored/events.ts";
 export * from "./stored/external.ts";
 export * from "./stored/files.ts";
 export * from "./stored/images.ts";
+export * from "./stored/journal-streams.ts";
 export * from "./stored/labels.ts";
 export * from "./stored/memory.ts";
 export * from "./stored/model.ts";

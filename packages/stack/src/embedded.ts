@@ -19,7 +19,8 @@ const HOLD_TIMEOUT_MS = 3000;
 const DOWN_TIMEOUT_MS = 5000;
 
 /** The stack gets these and no more. Keys, proxies and certificates come with each command, and not by the environment. */
-const INHERITED = /^(PATH|HOME|TMPDIR|TZ|LANG|NODE_COMPILE_CACHE|SSL_CERT_DIR|ERRAND_(BUILD|LOG_LEVEL|PYTHON|SYNC))$/;
+const INHERITED =
+  /^(PATH|HOME|TMPDIR|TZ|LANG|NODE_COMPILE_CACHE|SSL_CERT_DIR|ERRAND_(BUILD|JOURNAL_STREAMS|LOG_LEVEL|PYTHON|SYNC))$/;
 
 /**
  * Only the thread that started a process can collect its exit status, and the library's thread may end before the

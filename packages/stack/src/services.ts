@@ -1,10 +1,11 @@
 import { setFlagsFromString } from "node:v8";
 import { type Address, runService, type Service, type ServiceOptions } from "@errand/bus";
 import type { Operator } from "@errand/host-guard";
-import { DEFAULT_POOL, UsageError } from "@errand/protocol";
+import { DEFAULT_POOL } from "@errand/protocol";
 import type { CoreService } from "./core-services.ts";
 import { Disk } from "./disk.ts";
 import type { Home } from "./home.ts";
+import { journalStreamsIn, replicasIn } from "./stream-settings.ts";
 
 interface Wiring extends Operator {
   address: Address;
@@ -38,13 +39,6 @@ export async function serveUntilSignal(
   }
 }
 
-function replicas(): number | undefined {
-  const written = process.env.ERRAND_REPLICAS;
-  if (written && !/^[1-5]$/.test(written))
-    throw new UsageError(`ERRAND_REPLICAS is "${written}". Give a number from 1 to 5.`);
-  return written ? Number(written) : undefined;
-}
-
 /** A process loads only its own service's code. */
 async function load(
   name: CoreService,
@@ -60,7 +54,8 @@ async function load(
         loadConfig,
         findHostConfig,
         recovery,
-        replicas: replicas(),
+        replicas: replicasIn(process.env),
+        journalStreams: journalStreamsIn(process.env),
         retention: {
           read: readRetention,
           removeOutputs: (id) => home.removeOutputs(id),

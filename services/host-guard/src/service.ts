@@ -1,4 +1,4 @@
-import { Catalog, createStreams, type Service, serveGuard } from "@errand/bus";
+import { Catalog, createStreams, type Service, serveGuard, splitJournal } from "@errand/bus";
 import type { Commit, Run } from "@errand/protocol";
 import { Toolbox } from "@errand/toolhost";
 import { SharedBudgets } from "./budgets/shared-budgets.ts";
@@ -23,6 +23,8 @@ export interface GuardOptions extends Operator {
   env?: NodeJS.ProcessEnv;
   /** The replicas of each stream that the guard creates. By default there are three on a cluster, and otherwise one. */
   replicas?: number;
+  /** The number of streams that every guard is to spread new runs over. By default the bus keeps its number. */
+  journalStreams?: number;
   /** Given only when the whole stack has been down: what to do with the runs that it left running. */
   recovery?: "stop" | "resume";
   retention: RetentionHost;
@@ -30,7 +32,7 @@ export interface GuardOptions extends Operator {
 
 /** Owns access and limits, and alone writes the journal. */
 export const hostGuard =
-  ({ env = {}, replicas, recovery, retention, ...operator }: GuardOptions): Service =>
+  ({ env = {}, replicas, journalStreams, recovery, retention, ...operator }: GuardOptions): Service =>
   async (context) => {
     const { bus, log, metrics } = context;
     const onError = (error: unknown): void => log.error({ err: error }, "a message could not be handled");
@@ -89,6 +91,7 @@ export const hostGuard =
     }
 
     await createStreams(bus, replicas);
+    if (journalStreams) await splitJournal(bus, journalStreams, replicas);
     if (recovery) {
       for (const id of await new Catalog(bus).live())
         await actors.submit(id, (run) => recover(run, recovery)).catch(onError);

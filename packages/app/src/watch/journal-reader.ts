@@ -27,7 +27,7 @@ export class JournalReader {
 
   private async read(): Promise<void> {
     const last = await this.journal.lastSequence();
-    if (last === 0) this.run = undefined;
+    if (last === 0) [this.run, this.sequence] = [undefined, 0];
     if (last <= this.sequence) return;
     for await (const { commit, sequence } of this.journal.read(this.sequence)) {
       this.run = foldCommit(this.id, this.run, commit, sequence);

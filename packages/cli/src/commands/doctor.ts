@@ -4,6 +4,8 @@ import { dirname } from "node:path";
 import type { App } from "@errand/app";
 import { needsGateway, readGatewaySettings } from "@errand/app/gateway-settings";
 import { listProcesses } from "@errand/app/operate";
+import { Session } from "@errand/app/session";
+import { readJournalLayout } from "@errand/bus";
 import { findNatsServer } from "@errand/launcher";
 import { assignModels, pinEach, probeModel, withDefaults } from "@errand/models";
 import { fetchWith, networkOf } from "@errand/network";
@@ -18,6 +20,7 @@ import {
   withFallbacks,
 } from "@errand/protocol";
 import { probeLanguage, probeSandbox } from "@errand/sandbox";
+import { journalStreamsIn } from "@errand/stack/stream-settings";
 import { shown } from "@errand/task";
 import { type JsonFlag, paint, print, printJson, table } from "../view/terminal.ts";
 import { durability } from "./doctor-durability.ts";
@@ -151,9 +154,20 @@ async function liveChecks(app: App): Promise<Check[]> {
   return (await Promise.all(probes)).flat();
 }
 
+async function journalStreams(app: App): Promise<number> {
+  await using session = await Session.open(app);
+  return (await readJournalLayout(session.bus)).streams;
+}
+
 async function stack(app: App): Promise<Finding> {
-  const { length } = await listProcesses(app);
-  if (length > 0) return { status: "ok", detail: `${count(length, "process", "processes")} running` };
+  // A mistake in the variable is a finding.
+  journalStreamsIn(app.env);
+  const processes = await listProcesses(app);
+  if (processes.length > 0) {
+    const streams = processes.some(({ service }) => service === "host-guard") ? await journalStreams(app) : 1;
+    const split = streams > 1 ? `, and new runs are spread over ${streams} journal streams` : "";
+    return { status: "ok", detail: `${count(processes.length, "process", "processes")} running${split}` };
+  }
   if (app.remote) return { status: "problem", detail: "no service is on the bus. Start them with `errand serve`." };
   return { status: "ok", detail: "not running; it starts when a command needs it" };
 }

@@ -12,7 +12,7 @@ export interface Stream {
 const stream = (word: string): Stream => ({ name: `ERRAND_${word.toUpperCase()}`, subject: `errand.${word}` });
 
 export const STREAMS = {
-  /** `.RUN` */
+  /** `.RUN`. It is the first of the streams that `journalStream` names. */
   journal: stream("journal"),
   /**
    * `.RUN.HASH.CHUNK`, and the mounts that runs share. Hidden checks have a stream of their own, which only the
@@ -42,6 +42,8 @@ export const STREAMS = {
   /** The latest value of each of the gateway's cursors, pending deliveries and schedules. */
   gateway: stream("gateway"),
 } as const;
+
+export const journalStream = (index: number): Stream => (index === 0 ? STREAMS.journal : stream(`journal_${index}`));
 
 export const SUBJECTS = {
   guard: (sender: string, command: string, guard: string): string => `errand.guard.${sender}.${command}.${guard}`,

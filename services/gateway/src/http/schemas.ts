@@ -57,7 +57,7 @@ export const StartHeaders = z.object({
 export const EventHeaders = z.object({
   "Last-Event-ID": z
     .string()
-    .regex(/^(\d{1,15}-\d{1,9})?$/, "give the id of an event of this run")
+    .regex(/^(\d{1,16}-\d{1,9})?$/, "give the id of an event of this run")
     .optional()
     .describe("Only the events after this one are sent."),
 });

@@ -11,9 +11,19 @@ const RENEW_MS = 1000;
 /** A cursor that has not been written for this long has lost its owner. */
 const LEASE_MS = 4000;
 
-/** Every notice up to `after` in the journals is delivered or pending. `owner` is the gateway that works on them. */
-const Cursor = z.object({ version: z.literal(1), after: z.number(), owner: z.string().optional() });
+/**
+ * Every notice up to `after` in the journal's first stream, and up to `others` in its other streams, is delivered or
+ * pending. `owner` is the gateway that works on them.
+ */
+const Cursor = z.object({
+  version: z.literal(1),
+  after: z.number(),
+  others: z.array(z.number()).optional(),
+  owner: z.string().optional(),
+});
 type Cursor = z.infer<typeof Cursor>;
+
+const cursorAt = ([after = 0, ...others]: number[]): Cursor => ({ version: 1, after, others });
 
 /**
  * Turns the journals into deliveries to one receiver. A delivery is stored before the cursor passes its commit, so a
@@ -36,7 +46,7 @@ export class Outbox {
   /** A new receiver is told only of what happens from now on. */
   static async open(gateway: GatewayContext, receiver: Receiver): Promise<Outbox> {
     const outbox = new Outbox(gateway, receiver);
-    await outbox.store.put(outbox.key, { version: 1, after: await endOfJournals(gateway.session.bus) }, 0);
+    await outbox.store.put(outbox.key, cursorAt(await endOfJournals(gateway.session.bus)), 0);
     return outbox;
   }
 
@@ -49,7 +59,7 @@ export class Outbox {
         if (revision !== seen.revision) seen = { revision, at: performance.now() };
         const isFree = (cursor?.owner ?? this.id) === this.id || performance.now() - seen.at > LEASE_MS;
         if (cursor && isFree && (await this.store.put(this.key, { ...cursor, owner: this.id }, revision)))
-          await this.own(cursor.after);
+          await this.own([cursor.after, ...(cursor.others ?? [])]);
       } catch (error) {
         log.error({ receiver: this.receiver.name, err: error }, "the journals could not be read");
         await pause(LEASE_MS, draining);
@@ -58,11 +68,11 @@ export class Outbox {
   }
 
   /** Works until the gateway drains, or another has taken the cursor. */
-  private async own(start: number): Promise<void> {
+  private async own(start: number[]): Promise<void> {
     const { session, draining } = this.gateway;
     await using deliveries = await Deliveries.load(this.gateway, this.receiver);
     // A restore or a power cut can leave the journals shorter than the cursor knows them.
-    let after = Math.min(start, await endOfJournals(session.bus));
+    let after = (await endOfJournals(session.bus)).map((end, stream) => Math.min(start[stream] ?? 0, end));
     for (let renewedAt = 0; !draining.aborted; ) {
       const { commits, end } = await readJournals(session.bus, after, NOTICED_TYPES);
       const notices = commits.flatMap(({ run, sequence, commit }) =>
@@ -74,7 +84,7 @@ export class Outbox {
         renewedAt = performance.now();
       }
       for (const delivery of added) deliveries.schedule(delivery);
-      if (end === after) await pause(POLL_MS, draining);
+      if (end.join() === after.join()) await pause(POLL_MS, draining);
       after = end;
     }
     await deliveries[Symbol.asyncDispose]();
@@ -82,9 +92,9 @@ export class Outbox {
   }
 
   /** @returns false if another gateway owns the cursor now */
-  private async save(after: number, owner: string | undefined): Promise<boolean> {
-    const saved = await this.store.change(this.key, { version: 1, after }, (kept) =>
-      kept.owner === this.id ? { ...kept, after, owner } : undefined,
+  private async save(after: number[], owner: string | undefined): Promise<boolean> {
+    const saved = await this.store.change(this.key, cursorAt(after), (kept) =>
+      kept.owner === this.id ? { ...kept, ...cursorAt(after), owner } : undefined,
     );
     return saved.owner === owner;
   }
