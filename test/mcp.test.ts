@@ -1,36 +1,12 @@
 import { rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { Client } from "@modelcontextprotocol/client";
-import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
-import { expect, onTestFinished, test } from "vitest";
-import { ANSWER, ANSWER_TASK, call, cleanEnv, gate, ROOT, steps, useHome, writeFiles } from "./support/project.ts";
+import { expect, test } from "vitest";
+import { clientOf } from "./support/mcp.ts";
+import { ANSWER, ANSWER_TASK, call, gate, steps, useHome, writeFiles } from "./support/project.ts";
 
 const { home, project } = useHome();
 const like = (pattern) => expect.stringMatching(pattern);
 const goal = "Count them.";
-
-async function clientOf({ options }, folder) {
-  const client = new Client({ name: "test", version: "1" });
-  // Anything but the protocol on stdout would be one.
-  const errors = [];
-  client.onerror = (error) => errors.push(error);
-  const args = [join(ROOT, "bin/errand.js"), "mcp", folder];
-  const env = { ...cleanEnv(), ...options.env };
-  await client.connect(
-    new StdioClientTransport({ command: process.execPath, args, cwd: options.cwd, env, stderr: "ignore" }),
-  );
-  onTestFinished(async () => {
-    await client.close();
-    expect(errors).toEqual([]);
-  });
-  const use = (name, args, more) => client.callTool({ name, arguments: args }, more);
-  return {
-    client,
-    use,
-    names: async () => (await client.listTools()).tools.map(({ name }) => name),
-    outcome: async (...given) => (await use(...given)).structuredContent,
-  };
-}
 
 test("each sound task is a tool, which gives its checked output and cost, and takes nothing beyond the folder", async () => {
   const long = JSON.stringify(Array.from({ length: 9000 }, (_, index) => index));
@@ -65,6 +41,8 @@ test("each sound task is a tool, which gives its checked output and cost, and ta
     "get_run",
     "continue_run",
     "cancel_run",
+    "message_run",
+    "list_runs",
   ]);
   expect((await client.listTools()).tools[0].description).toMatch(/^Count them.*absent.txt.*at most \$0.50/s);
 

@@ -42,6 +42,17 @@ export interface CheckReport {
   advice?: string;
 }
 
+/** What `errand check --json` prints and the library's `check` gives. */
+export function verdictOf({ task: { job, warnings }, output, advice }: CheckReport): CheckVerdict {
+  if (!output) return { ok: true, task: job.name, warnings, advice };
+  const { passed, records, problems, assurance } = output;
+  return { ok: passed, task: job.name, warnings, records, problems, assurance };
+}
+
+type CheckVerdict = { ok: boolean; task: string; warnings: string[]; advice?: string } & Partial<
+  Pick<NonNullable<CheckReport["output"]>, "records" | "problems" | "assurance">
+>;
+
 /** Checks a task and, if `file` is given, that file or patch against it. This needs no model, key or bus. */
 export async function checkTask(
   app: App,

@@ -27,8 +27,8 @@ async function* runsBefore(bus: Bus, before: number): AsyncGenerator<{ summary: 
 
 export interface RunFilter {
   status?: RunSummary["status"][];
-  /** A task's name. */
-  task?: string;
+  /** A task's name, or several names. */
+  task?: string | string[];
   /** A run must have all of these labels, and may have others. */
   labels?: Labels;
   /** A batch's id or key. */
@@ -54,7 +54,7 @@ export async function pageOfRuns(
   const fits = (run: RunSummary): boolean =>
     (status === undefined || status.includes(run.status)) &&
     (caller === undefined || run.caller === caller) &&
-    (task === undefined || run.task === task) &&
+    (task === undefined || [task].flat().includes(run.task)) &&
     (batch === undefined || run.batch === batch || run.batch === groupIdOf(batch)) &&
     Object.entries(labels).every(([key, value]) => run.labels[key] === value);
   const runs: RunSummary[] = [];

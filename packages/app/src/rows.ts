@@ -58,16 +58,16 @@ function costOfAll({ goal, instructions, rules }: ResolvedTask, rows: Rows, mode
   return costOf({ ...noTokens(), uncachedInput: Math.round(input), output }, priceAt(model, Date.now()));
 }
 
-function caseOf(run: RunHandle, flag: string): Parameters<Judge["rows"]>[1] {
+function caseOf(run: RunHandle, what: string): Parameters<Judge["rows"]>[1] {
   const { output, inputs } = run.state.plan;
   const rows = rowsToExamine(run.state);
-  if (!rows || !output) throw new UsageError(`Run ${run.id} has no \`rows\`. Leave out ${flag}.`);
+  if (!rows || !output) throw new UsageError(`Run ${run.id} has no \`rows\`, so it has no ${what}.`);
   return { ...rows, output, inputs: filesOf(inputs, run.blobs) };
 }
 
 /** The rows that have a valid answer so far. The table is not accepted: no audit and no check of the whole has seen it. */
 export const readPartial = (run: RunHandle, judge: Judge): ReturnType<typeof judge.rows<"partial">> =>
-  judge.rows("partial", caseOf(run, "--partial"));
+  judge.rows("partial", caseOf(run, "partial table"));
 
-export const readDisagreements = (run: RunHandle, judge: Judge): Promise<Disagreement[]> =>
-  judge.rows("disagreements", caseOf(run, "--disagreements"));
+export const readDisagreements = async (run: RunHandle, judge: Judge): Promise<Disagreement[]> =>
+  judge.rows("disagreements", caseOf(run, "disagreements"));

@@ -20,8 +20,10 @@ import { prepareBranch } from "./branch.ts";
 import { cancelRun } from "./cancel.ts";
 import type { Token } from "./gateway-settings.ts";
 import { listInbox, pageOfRuns, type RunFilter } from "./list.ts";
+import { messageRun } from "./message.ts";
 import { type PreparedRun, prepareRun } from "./prepare.ts";
 import { type PersonResponse, respond } from "./respond.ts";
+import { RESULT_VIEWS, type ResultView } from "./result-views.ts";
 import { resumeRun } from "./resume.ts";
 import { idOf, RunHandle } from "./run.ts";
 import type { Session } from "./session.ts";
@@ -79,11 +81,15 @@ export class TokenAccess {
     });
   }
 
-  /** Starts a follow-up. It has the earlier run's memory, whose name is the token's already. */
-  async continue(id: string, request: Choices & { text: string }, context: RequestContext): Promise<RunHandle> {
+  /** Starts a fork, with a `step`, or a follow-up. That has the earlier run's memory, whose name is the token's already. */
+  async branch(
+    id: string,
+    request: Choices & { text?: string; step?: number },
+    context: RequestContext,
+  ): Promise<RunHandle> {
     const run = await this.run(id);
     const { app } = this.session;
-    const { text, inputs, labels, limits } = request;
+    const { text, step, inputs, labels, limits } = request;
     return this.startOnce({ ...request, task: taskOf(run), from: id }, context, async (caller) => {
       const { status } = run.summary();
       if (status === "running" || status === "waiting")
@@ -93,7 +99,7 @@ export class TokenAccess {
       const prepared = await prepareBranch(
         app,
         run,
-        { text, labels, given: inputs && { inputs, folder: app.cwd } },
+        { text, step, labels, given: inputs && { inputs, folder: app.cwd } },
         this.starter.judge,
       );
       prepared.task.job.limits = withLimits(clamp(prepared.task.job.limits, ceiling), asked);
@@ -117,6 +123,17 @@ export class TokenAccess {
 
   inbox(): Promise<InboxItem[]> {
     return listInbox(this.session.bus, this.token.name);
+  }
+
+  async message(id: string, text: string, { key }: RequestContext): Promise<RunHandle> {
+    const run = await this.run(id);
+    const sender = { by: `token:${this.token.name}`, key: key && digest(key) };
+    await messageRun(this.session, run, text, sender).catch(asConflict);
+    return run;
+  }
+
+  async view(id: string, view: ResultView): Promise<unknown> {
+    return RESULT_VIEWS[view](await this.run(id), this.starter.judge).catch(asConflict);
   }
 
   async cancel(id: string): Promise<RunHandle> {
@@ -191,6 +208,11 @@ export class TokenAccess {
   private scoped(name: string): string {
     return `token:${this.token.name}/${name}`;
   }
+}
+
+/** The request is well formed, so what refuses it is the state of the run. */
+function asConflict(error: unknown): never {
+  throw error instanceof UsageError ? new Denial("conflict", error.message) : error;
 }
 
 const taskOf = ({ state }: RunHandle): string => state.caller?.task ?? "";

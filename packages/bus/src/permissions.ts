@@ -83,7 +83,7 @@ const GRANTS: Record<Role, Permissions> = {
   },
   gateway: {
     publish: [
-      ...["start", "resume", "cancel", "respond"].map((command) => SUBJECTS.guard("client", command, "*")),
+      ...["start", "resume", "cancel", "respond", "tell"].map((command) => SUBJECTS.guard("client", command, "*")),
       ...[...journals, files, index, summaries, live].map(read),
       ...[files, hidden].map(write),
       ...[...journals, live, asking].map(info),

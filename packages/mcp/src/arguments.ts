@@ -1,9 +1,12 @@
-import { InlineFile } from "@errand/protocol";
+import { InlineFile, RunSummary } from "@errand/protocol";
 import { z } from "zod";
 
 /** Many clients give up on a call after a minute, and would then never learn the run's id. */
 const WAIT_SECONDS = 50;
 const WAIT_SECONDS_MAX = 24 * 3600;
+
+const LISTED = 10;
+const LISTED_MAX = 100;
 
 const text = z.string().regex(/\S/, "it may not be blank");
 const run = text.describe("The run's id.");
@@ -33,6 +36,7 @@ export const StartArguments = z.strictObject({
 export const ContinueArguments = z.strictObject({
   id: run,
   text: text.describe("What is to be done next. The task's output and checks apply again."),
+  step: z.int().nonnegative().optional().describe("Makes a fork, which keeps only so many of the run's first steps."),
   inputs: StartArguments.shape.inputs,
   newId: StartArguments.shape.id,
   waitSeconds,
@@ -41,7 +45,21 @@ export const ContinueArguments = z.strictObject({
 export const GetArguments = z.strictObject({
   id: run,
   waitSeconds,
+  view: z
+    .enum(["output", "sources", "diff", "partial", "disagreements"])
+    .default("output")
+    .describe(
+      "What `value` holds: the output; where each of its values stands in the inputs; its difference from the output of the run that this one goes on from; a table's rows that have an answer so far; or the rows on which an audit disagreed.",
+    ),
   offset: z.int().nonnegative().default(0).describe("Where to go on in a long output: the last `part.nextOffset`."),
 });
 
 export const CancelArguments = z.strictObject({ id: run });
+
+export const MessageArguments = z.strictObject({ id: run, text });
+
+export const ListArguments = z.strictObject({
+  status: RunSummary.shape.status.optional(),
+  labels: z.record(z.string(), z.string()).optional().describe("A run must have all of these."),
+  limit: z.int().min(1).max(LISTED_MAX).default(LISTED),
+});

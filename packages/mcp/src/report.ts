@@ -1,7 +1,8 @@
 import { readValue } from "@errand/app/result";
+import { RESULT_VIEWS, type ResultView } from "@errand/app/result-views";
 import type { RunHandle } from "@errand/app/run";
 import type { Judge } from "@errand/checks";
-import { clip, describeAsking, type RunSummary } from "@errand/protocol";
+import { clip, describeAsking, Labels, RunSummary } from "@errand/protocol";
 import { z } from "zod";
 
 /** A client's model reads all of it, so a long output comes in parts. */
@@ -10,7 +11,7 @@ const BYTES_MAX = (OUTPUT_LENGTH_MAX * 3) / 4;
 const NOTE_LENGTH_MAX = 500;
 const NOTES_MAX = 5;
 
-/** What every tool gives. Its fields are public. */
+/** What a tool gives of a run. Its fields are public. */
 export const RunReport = z.looseObject({
   id: z.string(),
   task: z.string(),
@@ -19,9 +20,13 @@ export const RunReport = z.looseObject({
   detail: z.string().nullable().describe("Why it is not done, and what can be done about that."),
   usd: z.number().describe("What it has cost."),
   unconfirmedUsd: z.number().describe("The most that it can have cost besides."),
+  replayed: z.boolean().describe("The replies came from a recording, so nothing was spent."),
   seconds: z.number(),
   output: z.object({ file: z.string(), records: z.int().nullable() }).nullable(),
   warnings: z.array(z.string()),
+  assurance: RunSummary.shape.assurance.describe("What the checks have shown of the output, and what they have not."),
+  rows: z.object({ total: z.int(), done: z.int(), failed: z.int() }).optional(),
+  from: RunSummary.shape.from,
   value: z.unknown().optional().describe("The whole output or answer, if it is short."),
   base64: z.string().optional().describe("An output that is not text, if it is small."),
   part: z
@@ -31,25 +36,68 @@ export const RunReport = z.looseObject({
 });
 export type RunReport = z.infer<typeof RunReport>;
 
-export async function reportOf(judge: Judge, run: RunHandle, offset = 0): Promise<RunReport> {
-  const summary = run.summary();
-  const { id, task, status, reason, usd, unconfirmedUsd, seconds, output } = summary;
-  const warnings = summary.warnings.slice(0, NOTES_MAX).map((warning) => clip(warning, NOTE_LENGTH_MAX));
-  const result = {
+export const RunList = z.looseObject({
+  runs: z.array(
+    z.looseObject({
+      ...RunReport.pick({ id: true, task: true, status: true, reason: true, usd: true }).shape,
+      startedAt: z.string(),
+      labels: Labels,
+    }),
+  ),
+});
+export type RunList = z.infer<typeof RunList>;
+
+export const listOf = (runs: RunSummary[]): RunList => ({
+  runs: runs.map(({ id, task, status, reason, usd, startedAt, labels }) => ({
     id,
     task,
     status,
     reason,
-    detail: detailOf(summary),
     usd,
-    unconfirmedUsd,
-    seconds,
+    startedAt,
+    labels,
+  })),
+});
+
+function outlineOf(summary: RunSummary): RunReport {
+  const { id, task, status, reason, usd, unconfirmedUsd, replayed, seconds, output, assurance, from, rows } = summary;
+  const warnings = summary.warnings.slice(0, NOTES_MAX).map((warning) => clip(warning, NOTE_LENGTH_MAX));
+  const figures = { usd, unconfirmedUsd, replayed, seconds };
+  const counted = rows && { rows: { total: rows.total, done: rows.done, failed: rows.failed } };
+  const detail = detailOf(summary);
+  return {
+    id,
+    task,
+    status,
+    reason,
+    detail,
+    ...figures,
     output,
     warnings,
+    assurance,
+    ...counted,
+    ...(from && { from }),
   };
+}
+
+export async function reportOf(
+  judge: Judge,
+  run: RunHandle,
+  { view = "output", offset = 0 }: { view?: ResultView | "output"; offset?: number } = {},
+): Promise<RunReport> {
+  const result = outlineOf(run.summary());
+  if (view !== "output") {
+    if (result.status === "running" && view !== "partial") return result;
+    const value = await RESULT_VIEWS[view](run, judge);
+    const text = typeof value === "string" ? value : JSON.stringify(value);
+    return {
+      ...result,
+      ...(offset > 0 || text.length > OUTPUT_LENGTH_MAX ? { part: partOf(text, offset) } : { value }),
+    };
+  }
   const bytes = await run.binaryOutput();
   if (bytes && bytes.length > BYTES_MAX)
-    return { ...result, detail: `Save the file with: errand result ${id} --out DIR` };
+    return { ...result, detail: `Save the file with: errand result ${run.id} --out DIR` };
   if (bytes) return { ...result, base64: bytes.toString("base64") };
   const text = await run.output();
   if (text === undefined) return result;

@@ -1,7 +1,9 @@
 import type { App } from "@errand/app";
 import { latestRun, startBranch } from "@errand/app/branch";
 import { cancelRun } from "@errand/app/cancel";
+import { findRuns } from "@errand/app/list";
 import { loadTask } from "@errand/app/load";
+import { messageRun } from "@errand/app/message";
 import { prepareRun } from "@errand/app/prepare";
 import type { RunHandle } from "@errand/app/run";
 import { SharedSession } from "@errand/app/shared-session";
@@ -11,9 +13,16 @@ import { messageOf, nearest, UsageError } from "@errand/protocol";
 import { parseOrExplain, type TaskOutline } from "@errand/task";
 import type { CallToolResult, ServerContext, Tool } from "@modelcontextprotocol/server";
 import { z } from "zod";
-import { CancelArguments, ContinueArguments, GetArguments, StartArguments } from "./arguments.ts";
+import {
+  CancelArguments,
+  ContinueArguments,
+  GetArguments,
+  ListArguments,
+  MessageArguments,
+  StartArguments,
+} from "./arguments.ts";
 import { confined } from "./inputs.ts";
-import { RunReport, reportOf } from "./report.ts";
+import { listOf, RunList, RunReport, reportOf } from "./report.ts";
 import { describeTask, TaskFolder } from "./task-folder.ts";
 import { waitFor } from "./waiting.ts";
 
@@ -42,9 +51,14 @@ const OWN_TOOLS = [
     ContinueArguments,
   ),
   toolOf("cancel_run", "Ends a run for good.", CancelArguments, { annotations: { idempotentHint: true } }),
+  toolOf("message_run", "Sends a running run a message, which it reads at its next step.", MessageArguments),
+  toolOf("list_runs", "Lists the runs of these tasks, newest first.", ListArguments, {
+    outputSchema: jsonSchema(RunList),
+    annotations: { readOnlyHint: true },
+  }),
 ];
 
-/** A tool for each task under a folder, and three for their runs. */
+/** A tool for each task under a folder, and the tools for their runs. */
 export class Tools {
   private readonly shared: SharedSession;
   private readonly judge: Judge;
@@ -73,42 +87,54 @@ export class Tools {
   async call(name: string, args: unknown, context: ServerContext): Promise<CallToolResult> {
     try {
       const result = await this.act(name, args ?? {}, context);
-      const isError = name !== "cancel_run" && FAILURES.includes(result.status);
+      const isError = name !== "cancel_run" && FAILURES.includes(`${result.status}`);
       return { content: [{ type: "text", text: JSON.stringify(result) }], structuredContent: result, isError };
     } catch (error) {
       return { content: [{ type: "text", text: messageOf(error) }], isError: true };
     }
   }
 
-  private async act(name: string, args: unknown, context: ServerContext): Promise<RunReport> {
+  private async act(name: string, args: unknown, context: ServerContext): Promise<RunReport | RunList> {
     const { shared, judge } = this;
     const { app } = shared;
     const { tasks, problems } = await this.taskFolder.read();
     const outlines = [...tasks.values()];
-    if (name === "cancel_run") {
-      return this.withRun(parseOrExplain(CancelArguments, args).id, outlines, async (run) => {
-        await cancelRun(run);
-        return reportOf(judge, run);
-      });
-    }
-    if (name === "get_run") {
-      const { id, waitSeconds, offset } = parseOrExplain(GetArguments, args);
-      return this.withRun(id, outlines, async (run) => {
+    const awaited = (id: string, waitSeconds: number, part?: Parameters<typeof reportOf>[2]): Promise<RunReport> =>
+      this.withRun(id, outlines, async (run) => {
         await waitFor(shared, run, waitSeconds, context);
-        return reportOf(judge, run, offset);
+        return reportOf(judge, run, part);
       });
-    }
-    if (name === "continue_run") {
-      const { id, text, inputs = {}, newId: key, waitSeconds } = parseOrExplain(ContinueArguments, args);
-      const config = (await app.loadConfig())?.source.path;
-      const given = await confined(inputs, this.taskFolder.folder, outlines, config, app.home.path);
-      const named = app.hasRuns ? await shared.use(async ({ bus }) => (await latestRun(bus, id)).id) : id;
-      const latest = await this.withRun(named, outlines, async (run) => run.id);
-      const started = await shared.launch((session) => startBranch(session, latest, { text, given, key }, judge));
-      return this.withRun(started, outlines, async (run) => {
-        await waitFor(shared, run, waitSeconds, context);
-        return reportOf(judge, run);
-      });
+    const givenOf = async (inputs: Parameters<typeof confined>[0] = {}): ReturnType<typeof confined> =>
+      confined(inputs, this.taskFolder.folder, outlines, (await app.loadConfig())?.source.path, app.home.path);
+
+    switch (name) {
+      case "get_run": {
+        const { id, waitSeconds, ...part } = parseOrExplain(GetArguments, args);
+        return awaited(id, waitSeconds, part);
+      }
+      case "list_runs": {
+        const { status, ...rest } = parseOrExplain(ListArguments, args);
+        const filter = { ...rest, status: status && [status], task: outlines.map((outline) => outline.name) };
+        return listOf(app.hasRuns ? await shared.use(({ bus }) => findRuns(bus, filter)) : []);
+      }
+      case "message_run": {
+        const { id, text } = parseOrExplain(MessageArguments, args);
+        await this.withRun(id, outlines, (run) => shared.use((session) => messageRun(session, run, text)));
+        return awaited(id, 0);
+      }
+      case "cancel_run":
+        return this.withRun(parseOrExplain(CancelArguments, args).id, outlines, async (run) => {
+          await cancelRun(run);
+          return reportOf(judge, run);
+        });
+      case "continue_run": {
+        const { id, text, step, inputs, newId: key, waitSeconds } = parseOrExplain(ContinueArguments, args);
+        const request = { text, step, given: await givenOf(inputs), key };
+        const isLatest = app.hasRuns && step === undefined;
+        const named = isLatest ? await shared.use(async ({ bus }) => (await latestRun(bus, id)).id) : id;
+        const from = await this.withRun(named, outlines, async (run) => run.id);
+        return awaited(await shared.launch((session) => startBranch(session, from, request, judge)), waitSeconds);
+      }
     }
 
     const outline = tasks.get(name);
@@ -118,17 +144,13 @@ export class Tools {
         [`There is no tool ${name}.${fix}`, ...problems.map((one) => `Left out: ${one}`)].join("\n"),
       );
     }
-    const { details, inputs = {}, labels, id, waitSeconds } = parseOrExplain(StartArguments, args);
-    const loaded = await app.loadConfig();
-    const given = await confined(inputs, this.taskFolder.folder, outlines, loaded?.source.path, app.home.path);
-    const task = await loadTask(app, outline.path, { given }, judge);
+    const { details, inputs, labels, id, waitSeconds } = parseOrExplain(StartArguments, args);
+    const task = await loadTask(app, outline.path, { given: await givenOf(inputs) }, judge);
     if (details?.trim()) task.job.goal += `\n\n${details}`;
-    const prepared = await prepareRun(app, task, { loaded, choice: {}, labels });
+    const prepared = await prepareRun(app, task, { loaded: await app.loadConfig(), choice: {}, labels });
     const started = await shared.launch((session) => startRun(session, prepared, { key: id }));
-    return this.withRun(started, [outline], async (run) => {
-      await waitFor(shared, run, waitSeconds, context);
-      return reportOf(judge, run);
-    });
+    // The key may have started a run of another task before.
+    return awaited(await this.withRun(started, [outline], async (run) => run.id), waitSeconds);
   }
 
   /** The home may hold other runs, which are not a client's to see or to end. */

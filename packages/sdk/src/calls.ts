@@ -3,6 +3,8 @@ import type {
   BatchItem,
   BatchOptions,
   BatchSummary,
+  CheckOptions,
+  Errand,
   ForkOptions,
   InboxItem,
   Limits,
@@ -55,11 +57,14 @@ export interface Calls {
   start(_: TaskArguments & StartOptions): Promise<string>;
   continue(_: { run: string; cwd: string; text: string } & StartOptions): Promise<string>;
   fork(_: { run: string; cwd: string } & ForkOptions): Promise<string>;
+  check(_: TaskArguments & CheckOptions): ReturnType<Errand["check"]>;
+  remove(_: object): ReturnType<Errand["remove"]>;
   diff(_: { run: string }): Promise<string>;
   get(_: { run: string }): Promise<string>;
   list(filter: object): Promise<Summary[]>;
   show(_: { run: string }): Promise<Summary>;
   partial(_: { run: string }): ReturnType<Run["partial"]>;
+  disagreements(_: { run: string }): ReturnType<Run["disagreements"]>;
   sources(_: { run: string }): ReturnType<Run["sources"]>;
   /** In base64. */
   output(_: { run: string; format?: string | undefined }): Promise<string>;
@@ -67,6 +72,7 @@ export interface Calls {
   /** If nothing new has happened, it gives null or, with `wait`, waits until something does. */
   events(_: { run: string; after: number; wait: boolean; writers: Writers }): Promise<EventPage | null>;
   message(_: { run: string; text: string }): Promise<void>;
+  reanchor(_: { run: string }): Promise<void>;
   cancel(_: { run: string }): Promise<Summary>;
   resume(_: { run: string; limits?: Limits; parentModel?: string; workerModel?: string }): Promise<void>;
   inbox(_: object): Promise<InboxItem[]>;

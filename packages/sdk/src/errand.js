@@ -48,6 +48,14 @@ export async function connect(options = {}) {
       const { status } = checked("list", filter, ["status", "task", "labels", "batch", "limit"]);
       return channel.call("list", { ...filter, status: typeof status === "string" ? [status] : status });
     },
+    async check(given, options = {}) {
+      const order = { ...checked("check", options, ["output", "inputs", "set"]), cwd: process.cwd() };
+      return channel.call("check", { ...order, task: (await withJsonSchema(given)).task });
+    },
+    async remove(which) {
+      const isNamed = typeof which === "string" || Array.isArray(which);
+      return channel.call("remove", isNamed ? { runs: [which].flat() } : checked("remove", which, ["labels"]));
+    },
     startBatch: /** @type {Errand["startBatch"]} */ (startBatch),
     async startPipeline(task, options = {}) {
       const order = { ...checked("startPipeline", options, GROUP_OPTIONS), cwd: process.cwd(), task };

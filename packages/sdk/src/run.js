@@ -61,9 +61,11 @@ export function runOf(channel, run, schema, name = run) {
 
     diff: () => channel.call("diff", { run }),
     partial: () => channel.call("partial", { run }),
+    disagreements: () => channel.call("disagreements", { run }),
     sources: () => channel.call("sources", { run }),
     show: () => channel.call("show", { run }),
     message: (text) => channel.call("message", { run, text }),
+    reanchor: () => channel.call("reanchor", { run }),
     cancel: () => channel.call("cancel", { run }),
     resume: async (options = {}) =>
       channel.call("resume", { run, ...checked("resume", options, ["limits", "parentModel", "workerModel"]) }),

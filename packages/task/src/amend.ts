@@ -13,7 +13,7 @@ import {
   UsageError,
   workspacePath,
 } from "@errand/protocol";
-import { splitPair } from "./settings.ts";
+import { splitPair } from "./pairs.ts";
 import type { TaskFlags } from "./task.ts";
 
 /** The fields of a resolved task that each key of a task file gives, besides `inputs` and `output`. */

@@ -3,8 +3,8 @@ import { dirname, join, resolve } from "node:path";
 import { count, type Each, UsageError, workspacePath } from "@errand/protocol";
 import { globby } from "globby";
 import { splitGlob } from "./globs.ts";
+import { splitPair } from "./pairs.ts";
 import { isInside, requireEntry, shown } from "./paths.ts";
-import { splitPair } from "./settings.ts";
 
 const inOrder = new Intl.Collator("en", { numeric: true }).compare;
 

@@ -24,8 +24,8 @@ import { findMounts, linksInside, listFolder, type Origin, type Root } from "./f
 import { splitGlob } from "./globs.ts";
 import { LocalMount } from "./mounts.ts";
 import { type FetchPage, readPage } from "./pages.ts";
+import { splitPair } from "./pairs.ts";
 import { confine, isInside, requireEntry, requireFile, shown } from "./paths.ts";
-import { splitPair } from "./settings.ts";
 import type { Source } from "./source.ts";
 
 const FILES_MAX = 50_000;

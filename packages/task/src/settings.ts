@@ -1,5 +1,6 @@
 import { type KeyPath, UsageError } from "@errand/protocol";
 import { parseDocument } from "yaml";
+import { splitPair } from "./pairs.ts";
 
 type Container = Record<string, unknown>;
 
@@ -7,12 +8,6 @@ type Container = Record<string, unknown>;
 const TEXT_KEYS = ["name", "goal", "instructions", "rules", "output.file"];
 
 const isContainer = (value: unknown): value is Container => typeof value === "object" && value !== null;
-
-export function splitPair(flag: string, form: string, pair: string): [string, string] {
-  const [, key, value] = pair.match(/^([^=]+)=(.*)$/s) ?? [];
-  if (key === undefined || value === undefined) throw new UsageError(`${flag} ${pair}: write it as ${flag} ${form}.`);
-  return [key, value];
-}
 
 /**
  * Applies one `--set KEY=VALUE` in place. The value is YAML, and null removes the key.

@@ -1,5 +1,5 @@
 import type { App } from "@errand/app";
-import { checkPipeline, checkTask } from "@errand/app/check";
+import { checkPipeline, checkTask, verdictOf } from "@errand/app/check";
 import { count, inert, oneLine } from "@errand/protocol";
 import { isPipeline, type TaskFlags } from "@errand/task";
 import { printSources, renderAssurance } from "../view/assurance.ts";
@@ -18,11 +18,12 @@ export async function check(
     else print(`The pipeline ${oneLine(name)} is ${paint("green", "sound")}: ${stages.join(", ")}.`);
     return 0;
   }
-  const { task, output, advice } = await checkTask(app, path, flags, file);
-  const { job, warnings } = task;
+  const report = await checkTask(app, path, flags, file);
+  const { output, advice } = report;
+  const { job } = report.task;
   if (file === undefined || !output) {
     const checks = job.output ? count(job.output.checks.length, "check") : "no output to check";
-    if (flags.json) printJson({ ok: true, task: job.name, warnings, advice });
+    if (flags.json) printJson(verdictOf(report));
     else
       print(
         `The task ${oneLine(job.name)} is ${paint("green", "sound")}: ${count(job.inputs.length, "input")}, ${job.rows ? `${count(job.rows.total, "row")}, ` : ""}${checks}.${advice ? `\n${inert(advice)}` : ""}`,
@@ -31,7 +32,7 @@ export async function check(
   }
   const { passed, records, problems, assurance, sources } = output;
   if (sources) printSources(sources, flags);
-  else if (flags.json) printJson({ ok: passed, task: job.name, warnings, records, problems, assurance });
+  else if (flags.json) printJson(verdictOf(report));
   else if (passed) {
     print(
       `${oneLine(file)} ${paint("green", "passes")}${records === null ? "" : `, with ${count(records, "record")}`}.`,

@@ -4,7 +4,7 @@ import { prepareRun } from "@errand/app/prepare";
 import { startRun } from "@errand/app/start";
 import { type Labels, type ModelChoice, mayDelegate, oneLine, type ResolvedTask, UsageError } from "@errand/protocol";
 import { packageFile } from "@errand/stack/build";
-import { type LoadedTask, meantInput, readRecording, splitPair, type TaskFlags } from "@errand/task";
+import { type LoadedTask, labelsOf, meantInput, readRecording, splitPair, type TaskFlags } from "@errand/task";
 import { tell, warn } from "../view/terminal.ts";
 import { checkDestinations, type FollowFlags, follow } from "./follow.ts";
 
@@ -20,7 +20,7 @@ export interface RunFlags extends TaskFlags, FollowFlags {
 /** The flags that a run and a group share, parsed. */
 export function identityOf(flags: RunFlags): { key?: string; labels: Labels; choice: ModelChoice } {
   if (flags.id?.trim() === "") throw new UsageError("--id is blank. Give a key, or leave the flag out.");
-  const labels = Object.fromEntries((flags.label ?? []).map((pair) => splitPair("--label", "KEY=VALUE", pair)));
+  const labels = labelsOf(flags.label);
   const choice = { parent: flags.parentModel, worker: flags.workerModel };
   return { key: flags.id, labels, choice };
 }

@@ -171,12 +171,15 @@ export function addRuns(add: Add): void {
       (await import("../commands/cancel.ts")).cancel(session, run, c.optsWithGlobals()),
     ),
   );
-  add(
-    "runs",
-    "list runs, newest first",
-    "runs --limit 5",
-    [whole("--limit <N>", "how many (default: 30, or all with --json)", 1, 1e9)],
-    async (c, app) => (await import("../commands/list.ts")).runs(app, c.optsWithGlobals()),
+  const listOptions = [
+    repeated("--status <STATUS>", "only runs with this status"),
+    new Option("--task <NAME>", "only runs of this task"),
+    repeated("--label <KEY=VALUE>", "only runs with this label"),
+    new Option("--batch <BATCH>", "only this batch's runs"),
+    whole("--limit <N>", "how many (default: 30, or all with --json)", 1, 1e9),
+  ];
+  add("runs", "list runs, newest first", "runs --status stopped --label customer=acme", listOptions, async (c, app) =>
+    (await import("../commands/list.ts")).runs(app, c.optsWithGlobals()),
   );
   add("show <RUN>", "the status and bill of a run or a batch", "show 3f9c2a71b0de --json", [], (c, app) =>
     toRunOrGroup(c, app, "show", async (session, run) =>

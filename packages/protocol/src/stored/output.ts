@@ -131,15 +131,16 @@ export const Findings = Emptiness.extend(Coverage.shape);
 export type Findings = z.infer<typeof Findings>;
 
 /** Where a value of the output stands in an input. Records count from 1, and the offsets are those of `read_file`. */
-export interface ValueSource {
-  record: number;
-  field: string;
-  file: string;
+export const ValueSource = z.object({
+  record: z.int(),
+  field: z.string(),
+  file: z.string(),
   /** Of a PDF or a scan, or the number of a slide. */
-  page?: number;
-  start: number;
-  end: number;
-}
+  page: z.int().optional(),
+  start: z.int(),
+  end: z.int(),
+});
+export type ValueSource = z.infer<typeof ValueSource>;
 
 export const Verdict = z.discriminatedUnion("kind", [
   /** `records` is null for text that holds none. */

@@ -60,7 +60,7 @@ export type Round = z.infer<typeof Round>;
 export const ChunkResult = z.union([z.object({ file: FileRef }), z.object({ problem: z.string() })]);
 export type ChunkResult = z.infer<typeof ChunkResult>;
 
-const Disagreement = z.object({ row: z.int(), field: z.string(), cheap: z.unknown(), strong: z.unknown() });
+export const Disagreement = z.object({ row: z.int(), field: z.string(), cheap: z.unknown(), strong: z.unknown() });
 export type Disagreement = z.infer<typeof Disagreement>;
 
 /** How a table stands. Its fields are public, and its lists hold only the first entries. */

@@ -24,6 +24,15 @@ export const Start = z.object({
   replay: Text.optional(),
 });
 
+export const Check = Start.pick({ task: true, cwd: true, inputs: true, set: true }).extend({ output: Text.optional() });
+
+export const Remove = z
+  .object({ runs: z.array(Text).optional(), labels: Labels.optional() })
+  .refine(
+    ({ runs, labels = {} }) => runs ?? Object.keys(labels).length > 0,
+    "name the runs, or give at least one label",
+  );
+
 export const Continue = Start.omit({ task: true }).extend({ text: Text });
 
 export const Fork = Continue.extend({ text: Text.optional(), step: z.int().nonnegative() });

@@ -1,14 +1,17 @@
 import { resolve } from "node:path";
 import { startBranch } from "@errand/app/branch";
 import { cancelRun } from "@errand/app/cancel";
+import { checkTask, verdictOf } from "@errand/app/check";
 import { findRuns, listInbox } from "@errand/app/list";
 import { loadTask } from "@errand/app/load";
 import { messageRun } from "@errand/app/message";
 import { prepareRun } from "@errand/app/prepare";
+import { reanchorRun } from "@errand/app/reanchor";
+import { removeRuns } from "@errand/app/remove";
 import { respond } from "@errand/app/respond";
-import { convertOutput, readSources, readValue } from "@errand/app/result";
+import { convertOutput, readValue } from "@errand/app/result";
+import { RESULT_VIEWS } from "@errand/app/result-views";
 import { resumeRun } from "@errand/app/resume";
-import { readPartial } from "@errand/app/rows";
 import { getRun } from "@errand/app/run";
 import type { SharedSession } from "@errand/app/shared-session";
 import { startRun } from "@errand/app/start";
@@ -18,7 +21,19 @@ import { parseOrExplain, readRecording } from "@errand/task";
 import type { z } from "zod";
 import type * as Wire from "../calls.ts";
 import type * as Library from "../types/index.d.ts";
-import { Continue, Fork, List, OutputOptions, Respond, Resume, Start, settingsOf, Text } from "./arguments.ts";
+import {
+  Check,
+  Continue,
+  Fork,
+  List,
+  OutputOptions,
+  Remove,
+  Respond,
+  Resume,
+  Start,
+  settingsOf,
+  Text,
+} from "./arguments.ts";
 import type { BatchCalls } from "./batches.ts";
 import { pageOfEvents } from "./events.ts";
 import { unparsed } from "./values.ts";
@@ -47,8 +62,19 @@ export const runCalls = (shared: SharedSession, judge: Judge): Omit<Wire.Calls, 
 
   fork: async ({ run, ...args }) => branch(shared, judge, run, parseOrExplain(Fork, args, "fork()")),
 
-  diff: ({ run: id }) =>
-    shared.whenSettled(id, async (run) => (await import("@errand/app/difference")).readDifference(run)),
+  async check(args) {
+    const { task, cwd, inputs, set, output } = parseOrExplain(Check, args, "check()");
+    const [path, definition] = typeof task === "string" ? [resolve(cwd, task)] : [cwd, task];
+    const flags = { set: settingsOf(set), given: inputs && { inputs, folder: cwd }, definition };
+    return verdictOf(await checkTask(shared.app, path, flags, output && resolve(cwd, output)));
+  },
+
+  async remove(args) {
+    const { runs = [], labels = {} } = parseOrExplain(Remove, args, "remove()");
+    return removeRuns(shared.app, runs, Object.entries(labels));
+  },
+
+  diff: ({ run: id }) => shared.whenSettled(id, RESULT_VIEWS.diff),
 
   get: async ({ run }) => shared.withRun(parseOrExplain(Text, run, "get()"), ({ id }) => id),
 
@@ -71,9 +97,11 @@ export const runCalls = (shared: SharedSession, judge: Judge): Omit<Wire.Calls, 
     });
   },
 
-  partial: ({ run: id }) => shared.withRun(id, async (run) => JSON.parse((await readPartial(run, judge)).records)),
+  partial: ({ run: id }) => shared.withRun(id, (run) => RESULT_VIEWS.partial(run, judge)),
 
-  sources: ({ run: id }) => shared.whenSettled(id, (run) => readSources(run, judge)),
+  disagreements: ({ run: id }) => shared.withRun(id, (run) => RESULT_VIEWS.disagreements(run, judge)),
+
+  sources: ({ run: id }) => shared.whenSettled(id, (run) => RESULT_VIEWS.sources(run, judge)),
 
   events: (args) => shared.use(({ bus }) => pageOfEvents(bus, args)),
 
@@ -81,6 +109,9 @@ export const runCalls = (shared: SharedSession, judge: Judge): Omit<Wire.Calls, 
     const said = parseOrExplain(Text, text, "message()");
     await shared.use(async (session) => messageRun(session, await getRun(session.bus, id), said));
   },
+
+  reanchor: ({ run: id }) =>
+    shared.use(async (session) => void (await reanchorRun(session, await getRun(session.bus, id)))),
 
   cancel: ({ run: id }) =>
     shared.withRun(id, async (run) => {

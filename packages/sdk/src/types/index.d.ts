@@ -38,6 +38,23 @@ export interface StartOptions {
   replay?: string | undefined;
 }
 
+export interface CheckOptions extends Pick<StartOptions, "inputs" | "set"> {
+  /** The path of a file to check against the task. */
+  output?: string | undefined;
+}
+
+/** What `errand check --json` gives. The last three fields are present only if an `output` was checked. */
+interface CheckVerdict {
+  ok: boolean;
+  task: string;
+  warnings: string[];
+  /** How the task could be made stronger. */
+  advice?: string;
+  records?: number | null;
+  problems?: string[];
+  assurance?: Summary["assurance"];
+}
+
 export interface ForkOptions extends StartOptions {
   /** How many of the parent's steps to keep. */
   step: number;
@@ -89,6 +106,12 @@ export interface Errand {
     /** The most runs to give. */
     limit?: number | undefined;
   }): Promise<Summary[]>;
+  /** Checks a task, and any `output` against the task, with no model. Rejects if the task has a mistake. */
+  check(task: string | Task | TypedTask<string, StandardSchemaV1>, options?: CheckOptions): Promise<CheckVerdict>;
+  /** Deletes runs or batches by id or key, or the runs that have all of some labels. A running run stays. */
+  remove(
+    which: string | readonly string[] | { labels: Record<string, string> },
+  ): Promise<{ removed: string[]; running: string[] }>;
   /** Starts a run for each of many files, and resolves once the stack has the batch. */
   startBatch<File extends string, Schema extends StandardSchemaV1>(
     task: TypedTask<File, Schema>,

@@ -13,6 +13,8 @@ export interface Run<Value = unknown> {
   output(options?: { format?: "json" | "jsonl" | "csv" | "xlsx" | undefined }): Promise<Uint8Array>;
   /** For a task with `rows`: the rows that have a valid answer so far. These are not an accepted output. */
   partial(): Promise<Record<string, unknown>[]>;
+  /** For a task with `audit`: every field of a row that the two models answered differently. */
+  disagreements(): Promise<Disagreement[]>;
   /** Where each sourced or grounded value of the accepted output stands in the inputs. Records count from 1. */
   sources(): Promise<{ record: number; field: string; file: string; page?: number; start: number; end: number }[]>;
   /** Goes on with a stopped or rejected run. A limit that is not given here stays as it was. */
@@ -31,6 +33,8 @@ export interface Run<Value = unknown> {
   diff(): Promise<string>;
   /** Sends the run's parent a message, which it reads at its next step. Rejects if the run is over. */
   message(text: string): Promise<void>;
+  /** Reads the task's rules file again, and restates the rules to every agent. Rejects if the run is over. */
+  reanchor(): Promise<void>;
   /** Ends the run for good. A run that is already over stays as it is. */
   cancel(): Promise<Summary>;
 }
@@ -89,8 +93,15 @@ interface Rows {
     agreed: number;
     lowerBound: number | null;
     disagreed: number;
-    disagreements: { row: number; field: string; cheap: unknown; strong: unknown }[];
+    disagreements: Disagreement[];
   } | null;
+}
+
+interface Disagreement {
+  row: number;
+  field: string;
+  cheap: unknown;
+  strong: unknown;
 }
 
 interface Agent {

@@ -33,7 +33,7 @@ interface Call<Body, Query, Headers> {
 /** @param act gets the parsed request, and gives a response or else the JSON of one */
 export function operation<Body extends z.ZodType, Query extends z.ZodObject, Headers extends z.ZodObject>(
   spec: Omit<Operation, "handle"> & { body?: Body; query?: Query; headers?: Headers },
-  act: (call: Call<z.output<Body>, z.output<Query>, z.output<Headers>>) => Promise<object>,
+  act: (call: Call<z.output<Body>, z.output<Query>, z.output<Headers>>) => Promise<unknown>,
 ): Operation {
   return {
     ...spec,
@@ -41,15 +41,23 @@ export function operation<Body extends z.ZodType, Query extends z.ZodObject, Hea
       const given = Object.keys(spec.headers?.shape ?? {}).map((name) => [name, c.req.header(name)]);
       const parts = {
         headers: spec.headers && parseOrExplain(spec.headers, Object.fromEntries(given)),
-        query: spec.query && parseOrExplain(spec.query, c.req.query()),
+        query: spec.query && parseOrExplain(spec.query, queryOf(c, spec.query)),
         body: spec.body && parseOrExplain(spec.body, parseJson(await c.req.arrayBuffer())),
       };
       const answer = await act({ c, access, gateway, id: c.req.param("id") ?? "", ...parts } as Parameters<
         typeof act
       >[0]);
-      return answer instanceof Response ? answer : c.json(answer, spec.answer.status);
+      return answer instanceof Response ? answer : c.json(answer as object, spec.answer.status);
     },
   };
+}
+
+/** A parameter whose schema is a list may be repeated. */
+function queryOf(c: Context, { shape }: z.ZodObject): object {
+  const isList = (name: string): boolean => Object.hasOwn(shape, name) && shape[name].safeParse([]).data?.length === 0;
+  return Object.fromEntries(
+    Object.entries(c.req.queries()).map(([name, all]) => [name, isList(name) ? all : all?.[0]]),
+  );
 }
 
 /** The content type is not looked at, because `curl -d` sends a wrong one. No body counts as an empty object. */

@@ -1,8 +1,10 @@
 import { posix } from "node:path";
 import type { RunHandle } from "@errand/app";
 import { convertOutput } from "@errand/app/result";
+import type { ResultView } from "@errand/app/result-views";
 import type { RequestContext } from "@errand/app/token-access";
 import { RunEvent, RunSummary, stateOf } from "@errand/protocol";
+import { labelsOf } from "@errand/task";
 import type { Context } from "hono";
 import type { z } from "zod";
 import { streamEvents } from "./events.ts";
@@ -39,6 +41,11 @@ const response = (verb: "approve" | "deny" | "answer", summary: string): Operati
     async ({ access, id, body: { text } }) => (await access.respond(id, { verb, text })).summary(),
   );
 
+const view = (id: string, name: ResultView, schema: z.ZodType, summary: string): Operation =>
+  operation({ id, method: "get", path: `/v1/runs/{id}/${name}`, summary, answer: { status: 200, schema } }, (call) =>
+    call.access.view(call.id, name),
+  );
+
 export const OPERATIONS: Operation[] = [
   operation(
     {
@@ -61,9 +68,9 @@ export const OPERATIONS: Operation[] = [
       query: schemas.ListQuery,
       answer: { status: 200, schema: schemas.RunPage },
     },
-    async ({ access, query: { status, next, ...filter } }) => {
+    async ({ access, query: { status, label, next, ...filter } }) => {
       const page = await access.runs(
-        { ...filter, status: status && [status] },
+        { ...filter, status: status && [status], labels: label && labelsOf(label) },
         next === undefined ? next : Number(next),
       );
       return { runs: page.runs, next: page.next?.toString() ?? null };
@@ -109,6 +116,10 @@ export const OPERATIONS: Operation[] = [
       });
     },
   ),
+  view("getSources", "sources", schemas.Sources, "List where each value of the output stands in the inputs"),
+  view("getDiff", "diff", schemas.Diff, "Compare a follow-up's or a fork's output with the last output"),
+  view("getPartial", "partial", schemas.PartialRows, "List the rows that have a valid answer so far"),
+  view("getDisagreements", "disagreements", schemas.Disagreements, "List what an audit's models answered differently"),
   operation(
     { id: "cancelRun", method: "post", path: "/v1/runs/{id}/cancel", summary: "End a run for good", answer: RUN },
     async ({ access, id }) => (await access.cancel(id)).summary(),
@@ -134,7 +145,31 @@ export const OPERATIONS: Operation[] = [
       body: schemas.ContinueRequest,
       answer: RUN_GOING,
     },
-    async ({ c, access, id, body, headers }) => created(c, await access.continue(id, body, contextOf(headers))),
+    async ({ c, access, id, body, headers }) => created(c, await access.branch(id, body, contextOf(headers))),
+  ),
+  operation(
+    {
+      id: "forkRun",
+      method: "post",
+      path: "/v1/runs/{id}/fork",
+      summary: "Start a new run that keeps the first steps of a finished one",
+      headers: schemas.StartHeaders,
+      body: schemas.ForkRequest,
+      answer: RUN_GOING,
+    },
+    async ({ c, access, id, body, headers }) => created(c, await access.branch(id, body, contextOf(headers))),
+  ),
+  operation(
+    {
+      id: "messageRun",
+      method: "post",
+      path: "/v1/runs/{id}/message",
+      summary: "Send a message to a run's parent, which reads it at its next step",
+      headers: schemas.MessageHeaders,
+      body: schemas.MessageRequest,
+      answer: RUN_GOING,
+    },
+    async ({ access, id, body, headers }) => (await access.message(id, body.text, contextOf(headers))).summary(),
   ),
   operation(
     {

@@ -1,5 +1,5 @@
 // What the API takes and gives. Requests are parsed by these schemas, and the OpenAPI document is made from them.
-import { InboxItem, ResultFormat, RunEvent, RunSummary, TaskLimits } from "@errand/protocol";
+import { Disagreement, InboxItem, ResultFormat, RunEvent, RunSummary, TaskLimits, ValueSource } from "@errand/protocol";
 import { z } from "zod";
 
 const INPUTS_MAX = 1000;
@@ -40,6 +40,12 @@ const choices = {
 
 export const StartRequest = z.strictObject({ task: label.describe("A name under `tasks` in the config."), ...choices });
 export const ContinueRequest = z.strictObject({ text: text.describe("What is to be done next."), ...choices });
+export const ForkRequest = z.strictObject({
+  step: z.int().nonnegative().describe("How many of the parent's steps to keep."),
+  text: text.optional().describe("What the parent is told before its next step."),
+  ...choices,
+});
+export const MessageRequest = z.strictObject({ text: text.regex(/\S/, "it may not be blank") });
 export const ResumeRequest = z.strictObject({ limits: choices.limits });
 export const AnswerRequest = z.strictObject({ text });
 export const DecisionRequest = z.strictObject({ text: text.optional().describe("The reason.") });
@@ -54,6 +60,10 @@ export const StartHeaders = z.object({
   traceparent: z.string().optional().describe("The W3C trace context that the run's trace joins."),
 });
 
+export const MessageHeaders = z.object({
+  "Idempotency-Key": StartHeaders.shape["Idempotency-Key"].describe("A run takes only one message with each key."),
+});
+
 export const EventHeaders = z.object({
   "Last-Event-ID": z
     .string()
@@ -65,6 +75,10 @@ export const EventHeaders = z.object({
 export const ListQuery = z.strictObject({
   status: RunSummary.shape.status.optional(),
   task: z.string().optional().describe("The `task` of a run's JSON."),
+  label: z
+    .array(z.string().regex(/^[^=]+=/, "write it as KEY=VALUE"))
+    .optional()
+    .describe("KEY=VALUE. A run must have every label that is given."),
   limit: z.coerce.number().int().min(1).max(PAGE_MAX).default(PAGE_DEFAULT),
   next: z
     .string()
@@ -81,6 +95,10 @@ export const RunPage = z.object({
   runs: z.array(RunSummary),
   next: z.string().nullable().describe("Null on the last page."),
 });
+export const Sources = z.array(ValueSource);
+export const Diff = z.string().describe("A unified diff.");
+export const PartialRows = z.array(z.record(z.string(), z.unknown()));
+export const Disagreements = z.array(Disagreement);
 export const Inbox = z.array(InboxItem);
 export const Problem = z.object({ type: z.string(), title: z.string(), status: z.int(), detail: z.string() });
 export const WebhookBody = z.object({
@@ -94,11 +112,25 @@ export const COMPONENTS = {
   requests: {
     StartRequest,
     ContinueRequest,
+    ForkRequest,
+    MessageRequest,
     ResumeRequest,
     AnswerRequest,
     DecisionRequest,
     InputFile,
     Limits: TaskLimits,
   },
-  responses: { Run: RunSummary, RunPage, RunEvent, Inbox, InboxItem, Problem, WebhookBody },
+  responses: {
+    Run: RunSummary,
+    RunPage,
+    RunEvent,
+    Sources,
+    Diff,
+    PartialRows,
+    Disagreements,
+    Inbox,
+    InboxItem,
+    Problem,
+    WebhookBody,
+  },
 };
