@@ -3,8 +3,15 @@ import { join } from "node:path";
 import { Registry } from "prom-client";
 import { expect, test } from "vitest";
 import { createProgram } from "../packages/cli/src/program/index.ts";
-import { CancelArguments, ContinueArguments, GetArguments, StartArguments } from "../packages/mcp/src/arguments.ts";
-import { RunReport } from "../packages/mcp/src/report.ts";
+import {
+  CancelArguments,
+  ContinueArguments,
+  GetArguments,
+  ListArguments,
+  MessageArguments,
+  StartArguments,
+} from "../packages/mcp/src/arguments.ts";
+import { RunList, RunReport } from "../packages/mcp/src/report.ts";
 import { Config, InboxItem, RunSummary, StopReason, Task, ToolName } from "../packages/protocol/src/index.ts";
 import * as library from "../packages/sdk/src/errand.js";
 import { OPERATIONS } from "../services/gateway/src/http/operations.ts";
@@ -82,6 +89,9 @@ test("the public surface is as listed; after a change that is meant, `npm run re
     "MCP: get_run": keys(GetArguments),
     "MCP: continue_run": keys(ContinueArguments),
     "MCP: cancel_run": keys(CancelArguments),
+    "MCP: message_run": keys(MessageArguments),
+    "MCP: list_runs": keys(ListArguments),
+    "MCP: what list_runs gives": keys(RunList, "output"),
     "MCP: what each gives": keys(RunReport, "output"),
     "The HTTP API": OPERATIONS.flatMap(({ method, path, body, query, headers }) => [
       `${method.toUpperCase()} ${path}`,
