@@ -12,6 +12,7 @@ import { crash } from "./scenarios/crash.js";
 import { growth } from "./scenarios/growth.js";
 import { guard } from "./scenarios/guard.js";
 import { layouts } from "./scenarios/layouts.js";
+import { mistakes } from "./scenarios/mistakes.js";
 import { reuse } from "./scenarios/reuse.js";
 import { audit, manyRows } from "./scenarios/rows.js";
 import { scale } from "./scenarios/scale.js";
@@ -34,6 +35,7 @@ const SCENARIOS = {
   batch: { measure: batch, isErrandsAlone: true },
   rows: { measure: manyRows, isErrandsAlone: true },
   audit: { measure: audit, repeat: 9, isErrandsAlone: true },
+  mistakes: { measure: mistakes, isErrandsAlone: true },
   cells: { measure: cells, isErrandsAlone: true },
   console: { measure: opening, repeat: 5, isErrandsAlone: true },
 };
