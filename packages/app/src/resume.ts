@@ -9,6 +9,7 @@ import {
   type Limits,
   type ModelChoice,
   namesModel,
+  PUBLIC_ROLES,
   type Run,
 } from "@errand/protocol";
 import { describeLimits, raiseFor } from "./limits.ts";
@@ -63,6 +64,12 @@ export async function resumeRun(
   if (isDeepStrictEqual(current, limits)) return undefined;
   const message = `Somebody else came first, so run ${run.id} keeps the limits ${describeLimits(current)}.`;
   return { reason: "overruled", message };
+}
+
+/** A run's context settings with another policy, for one role or else for all. */
+export function withPolicy(context: ContextSettings, policy: string, role?: string): ContextSettings {
+  const roles = PUBLIC_ROLES.filter((one) => one === (role ?? one));
+  return { ...context, ...Object.fromEntries(roles.map((one) => [one, { ...context[one], policy }])) };
 }
 
 /** Why a resume with these limits would change nothing. */

@@ -6,20 +6,25 @@ import { type LoadedTask, shown } from "@errand/task";
 import pMap from "p-map";
 import type { App } from "../app.ts";
 import { checkWritable } from "../destinations.ts";
-import type { GroupItem } from "../group-state/group.ts";
+import type { Group, GroupItem } from "../group-state/group.ts";
 import { openJudge } from "../load.ts";
 import { readRecords } from "../result.ts";
-import type { RunHandle } from "../run.ts";
+import { RunHandle } from "../run.ts";
 
 const COLUMN = "item";
 const READS_AT_ONCE = 8;
+
+interface Accepted {
+  item: GroupItem;
+  run: RunHandle;
+}
 
 /** The records of all a batch's accepted items, in the items' order, as one file. */
 export class MergedTable {
   private readonly app: App;
   private readonly path: string;
   private readonly format: RecordFormat;
-  private readonly accepted: { item: GroupItem; run: RunHandle }[] = [];
+  private readonly accepted: Accepted[] = [];
 
   constructor(app: App, path: string) {
     const format = recordFormatOf(path);
@@ -48,10 +53,7 @@ export class MergedTable {
     const { app, path, accepted } = this;
     if (accepted.length === 0) return;
     try {
-      const { output, rows } = accepted[0]?.run.state.plan ?? {};
-      const given = rows && [{ name: COLUMN, header: COLUMN }, ...rows.columns.filter(({ name }) => name !== COLUMN)];
-      const options = { schema: output?.schema, ...(given ? { given } : { columns: [COLUMN] }) };
-      const content = await writeRecords(await this.rows(), this.format, options);
+      const content = await merge(accepted, this.format, (warning) => app.warn(warning));
       mkdirSync(dirname(path), { recursive: true });
       writeFileSync(path, content);
     } catch (cause) {
@@ -61,25 +63,43 @@ export class MergedTable {
     if (accepted.length < items)
       app.warn(`${shown(path)} leaves out ${count(items - accepted.length, "item")} with no accepted output.`);
   }
+}
 
-  private async rows(): Promise<object[]> {
-    await using judge = openJudge();
-    const read = async ({ item, run }: MergedTable["accepted"][number]): Promise<[string, object][]> =>
-      ((await readRecords(run, judge)) ?? []).map((record) => [item.name, asObject(record)]);
-    const inOrder = this.accepted.toSorted((a, b) => a.item.index - b.item.index);
-    const records = (await pMap(inOrder, read, { concurrency: READS_AT_ONCE })).flat();
+/** The merged table of a batch as it stands. */
+export async function mergeGroup({ bus, id, items }: Group, format: RecordFormat): Promise<Uint8Array> {
+  const open = async (item: GroupItem): Promise<Accepted[]> => {
+    const run = await RunHandle.open(bus, item.run);
+    return run?.state.ended?.ending.status === "accepted" ? [{ item, run }] : [];
+  };
+  const accepted = (await pMap(items, open, { concurrency: READS_AT_ONCE })).flat();
+  if (accepted.length === 0) throw new UsageError(`${id} has no accepted item, so there is nothing to merge.`);
+  return merge(accepted, format);
+}
 
-    // Records may have a field called `item` themselves, as an invoice's lines do.
-    let spare = COLUMN;
-    while (records.some(([, record]) => Object.hasOwn(record, spare))) spare += "_";
-    if (spare !== COLUMN) this.app.warn(`--merge: the records' own field ${COLUMN} is in the column ${spare}.`);
-    return records.map(([name, record]) =>
-      Object.fromEntries([
-        [COLUMN, name],
-        ...Object.entries(record).map(([field, value]) => [field === COLUMN ? spare : field, value]),
-      ]),
-    );
-  }
+async function merge(accepted: Accepted[], format: RecordFormat, warn?: App["warn"]): Promise<Uint8Array> {
+  const { output, rows } = accepted[0]?.run.state.plan ?? {};
+  const given = rows && [{ name: COLUMN, header: COLUMN }, ...rows.columns.filter(({ name }) => name !== COLUMN)];
+  const options = { schema: output?.schema, ...(given ? { given } : { columns: [COLUMN] }) };
+  return writeRecords(await rowsOf(accepted, warn), format, options);
+}
+
+async function rowsOf(accepted: Accepted[], warn?: App["warn"]): Promise<object[]> {
+  await using judge = openJudge();
+  const read = async ({ item, run }: Accepted): Promise<[string, object][]> =>
+    ((await readRecords(run, judge)) ?? []).map((record) => [item.name, asObject(record)]);
+  const inOrder = accepted.toSorted((a, b) => a.item.index - b.item.index);
+  const records = (await pMap(inOrder, read, { concurrency: READS_AT_ONCE })).flat();
+
+  // Records may have a field called `item` themselves, as an invoice's lines do.
+  let spare = COLUMN;
+  while (records.some(([, record]) => Object.hasOwn(record, spare))) spare += "_";
+  if (spare !== COLUMN) warn?.(`--merge: the records' own field ${COLUMN} is in the column ${spare}.`);
+  return records.map(([name, record]) =>
+    Object.fromEntries([
+      [COLUMN, name],
+      ...Object.entries(record).map(([field, value]) => [field === COLUMN ? spare : field, value]),
+    ]),
+  );
 }
 
 const asObject = (record: unknown): object =>

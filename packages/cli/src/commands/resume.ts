@@ -1,13 +1,12 @@
 import type { Session } from "@errand/app";
 import { provideFor } from "@errand/app/needs";
-import { resumeRun } from "@errand/app/resume";
+import { resumeRun, withPolicy } from "@errand/app/resume";
 import { getRun, type RunHandle } from "@errand/app/run";
 import {
   type ContextSettings,
   DEFAULT_LIMITS,
   Limits,
   namesModel,
-  PUBLIC_ROLES,
   TaskLimits,
   UsageError,
   withLimits,
@@ -52,9 +51,7 @@ const POLICY_KEY = /^context\.(?:(parent|worker)\.)?policy=(.*)$/;
 
 function applyPolicy(context: ContextSettings, setting: string): ContextSettings {
   const [, role, written = ""] = setting.match(POLICY_KEY) ?? [];
-  const policy = written.trim() === "null" ? "auto" : written.trim();
-  const roles = PUBLIC_ROLES.filter((one) => one === (role ?? one));
-  return { ...context, ...Object.fromEntries(roles.map((one) => [one, { ...context[one], policy }])) };
+  return withPolicy(context, written.trim() === "null" ? "auto" : written.trim(), role);
 }
 
 /** The task's names for the limits that a run keeps in other units. */

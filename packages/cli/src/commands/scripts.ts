@@ -1,4 +1,5 @@
 import { type App, Session } from "@errand/app";
+import { dropScripts } from "@errand/app/scripts";
 import { ScriptStore } from "@errand/bus";
 import { inert, nearest, oneLine, type SavedScript, type Scripts, UsageError } from "@errand/protocol";
 import { localTime, print, printJson, printTable } from "../view/terminal.ts";
@@ -21,10 +22,7 @@ export async function scripts(
     else process.stdout.write(process.stdout.isTTY ? inert(latest.code) : latest.code);
   } else if (verb === "rm" && chosen && session) {
     const ids = chosen.scripts.map((script) => script.id);
-    await new ScriptStore(session.bus, chosen.name).change((now) => ({
-      ...now,
-      scripts: now.scripts.filter((script) => !ids.includes(script.id)),
-    }));
+    await dropScripts(session.bus, chosen.name, ids);
     if (json) printJson({ name: chosen.name, deleted: ids });
     else print(oneLine(`Dropped ${ids.join(", ")} from ${chosen.name}.`));
   } else {
