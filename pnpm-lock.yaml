@@ -454,6 +454,9 @@ importers:
       '@errand/bus':
         specifier: workspace:*
         version: link:../bus
+      '@errand/checks':
+        specifier: workspace:*
+        version: link:../checks
       '@errand/protocol':
         specifier: workspace:*
         version: link:../protocol

@@ -68,6 +68,57 @@ describe.skipIf(lacks("chromium"))("in Chromium", () => {
     await cards.first().waitFor({ state: "detached" });
   });
 
+  test("on a phone, live updates move no button, and leave the focus and a half-typed text alone", async () => {
+    const [asking, ending] = [gate(), gate()];
+    const { run, errand, events } = await project({
+      task: { rules: "Be kind." },
+      script: steps({
+        strong: [
+          () => asking.pass().then(() => [call("ask", { question: "More?" })]),
+          () => ending.pass().then(() => ({ text: "Bye." })),
+        ],
+      }),
+    });
+    const running = run("--id", "steady");
+    await asking.reached;
+    const { id } = (await errand("show", "steady", "--json")).json;
+    const { page, see, button } = await visit(`/runs/${id}/agents`);
+    await page.setViewportSize({ width: 360, height: 900 });
+    const message = page.getByLabel("Message to the parent");
+    const fixed = [button("Cancel run"), page.getByRole("link", { name: "Output" }), button("Send")];
+    const places = () => Promise.all(fixed.map((control) => control.boundingBox()));
+    await message.fill("Half a");
+    const before = await places();
+
+    // The question comes above the choice of agent, on which the pointer rests.
+    const agent = page.getByLabel("Agent");
+    await agent.hover();
+    const { y } = await agent.boundingBox();
+    asking.open();
+    await see("More?");
+    await running;
+    expect(Math.abs((await agent.boundingBox()).y - y)).toBeLessThan(1);
+    await page.keyboard.type(" thought");
+    await page.mouse.move(0, 0);
+    await page.evaluate(() => scrollTo(0, 0));
+    expect(await places()).toEqual(before);
+
+    await button("Reanchor").click();
+    await see("The rules are restated");
+    await page.getByLabel("Your answer").fill("No");
+    await page.keyboard.press("Enter");
+    await see("Answered by");
+    expect(await page.evaluate(() => document.activeElement.tagName)).toBe("ARTICLE");
+    await ending.reached;
+    ending.open();
+    await see("The run is over.");
+    fixed.shift();
+    expect(await places()).toEqual(before.slice(1));
+    expect((await button("Continue").boundingBox()).x).toBeGreaterThan(before[0].x + before[0].width);
+    expect(await message.inputValue()).toBe("Half a thought");
+    expect((await events(id)).filter(({ type }) => type === "run.reanchored")).toHaveLength(1);
+  });
+
   test("a review shows the output as text beside its buttons", async () => {
     const content = "<img src=x onerror=alert(1)> Pay up.";
     const { run, errand } = await project({
@@ -163,7 +214,8 @@ describe.skipIf(lacks("chromium"))("in Chromium", () => {
     const { id } = (await errand("compare", ".", "--vary", "strategy=solo,delegate", "--budget", "0.001", "--json"))
       .json;
     const late = await staleTab(`/batches/${id}`, "Resume");
-    const { press, button } = await visit(`/batches/${id}`);
+    const { page, see, press, button } = await visit(`/batches/${id}`);
+    await see("Cost per accepted", page.getByLabel("Variants"));
     await press("Cancel comparison");
     await press("Yes, cancel it");
     await button("Cancel comparison").waitFor({ state: "detached" });
@@ -189,6 +241,19 @@ describe.skipIf(lacks("chromium"))("in Chromium", () => {
     await see(`The least that gets it further is $${least}.`);
     expect(server.requests).toEqual([]);
     await resumeWith(least);
+    await see("an answer");
+  });
+
+  test("a run whose context policy failed is resumed under another", async () => {
+    const { run } = await project({
+      task: { context: { policy: "mine" } },
+      config: { policies: { mine: "./mine.js" } },
+      files: { "mine.js": 'export const policy = () => { throw new Error("Broken."); };' },
+      script: steps({ strong: [[call("list_files")], { text: "Bye." }] }),
+    });
+    const { page, see, press } = await visit(`/runs/${(await run()).json.id}`);
+    await page.getByLabel("Context policy").fill("auto");
+    await press("Resume");
     await see("an answer");
   });
 

@@ -37,18 +37,22 @@ describe.skipIf(lacks("chromium"))("in Chromium", () => {
     );
   });
 
-  test("a filtered batch keeps its own figures, and says how many of its runs match", async () => {
+  test("a filtered batch keeps its own figures, and says how many of its runs match, and takes a higher limit", async () => {
     const { errand } = await project({
       task: { name: "pages", ...ANSWER_TASK, limits: { steps: 1 } },
       files: { "in/a.txt": "a", "in/b.txt": "b", "in/c.txt": "is too long" },
-      script: steps({ strong: [({ first }) => (first.includes("11 bytes") ? [call("list_files")] : ANSWER)] }),
+      script: steps({ strong: [({ first }) => (first.includes("11 bytes") ? [call("list_files")] : ANSWER), ANSWER] }),
     });
     await errand("run", ".", "--each", "page.txt=in/*.txt");
-    const { page } = await visit("/?status=stopped");
+    const { page, see, press } = await visit("/?status=stopped");
     expect(await page.getByRole("row", { name: "pages" }).innerText()).toMatch(
-      /batch of 3.*1 of 3 runs match.*2 accepted.*1 stopped.*\$0\.0090/s,
+      /batch of 3.*1 of 3 runs match, costing \$0\.0030.*2 accepted.*1 stopped.*\$0\.0090/s,
     );
     expect(await flawsOf(page)).toEqual([]);
+    await page.getByRole("link", { name: "batch of 3" }).click();
+    await page.getByLabel("New limit of steps").fill("2");
+    await press("Resume");
+    await see("3 of 3 items done");
   });
 
   test("a number of 20 digits is shown as the model wrote it, wherever its call is", async () => {

@@ -257,7 +257,7 @@ describe.skipIf(lacks("chromium"))("in Chromium", () => {
     const command = /errand resume batch-\w+ --budget 1/;
     expect(await row(command).innerText()).toMatch(/batch of 3.*1 stopped.*2 not started.*the budget ran out/s);
     await follow(/batch of 3/);
-    await see("3 items");
+    await see("0 of 3 items done");
     await follow(/^short/);
     await see("It goes on when its batch is resumed");
     expect(await page.getByRole("button", { name: "Resume" }).count()).toBe(0);

@@ -79,7 +79,7 @@ export async function holdRequests(page, method, url = "**/api/**") {
   return resolve;
 }
 
-/** What axe finds wrong with the page, wide and light, then narrow and dark; and whether it spills sideways. */
+/** What axe finds wrong with the page, wide and light, then narrow and dark; whether it spills, or clips a figure. */
 export async function flawsOf(page) {
   if (!(await page.evaluate(() => "axe" in window))) await page.evaluate(axe.source);
   const flaws = [];
@@ -92,7 +92,18 @@ export async function flawsOf(page) {
     const found = await page.evaluate(async () => {
       const { violations } = await window.axe.run({ resultTypes: ["violations"], preload: false });
       const spills = document.documentElement.scrollWidth > innerWidth;
-      return [...violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`), ...(spills ? ["it spills"] : [])];
+      const clipped = [...document.querySelectorAll(".cost > span, .figure, .number, .status")].filter((figure) => {
+        const range = document.createRange();
+        range.selectNodeContents(figure);
+        const { left, right, width } = range.getBoundingClientRect();
+        const box = figure.closest(".scrolling, .tiles > div, .card, main").getBoundingClientRect();
+        return width > 0 && (left < box.left - 1 || right > box.right + 1);
+      });
+      return [
+        ...clipped.map(({ textContent }) => `${textContent} is clipped`),
+        ...violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`),
+        ...(spills ? ["it spills"] : []),
+      ];
     });
     flaws.push(...found.map((flaw) => `${page.url().split("#")[1]} at ${width}: ${flaw}`));
   }

@@ -69,9 +69,10 @@ export function raiseFor(run: Run): Raise | undefined {
 }
 
 /**
- * Version 0.1.0 recorded the next call's cost only in the stop's sentence. A stop for an overrun names no such cost.
+ * A stop for a shared budget, and any stop of version 0.1.0, has the next call's cost only in its sentence. A stop for an
+ * overrun names no such cost.
  */
-const nextCallOf = ({ nextCallNanos, detail }: Stop): number =>
+export const nextCallOf = ({ nextCallNanos, detail }: Pick<Stop, "nextCallNanos" | "detail">): number =>
   nextCallNanos ?? toNanos(Number(detail.match(/next call could cost \$([\d.]*\d)/)?.[1] ?? 0));
 
 const roundUp = (value: number, decimals: number): number => Math.ceil(value * 10 ** decimals) / 10 ** decimals;

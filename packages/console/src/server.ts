@@ -12,6 +12,7 @@ import { Connection } from "./connection.ts";
 import { answerTo } from "./problems.ts";
 import { queries } from "./queries.ts";
 import { ReadModel } from "./read-model.ts";
+import { results } from "./results.ts";
 import { shell, toPage } from "./shell.ts";
 
 const LOOPBACK = "127.0.0.1";
@@ -35,6 +36,7 @@ export async function serveConsole(
     .use(strictHeaders, authenticate(token))
     .route("/", shell(bundles, token))
     .route("/api", queries(model))
+    .route("/api", results(app, model))
     .route("/api", actions(app, model))
     .notFound((c) => toPage(c, token))
     .onError(answerTo);

@@ -178,16 +178,6 @@ export function groupStateOf({ halt }: Batch, runs: ItemState[]): Pick<BatchSumm
   return { status, reason: runs.find((run) => run.status === status)?.reason ?? null, detail: null };
 }
 
-/** A budget in USD that gets a group further, if its budget is what stopped it. */
-export const suggestedBudget = ({ nanos }: Batch, reason: string | null): number | undefined =>
-  reason === "budget" && nanos !== undefined ? Math.max(2 * toUsd(nanos), 1) : undefined;
-
-/** The command that gets a group past what stopped it. */
-export function resumeCommand(record: Batch, reason: string | null): string {
-  const budget = suggestedBudget(record, reason);
-  return `errand resume ${record.id}${budget === undefined ? "" : ` --budget ${budget}`}`;
-}
-
 /** How a group stands now, with each of its items. */
 export const groupResult = async (group: Group): Promise<BatchSummary> =>
   summarizeGroup(group.record, await readItems(group));

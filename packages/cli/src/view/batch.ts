@@ -1,7 +1,8 @@
 import type { App } from "@errand/app";
+import { budgetAdvice, resumeCommand } from "@errand/app/groups/budget";
 import type { DriveResult } from "@errand/app/groups/driver";
 import { outFolderOf } from "@errand/app/groups/kind";
-import { isAtOwnLimit, resumeCommand, tallyOf } from "@errand/app/groups/result";
+import { isAtOwnLimit, tallyOf } from "@errand/app/groups/result";
 import {
   amountOf,
   type Batch,
@@ -152,7 +153,7 @@ export function nextSteps(record: Batch, { status, reason, runs }: BatchSummary)
       (run) => run.reason === "input" || run.reason === "rows" || (run.status === "stopped" && !isAtOwnLimit(run)),
     )
   )
-    steps.push(["Go on", resumeCommand(record, reason)]);
+    steps.push(["Go on", resumeCommand(record, budgetAdvice(record, reason, runs))]);
   if (limit && work.kind !== "compare") steps.push(["Allow more", `errand resume ${id} --set limits.${limit}=…`]);
   return steps;
 }

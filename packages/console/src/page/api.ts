@@ -1,9 +1,12 @@
 import { useLayoutEffect, useState } from "preact/hooks";
 import { type Query, withQuery } from "./route.ts";
+import { steadily } from "./steady.ts";
 
 export const LIVE_MS = 1000;
 /** For what has stopped changing, but may yet be removed. */
 export const SETTLED_MS = 30_000;
+/** For what never changes, or is dear to work out. */
+export const RARELY_MS = 3_600_000;
 const SLOW_MS = 3000;
 const PATIENCE_MS = 15_000;
 
@@ -37,9 +40,12 @@ const TIMED_OUT: Problem = {
 
 export const isOutage = ({ status }: Problem): boolean => [0, 401, 503].includes(status);
 
-/** The address of a file's bytes in one of their forms. A link or an image can send the token only in its query. */
+/** A link or an image can send the token only in its query. */
+export const apiLink = (path: string): string => withQuery(`/api${path}`, { token });
+
+/** The address of a file's bytes in one of their forms. */
 export const contentLink = (run: string, file: string, form: string): string =>
-  withQuery(`/api/runs/${run}/files/${file}/${form}`, { token });
+  apiLink(`/runs/${run}/files/${file}/${form}`);
 
 /** Gives up after a while, and says before then that the answer is slow to come. */
 async function request(path: string, init: RequestInit, onSlow: () => void): Promise<Reply> {
@@ -82,20 +88,38 @@ function poll<T>(url: string, everyMs: number, update: (change: (last: Reading<T
     if (mine !== turn) return;
     tag = reply.tag ?? "";
     report(listening, problem && isOutage(problem) ? problem : undefined);
-    if (body) update(() => ({ view: JSON.parse(body) }));
-    if (problem) update((last) => ({ view: isOutage(problem) ? last.view : undefined, problem }));
-    if (!document.hidden) timer = window.setTimeout(ask, problem ? LIVE_MS : everyMs);
+    function show(): void {
+      if (body) update(() => ({ view: JSON.parse(body) }));
+      if (problem) update((last) => ({ view: isOutage(problem) ? last.view : undefined, problem }));
+    }
+    // The first answer is what the reader asked for. A later answer comes unasked.
+    if (unanswered.delete(listening)) show();
+    else if (body) steadily(show);
+    else show();
+    if (!document.hidden) timer = window.setTimeout(ask, problem && problem.status !== 400 ? LIVE_MS : everyMs);
   }
 
   document.addEventListener("visibilitychange", ask, listening);
   news.addEventListener("acted", ask, listening);
+  unanswered.add(listening);
   void ask();
   return () => {
+    unanswered.delete(listening);
     turn++;
     clearTimeout(timer);
     listening.abort();
     report(listening, undefined);
   };
+}
+
+/** The views on the page that have had no answer yet. */
+const unanswered = new Set<object>();
+
+/** Calls back before the next paint whenever a view has been read, with whether every view has had an answer. */
+export function onRead(listener: (isComplete: boolean) => void): void {
+  const tell = (): void => void requestAnimationFrame(() => listener(unanswered.size === 0));
+  news.addEventListener("read", tell);
+  addEventListener("popstate", tell);
 }
 
 type Trouble = Problem | "slow";
@@ -135,7 +159,10 @@ export interface Action<Body> {
 /** Once it has been answered, every view is read again. */
 export function useAction<Body extends object>(path: string): Action<Body> {
   const [state, setState] = useState<Omit<Action<Body>, "send" | "isBusy">>({ phase: "unsent" });
+  // A button that is `disabled` would lose the focus, so a busy button can still be pressed, to no effect.
+  const isBusy = state.phase === "sending" || state.phase === "slow";
   async function send(sent: Body): Promise<void> {
+    if (isBusy) return;
     setState({ phase: "sending", sent });
     const init = { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(sent) };
     const { problem, body: answer } = await request(path, init, () => setState({ phase: "slow", sent }));
@@ -147,7 +174,7 @@ export function useAction<Body extends object>(path: string): Action<Body> {
     });
     news.dispatchEvent(new Event("acted"));
   }
-  return { ...state, isBusy: state.phase === "sending" || state.phase === "slow", send };
+  return { ...state, isBusy, send };
 }
 
 /** An action that had no answer needs no more words once the page no longer offers it. */

@@ -3,11 +3,12 @@ import { useEffect, useRef } from "preact/hooks";
 import type { InboxCountView } from "../views/runs.ts";
 import { useView } from "./api.ts";
 import { Inbox } from "./home/inbox.tsx";
+import { Memory } from "./home/memory.tsx";
 import { Runs } from "./home/runs.tsx";
 import { Spend } from "./home/spend.tsx";
 import { Connection, NoSuchPage } from "./parts/states.tsx";
 import { ThemeButton } from "./parts/theme.tsx";
-import { link, type Route, useRoute } from "./route.ts";
+import { filtersOf, link, type Route, useRoute } from "./route.ts";
 import { Run } from "./run/run.tsx";
 
 export function App(): VNode {
@@ -16,16 +17,17 @@ export function App(): VNode {
   const [section] = route.path;
   const place = route.path.join("/");
 
-  // A new page is read from its top, by eye and by keyboard, unless it has put the focus somewhere itself.
+  // A new page is read from its top, by keyboard too, unless it has put the focus somewhere itself.
   const main = useRef<HTMLElement>(null);
   const opening = useRef(place);
   useEffect(() => {
     if (opening.current === place) return;
     opening.current = place;
-    scrollTo(0, 0);
     if (!main.current?.contains(document.activeElement)) main.current?.focus({ preventScroll: true });
   }, [place]);
 
+  // The filters go along from the runs to their spend, and back.
+  const filters = section === undefined || section === "spend" ? filtersOf(route) : {};
   const current = (isHere: boolean): "page" | undefined => (isHere ? "page" : undefined);
   return (
     <>
@@ -34,11 +36,17 @@ export function App(): VNode {
           errand
         </a>
         <nav aria-label="Main">
-          <a href={link("/")} aria-current={current(section !== "spend" && section !== "inbox")}>
+          <a
+            href={link("/", section === "spend" ? filters : {})}
+            aria-current={current(!["spend", "memory", "inbox"].includes(section ?? ""))}
+          >
             Runs
           </a>
-          <a href={link("/spend")} aria-current={current(section === "spend")}>
+          <a href={link("/spend", filters)} aria-current={current(section === "spend")}>
             Spend
+          </a>
+          <a href={link("/memory")} aria-current={current(section === "memory")}>
+            Memory
           </a>
           <a href={link("/inbox")} aria-current={current(section === "inbox")}>
             Inbox {inboxCount?.asking ? <span class="count">{inboxCount.asking}</span> : null}
@@ -54,11 +62,13 @@ export function App(): VNode {
   );
 }
 
-function Page({ path: [section, id, ...rest], query }: Route): VNode {
-  if (section === undefined) return <Runs query={query} />;
-  if (section === "batches" && id) return <Runs query={query} batch={id} />;
-  if (section === "runs" && id) return <Run key={id} id={id} path={rest} query={query} />;
-  if (section === "spend") return <Spend query={query} />;
+function Page(route: Route): VNode {
+  const [section, id, ...rest] = route.path;
+  if (section === undefined) return <Runs route={route} />;
+  if (section === "batches" && id) return <Runs route={route} batch={id} />;
+  if (section === "runs" && id) return <Run key={id} id={id} path={rest} query={route.query} />;
+  if (section === "spend") return <Spend route={route} />;
+  if (section === "memory") return <Memory query={route.query} />;
   if (section === "inbox") return <Inbox />;
   return (
     <>

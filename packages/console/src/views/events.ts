@@ -1,8 +1,9 @@
 import type { Trace } from "@errand/app/watch/trace";
-import type { Event } from "@errand/protocol";
+import { describeEvent, type Event } from "@errand/protocol";
 import { missing } from "../problems.ts";
 import { isNotable, type Note, noteOf } from "./notes.ts";
 import { type Asked, mapPage, type Page, pageOf } from "./paging.ts";
+import { searched } from "./search.ts";
 
 const EVENTS_A_PAGE = 200;
 const TEXT_MAX = 300;
@@ -12,11 +13,12 @@ export interface EventsView {
   agents: string[];
 }
 
-export function eventsView(trace: Trace, { agent, show, page }: Asked): EventsView {
+export function eventsView(trace: Trace, { agent, show, search, page }: Asked): EventsView {
   const its = agent ? trace.track(agent).moments : trace.moments;
   const shown = show === "notable" ? its.filter(({ event }) => isNotable(event)) : its;
+  const found = searched(shown, search, ({ event }) => `${event.type} ${describeEvent(event)}`);
   return {
-    notes: mapPage(pageOf(shown, EVENTS_A_PAGE, page), (moment) => noteOf(moment, TEXT_MAX)),
+    notes: mapPage(pageOf(found, EVENTS_A_PAGE, page), (moment) => noteOf(moment, TEXT_MAX)),
     agents: [...trace.state.agents.keys()],
   };
 }

@@ -1,8 +1,9 @@
 import { hasEarlierOutput } from "@errand/app/difference";
 import { type Raise, raiseFor } from "@errand/app/limits";
 import type { Moment, Trace } from "@errand/app/watch/trace";
-import { isFinal, type RunSummary, summarize } from "@errand/protocol";
+import { isFinal, type Run, type RunSummary, summarize } from "@errand/protocol";
 import { type Item, itemOf } from "./inbox.ts";
+import { outputOf, type Version } from "./versions.ts";
 
 /** What stands above every page of a run. */
 export interface HeadView extends Omit<RunSummary, "agents" | "answer" | "inbox"> {
@@ -18,6 +19,12 @@ export interface HeadView extends Omit<RunSummary, "agents" | "answer" | "inbox"
   stopping: string | undefined;
   /** What the validator last found wrong, when that is what ended it. */
   problems: string[];
+  /** The file that has those problems. */
+  refused: Version | undefined;
+  /** The agent that a reader most likely wants. Undefined until a model has been called. */
+  lead: string | undefined;
+  /** It has rules, which can be restated to its agents. */
+  hasRules: boolean;
   raise: Omit<Raise, "isMetBy"> | undefined;
   /** When it was last resumed, if no model has replied since. */
   resumedInVainAt: number | undefined;
@@ -26,7 +33,8 @@ export interface HeadView extends Omit<RunSummary, "agents" | "answer" | "inbox"
   replayNote: string | undefined;
 }
 
-export function headView({ state: run, moments }: Trace): HeadView {
+export function headView(trace: Trace): HeadView {
+  const { state: run, moments } = trace;
   const { agents: _agents, answer: _answer, ...summary } = summarize(run, Date.now());
   const judged = summary.status === "rejected" && moments.findLast(({ event }) => event.type === "candidate.judged");
   const verdict = judged && "verdict" in judged.event ? judged.event.verdict : undefined;
@@ -36,15 +44,24 @@ export function headView({ state: run, moments }: Trace): HeadView {
     goal: run.plan.goal,
     hasOutput: run.plan.output !== undefined,
     hasParent: !run.plan.rows,
-    hasDifference: hasEarlierOutput(run),
+    hasDifference: hasEarlierOutput(run) && !run.plan.output?.changes,
     isOver: run.ended !== undefined && isFinal(run.ended.ending),
     stopping: run.stopping?.detail,
     problems: verdict?.kind === "failed" ? verdict.problems.filter((line) => !summary.detail?.includes(line)) : [],
+    refused: summary.status === "rejected" && summary.reason !== "rows" ? outputOf(trace) : undefined,
+    lead: leadOf(run),
+    hasRules: run.rules.text !== undefined,
     raise: raiseFor(run),
     resumedInVainAt: summary.status === "stopped" ? fruitlessResume(moments) : undefined,
     needsBatch: summary.reason === "budget" && run.batch?.nanos !== undefined,
     replayNote: run.plan.replay?.note,
   };
+}
+
+/** The parent if it has worked. In a cascade the parent may never be called, and with `rows` it never is. */
+function leadOf({ agents }: Run): string | undefined {
+  const all = [...agents.values()];
+  return (all.find(({ steps }) => steps > 0) ?? all.find(({ epoch }) => epoch > 0))?.id;
 }
 
 function fruitlessResume(moments: Moment[]): number | undefined {

@@ -15,6 +15,8 @@ export interface NamedFile {
   /** What a link calls it. */
   id: string;
   size: number;
+  /** Whose version it is, where that is known. */
+  agent?: string;
 }
 
 /** An image that a model was shown. */
@@ -54,7 +56,13 @@ export const isNotable = (event: Event): boolean =>
 
 export function noteOf({ event, ...place }: Moment, lengthMax = Infinity): Note {
   const text = clip(describeEvent(event), lengthMax);
-  return { ...place, type: event.type, text, tone: toneOf(event), files: filesOf(event) };
+  return {
+    ...place,
+    type: event.type,
+    text,
+    tone: toneOf(event),
+    files: filesOf(event).map((file) => ({ ...file, agent: place.agent })),
+  };
 }
 
 export function toneOf(event: Event): Note["tone"] {

@@ -4,54 +4,95 @@ import {
   type Assurance,
   assuranceOfRun,
   clip,
-  draftOf,
   groundedFields,
-  isLongNumber,
-  parseExactly,
+  ResultFormat,
   rowGroundedFields,
 } from "@errand/protocol";
-import { parse as parseCsv } from "csv-parse/sync";
-import { excerptOf, type FileView, fileView } from "./files.ts";
-import { type NamedFile, named } from "./notes.ts";
+import { LRUCache } from "lru-cache";
+import { excerptOf } from "./excerpt.ts";
+import { refFrom } from "./file-ids.ts";
+import { type FileView, fileView } from "./files.ts";
 import { type Asked, mapPage, type Page, pageOf } from "./paging.ts";
+import { findRecords, type NumberedRecord, sortRecords, type Table, tableIn } from "./records.ts";
 import { isInColumn } from "./sources.ts";
+import { outputOf, type Version } from "./versions.ts";
 
 const RECORDS_A_PAGE = 100;
 const LINES_A_PAGE = 2000;
-const COLUMNS_MAX = 50;
-const CELL_MAX = 500;
+const CELL_MAX = 2000;
 
-export type OutputView = { file?: NamedFile; assurance?: Assurance } & (
+export type OutputView = {
+  /** The accepted file, or the file for which the run was rejected. */
+  file?: Version;
+  assurance?: Assurance;
+  /** What the records can be converted to. */
+  formats?: ResultFormat[];
+} & (
   | { kind: "none" }
-  | { kind: "table"; columns: string[]; hasSources: boolean[]; first: number; rows: Page<string[]> }
+  /** `total` counts all the records, and `rows` has those that the search found. */
+  | ({ kind: "table"; hasSources: boolean[]; total: number; rows: Page<NumberedRecord> } & Omit<Table, "records">)
   | { kind: "diff"; lines: Page<string> }
   | ({ kind: "text" } & FileView)
 );
 
-export async function outputView(trace: Trace, { page }: Asked): Promise<OutputView> {
+export async function outputView(trace: Trace, asked: Asked): Promise<OutputView> {
   const { ended, plan } = trace.state;
-  if (ended?.ending.status === "unchecked") return { kind: "text", ...excerptOf(ended.ending.answer, page) };
-  if (ended?.ending.status !== "accepted" || !plan.output) return { kind: "none" };
+  if (ended?.ending.status === "unchecked") return { kind: "text", ...excerptOf(ended.ending.answer, asked) };
+  const file = outputOf(trace);
+  if (!file || !plan.output) return { kind: "none" };
 
-  const file = named(plan.output.file, ended.ending.file);
-  const assurance = assuranceOfRun(trace.state);
-  const text = await trace.read(ended.ending.file);
-  if (plan.output.changes) return { kind: "diff", file, assurance, lines: pageOf(linesOf(text), LINES_A_PAGE, page) };
+  const ref = refFrom(file.id);
+  const accepted = ended?.ending.status === "accepted" ? ended.ending : undefined;
+  const formats = typeof accepted?.records === "number" ? ResultFormat.options : [];
+  const about = { file, formats, assurance: accepted && assuranceOfRun(trace.state) };
+  if (plan.output.changes && !asked.search && !asked.at)
+    return { kind: "diff", ...about, lines: pageOf(linesOf(await trace.read(ref)), LINES_A_PAGE, asked.page) };
 
-  const table = tableIn(draftOf(file.path), text, page);
-  if (!table?.columns.length || table.columns.length > COLUMNS_MAX)
-    return { kind: "text", file, assurance, ...(await fileView(trace, ended.ending.file, { page })) };
-  const { columns, rows } = table;
-  const fields = [...groundedFields(plan.output.checks), ...rowGroundedFields(plan.output.checks)];
+  const table = plan.output.changes
+    ? undefined
+    : (await tables.fetch(`${file.id} ${file.path}`, { context: [trace, file] }))?.table;
+  // The validator may have taken the whole object for one record, with a list among its fields.
+  const isOneRecord = table?.wrapper !== undefined && accepted && accepted.records !== table.records.length;
+  if (!table || isOneRecord) return { kind: "text", ...about, ...(await fileView(trace, ref, asked)) };
+  const fields = accepted ? [...groundedFields(plan.output.checks), ...rowGroundedFields(plan.output.checks)] : [];
   return {
     kind: "table",
-    file,
-    assurance,
-    columns,
-    hasSources: columns.map((column) => fields.some((field) => isInColumn(field, column))),
-    first: (rows.page - 1) * RECORDS_A_PAGE + 1,
-    rows: mapPage(rows, (values) => values.map(cellOf)),
+    ...about,
+    columns: table.columns,
+    lengths: table.lengths,
+    wrapper: table.wrapper,
+    hasSources: table.columns.map((column) => fields.some((field) => isInColumn(field, column))),
+    total: table.records.length,
+    rows: mapPage(pageOf(arranged(table, asked), RECORDS_A_PAGE, asked.page), ({ number, cells }) => ({
+      number,
+      cells: cells.map((cell) => clip(cell, CELL_MAX)),
+    })),
   };
+}
+
+/** A table can have half a million records, and each keystroke of a search asks for it again. */
+const tables = new LRUCache<string, { table?: Table }, [Trace, Version]>({
+  max: 2,
+  ignoreFetchAbort: true,
+  fetchMethod: async (_key, _stale, { context: [trace, { path, id }] }) => ({
+    table: tableIn(path, await trace.read(refFrom(id))),
+  }),
+});
+
+/** The order in which each table was last asked for. */
+const orders = new WeakMap<Table, { key: string; records: NumberedRecord[] }>();
+
+/** `sort` is a column's number, from 1. Without it, the records are in the file's order, or in reverse. */
+function arranged(table: Table, { search, sort, order }: Asked): NumberedRecord[] {
+  const [key, column, isDescending] = [`${sort} ${order}`, Number(sort) - 1, order === "descending"];
+  if (!(column in table.columns))
+    return isDescending ? findRecords(table, search).toReversed() : findRecords(table, search);
+  const last = orders.get(table);
+  const records = last?.key === key ? last.records : sortRecords(table.records, column, isDescending);
+  orders.set(table, { key, records });
+  if (!search) return records;
+  const found = new Set(findRecords(table, search));
+  return records.filter((record) => found.has(record));
 }
 
 /** How a follow-up's or a fork's output differs from the last. */
@@ -66,38 +107,3 @@ export async function differenceView(trace: Trace): Promise<DifferenceView> {
 }
 
 const linesOf = (text: string): string[] => (text ? text.replace(/\n$/, "").split("\n") : []);
-
-const cellOf = (value: unknown): string =>
-  clip(typeof value === "string" ? value : (JSON.stringify(value) ?? ""), CELL_MAX);
-
-const isRecord = (value: unknown): value is object =>
-  typeof value === "object" && value !== null && !Array.isArray(value) && !isLongNumber(value);
-
-interface Table {
-  /** A CSV may have two of one name. */
-  columns: string[];
-  rows: Page<unknown[]>;
-}
-
-/** One page of a file that is a list of records, and nothing else. */
-function tableIn(path: string, source: string, page: string | undefined): Table | undefined {
-  const [name, text] = [path.toLowerCase(), source.replace(/^\uFEFF/, "")];
-  try {
-    if (name.endsWith(".csv")) {
-      const [columns = [], ...rows] = parseCsv(text, { skip_empty_lines: true });
-      return { columns, rows: pageOf(rows, RECORDS_A_PAGE, page) };
-    }
-    const values = valuesIn(name, text);
-    if (!Array.isArray(values) || !values.every(isRecord)) return undefined;
-    const records = mapPage(pageOf(values, RECORDS_A_PAGE, page), (record) => new Map(Object.entries(record)));
-    const columns = [...new Set(records.items.flatMap((record) => [...record.keys()]))];
-    return { columns, rows: mapPage(records, (record) => columns.map((column) => record.get(column))) };
-  } catch {
-    return undefined;
-  }
-}
-
-function valuesIn(name: string, text: string): unknown {
-  if (name.endsWith(".jsonl")) return linesOf(text).flatMap((line) => (line.trim() ? [parseExactly(line)] : []));
-  return name.endsWith(".json") ? parseExactly(text) : undefined;
-}

@@ -2,7 +2,7 @@ import type { GroupIndex, GroupOverview } from "@errand/app/watch/group-index";
 import type { RunRow } from "@errand/app/watch/run-index";
 import type { PastSpend } from "@errand/protocol";
 import { missing } from "../problems.ts";
-import { expensesOf } from "./expenses.ts";
+import { type Selection, select } from "./filter.ts";
 import { type Asked, type Page, pageOf } from "./paging.ts";
 import { dayOf, type Split, split, type Totals, totalsOf } from "./totals.ts";
 
@@ -13,11 +13,11 @@ export interface Listing {
   isWhole: boolean;
 }
 
-/** A batch in the list of runs. The figures cover the whole batch, whatever the filters. */
+/** A batch in the list of runs. The other figures cover the whole batch, whatever the filters. */
 export interface BatchRow {
   id: string;
-  /** How many of its runs the filters let through. */
-  matching: number;
+  /** The totals of those of its runs that the filters let through. */
+  matching: Split<Totals>;
   task: string;
   startedAt: string;
   /** From the start of the batch's first run to the end of its last run. */
@@ -29,12 +29,14 @@ export interface BatchRow {
   overview: GroupOverview | undefined;
 }
 
-export interface RunsView {
+export interface RunsView extends Pick<Selection, "period" | "leftOut"> {
   lines: Page<{ run: RunRow } | { batch: BatchRow }>;
   isWhole: boolean;
-  /** The fields from here on ignore the filters. They cover all runs, or the whole batch that was asked for. */
-  tasks: string[];
   batch: GroupOverview | undefined;
+  /** How many runs there are, or how many the batch has, whatever the filters. */
+  unfiltered: number;
+  /** The figures from here on follow the filters. The totals count removed runs too. */
+  matching: number;
   running: number;
   asking: number;
   totals: Split<Totals>;
@@ -46,9 +48,11 @@ export async function runsView(
   past: PastSpend[],
   batches: GroupIndex,
   asked: Asked,
+  labels: string[],
 ): Promise<RunsView> {
   const all = asked.batch ? rows.filter(({ batch }) => batch === asked.batch) : rows;
-  const groups = Map.groupBy(all.filter(filterOf(asked)), ({ id, batch }) => (asked.batch ? id : (batch ?? id)));
+  const { runs: matching, expenses, period, leftOut } = select(all, asked.batch ? [] : past, asked, labels);
+  const groups = Map.groupBy(matching, ({ id, batch }) => (asked.batch ? id : (batch ?? id)));
   const today = dayOf(Date.now());
   const byBatch = Map.groupBy(all, ({ batch }) => batch);
   const overview = (id: string): Promise<GroupOverview | undefined> => batches.look(id, byBatch.get(id) ?? [], isWhole);
@@ -57,42 +61,31 @@ export async function runsView(
     missing(`There is no batch ${asked.batch}. It may have been removed.`);
   const page = pageOf([...groups], ROWS_A_PAGE, asked.page);
   const lines = page.items.map(async ([id, runs]) =>
-    runs[0]?.id === id
-      ? { run: runs[0] }
-      : { batch: batchRow(id, byBatch.get(id) ?? [], runs.length, await overview(id)) },
+    runs[0]?.id === id ? { run: runs[0] } : { batch: batchRow(id, byBatch.get(id) ?? [], runs, await overview(id)) },
   );
   return {
     lines: { ...page, items: await Promise.all(lines) },
     isWhole,
     batch,
-    tasks: [...new Set(all.map(({ task }) => task))].sort(),
-    running: all.filter(({ status }) => status === "running").length,
-    asking: inboxCountView({ rows: all, isWhole }).asking,
-    totals: split(all, totalsOf),
-    today: totalsOf(expensesOf(all, asked.batch ? [] : past).filter(({ replayed, day }) => !replayed && day === today)),
+    period,
+    leftOut,
+    unfiltered: all.length,
+    matching: matching.length,
+    running: matching.filter(({ status }) => status === "running").length,
+    asking: inboxCountView({ rows: matching, isWhole }).asking,
+    totals: split(expenses, totalsOf),
+    today: totalsOf(expenses.filter(({ replayed, day }) => !replayed && day === today)),
   };
 }
 
-function filterOf({ status, task, label, search = "" }: Asked): (row: RunRow) => boolean {
-  const words = search.toLowerCase().split(/\s+/).filter(Boolean);
-  const labelsOf = (row: RunRow): string[] => Object.entries(row.labels).map((pair) => pair.join("="));
-  const textOf = (row: RunRow): string =>
-    [row.id, row.batch, row.task, row.status, row.reason, ...labelsOf(row)].join(" ").toLowerCase();
-  return (row) =>
-    (!status || row.status === status) &&
-    (!task || row.task === task) &&
-    (!label || labelsOf(row).includes(label)) &&
-    words.every((word) => textOf(row).includes(word));
-}
-
-function batchRow(id: string, runs: RunRow[], matching: number, overview: GroupOverview | undefined): BatchRow {
+function batchRow(id: string, runs: RunRow[], matching: RunRow[], overview: GroupOverview | undefined): BatchRow {
   const { task = "", startedAt = "", labels = {} } = runs.at(-1) ?? {};
   const endedAt = runs.reduce((last, run) => Math.max(last, Date.parse(run.startedAt) + run.seconds * 1000), 0);
   const shared = Object.entries(labels).filter(([key, value]) => runs.every((run) => run.labels[key] === value));
   return {
     id,
-    matching,
-    task,
+    matching: split(matching, totalsOf),
+    task: overview?.task ?? task,
     startedAt,
     seconds: (endedAt - Date.parse(startedAt)) / 1000,
     labels: Object.fromEntries(shared),
@@ -104,6 +97,12 @@ function batchRow(id: string, runs: RunRow[], matching: number, overview: GroupO
     overview,
   };
 }
+
+/** The follow-ups and forks of a run, newest first. */
+export type BranchesView = Pick<RunRow, "id" | "status" | "from">[];
+
+export const branchesView = ({ rows }: Listing, run: string): BranchesView =>
+  rows.filter(({ from }) => from?.run === run).map(({ id, status, from }) => ({ id, status, from }));
 
 /** Every page polls the size of the inbox, and so also learns whether the console answers. */
 export interface InboxCountView {

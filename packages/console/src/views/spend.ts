@@ -1,10 +1,9 @@
 import type { PastSpend } from "@errand/protocol";
-import { type Expense, expensesOf } from "./expenses.ts";
+import type { Expense } from "./expenses.ts";
+import { type Selection, select } from "./filter.ts";
 import type { Asked } from "./paging.ts";
 import type { Listing } from "./runs.ts";
-import { type Billed, dayOf, type Split, split, type Totals, totalsOf } from "./totals.ts";
-
-const DAY_MS = 24 * 3600_000;
+import { type Billed, type Split, split, type Totals, totalsOf } from "./totals.ts";
 
 export type Share = Totals & { name: string };
 
@@ -14,27 +13,34 @@ export interface Spending {
   byDay: Share[];
   byTask: Share[];
   byModel: Share[];
+  /** By the value of the label that was asked for. The share with no name is of the runs that lack the label. */
+  byLabel: Share[];
 }
 
-export interface SpendView extends Split<Spending> {
+export interface SpendView extends Split<Spending>, Pick<Selection, "period" | "leftOut"> {
   isWhole: boolean;
 }
 
-/** A run counts on the day that it started, even once it has been removed. With no `days`, all runs count. */
-export function spendView({ rows, isWhole }: Listing, past: PastSpend[], asked: Asked): SpendView {
-  const days = Number(asked.days);
-  const since = days >= 1 && days <= 10_000 ? dayOf(Date.now() - (days - 1) * DAY_MS) : "";
-  const recent = expensesOf(rows, past).filter(({ day }) => day >= since);
-  return { ...split(recent, spendingOf), isWhole };
+/** A run counts on the day that it started, even once it has been removed. */
+export function spendView(
+  { rows, isWhole }: Listing,
+  past: PastSpend[],
+  asked: Asked,
+  labels: string[] = [],
+): SpendView {
+  const { expenses, period, leftOut } = select(rows, past, asked, labels);
+  return { ...split(expenses, (some) => spendingOf(some, asked.by)), period, leftOut, isWhole };
 }
 
-function spendingOf(rows: Expense[]): Spending {
+function spendingOf(rows: Expense[], key: string | undefined): Spending {
+  const labelOf = ({ labels }: Expense): string => (key && Object.hasOwn(labels, key) ? `${key}=${labels[key]}` : "");
   const parts = rows.flatMap(({ models }) => models);
   return {
     totals: totalsOf(rows),
     byDay: shares(rows, ({ day }) => day).sort((a, b) => b.name.localeCompare(a.name)),
     byTask: shares(rows, ({ task }) => task).sort((a, b) => b.usd - a.usd),
     byModel: shares(parts, ({ model }) => model).sort((a, b) => b.usd - a.usd),
+    byLabel: key ? shares(rows, labelOf).sort((a, b) => b.usd - a.usd) : [],
   };
 }
 

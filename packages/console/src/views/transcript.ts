@@ -1,11 +1,23 @@
 import type { ModelCall } from "@errand/app/watch/model-calls";
 import type { Moment, Trace } from "@errand/app/watch/trace";
-import { agentOf, isLongNumber, parseExactly, summarizeAgent, type ToolCall } from "@errand/protocol";
+import {
+  agentOf,
+  clip,
+  isLongNumber,
+  oneLine,
+  parseExactly,
+  statusOf,
+  summarizeAgent,
+  type ToolCall,
+} from "@errand/protocol";
 import { isRoutine, type Note, noteOf, type ShownImage, shown } from "./notes.ts";
 import type { AgentFigures } from "./overview.ts";
 import { type Asked, mapPage, type Page, pageOf } from "./paging.ts";
+import { searched } from "./search.ts";
 
 const STEPS_A_PAGE = 50;
+const AGENTS_MAX = 1000;
+const TASK_MAX = 60;
 
 /** A note whose text is bare, without the words that introduce it. */
 export type Passage = Note & {
@@ -34,7 +46,8 @@ export function transcriptView(trace: Trace, asked: Asked): TranscriptView {
   const agent = agentOf(trace.state, asked.agent ?? "");
   const track = trace.track(agent.id);
   const calls = track.calls.all;
-  const steps = [...Map.groupBy(track.moments, ({ step = 1 }) => step)];
+  const all = [...Map.groupBy(track.moments, ({ step = 1 }) => step)];
+  const steps = searched(all, asked.search, ([, moments]) => passagesOf(moments).flatMap(wordsOf).join("\n"));
   const page = pageOf(steps, STEPS_A_PAGE, asked.step ? Math.ceil(Number(asked.step) / STEPS_A_PAGE) : asked.page);
   return {
     agent: summarizeAgent(trace.state, agent),
@@ -47,6 +60,28 @@ export function transcriptView(trace: Trace, asked: Asked): TranscriptView {
       calls: calls.filter((call) => call.step === step),
       passages: passagesOf(moments),
     })),
+  };
+}
+
+const wordsOf = ({ text, call }: Passage): string[] => (call ? [call.name, ...call.arguments.flat()] : [text]);
+
+export interface AgentsView {
+  /** Of the agents that answer rows or `llm()` calls, which can be thousands, only the first are listed. */
+  agents: { id: string; steps: number; status: string; task: string }[];
+  unlisted: number;
+}
+
+export function agentsView({ state: run }: Trace): AgentsView {
+  const all = [...run.agents.values()].slice(run.plan.rows ? 1 : 0);
+  const listed = all.filter(({ role }, index) => index < AGENTS_MAX || (role !== "row" && role !== "llm"));
+  return {
+    agents: listed.map((agent) => ({
+      id: agent.id,
+      steps: agent.steps,
+      status: statusOf(run, agent),
+      task: agent.role === "worker" ? clip(oneLine(agent.task), TASK_MAX) : "",
+    })),
+    unlisted: all.length - listed.length,
   };
 }
 

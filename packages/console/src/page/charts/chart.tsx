@@ -19,12 +19,14 @@ export const DOLLAR_AXIS = {
 interface ChartProps {
   /** What it shows, for whoever cannot see it. */
   label: string;
+  /** Known before the chart is drawn, so that drawing it moves nothing. */
+  height?: number;
   /** The chart is drawn again only when this value changes. */
   data: unknown;
   draw(width: number): PlotOptions;
 }
 
-export function Chart({ label, data, draw }: ChartProps): VNode {
+export function Chart({ label, height = 180, data, draw }: ChartProps): VNode {
   const box = useRef<HTMLElement>(null);
   const [width, setWidth] = useState(0);
   useLayoutEffect(() => {
@@ -34,7 +36,7 @@ export function Chart({ label, data, draw }: ChartProps): VNode {
   }, []);
   useLayoutEffect(() => {
     if (width === 0) return;
-    const figure = plot({ width, height: 180, marginLeft: 56, marginTop: 18, marginBottom: 24, ...draw(width) });
+    const figure = plot({ width, height, marginLeft: 64, marginTop: 18, marginBottom: 24, ...draw(width) });
     // The content policy allows no inline styles, so the stylesheet has what this would have said.
     figure.querySelector("style")?.remove();
     figure.setAttribute("aria-hidden", "true");
@@ -42,7 +44,7 @@ export function Chart({ label, data, draw }: ChartProps): VNode {
     for (const link of figure.querySelectorAll("a")) link.setAttribute("tabindex", "-1");
     box.current?.replaceChildren(figure);
   }, [width, JSON.stringify(data)]);
-  return <figure ref={box} class="chart" aria-label={label} />;
+  return <figure ref={box} class="chart" style={{ height: `${height}px` }} aria-label={label} />;
 }
 
 /** `kinds` maps a colour's name to what it stands for. */

@@ -38,9 +38,9 @@ export function ContextChart({ run, agent, calls, height }: ContextProps): VNode
   return (
     <Chart
       label={`The context of ${agent}: at most ${count(largest, "token")} in ${count(last, "step")}, with ${count(cuts.length, "cut")}`}
+      height={height}
       data={calls}
       draw={(width) => ({
-        height,
         marginLeft: 40,
         x: {
           domain: [0.5, Math.max(last, STEPS_MIN) + 0.5],

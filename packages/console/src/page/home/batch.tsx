@@ -1,10 +1,12 @@
+import type { BudgetAdvice } from "@errand/app/groups/budget";
 import type { GroupOverview } from "@errand/app/watch/group-index";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { type Action, needsWords, useAction } from "../api.ts";
+import { type Action, apiLink, needsWords, useAction } from "../api.ts";
 import { count, dollars, sentence, whole } from "../format.ts";
-import { Cancel } from "../parts/cancel.tsx";
-import { Status } from "../parts/facts.tsx";
+import { Cancel, Remove } from "../parts/confirm.tsx";
+import { Cost, Status } from "../parts/facts.tsx";
+import { LIMITS } from "../parts/fields.tsx";
 import { Setback, Words } from "../parts/states.tsx";
 
 const REASONS: Record<string, string> = {
@@ -16,95 +18,144 @@ const REASONS: Record<string, string> = {
 
 export const whyStopped = (reason: string | null): string => `Stopped: ${REASONS[reason ?? ""] ?? reason}`;
 
-export function WithoutRun({ overview }: { overview: GroupOverview }): VNode {
-  return (
-    <>
-      {overview.withoutRun.map(([word, items]) => (
-        <Status key={word} status={word} count={whole(items)} />
-      ))}
-    </>
-  );
-}
+export const Tally = ({ tally }: Pick<GroupOverview, "tally">): VNode => (
+  <>
+    {tally.map(([word, items]) => (
+      <Status key={word} status={word} count={whole(items)} />
+    ))}
+  </>
+);
 
-const NOUNS: Record<GroupOverview["kind"], string> = { each: "batch", compare: "comparison", pipeline: "pipeline" };
+export const NOUNS: Record<GroupOverview["kind"], string> = {
+  each: "batch",
+  compare: "comparison",
+  pipeline: "pipeline",
+};
+const ITEM_NOUNS: Record<GroupOverview["kind"], string> = { each: "item", compare: "run", pipeline: "stage" };
 
 /** What stands above the runs of a batch, a comparison or a pipeline. */
 export function BatchHead({ id, overview }: { id: string; overview: GroupOverview | undefined }): VNode {
   const resume = useAction(`/batches/${id}/resume`);
   const cancel = useAction(`/batches/${id}/cancel`);
-  const { kind = "each", stop, canResume = false, canCancel = false } = overview ?? {};
-  const noun = kind === "pipeline" ? "stage" : "item";
-  const form = canResume && <Resume key={stop?.suggestedBudget} action={resume} suggested={stop?.suggestedBudget} />;
+  const remove = useAction(`/batches/${id}/remove`);
+  const { kind = "each", stop, canResume = false, canCancel = false, canRemove, limitsReached = [] } = overview ?? {};
+  const noun = ITEM_NOUNS[kind];
+  const form = (canResume || limitsReached.length > 0) && (
+    <Resume action={resume} advice={stop?.advice} limits={limitsReached} noun={noun} />
+  );
   return (
     <>
-      <div class="heading">
-        <div>
-          <h1>
-            {sentence(NOUNS[kind])} <span class="id">{id}</span>
-          </h1>
-          {overview && (
-            <p class="meta">
-              <bdi>{overview.task}</bdi>
-              <span class="tag">{count(overview.items, noun)}</span>
-              {overview.budgetUsd !== undefined && <span class="tag">budget {dollars(overview.budgetUsd)}</span>}
-              <WithoutRun overview={overview} />
+      <div class="subject">
+        <h1>
+          {sentence(NOUNS[kind])} <span class="id">{id}</span>
+        </h1>
+        <div class="actions two">
+          {canCancel && <Cancel action={cancel} noun={NOUNS[kind]} />}
+          {canRemove && <Remove action={remove} noun={NOUNS[kind]} />}
+        </div>
+        <p class="meta">
+          <bdi>{overview?.task}</bdi>
+        </p>
+      </div>
+      {overview && <Progress id={id} overview={overview} noun={noun} />}
+      {(stop || form) && (
+        <section class={`notice ${stop ? "warn" : ""}`}>
+          {stop && <h2>{whyStopped(stop.reason)}</h2>}
+          <p>{stop ? <Words text={stop.detail} /> : `Some ${noun}s did not finish, and can be tried again.`}</p>
+          {form}
+          {stop && (
+            <p class="hint">
+              From a terminal: <code>{stop.command}</code>
             </p>
           )}
-        </div>
-        {canCancel && <Cancel action={cancel} noun={NOUNS[kind]} />}
-      </div>
-      {stop ? (
-        <section class="notice warn">
-          <h2>{whyStopped(stop.reason)}</h2>
-          <p>
-            <Words text={stop.detail} />
-          </p>
-          {form}
-          <p class="hint">
-            From a terminal: <code>{stop.command}</code>
-          </p>
         </section>
-      ) : (
-        form && (
-          <section class="notice">
-            <p>Some {noun}s did not finish, and can be tried again.</p>
-            {form}
-          </section>
-        )
       )}
       {needsWords(resume, canResume) && <Setback action={resume} />}
       {needsWords(cancel, canCancel) && <Setback action={cancel} />}
+      <Setback action={remove} />
     </>
   );
 }
 
-/** @param suggested a budget, if the old budget has run out */
-function Resume({ action: { send, isBusy }, suggested }: { action: Action<object>; suggested?: number }): VNode {
-  const [budget, setBudget] = useState(`${suggested}`);
+/** The whole batch's figures, which no filter changes. */
+function Progress({ id, overview, noun }: { id: string; overview: GroupOverview; noun: string }): VNode {
+  const { items, done, tally, cost, budgetUsd, formats } = overview;
   return (
-    <form
-      class="controls"
-      onSubmit={(event) => {
-        event.preventDefault();
-        void send(suggested === undefined ? {} : { budget: Number(budget) });
-      }}
-    >
-      {suggested !== undefined && (
-        <label class="field">
-          New total budget in USD
-          <input
-            type="number"
-            required
-            min={0}
-            step="any"
-            value={budget}
-            onInput={(event) => setBudget(event.currentTarget.value)}
-          />
-        </label>
+    <section class="card" aria-label="Progress">
+      <header>
+        <h2>{done === undefined ? count(items, noun) : `${whole(done)} of ${count(items, noun)} done`}</h2>
+        <span>
+          <Cost {...cost} />
+          {budgetUsd !== undefined && <span class="hint"> of a budget of {dollars(budgetUsd)}</span>}
+        </span>
+      </header>
+      <progress aria-label={`${sentence(noun)}s done`} value={done} max={items} />
+      <p class="meta">
+        <Tally tally={tally} />
+      </p>
+      {formats.length > 0 && (
+        <p class="meta">
+          <span class="hint">The accepted items' records, merged, as</span>
+          {formats.map((format) => (
+            <a key={format} href={apiLink(`/batches/${id}/merged/${format}`)}>
+              {format}
+            </a>
+          ))}
+        </p>
       )}
-      <button type="submit" class="primary" disabled={isBusy}>
-        Resume
-      </button>
-    </form>
+    </section>
+  );
+}
+
+interface ResumeProps {
+  action: Action<object>;
+  advice: BudgetAdvice | undefined;
+  limits: NonNullable<GroupOverview["limitsReached"]>;
+  noun: string;
+}
+
+function Resume({ action: { send, isBusy }, advice, limits, noun }: ResumeProps): VNode {
+  // What has been typed outranks a suggestion that changes meanwhile.
+  const [typed, setTyped] = useState<Record<string, string>>({});
+  const values: Record<string, string | undefined> = { budget: advice && `${advice.usd}`, ...typed };
+  const field = (name: string, label: string): VNode => (
+    <label key={name} class="field">
+      {label}
+      <input
+        type="number"
+        required={name === "budget"}
+        placeholder="unchanged"
+        min={0}
+        step="any"
+        value={values[name] ?? ""}
+        onInput={({ currentTarget }) => setTyped({ ...typed, [name]: currentTarget.value })}
+      />
+    </label>
+  );
+  function submit(event: Event): void {
+    event.preventDefault();
+    const set = limits.flatMap((limit) =>
+      values[limit] ? `limits.${limit}=${Number(values[limit])}${limit === "time" ? "m" : ""}` : [],
+    );
+    void send({ set, budget: advice && Number(values.budget) });
+  }
+  return (
+    <>
+      <form class="controls" onSubmit={submit}>
+        {advice && field("budget", "New total budget in USD")}
+        {limits.map((limit) => field(limit, `${LIMITS[limit]}, for each ${noun}`))}
+        <button type="submit" class="primary" aria-disabled={isBusy}>
+          Resume
+        </button>
+      </form>
+      {advice && (
+        <p>
+          A total of {dollars(advice.usd)} should finish the {count(advice.left, noun)} left.{" "}
+          {advice.sampled > 0
+            ? `That is an estimate from the ${count(advice.sampled, `finished ${noun}`)}, with a margin.`
+            : `That is a rough guess, since no finished ${noun} shows what the others cost.`}
+        </p>
+      )}
+    </>
   );
 }

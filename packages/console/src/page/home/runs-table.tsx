@@ -3,10 +3,10 @@ import type { VNode } from "preact";
 import type { BatchRow, RunsView } from "../../views/runs.ts";
 import { count, duration, whole } from "../format.ts";
 import { Cost, Labels, Status, When } from "../parts/facts.tsx";
-import { link, type Route } from "../route.ts";
-import { WithoutRun, whyStopped } from "./batch.tsx";
+import { link, type Query } from "../route.ts";
+import { NOUNS, Tally, whyStopped } from "./batch.tsx";
 
-export function RunsTable({ lines, query }: { lines: RunsView["lines"]["items"]; query: Route["query"] }): VNode {
+export function RunsTable({ lines, filters }: { lines: RunsView["lines"]["items"]; filters: Query }): VNode {
   return (
     <div class="card flush">
       <table class="runs" aria-label="Runs">
@@ -29,7 +29,7 @@ export function RunsTable({ lines, query }: { lines: RunsView["lines"]["items"];
             "run" in line ? (
               <RunLine key={line.run.id} run={line.run} />
             ) : (
-              <BatchLine key={line.batch.id} batch={line.batch} query={query} />
+              <BatchLine key={line.batch.id} batch={line.batch} filters={filters} />
             ),
           )}
         </tbody>
@@ -47,6 +47,7 @@ function RunLine({ run }: { run: RunRow }): VNode {
         <a href={link(`/runs/${id}`)}>
           <bdi>{task}</bdi> <span class="id">{id}</span>
         </a>
+        {run.from && <p class="hint">from {run.from.run}</p>}
       </th>
       <td>
         <Status status={status} /> {reused && <span class="hint">reused a script</span>}
@@ -61,32 +62,30 @@ function RunLine({ run }: { run: RunRow }): VNode {
 }
 
 /** A batch's row links to the batch's runs, with the same filters. */
-function BatchLine({ batch, query }: { batch: BatchRow; query: Route["query"] }): VNode {
+function BatchLine({ batch, filters }: { batch: BatchRow; filters: Query }): VNode {
   const { real, replayed } = batch.totals;
-  const { overview, matching } = batch;
+  const { overview } = batch;
+  const matching = batch.matching.real.runs + batch.matching.replayed.runs;
   const runs = real.runs + replayed.runs;
   return (
     <tr>
       <th scope="row">
-        <a href={link(`/batches/${batch.id}`, { ...query, page: undefined })}>
+        <a href={link(`/batches/${batch.id}`, filters)}>
           <bdi>{batch.task}</bdi>{" "}
           <span class="tag">
-            {overview?.kind === "pipeline" ? "pipeline" : "batch"} of {whole(overview?.items ?? runs)}
+            {NOUNS[overview?.kind ?? "each"]} of {whole(overview?.items ?? runs)}
           </span>{" "}
           <span class="id">{batch.id}</span>
         </a>
         {matching < runs && (
           <p class="hint">
-            {whole(matching)} of {count(runs, "run")} match
+            {whole(matching)} of {count(runs, "run")} match, costing <Costs {...batch.matching} />
           </p>
         )}
       </th>
       <td>
         <div class="meta">
-          {batch.statuses.map(([status, its]) => (
-            <Status key={status} status={status} count={whole(its)} />
-          ))}
-          {overview && <WithoutRun overview={overview} />}
+          <Tally tally={overview?.tally ?? batch.statuses} />
         </div>
         {overview?.stop && (
           <p class="hint">
@@ -97,17 +96,23 @@ function BatchLine({ batch, query }: { batch: BatchRow; query: Route["query"] })
       </td>
       <Particulars {...batch} />
       <td class="number">
-        {real.runs > 0 && <Cost {...real} replayed={false} />} {replayed.runs > 0 && <Cost {...replayed} replayed />}
+        <Costs {...batch.totals} />
       </td>
     </tr>
   );
 }
 
+const Costs = ({ real, replayed }: BatchRow["totals"]): VNode => (
+  <>
+    {real.runs > 0 && <Cost {...real} replayed={false} />} {replayed.runs > 0 && <Cost {...replayed} replayed />}
+  </>
+);
+
 function Particulars({ labels, startedAt, seconds }: Pick<RunRow, "labels" | "startedAt" | "seconds">): VNode {
   return (
     <>
       <td>
-        <Labels labels={labels} />
+        <Labels labels={labels} narrows />
       </td>
       <td>
         <When time={startedAt} />

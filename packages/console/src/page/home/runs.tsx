@@ -1,65 +1,49 @@
-import type { RunRow } from "@errand/app/watch/run-index";
 import type { VNode } from "preact";
-import { useEffect, useState } from "preact/hooks";
 import type { RunsView } from "../../views/runs.ts";
 import { useView } from "../api.ts";
-import { count, whole } from "../format.ts";
+import { count, dollars, whole } from "../format.ts";
 import { Cost, Tile } from "../parts/facts.tsx";
-import { Choice, Pager } from "../parts/layout.tsx";
-import { Empty, Pending, StillReading } from "../parts/states.tsx";
-import { link, linkHere, type Route, refine, useTitle } from "../route.ts";
+import { Paged } from "../parts/pager.tsx";
+import { Empty, Pending } from "../parts/states.tsx";
+import { filtersOf, link, linkHere, type Route, useTitle } from "../route.ts";
 import { BatchHead } from "./batch.tsx";
+import { Comparison } from "./comparison.tsx";
+import { Caveats, Filters, unfiltered, useChoices } from "./filters.tsx";
 import { RunsTable } from "./runs-table.tsx";
 import { StagesTable } from "./stages-table.tsx";
 
-const STATUSES: RunRow["status"][] = [
-  "running",
-  "waiting",
-  "accepted",
-  "unchecked",
-  "stopped",
-  "rejected",
-  "failed",
-  "cancelled",
-];
-
-const UNFILTERED = { search: "", status: "", task: "", label: "" };
-
 /** All runs, or those of one batch. */
-export function Runs({ query, batch }: { query: Route["query"]; batch?: string }): VNode {
-  const { view, problem } = useView<RunsView>("/runs", { ...query, batch });
+export function Runs({ route, batch }: { route: Route; batch?: string }): VNode {
+  const { view, problem } = useView<RunsView>("/runs", { ...filtersOf(route), page: route.query.page, batch });
+  const choices = useChoices(batch);
   useTitle(batch ?? "Runs");
-  const heading = batch ? <BatchHead key={batch} id={batch} overview={view?.batch} /> : <h1>Runs</h1>;
-  if (view?.batch?.stages) {
-    return (
-      <>
-        {heading}
-        <StagesTable stages={view.batch.stages} totals={view.totals} />
-      </>
-    );
-  }
-  if (!view || (view.tasks.length === 0 && view.isWhole)) {
-    return (
-      <>
-        {heading}
-        {view ? <NoRuns batch={batch} /> : <Pending problem={problem} />}
-      </>
-    );
-  }
+  const overview = view?.batch;
   return (
     <>
-      {heading}
-      <Figures view={view} isBatch={batch !== undefined} />
-      <Filters query={query} tasks={view.tasks} />
-      <StillReading isWhole={view.isWhole} />
-      {view.lines.total > 0 ? (
-        <RunsTable lines={view.lines.items} query={query} />
+      {batch ? <BatchHead id={batch} overview={overview} /> : <h1>Runs</h1>}
+      {batch && overview?.kind === "compare" && <Comparison id={batch} overview={overview} />}
+      {!view ? (
+        <Pending problem={problem} />
+      ) : overview?.stages ? (
+        <StagesTable stages={overview.stages} cost={overview.cost} />
+      ) : view.unfiltered === 0 && view.isWhole ? (
+        <NoRuns batch={batch} />
       ) : (
-        <Empty title="No run matches">
-          <a href={linkHere(UNFILTERED)}>Clear the filters</a>
-        </Empty>
+        <>
+          <Filters route={route} choices={choices} />
+          <Figures view={view} />
+          <Caveats {...view} />
+          {view.lines.total > 0 ? (
+            <Paged {...view.lines}>
+              <RunsTable lines={view.lines.items} filters={filtersOf(route)} />
+            </Paged>
+          ) : (
+            <Empty title="No run matches">
+              <a href={linkHere(unfiltered(route))}>Clear the filters</a>
+            </Empty>
+          )}
+        </>
       )}
-      <Pager {...view.lines} />
     </>
   );
 }
@@ -75,25 +59,29 @@ function NoRuns({ batch }: { batch: string | undefined }): VNode {
   );
 }
 
-function Figures({ view: { running, asking, totals, today }, isBatch }: { view: RunsView; isBatch: boolean }): VNode {
-  const replayed = totals.real.runs === 0;
+/** The totals of the runs that the filters let through. */
+function Figures({ view: { matching, running, asking, totals, today, period } }: { view: RunsView }): VNode {
+  const replayed = totals.real.runs === 0 && totals.replayed.runs > 0;
   const all = replayed ? totals.replayed : totals.real;
-  const spent = isBatch ? all : today;
+  const runs = count(all.runs, replayed ? "replay" : "real run");
+  const removed = totals.real.runs + totals.replayed.runs - matching;
+  const notes = [
+    `by ${runs}`,
+    removed > 0 && `${whole(removed)} removed`,
+    today.runs > 0 && period !== "today" && `${dollars(today.usd)} today`,
+  ];
   return (
     <dl class="tiles">
-      <Tile name="Running" note={`of ${count(totals.real.runs + totals.replayed.runs, "run")}`}>
-        {whole(running)}
+      <Tile name={`Runs, ${period}`} note={`${whole(running)} running`}>
+        {whole(matching)}
       </Tile>
       <Tile name="Needs you" note={asking > 0 ? <a href={link("/inbox")}>Respond now</a> : "nothing is asked"}>
         {whole(asking)}
       </Tile>
-      <Tile name={isBatch ? "Cost" : "Spent today"} note={`by ${count(spent.runs, isBatch ? "run" : "real run")}`}>
-        <Cost {...spent} replayed={isBatch && replayed} />
+      <Tile name={`${replayed ? "Cost" : "Spent"}, ${period}`} note={notes.filter(Boolean).join(", ")}>
+        <Cost {...all} replayed={replayed} />
       </Tile>
-      <Tile
-        name="Cost per accepted result"
-        note={`${whole(all.accepted)} of ${count(all.runs, replayed ? "replay" : "real run")}`}
-      >
+      <Tile name="Cost per accepted result" note={`${whole(all.accepted)} of ${runs}, ${period}`}>
         {all.usdPerAccepted === null ? (
           "none yet"
         ) : (
@@ -101,37 +89,5 @@ function Figures({ view: { running, asking, totals, today }, isBatch }: { view: 
         )}
       </Tile>
     </dl>
-  );
-}
-
-function Filters({ query, tasks }: { query: Route["query"]; tasks: string[] }): VNode {
-  // The address follows a keystroke a moment later, and must not write an older text back.
-  const [search, setSearch] = useState(query.search ?? "");
-  useEffect(() => {
-    if (document.activeElement?.id !== "search") setSearch(query.search ?? "");
-  }, [query.search]);
-  return (
-    <search class="controls">
-      <label class="field wide">
-        Search
-        <input
-          id="search"
-          type="search"
-          placeholder="Filter by id, task or label"
-          value={search}
-          onInput={({ currentTarget: { value } }) => {
-            setSearch(value);
-            refine({ search: value });
-          }}
-        />
-      </label>
-      <Choice label="Status" name="status" value={query.status} any="Any status" options={STATUSES} />
-      <Choice label="Task" name="task" value={query.task} any="Any task" options={tasks} />
-      {query.label && (
-        <a class="button" href={linkHere({ label: "" })} aria-label={`Remove the filter ${query.label}`}>
-          <bdi>{query.label}</bdi> ×
-        </a>
-      )}
-    </search>
   );
 }

@@ -1,16 +1,14 @@
-import type { StageRow } from "@errand/app/watch/group-index";
+import type { GroupOverview, StageRow } from "@errand/app/watch/group-index";
 import type { VNode } from "preact";
-import type { RunsView } from "../../views/runs.ts";
 import { duration } from "../format.ts";
 import { Cost, Status } from "../parts/facts.tsx";
 import { link } from "../route.ts";
 
 /** A pipeline's stages in their order, including those that have not started. */
-export function StagesTable({ stages, totals }: { stages: StageRow[]; totals: RunsView["totals"] }): VNode {
-  const replayed = totals.replayed.runs > 0;
+export function StagesTable({ stages, cost }: { stages: StageRow[]; cost: GroupOverview["cost"] }): VNode {
   return (
     <div class="card flush">
-      <table class="runs" aria-label="Stages">
+      <table class="runs stages" aria-label="Stages">
         <thead>
           <tr>
             <th scope="col">Stage</th>
@@ -35,7 +33,7 @@ export function StagesTable({ stages, totals }: { stages: StageRow[]; totals: Ru
               All stages
             </th>
             <td class="number">
-              <Cost {...(replayed ? totals.replayed : totals.real)} replayed={replayed} />
+              <Cost {...cost} />
             </td>
           </tr>
         </tfoot>
@@ -60,7 +58,7 @@ function StageLine({ stage: { name, status, reason, detail, needs, run } }: { st
         <Status status={reason === "blocked" ? reason : status} />
         {detail && <p class="hint why">{detail}</p>}
       </td>
-      <td>{needs.join(", ")}</td>
+      <td data-title={needs.length > 0 ? "Reads" : undefined}>{needs.join(", ")}</td>
       <td class="number">{run && duration(run.seconds * 1000)}</td>
       <td class="number">{run && <Cost {...run} />}</td>
     </tr>

@@ -103,7 +103,7 @@ function Form({ item: { kind, options = [] }, action }: { item: Item; action: Ac
       key={name}
       type="button"
       class={style}
-      disabled={isBusy}
+      aria-disabled={isBusy}
       onClick={({ detail }) => detail < 2 && send(reply)}
     >
       {name}
@@ -131,7 +131,7 @@ function Form({ item: { kind, options = [] }, action }: { item: Item; action: Ac
           />
         </label>
         {isQuestion ? (
-          <button type="submit" class="primary" disabled={isBusy}>
+          <button type="submit" class="primary" aria-disabled={isBusy}>
             Answer
           </button>
         ) : (

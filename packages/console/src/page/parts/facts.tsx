@@ -1,6 +1,6 @@
 import type { ComponentChildren, VNode } from "preact";
 import { dateTime, dollars } from "../format.ts";
-import { link } from "../route.ts";
+import { currentRoute, link, linkHere } from "../route.ts";
 
 const TONES: Record<string, string> = {
   accepted: "good",
@@ -12,6 +12,7 @@ const TONES: Record<string, string> = {
   partial: "warn",
   blocked: "warn",
   rejected: "bad",
+  refused: "bad",
   failed: "bad",
 };
 
@@ -29,27 +30,30 @@ interface CostProps {
 export function Cost({ usd, unconfirmedUsd = 0, replayed }: CostProps): VNode {
   return (
     <span class="cost">
-      {dollars(usd)}
+      <span>{dollars(usd)}</span>
       {replayed && <small> replayed</small>}
       {unconfirmedUsd > 0 && <small class="unconfirmed"> +{dollars(unconfirmedUsd)} unconfirmed</small>}
     </span>
   );
 }
 
-/** Each leads to the runs that share it. */
-export function Labels({ labels }: { labels: Record<string, string> }): VNode | null {
+/** Each leads to the runs that share it. In a list, it `narrows` the filters that the list has. */
+export function Labels({ labels, narrows }: { labels: Record<string, string>; narrows?: boolean }): VNode | null {
   const pairs = Object.entries(labels).map((pair) => pair.join("="));
   if (pairs.length === 0) return null;
   return (
     <ul class="labels" aria-label="Labels">
       {pairs.map((label) => (
         <li key={label}>
-          <a href={link("/", { label })}>{label}</a>
+          <a href={narrows ? withLabel(label) : link("/", { label })}>{label}</a>
         </li>
       ))}
     </ul>
   );
 }
+
+export const withLabel = (label: string): string =>
+  linkHere({ label: [...new Set([...currentRoute().labels, label])] });
 
 export function When({ time }: { time: string | number }): VNode {
   const exact = new Date(time).toISOString();

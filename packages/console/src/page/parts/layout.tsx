@@ -1,7 +1,7 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useState } from "preact/hooks";
 import { whole } from "../format.ts";
-import { linkHere, refine } from "../route.ts";
+import { currentRoute } from "../route.ts";
 
 const LONG = { lines: 14, characters: 1600 };
 
@@ -27,20 +27,91 @@ export function Scrolling({ label, children }: { label: string; children: Compon
   );
 }
 
+/** Whether a fold is open. A page that is opened again has the same folds open, and so the same length. */
+function useFold(name: string): [isOpen: boolean, setOpen: (isOpen: boolean) => void] {
+  const key = `fold ${currentRoute().path.join("/")} ${name}`;
+  const [isOpen, setOpen] = useState(() => sessionStorage.getItem(key) !== null);
+  function keep(opens: boolean): void {
+    if (opens) sessionStorage.setItem(key, "");
+    else sessionStorage.removeItem(key);
+    setOpen(opens);
+  }
+  return [isOpen, keep];
+}
+
+/** @param props.name tells it from the page's other folds */
+export function Fold(props: { name: string; summary: ComponentChildren; children: ComponentChildren }): VNode {
+  const [isOpen, setOpen] = useFold(props.name);
+  return (
+    <details open={isOpen} onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
+      <summary>{props.summary}</summary>
+      {isOpen && props.children}
+    </details>
+  );
+}
+
+interface TextProps {
+  /** Tells it from the page's other texts. */
+  name: string;
+  text: string;
+  isCode?: boolean;
+  /** A search has found it, so it is never folded. */
+  isWhole?: boolean;
+}
+
 /** Text that is not errand's own. A long one is shown in part, until the reader asks for the rest. */
-export function Text({ text, isCode = false }: { text: string; isCode?: boolean }): VNode {
-  const [isOpen, setOpen] = useState(false);
-  const isLong = text.length > LONG.characters || text.split("\n", LONG.lines + 1).length > LONG.lines;
+export function Text({ name, text, isCode = false, isWhole = false }: TextProps): VNode {
+  const [isOpen, setOpen] = useFold(name);
+  const isLong = !isWhole && (text.length > LONG.characters || text.split("\n", LONG.lines + 1).length > LONG.lines);
   const classes = `text ${isLong && !isOpen ? "folded" : ""}`;
   return (
     <>
-      {isCode ? <pre class={classes}>{text}</pre> : <p class={classes}>{text}</p>}
+      {/* The button is above the text, so that it stays where it was pressed. */}
       {isLong && (
         <button type="button" class="quiet" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
           {isOpen ? "Show less" : `Show all ${whole(text.length)} characters`}
         </button>
       )}
+      {isCode ? <pre class={classes}>{text}</pre> : <p class={classes}>{text}</p>}
     </>
+  );
+}
+
+/** Rows of text under a heading. The columns from `firstNumber` on are figures. */
+export function Grid(props: {
+  label: string;
+  head: string[];
+  rows: ComponentChildren[][];
+  firstNumber?: number;
+}): VNode {
+  const { label, head, rows, firstNumber = Infinity } = props;
+  const classOf = (column: number): string | undefined => (column >= firstNumber ? "number" : undefined);
+  return (
+    <Scrolling label={label}>
+      <table class={firstNumber < head.length ? "figures" : undefined}>
+        <thead>
+          <tr>
+            {head.map((title, column) => (
+              <th key={title} scope="col" class={classOf(column)}>
+                {title}
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {rows.map(([first, ...cells], row) => (
+            <tr key={row}>
+              <th scope="row">{first}</th>
+              {cells.map((cell, index) => (
+                <td key={index} class={classOf(index + 1)} data-title={head[index + 1]}>
+                  {cell}
+                </td>
+              ))}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </Scrolling>
   );
 }
 
@@ -53,55 +124,5 @@ export function Diff({ lines }: { lines: string[] }): VNode {
         return <Line key={index}>{`${line}\n`}</Line>;
       })}
     </pre>
-  );
-}
-
-export function Pager({ page, pages, label = "Pages" }: { page: number; pages: number; label?: string }): VNode | null {
-  if (pages === 1) return null;
-  const to = (name: string, target: number): VNode | false =>
-    target !== page && (
-      <a href={linkHere({ page: target })} onClick={() => scrollTo(0, 0)}>
-        {name}
-      </a>
-    );
-  return (
-    <nav class="pager" aria-label={label}>
-      {to("First", 1)}
-      {to("Previous", Math.max(1, page - 1))}
-      <span>
-        Page {whole(page)} of {whole(pages)}
-      </span>
-      {to("Next", Math.min(pages, page + 1))}
-      {to("Last", pages)}
-    </nav>
-  );
-}
-
-interface ChoiceProps {
-  label: string;
-  /** The key of the query that it sets. */
-  name: string;
-  value: string | undefined;
-  /** What leaving it out means. */
-  any: string;
-  options: (string | [value: string, text: string])[];
-}
-
-export function Choice({ label, name, value = "", any, options }: ChoiceProps): VNode {
-  return (
-    <div class="field">
-      <label for={name}>{label}</label>
-      <select id={name} value={value} onChange={(event) => refine({ [name]: event.currentTarget.value })}>
-        <option value="">{any}</option>
-        {options.map((option) => {
-          const [key, text] = typeof option === "string" ? [option, option] : option;
-          return (
-            <option key={key} value={key}>
-              {text}
-            </option>
-          );
-        })}
-      </select>
-    </div>
   );
 }

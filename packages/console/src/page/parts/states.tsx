@@ -38,6 +38,12 @@ export const NoSuchPage = (): VNode => (
   </Empty>
 );
 
+export const Removed = ({ id }: { id: string }): VNode => (
+  <Empty title={`${id} was removed`}>
+    <a href={link("/")}>Go to the list of runs</a>
+  </Empty>
+);
+
 /** Floats over the page, so that no button moves when it comes or goes. */
 export function Connection(): VNode | null {
   const trouble = useTrouble();

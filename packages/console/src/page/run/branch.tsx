@@ -6,7 +6,7 @@ import { Setback } from "../parts/states.tsx";
 import { link } from "../route.ts";
 
 /** A button and its form, which start a fork after `step` or else a follow-up, and then open the new run. */
-export function Branch({ run, step }: { run: HeadView; step?: number }): VNode {
+export function Branch({ run, step, isOffered = true }: { run: HeadView; step?: number; isOffered?: boolean }): VNode {
   const isFork = step !== undefined;
   const action = useAction(`/runs/${run.id}/${isFork ? "fork" : "continue"}`);
   const dialog = useRef<HTMLDialogElement>(null);
@@ -28,20 +28,22 @@ export function Branch({ run, step }: { run: HeadView; step?: number }): VNode {
     event.preventDefault();
     const form = new FormData(event.currentTarget);
     const field = (name: string): string | undefined => `${form.get(name) ?? ""}`.trim() || undefined;
-    const settings =
-      field("set")
+    const lines = (name: string): string[] =>
+      field(name)
         ?.split("\n")
-        .map((line) => line.trim()) ?? [];
-    const set = [...settings.filter(Boolean), ...(form.has("question") ? ["output=null"] : [])];
+        .flatMap((line) => line.trim() || []) ?? [];
+    const set = [...lines("set"), ...(form.has("question") ? ["output=null"] : [])];
     const choice = { parent: field("parent"), worker: field("worker") };
-    void action.send({ key: key.current, step, text: field("text"), set, choice });
+    void action.send({ key: key.current, step, text: field("text"), set, label: lines("label"), choice });
   }
 
   return (
-    <div>
-      <button type="button" onClick={open}>
-        {isFork ? "Fork from here" : "Continue"}
-      </button>
+    <div class="branching">
+      {isOffered && (
+        <button type="button" onClick={open}>
+          {isFork ? "Fork from here" : "Continue"}
+        </button>
+      )}
       <dialog ref={dialog} aria-labelledby={heading}>
         <form class="branch" onSubmit={submit}>
           <h2 id={heading}>{isFork ? `Fork after step ${step}` : "Continue this run"}</h2>
@@ -70,12 +72,16 @@ export function Branch({ run, step }: { run: HeadView; step?: number }): VNode {
             Changes to the task, one a line
             <textarea name="set" rows={2} placeholder="limits.usd=2" />
           </label>
+          <label class="field">
+            Labels to add, one a line
+            <textarea name="label" rows={1} placeholder="customer=acme" />
+          </label>
           <Setback action={action} />
           <div class="controls">
             <button type="button" onClick={() => dialog.current?.close()}>
               Close
             </button>
-            <button type="submit" class="primary" disabled={action.isBusy}>
+            <button type="submit" class="primary" aria-disabled={action.isBusy}>
               {isFork ? "Start the fork" : "Start the follow-up"}
             </button>
           </div>

@@ -1,8 +1,10 @@
 import type { VNode } from "preact";
 import type { EventsView, EventView } from "../../views/events.ts";
-import { duration, whole } from "../format.ts";
+import { count, duration } from "../format.ts";
 import { When } from "../parts/facts.tsx";
-import { Card, Choice, Pager, Text } from "../parts/layout.tsx";
+import { Choice, Search } from "../parts/fields.tsx";
+import { Card, Text } from "../parts/layout.tsx";
+import { Paged, Step } from "../parts/pager.tsx";
 import { Pending } from "../parts/states.tsx";
 import { agentLink, eventLink } from "../route.ts";
 import { FileLinks, Notes } from "./notes.tsx";
@@ -13,7 +15,8 @@ export function Events({ run, query }: RunProps): VNode {
   if (!view) return <Pending problem={problem} />;
   return (
     <>
-      <div class="controls">
+      <search class="filters">
+        <Search value={query.search} placeholder="Words in any event" />
         <Choice
           label="Show"
           name="show"
@@ -22,11 +25,12 @@ export function Events({ run, query }: RunProps): VNode {
           options={[["notable", "Briefs, reports and verdicts"]]}
         />
         <Choice label="Agent" name="agent" value={query.agent} any="Every agent" options={view.agents} />
-      </div>
-      <Card title="The journal" aside={<span class="hint">{whole(view.notes.total)} in all</span>}>
-        <Notes run={run.id} notes={view.notes.items} />
-      </Card>
-      <Pager {...view.notes} />
+      </search>
+      <Paged {...view.notes}>
+        <Card title="The journal" aside={<span class="hint">{count(view.notes.total, "event")}</span>}>
+          <Notes run={run.id} notes={view.notes.items} />
+        </Card>
+      </Paged>
     </>
   );
 }
@@ -37,13 +41,14 @@ export function EventPage({ run, number: asked }: RunProps & { number: string })
   const { number, type, at, ms, agent, step, text, tone, files } = view.note;
   const neighbours = (
     <nav class="pager" aria-label="Events">
-      {number > 1 && <a href={eventLink(run.id, number - 1)}>Previous</a>}
-      {number < view.total && <a href={eventLink(run.id, number + 1)}>Next</a>}
+      <Step name="Previous" href={eventLink(run.id, Math.max(1, number - 1))} isOff={number === 1} />
+      <Step name="Next" href={eventLink(run.id, Math.min(view.total, number + 1))} isOff={number === view.total} />
     </nav>
   );
   return (
     <>
-      <Card title={`Event ${number}: ${type}`} aside={neighbours}>
+      {neighbours}
+      <Card title={`Event ${number}: ${type}`}>
         <p class="meta">
           <When time={at} />
           <span class="hint">{duration(ms)} into the run</span>
@@ -54,7 +59,7 @@ export function EventPage({ run, number: asked }: RunProps & { number: string })
           )}
         </p>
         <div class={`said ${tone ?? ""}`}>
-          <Text text={text} />
+          <Text name={`${number}`} key={number} text={text} />
           <FileLinks run={run.id} files={files} />
         </div>
       </Card>

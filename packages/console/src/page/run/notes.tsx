@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import type { NamedFile, Note } from "../../views/notes.ts";
 import { bytes, duration } from "../format.ts";
-import { agentLink, eventLink, link } from "../route.ts";
+import { agentLink, eventLink, fileLink, type Query } from "../route.ts";
 
 export const EventLink = ({ run, number }: { run: string; number: number }): VNode => (
   <a class="event" href={eventLink(run, number)} aria-label={`Event #${number}`}>
@@ -9,9 +9,9 @@ export const EventLink = ({ run, number }: { run: string; number: number }): VNo
   </a>
 );
 
-export const FileLink = ({ run, file: { id, path }, page }: { run: string; file: NamedFile; page?: number }): VNode => (
-  <a class="path" href={link(`/runs/${run}/files/${id}`, { path, page })}>
-    {path}
+export const FileLink = ({ run, file, query }: { run: string; file: NamedFile; query?: Query }): VNode => (
+  <a class="path" href={fileLink(run, file, query)}>
+    {file.path}
   </a>
 );
 

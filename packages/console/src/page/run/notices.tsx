@@ -4,8 +4,9 @@ import type { HeadView } from "../../views/head.ts";
 import type { Action } from "../api.ts";
 import { dollars, sentence } from "../format.ts";
 import { When } from "../parts/facts.tsx";
+import { LIMITS } from "../parts/fields.tsx";
 import { Text } from "../parts/layout.tsx";
-import { link } from "../route.ts";
+import { fileLink, link } from "../route.ts";
 
 const REASONS: Record<string, string> = {
   usd: "it reached its spending limit",
@@ -17,21 +18,16 @@ const REASONS: Record<string, string> = {
   policy: "its context policy failed",
   interrupted: "it was interrupted",
   repairs: "its repairs ran out",
+  rows: "some rows have no valid answer",
+  table: "the joined table fails a check",
 };
 
 type Raise = NonNullable<HeadView["raise"]>;
 
-const LIMITS: Record<Raise["limit"], string> = {
-  usd: "New limit in USD",
-  steps: "New limit of steps",
-  time: "New limit in minutes",
-  repairs: "New limit of repairs",
-};
-
 /** Why a run is not running, and what can be done about it. If it `isBrief`, the rest is left out. */
 export function Notices({ run, resume, isBrief }: { run: HeadView; resume: Action<object>; isBrief: boolean }): VNode {
   const { status, reason, detail, problems, stopping, warnings } = run;
-  const canResume = status === "stopped" || status === "rejected";
+  const canResume = status === "stopped" || (status === "rejected" && reason !== "table");
   const why = reason === status ? undefined : (REASONS[reason ?? ""] ?? reason);
   return (
     <>
@@ -40,7 +36,14 @@ export function Notices({ run, resume, isBrief }: { run: HeadView; resume: Actio
           <h2>
             {sentence(status)}: {why}
           </h2>
-          <Text text={[detail, ...problems].join("\n")} />
+          <Text name="problems" text={[detail, ...problems].join("\n")} />
+          {run.refused && (
+            <p>
+              <a href={fileLink(run.id, run.refused)}>
+                Open the refused file, <bdi>{run.refused.path}</bdi>
+              </a>
+            </p>
+          )}
           {run.resumedInVainAt && (
             <p>
               It went on at <When time={run.resumedInVainAt} />, and stopped again before any model had replied.
@@ -57,6 +60,7 @@ export function Notices({ run, resume, isBrief }: { run: HeadView; resume: Actio
                 action={resume}
                 raise={run.raise}
                 offersModels={reason === "provider" && !run.replayed}
+                offersPolicy={reason === "policy" || (reason === "provider" && !!detail?.includes("context.policy"))}
               />
             )
           )}
@@ -65,9 +69,10 @@ export function Notices({ run, resume, isBrief }: { run: HeadView; resume: Actio
       {stopping && <p class="notice warn">Stopping once the calls in flight have finished. {stopping}</p>}
       {!isBrief && warnings.length > 0 && (
         <section class="notice" aria-label="Warnings">
-          <Text text={warnings.join("\n")} />
+          <Text name="warnings" text={warnings.join("\n")} />
         </section>
       )}
+      {run.reused && <p class="hint">The run reused a script that an earlier run had saved.</p>}
       {run.replayed && (
         <p class="hint">
           Every cost here is replayed: the models' replies came from a recording, and nothing was spent.{" "}
@@ -82,10 +87,12 @@ interface ResumeProps {
   action: Action<object>;
   raise: Raise | undefined;
   offersModels: boolean;
+  offersPolicy: boolean;
 }
 
-function Resume({ action: { send, isBusy }, raise, offersModels }: ResumeProps): VNode {
+function Resume({ action: { send, isBusy }, raise, offersModels, offersPolicy }: ResumeProps): VNode {
   const [choice, setChoice] = useState<{ parent?: string; worker?: string }>({});
+  const [policy, setPolicy] = useState<string>();
   const [value, setValue] = useState(`${raise?.suggested}`);
   const limits = raise ? { [raise.limit]: raise.limit === "time" ? `${Number(value)}m` : Number(value) } : {};
   return (
@@ -94,7 +101,7 @@ function Resume({ action: { send, isBusy }, raise, offersModels }: ResumeProps):
         class="controls"
         onSubmit={(event) => {
           event.preventDefault();
-          void send({ limits, choice });
+          void send({ limits, choice, policy });
         }}
       >
         {raise && (
@@ -121,7 +128,16 @@ function Resume({ action: { send, isBusy }, raise, offersModels }: ResumeProps):
               />
             </label>
           ))}
-        <button type="submit" class="primary" disabled={isBusy}>
+        {offersPolicy && (
+          <label class="field">
+            Context policy
+            <input
+              placeholder="unchanged, or auto"
+              onInput={(event) => setPolicy(event.currentTarget.value.trim() || undefined)}
+            />
+          </label>
+        )}
+        <button type="submit" class="primary" aria-disabled={isBusy}>
           Resume
         </button>
       </form>

@@ -1,31 +1,50 @@
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
 import type { DifferenceView, OutputView } from "../../views/output.ts";
-import { count } from "../format.ts";
-import { Card, Diff, Pager, Scrolling } from "../parts/layout.tsx";
+import { apiLink } from "../api.ts";
+import { count, whole } from "../format.ts";
+import { Search } from "../parts/fields.tsx";
+import { Card, Diff } from "../parts/layout.tsx";
+import { Paged } from "../parts/pager.tsx";
 import { Empty, Pending } from "../parts/states.tsx";
-import { link } from "../route.ts";
-import { Download, FileContent } from "./files.tsx";
+import { fileLink, link } from "../route.ts";
+import { Download, FileContent } from "./file.tsx";
 import { type RunProps, useRunView } from "./reading.ts";
-import { AssuranceCard, type Chosen, Sources } from "./sources.tsx";
+import { Records } from "./records.tsx";
+import { Rows } from "./rows.tsx";
+import { AssuranceCard } from "./sources.tsx";
 
 export function Output({ run, query }: RunProps): VNode {
-  const { view, problem } = useRunView<OutputView>(run, "/output", query);
-  const [chosen, choose] = useState<Chosen>();
+  const { search, sort, order, page, at } = query;
+  const { view, problem } = useRunView<OutputView>(run, "/output", { search, sort, order, page, at });
   if (!view) return <Pending problem={problem} />;
   if (view.kind === "none") {
     return (
-      <Empty title={run.isOver ? "Nothing was accepted" : "Nothing has been accepted yet"}>
-        What the agents wrote is among <a href={link(`/runs/${run.id}/files`)}>the run's files</a>.
-      </Empty>
+      <>
+        <Empty title={run.isOver ? "Nothing was accepted" : "Nothing has been accepted yet"}>
+          What the agents wrote is among <a href={link(`/runs/${run.id}/files`)}>the run's files</a>.
+        </Empty>
+        {run.rows && <Rows run={run} rows={run.rows} />}
+      </>
     );
   }
-  const { file } = view;
+  const { file, formats = [] } = view;
   const aside = file ? (
     <span class="meta">
-      {view.kind === "table" && <span class="hint">{count(view.rows.total, "record")}</span>}
-      <a href={link(`/runs/${run.id}/files/${file.id}`, { path: file.path })}>Source</a>
+      <a href={fileLink(run.id, file)}>Source</a>
       <Download run={run.id} {...file} />
+      {formats.length > 0 && (
+        <span class="meta">
+          <span class="hint">All records as</span>
+          {formats.map((format) => (
+            <a key={format} href={apiLink(`/runs/${run.id}/result/${format}`)}>
+              {format}
+            </a>
+          ))}
+        </span>
+      )}
+      {view.kind === "table" && view.hasSources.includes(true) && (
+        <a href={apiLink(`/runs/${run.id}/result/sources`)}>All sources</a>
+      )}
     </span>
   ) : (
     <span class="hint">The task names no output, so nothing checked it</span>
@@ -33,17 +52,30 @@ export function Output({ run, query }: RunProps): VNode {
   return (
     <>
       {view.assurance && <AssuranceCard {...view.assurance} />}
-      {run.hasDifference && view.kind !== "diff" && <Difference run={run} />}
+      {run.hasDifference && file?.verdict === "accepted" && <Difference run={run} />}
       <Card title={file?.path ?? "The model's last word"} aside={aside}>
-        {view.kind === "table" && <Records table={view} chosen={chosen} onChoose={choose} />}
-        {view.kind === "text" && <FileContent run={run.id} id={file?.id} view={view} />}
-        {view.kind === "diff" &&
-          (view.lines.total > 0 ? <Diff lines={view.lines.items} /> : <p>The inputs passed as they were.</p>)}
+        {file?.verdict === "refused" && (
+          <p class="notice bad">Nothing was accepted. This is the last file that the validator refused.</p>
+        )}
+        <search class="filters">
+          <Search
+            value={search}
+            placeholder={view.kind === "table" ? "Words in any record, or #12" : "A phrase in the whole output"}
+          />
+        </search>
+        {view.kind === "table" && <Records run={run} query={query} table={view} />}
+        {view.kind === "text" && <FileContent run={run.id} id={file?.id} view={view} query={query} />}
+        {view.kind === "diff" && (
+          <Paged {...view.lines}>
+            {view.lines.pages > 1 && (
+              <p class="notice">
+                This is part {view.lines.page} of {view.lines.pages} of a patch of {whole(view.lines.total)} lines.
+              </p>
+            )}
+            {view.lines.total > 0 ? <Diff lines={view.lines.items} /> : <p>The inputs passed as they were.</p>}
+          </Paged>
+        )}
       </Card>
-      <Pager {...(view.kind === "table" ? view.rows : view.kind === "diff" ? view.lines : view)} />
-      {chosen && (
-        <Sources key={`${chosen.record} ${chosen.field}`} run={run} cell={chosen} onClose={() => choose(undefined)} />
-      )}
     </>
   );
 }
@@ -54,52 +86,13 @@ function Difference({ run }: Pick<RunProps, "run">): VNode {
   return (
     <Card
       title="Difference from the last output"
-      aside={view.more > 0 ? <span class="hint">and {count(view.more, "more line")}</span> : undefined}
+      aside={
+        view.more > 0 ? (
+          <span class="hint">This is the first part, without {count(view.more, "more line")}</span>
+        ) : undefined
+      }
     >
       {view.lines.length > 0 ? <Diff lines={view.lines} /> : <p>The output is the same as the last.</p>}
     </Card>
-  );
-}
-
-interface RecordsProps {
-  table: Extract<OutputView, { kind: "table" }>;
-  chosen: Chosen | undefined;
-  onChoose(cell: Chosen): void;
-}
-
-function Records({ table: { columns, hasSources, first, rows }, chosen, onChoose }: RecordsProps): VNode {
-  function renderCell(text: string, record: number, column: number): VNode | string {
-    const field = columns[column] ?? "";
-    if (!hasSources[column] || ["", "null", "[]"].includes(text)) return text;
-    const isChosen = chosen?.record === record && chosen.field === field;
-    return (
-      <button type="button" title="Show its source" aria-pressed={isChosen} onClick={() => onChoose({ record, field })}>
-        {text}
-      </button>
-    );
-  }
-  return (
-    <Scrolling label="Records">
-      <table class="records">
-        <thead>
-          <tr>
-            {columns.map((column, index) => (
-              <th key={index} scope="col">
-                {column}
-              </th>
-            ))}
-          </tr>
-        </thead>
-        <tbody>
-          {rows.items.map((cells, row) => (
-            <tr key={row}>
-              {cells.map((cell, column) => (
-                <td key={column}>{renderCell(cell, first + row, column)}</td>
-              ))}
-            </tr>
-          ))}
-        </tbody>
-      </table>
-    </Scrolling>
   );
 }

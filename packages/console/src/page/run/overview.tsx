@@ -1,13 +1,15 @@
 import type { VNode } from "preact";
 import type { OverviewView } from "../../views/overview.ts";
+import type { BranchesView } from "../../views/runs.ts";
 import { Budget } from "../charts/budget.tsx";
 import { ContextChart, ContextLegend } from "../charts/context.tsx";
 import { Timeline, TimelineLegend } from "../charts/timeline.tsx";
 import { count, dollars, duration, percent, whole } from "../format.ts";
-import { Cost, Tile } from "../parts/facts.tsx";
+import { Cost, Status, Tile } from "../parts/facts.tsx";
 import { Card, Scrolling, Text } from "../parts/layout.tsx";
 import { Pending } from "../parts/states.tsx";
 import { link } from "../route.ts";
+import { Drafts } from "./drafts.tsx";
 import { Notes } from "./notes.tsx";
 import { type RunProps, useRunView } from "./reading.ts";
 import { Rows } from "./rows.tsx";
@@ -20,20 +22,24 @@ export function Overview({ run }: RunProps): VNode {
   return (
     <>
       <Figures run={run} view={view} />
-      {run.rows && <Rows rows={run.rows} />}
+      {run.rows && <Rows run={run} rows={run.rows} />}
+      {run.status === "running" && !run.rows && <Drafts run={id} />}
       <Card title="Timeline" aside={<TimelineLegend />}>
         <Scrolling label="Timeline">
           <Timeline run={id} view={view} replayed={replayed} />
         </Scrolling>
         {view.agents > timelines.length && (
           <p class="hint">
-            These are the first {timelines.length} of {whole(view.agents)} agents. The events tab can show any of them.
+            These are the first {timelines.length} of {whole(view.agents)} agents. The transcripts tab lists more.
           </p>
         )}
         {view.pauses.length > 0 && <p class="hint">A dashed line marks where the run stood still, as did its clock.</p>}
       </Card>
       <div class="pair">
-        <Card title={replayed ? "Budget, replayed" : "Budget"}>
+        <Card
+          title={replayed ? "Budget, replayed" : "Budget"}
+          aside={<a href={link(`/runs/${id}/whatif`)}>What if: other policies and models</a>}
+        >
           <Budget balances={view.balances} ms={view.ms} replayed={replayed} />
         </Card>
         <Card title="Context tokens by step" aside={<ContextLegend />}>
@@ -51,8 +57,9 @@ export function Overview({ run }: RunProps): VNode {
           )}
         </Card>
       </div>
+      <Branches run={run} />
       <Card title="Goal">
-        <Text text={run.goal} />
+        <Text name="goal" text={run.goal} />
       </Card>
       <Card
         title="Briefs, reports and verdicts"
@@ -67,6 +74,21 @@ export function Overview({ run }: RunProps): VNode {
         <Notes run={id} notes={notes} />
       </Card>
     </>
+  );
+}
+
+function Branches({ run }: Pick<RunProps, "run">): VNode | null {
+  const { view = [] } = useRunView<BranchesView>(run, "/branches");
+  if (view.length === 0) return null;
+  return (
+    <Card title="Follow-ups and forks">
+      {view.map(({ id, status, from }) => (
+        <p key={id} class="meta">
+          <a href={link(`/runs/${id}`)}>{id}</a> <span class="hint">from step {from?.step}</span>{" "}
+          <Status status={status} />
+        </p>
+      ))}
+    </Card>
   );
 }
 

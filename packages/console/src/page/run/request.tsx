@@ -2,6 +2,7 @@ import type { VNode } from "preact";
 import type { RequestView } from "../../views/request.ts";
 import { bytes } from "../format.ts";
 import { Card, Diff, Scrolling, Text } from "../parts/layout.tsx";
+import { Step } from "../parts/pager.tsx";
 import { Pending } from "../parts/states.tsx";
 import { agentLink, requestLink } from "../route.ts";
 import { CallFigures } from "./call.tsx";
@@ -16,17 +17,21 @@ export function RequestPage({ run, query, agent, step: asked }: RunProps & { age
   return (
     <>
       <div class="heading">
-        <div>
-          <h2>
-            The request of {agent}, {call.ofSummary ? "for a summary before" : "at"} step {step}
-          </h2>
-          <CallFigures call={call} replayed={run.replayed} />
-        </div>
+        <a href={agentLink(run.id, agent, step)}>Back to the transcript</a>
         <nav class="pager" aria-label="Steps">
-          <a href={agentLink(run.id, agent, step)}>Back to the transcript</a>
-          {step > 1 && <a href={requestLink(run.id, agent, step - 1)}>Previous step</a>}
-          {step < lastStep && <a href={requestLink(run.id, agent, step + 1)}>Next step</a>}
+          <Step name="Previous step" href={requestLink(run.id, agent, Math.max(1, step - 1))} isOff={step === 1} />
+          <Step
+            name="Next step"
+            href={requestLink(run.id, agent, Math.min(lastStep, step + 1))}
+            isOff={step >= lastStep}
+          />
         </nav>
+      </div>
+      <div class="divide">
+        <h2>
+          The request of {agent}, {call.ofSummary ? "for a summary before" : "at"} step {step}
+        </h2>
+        <CallFigures call={call} replayed={run.replayed} />
       </div>
       {!isExact && (
         <p class="notice warn">
@@ -47,7 +52,7 @@ export function RequestPage({ run, query, agent, step: asked }: RunProps & { age
         </Card>
       )}
       <Card title="The whole request" aside={<span class="hint">As YAML, for reading</span>}>
-        <Text text={readable} isCode />
+        <Text name="request" text={readable} isCode />
       </Card>
       <Card
         title="As it was sent"
