@@ -196,6 +196,57 @@ test("each file of a glob is a row, whose worker has the usual tools and only th
   ]);
 });
 
+describe("under `sourced`, a file's answer that is unlike the other files' answers", () => {
+  const right = (row) => ({ number: `N-${row}`, total: 110 * row });
+  const bill = (row) => `Number: N-${row}\nSubtotal: ${100 * row}\nTotal: ${110 * row}\n`;
+  const rows = [1, 2, 3, 4, 5];
+  const table = (total) =>
+    `file,number,total\n${rows.map((row) => `bills/${row}.txt,N-${row},${total(row)}\n`).join("")}`;
+  const withSubtotal = table((row) => (row === 3 ? 300 : 110 * row));
+  const bills = (byStrong) =>
+    project({
+      task: {
+        rows: { from: "bills/*.txt" },
+        output: {
+          file: "out.csv",
+          schema: { properties: { number: { type: "string" }, total: { type: "number" } } },
+          checks: [{ sourced: ["number", "total"] }],
+        },
+      },
+      files: { ...Object.fromEntries(rows.map((row) => [`bills/${row}.txt`, bill(row)])), "wrong.csv": withSubtotal },
+      script: answering(({ row }, model) =>
+        model === "strong" ? byStrong() : { ...right(row), ...(row === 3 && { total: 300 }) },
+      ),
+    });
+
+  test("goes to the strong model with no hint, and fails `check`", async () => {
+    const { errand, run, sent } = await bills(() => right(3));
+    const { json } = await run();
+    expect(json).toMatchObject({ status: "accepted", rows: { byStrong: 1 } });
+    expect((await errand("result", json.id)).stdout).toBe(table((row) => 110 * row));
+    expect(sent("strong").map(({ first }) => first.replaceAll(/file-\w+/g, ""))).toEqual([
+      sent("cheap")
+        .find(({ first }) => first.includes("N-3"))
+        .first.replaceAll(/file-\w+/g, ""),
+    ]);
+    expect((await errand("check", ".", "wrong.csv")).stdout).toMatch(/record 3, total: 300 is from the wrong.*330/);
+  });
+
+  test("stands if the strong model gives it too", async () => {
+    const { errand, run } = await bills(() => ({ number: "N-3", total: 300 }));
+    expect((await errand("result", (await run()).json.id)).stdout).toBe(withSubtotal);
+  });
+
+  test("is not accepted while the strong model has no valid answer", async () => {
+    let total = 999;
+    const { errand, run } = await bills(() => ({ number: "N-3", total }));
+    const { json } = await run();
+    expect(json).toMatchObject({ status: "rejected", detail: expect.stringMatching(/unlike the others.*row 3/s) });
+    total = 330;
+    expect((await errand("resume", json.id, "--json")).json.status).toBe("accepted");
+  });
+});
+
 describe("an audit", () => {
   const audited = (script) =>
     rowsProject({ total: 400, rows: { chunk: 25 }, output: { checks: [{ audit: { agree: 0.9 } }] }, script });

@@ -185,7 +185,7 @@ function fieldsOf({ properties }: Rows["schema"], columns: string[]): Rows["fiel
 }
 
 /** The schema now lists the table's columns, and the checks that concern one answer become checks of the rounds. */
-function joinedOutput(output: Output, { schema, columns, fields }: Rows, refuse: Refuse): Output {
+function joinedOutput(output: Output, { schema, columns, fields, shared }: Rows, refuse: Refuse): Output {
   const answerFields = fields.map(([field]) => field);
   const all = [...columns.map(({ name }) => name), ...fields.map(([, column]) => column)];
   function requireFields(at: KeyPath, named: string[], known: string[], what: string): string[] {
@@ -196,8 +196,14 @@ function joinedOutput(output: Output, { schema, columns, fields }: Rows, refuse:
   const checks = output.checks.map((check, index): Check => {
     const at = ["checks", index];
     if (check.kind === "unique" && columns.length > 0) requireFields(at, check.fields, all, "the table");
-    if (check.kind === "grounded" || check.kind === "sourced")
-      return { kind: "row-grounded", answerFields: requireFields(at, check.fields, answerFields, "an answer") };
+    if (check.kind === "grounded" || check.kind === "sourced") {
+      const compared = check.kind === "sourced" && shared ? ({ compared: true } as const) : undefined;
+      return {
+        kind: "row-grounded",
+        answerFields: requireFields(at, check.fields, answerFields, "an answer"),
+        ...compared,
+      };
+    }
     if (check.kind !== "audit") return check;
     if (output.checks.findIndex(({ kind }) => kind === "audit") < index)
       throw refuse(["output", ...at], "a task has at most one audit. Name all the fields in the first.");

@@ -52,7 +52,7 @@ export async function answerChecker(table: Table): Promise<(row: number, answer:
   };
 }
 
-function sourceOf(table: Table, row: number): TextFile {
+export function sourceOf(table: Table, row: number): TextFile {
   const cells = cellsOf(table, row);
   if (table.plan.shared) return table.files.get(`${cells.file}`) ?? { path: "", text: "" };
   return { path: "row.json", text: JSON.stringify(shownCells(table.plan, cells).map(([, value]) => value)) };

@@ -2,6 +2,7 @@
 import {
   count,
   type Disagreement,
+  isForAudit,
   isForCheapModel,
   type Output,
   type RowsExamination,
@@ -12,8 +13,9 @@ import { type RecordFile, recordFormatOf, type TextFile } from "../records/forma
 import { guideFor } from "../records/guide.ts";
 import { readFile } from "../records/read.ts";
 import { isBlank, isObject } from "../values.ts";
-import { answerChecker, cellsOf, outcomesOf, type Table } from "./answers.ts";
+import { type Answer, answerChecker, cellsOf, outcomesOf, type Table } from "./answers.ts";
 import { type Joined, join } from "./join.ts";
+import { findOutliers } from "./outliers.ts";
 import { type Next, planNext } from "./planning.ts";
 import { answerOf, type CheckedRound, Standing } from "./standing.ts";
 
@@ -51,15 +53,19 @@ const tableOf = ({ output, plan, table, files }: TableJob): Table => ({
 export async function tally(job: RoundsJob): Promise<Tallied> {
   const { table, rounds, standing } = await checkRounds(job);
   const checked = job.round && JSON.stringify(rounds.at(-1));
-  const next = planNext({ ...job, table, standing, last: job.round?.purpose, rounds: rounds.length });
+  // An audit's samples are of a table that no longer changes for any other reason.
+  const isComparing = job.hasCheapModel && !rounds.some(({ purpose }) => isForAudit(purpose));
+  const answers = answersIn(standing);
+  const outliers = await findOutliers(table, isComparing && answers.length === table.plan.total ? answers : []);
+  const next = planNext({ ...job, table, standing, outliers, last: job.round?.purpose, rounds: rounds.length });
   if (!("lowerBound" in next)) return { checked, summary: standing.summary(), next };
-  return { checked, summary: standing.summary(next.lowerBound), next: await joinAnswered(table, standing) };
+  return { checked, summary: standing.summary(next.lowerBound), next: await join(table, answers) };
 }
 
 /** The table of the rows that have a valid answer so far. */
 export async function partial(job: RoundsJob): Promise<Joined & { rows: number }> {
   const { table, standing } = await checkRounds(job);
-  return { ...(await joinAnswered(table, standing)), rows: standing.summary().done };
+  return { ...(await join(table, answersIn(standing))), rows: standing.summary().done };
 }
 
 export async function disagreements(job: RoundsJob): Promise<Disagreement[]> {
@@ -82,13 +88,11 @@ async function checkRounds(job: RoundsJob): Promise<{ table: Table; rounds: Chec
   return { table, rounds, standing: new Standing(table, rounds) };
 }
 
-function joinAnswered(table: Table, { rows }: Standing): Promise<Joined> {
-  const answers = rows.flatMap((standing) => {
+const answersIn = ({ rows }: Standing): { row: number; answer: Answer }[] =>
+  rows.flatMap((standing) => {
     const answer = answerOf(standing);
     return answer ? { row: standing.row, answer } : [];
   });
-  return join(table, answers);
-}
 
 /** Checks a table that no run joined. Each record needs its input row's cells and a valid answer. */
 export async function verify(job: TableJob & { candidate: RecordFile }): Promise<{ problems: string[] } | Joined> {
@@ -120,5 +124,7 @@ export async function verify(job: TableJob & { candidate: RecordFile }): Promise
     if (problem) problems.add(problem.split(":")[0] ?? "", () => `${place(index)}, ${problem}`);
     return { row, answer };
   });
+  for (const [row, problem] of await findOutliers(table, problems.empty ? answers : []))
+    problems.add(problem.split(":")[0] ?? "", () => `${place(row - 1)}, ${problem}`);
   return problems.empty ? join(table, answers) : { problems: problems.lines() };
 }

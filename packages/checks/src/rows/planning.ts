@@ -1,4 +1,5 @@
-// Decides what is asked next. A row that fails is asked again alone, and then of the strong model. The audit comes last.
+// Decides what is asked next. A row that fails is asked again alone, and then of the strong model. Outliers go to
+// the strong model next, and the audit comes last.
 import { createHash } from "node:crypto";
 import { auditOf, count, type Purpose, type Round, shownCells } from "@errand/protocol";
 import { inChunks } from "@errand/tables";
@@ -14,6 +15,8 @@ const ROWS_NAMED_MAX = 100;
 export interface Situation {
   table: Table;
   standing: Standing;
+  /** By row, how an answer departs from the other files' answers. */
+  outliers: Map<number, string>;
   /** The round that has just been checked. After a resume there is none. */
   last: Purpose | undefined;
   rounds: number;
@@ -24,7 +27,7 @@ export interface Situation {
 export type Next = { round: Round } | { refusal: string } | { lowerBound: number | null };
 
 export function planNext(situation: Situation): Next {
-  const { table, standing, last, rounds, hasCheapModel } = situation;
+  const { table, standing, outliers, last, rounds, hasCheapModel } = situation;
   const alone = (purpose: Purpose, rows: RowStanding[]): Next => {
     const chunks = rows.map(({ row, problem }) => ({ rows: [row], file: standing.fileOf(row), note: problem }));
     return { round: { purpose, chunks } };
@@ -38,6 +41,15 @@ export function planNext(situation: Situation): Next {
     if (last === "again" && hasCheapModel) return alone("strong", failed);
     return { refusal: describeFailures(standing, failed, "no valid answer") };
   }
+
+  // An outlier may be right, in a file that is unlike the others. So the strong model is given no hint, and its answer stands.
+  const doubted = standing.rows.filter(({ row, strong }) => !strong && outliers.has(row));
+  const toAsk = doubted.filter(({ wasAskedOfStrong }) => !wasAskedOfStrong || last === undefined);
+  if (toAsk.length > 0) return alone("strong", toAsk);
+  if (doubted.length > 0)
+    return {
+      refusal: describeFailures(standing, doubted, "an answer unlike the others, and none from the strong model"),
+    };
 
   const audit = auditOf(table.output);
   if (!audit) return { lowerBound: null };

@@ -1,5 +1,13 @@
 // Fetches the files that the jobs in jobs.ts work on.
-import { type Files, type Output, type Rows, type RowsExamination, rowGroundedFields } from "@errand/protocol";
+import {
+  comparedFields,
+  type Files,
+  isForAudit,
+  type Output,
+  type Rows,
+  type RowsExamination,
+  rowGroundedFields,
+} from "@errand/protocol";
 import pMap from "p-map";
 import { factsOf, type TextFile } from "../records/format.ts";
 import type { RoundsJob, TableJob } from "./jobs.ts";
@@ -22,7 +30,9 @@ export async function readTableJob(output: Output, plan: Rows, inputs: Files, pa
 export async function readRoundsJob({ output, inputs, progress, ...rest }: RowsCase): Promise<RoundsJob> {
   const { checked, round } = progress;
   const { blobs } = inputs;
-  const paths = round?.chunks.flatMap(({ file }) => file ?? []) ?? [];
+  const isComparing =
+    rest.hasCheapModel && comparedFields(output.checks).length > 0 && !(round && isForAudit(round.purpose));
+  const paths = isComparing ? [...inputs.refs.keys()] : (round?.chunks.flatMap(({ file }) => file ?? []) ?? []);
   return {
     ...rest,
     ...(await readTableJob(output, rest.plan, inputs, paths)),

@@ -30,8 +30,15 @@ export const Check = z.discriminatedUnion("kind", [
   /** `model` is the judge's, as the task names it. The default is the parent's model. */
   z.object({ kind: z.literal("rubric"), criteria: z.array(z.string()), model: z.string().optional() }),
   z.object({ kind: z.literal("person"), question: z.string() }),
-  /** With `rows`, this is what `grounded` and `sourced` become: each value must be in its own row or file. */
-  z.object({ kind: z.literal("row-grounded"), answerFields: z.array(z.string()) }),
+  /**
+   * With `rows`, this is what `grounded` and `sourced` become: each value must be in its own row or file.
+   * `compared` is set for `sourced` over files, whose answers are also compared with each other.
+   */
+  z.object({
+    kind: z.literal("row-grounded"),
+    answerFields: z.array(z.string()),
+    compared: z.literal(true).optional(),
+  }),
   z.object({ kind: z.literal("audit"), answerFields: z.array(z.string()), agree: z.number(), confidence: z.number() }),
 ]);
 export type Check = z.infer<typeof Check>;
@@ -47,6 +54,10 @@ export const groundedFields = (checks: Check[]): string[] => [
 export const rowGroundedFields = (checks: Check[]): string[] => [
   ...new Set(checks.flatMap((check) => (check.kind === "row-grounded" ? check.answerFields : []))),
 ];
+
+/** The fields of a file's answer that should stand where the other files have them. */
+export const comparedFields = (checks: Check[]): string[] =>
+  rowGroundedFields(checks.filter((check) => "compared" in check));
 
 export const auditOf = (output: Output | undefined): Extract<Check, { kind: "audit" }> | undefined =>
   output?.checks.find((check) => check.kind === "audit");

@@ -40,7 +40,7 @@ export type Rows = z.infer<typeof Rows>;
 
 /**
  * Why some rows are asked. "first" is the whole table, "again" a row that failed there, and "strong" a row that failed
- * twice or in an audit. "sample" and "distrusted" are an audit's random rows and its least trusted rows.
+ * twice or in an audit, or whose answer is an outlier. "sample" and "distrusted" are an audit's random rows and its least trusted rows.
  */
 export const Purpose = z.enum(["first", "again", "strong", "sample", "distrusted"]);
 export type Purpose = z.infer<typeof Purpose>;
@@ -125,5 +125,7 @@ export function splitSchema({ $schema, $id: _, $defs, definitions, ...row }: Row
   const root = Object.entries({ $schema, $defs, definitions }).filter(([, value]) => value !== undefined);
   return { root: Object.fromEntries(root), row };
 }
+
+export const isForAudit = (purpose: Purpose): boolean => purpose === "sample" || purpose === "distrusted";
 
 export const isForCheapModel = (purpose: Purpose): boolean => purpose === "first" || purpose === "again";
