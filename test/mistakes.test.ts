@@ -106,6 +106,9 @@ test("init writes a task that check can judge a file by, and overwrites nothing"
   });
   expect((await errand("init", "books", "--json")).json.created).toEqual(["books/page.html", "books/task.yaml"]);
   expect((await errand("init", "books")).code).toBe(2);
+  expect((await errand("init", "keyless", "--template", "page")).stdout).toContain("--replay keyless/recording.json");
+  const replayed = await errand("run", "keyless", "--replay", "keyless/recording.json", "--json");
+  expect(replayed.json).toMatchObject({ status: "accepted", output: { records: 3 }, warnings: [] });
   expect(await errand("check", "books", "right.json")).toMatchObject({
     code: 0,
     stdout: "right.json passes, with 3 records.\n",

@@ -92,20 +92,7 @@ export async function readRows(
   }
 
   const text = table.rows.map((row) => `${JSON.stringify(row)}\n`).join("");
-  if (table.rows.length > ROWS_MAX || Buffer.byteLength(text) > TABLE_MB_MAX * 2 ** 20) {
-    const limit = `${count(ROWS_MAX, "row")} and ${TABLE_MB_MAX} MB as JSON`;
-    throw refuse(["rows", "from"], `a table may have ${limit}. Split it, and run the parts with --each.`);
-  }
-  const isTooLong = (cell: unknown): boolean =>
-    (typeof cell === "object" ? JSON.stringify(cell) : `${cell}`).length > CELL_LENGTH_MAX;
-  const tooLong = isWorkbook(output.file) ? table.rows.findIndex((row) => Object.values(row).some(isTooLong)) : -1;
-  if (tooLong >= 0) {
-    const most = count(CELL_LENGTH_MAX, "character");
-    throw refuse(
-      ["output", "file"],
-      `row ${tooLong + 1} has a cell of over ${most}, which no workbook can hold. Use .csv.`,
-    );
-  }
+  checkSize(table, text, output, refuse);
   const columns = columnsOf(table, known, (message) => refuse(["rows", "columns"], `${only} ${message}`));
   const fields = fieldsOf(schema, table.columns);
   for (const [field, column] of fields.filter(([field, column]) => field !== column))
@@ -143,6 +130,24 @@ function pathsOf(from: string, { inputs, brought }: Loading): Set<string> {
   if (inputs.has(name)) return new Set([name]);
   const matches = picomatch(name);
   return new Set([...inputs.keys()].filter((path) => path.startsWith(`${name}/`) || matches(path)).sort());
+}
+
+/** @param text the table as it is stored */
+function checkSize(table: TableFile, text: string, output: Output, refuse: Refuse): void {
+  if (table.rows.length > ROWS_MAX || Buffer.byteLength(text) > TABLE_MB_MAX * 2 ** 20) {
+    const limit = `${count(ROWS_MAX, "row")} and ${TABLE_MB_MAX} MB as JSON`;
+    throw refuse(["rows", "from"], `a table may have ${limit}. Split it, and run the parts with --each.`);
+  }
+  const isTooLong = (cell: unknown): boolean =>
+    (typeof cell === "object" ? JSON.stringify(cell) : `${cell}`).length > CELL_LENGTH_MAX;
+  const tooLong = isWorkbook(output.file) ? table.rows.findIndex((row) => Object.values(row).some(isTooLong)) : -1;
+  if (tooLong >= 0) {
+    const most = count(CELL_LENGTH_MAX, "character");
+    throw refuse(
+      ["output", "file"],
+      `row ${tooLong + 1} has a cell of over ${most}, which no workbook can hold. Use .csv.`,
+    );
+  }
 }
 
 function answerSchemaOf({ schema }: Output, refuse: Refuse): Rows["schema"] {

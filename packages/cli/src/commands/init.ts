@@ -7,17 +7,20 @@ import { print, printJson } from "../view/terminal.ts";
 
 /** The examples that have another name than their template. */
 const EXAMPLES: Record<string, string> = { page: "starter", code: "fix-tests" };
+const RECORDING = "recording.json";
 const SCHEMA_LINE = "# yaml-language-server: $schema=";
 const CREATED_NAMED_MAX = 4;
 
 /** `errand init`: a small task that works as it is, and a config to uncomment. It overwrites nothing. */
-export async function init(folder: string, { json, template }: { json?: boolean; template: string }): Promise<number> {
+export async function init(folder: string, { json, template }: { json?: boolean; template?: string }): Promise<number> {
   if (existsSync(join(folder, "task.yaml"))) {
     throw new UsageError(`${join(folder, "task.yaml")} exists already. Name a new folder: errand init NAME.`);
   }
-  const example = packageFile("examples", EXAMPLES[template] ?? template);
+  const example = packageFile("examples", EXAMPLES[template ?? "page"] ?? `${template}`);
+  const isLeftOut = (name: string): boolean =>
+    name === "errand.yaml" || name.startsWith("generate.") || (name === RECORDING && !template);
   const files = readdirSync(example, { recursive: true, withFileTypes: true })
-    .filter((entry) => entry.isFile() && entry.name !== "errand.yaml" && !entry.name.startsWith("generate."))
+    .filter((entry) => entry.isFile() && !isLeftOut(entry.name))
     .map(({ parentPath, name }) => join(parentPath, name))
     .sort();
   const copies = [
@@ -35,7 +38,7 @@ export async function init(folder: string, { json, template }: { json?: boolean;
   }
   const created = copies.map(({ to }) => to);
   if (json) printJson({ created });
-  else print(describeCreated(oneLine(folder), created, existsSync(join(example, "recording.json"))));
+  else print(describeCreated(oneLine(folder), created, template !== undefined));
   return 0;
 }
 
@@ -43,7 +46,7 @@ function describeCreated(name: string, created: string[], hasRecording: boolean)
   const others = `${join(name, "task.yaml")} and ${count(created.length - 1, "other file")}`;
   return [
     `Created ${created.length > CREATED_NAMED_MAX ? others : oneLine(created.join(", "))}.`,
-    ...(hasRecording ? [`With no key:         errand run ${name} --replay ${join(name, "recording.json")}`] : []),
+    ...(hasRecording ? [`With no key:         errand run ${name} --replay ${join(name, RECORDING)}`] : []),
     `Edit the task, then: errand check ${name}`,
     `With a key set:      errand run ${name}`,
   ].join("\n");

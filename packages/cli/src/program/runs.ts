@@ -40,11 +40,15 @@ function refuseBatchFlags(c: Command): void {
   if (flag) throw new UsageError(`--${flag} is for a batch, which \`run --each\` starts.${fix}`);
 }
 
-/** The commands that start, follow and read runs. */
-const TEMPLATE = new Option("--template <JOB>", "start from this kind of job")
-  .choices(["page", "invoices", "tickets", "brief", "code"])
-  .default("page");
+const TEMPLATE = new Option("--template <JOB>", "copy this job's example, with a recording that needs no key").choices([
+  "page",
+  "invoices",
+  "tickets",
+  "brief",
+  "code",
+]);
 
+/** The commands that start, follow and read runs. */
 export function addRuns(add: Add): void {
   add(
     "demo",
