@@ -16,6 +16,11 @@ test("an unfinished item that has cost more than any finished item raises the es
   expect(budgetAdvice(batch(1), "budget", items).usd).toBeGreaterThan(10 * 0.9);
 });
 
+test("what removed runs spent still counts", () => {
+  const items = [item("cancelled", 0, { id: null, reason: "removed" }), item("accepted", 1), stopped(0)];
+  expect(budgetAdvice(batch(10), "budget", items).usd).toBeGreaterThan(11);
+});
+
 test("a pipeline's finished stage is no sample, and a batch that has spent nothing goes by its next call", () => {
   expect(budgetAdvice(batch(1, "pipeline"), "budget", [item("accepted", 0.95), stopped(0)]).sampled).toBe(0);
   expect(budgetAdvice(batch(0), "budget", [stopped(0), ...unstarted(99)])).toEqual({ usd: 37, left: 100, sampled: 0 });

@@ -1,4 +1,12 @@
-import { type Batch, hasBrokenDown, hasPassed, type ItemResult, isUnfinished, toUsd } from "@errand/protocol";
+import {
+  type Batch,
+  hasBrokenDown,
+  hasPassed,
+  type ItemResult,
+  isRemoved,
+  isUnfinished,
+  toUsd,
+} from "@errand/protocol";
 import { nextCallOf } from "../limits.ts";
 import type { ItemState } from "./result.ts";
 
@@ -41,7 +49,9 @@ export function budgetAdvice(
     sample.length > 0
       ? MARGIN * Math.max(Math.min(dearest(sample), (2 * sum(sample)) / sample.length), dearest(left))
       : GUESS_FACTOR * (dearest(items) + nextCall);
-  const needed = sum(items) + left.length * each + CALLS_OF_HEADROOM * nextCall;
+  // The budget still counts what removed runs cost, and their figures are gone.
+  const spent = items.some(isRemoved) ? Math.max(sum(items), toUsd(nanos)) : sum(items);
+  const needed = spent + left.length * each + CALLS_OF_HEADROOM * nextCall;
   const least = sample.length > 0 ? toUsd(nanos) : Math.max(2 * toUsd(nanos), GUESS_USD_MIN);
   return { usd: roundUp(Math.max(needed, least)), left: left.length, sampled: sample.length };
 }
