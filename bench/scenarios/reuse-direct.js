@@ -6,7 +6,7 @@ import pMap from "p-map";
 import check from "../../examples/jobs/check.js";
 import { examine } from "../../packages/checks/src/examine.ts";
 import { Judge } from "../../packages/checks/src/index.ts";
-import { filesOf, refOf } from "../../packages/protocol/src/index.ts";
+import { localFiles } from "../../packages/protocol/src/index.ts";
 import { Sandbox } from "../../packages/sandbox/src/index.ts";
 import { LoadedTask } from "../../packages/task/src/index.ts";
 import { answer, settingsOfChild } from "../child.js";
@@ -28,7 +28,7 @@ async function plain(page) {
   let text;
   extract(() => cheerio, { readFileSync: () => page, writeFileSync: (_, written) => (text = written) });
   const inputs = [{ path: "page.html", text: page }];
-  const examined = await examine({ output, candidate: { path: output.file, text }, inputs });
+  const examined = await examine({ output, candidate: { path: output.file, text }, inputs, toolUses: [] });
   const problems = examined.problems ?? check({ output: examined.value, inputs: { "page.html": page } });
   if (problems.length > 0) throw new Error(problems[0]);
   return text;
@@ -40,9 +40,9 @@ async function plain(page) {
  * @returns {Promise<string>}
  */
 async function sandboxed(page) {
-  const inputs = filesOf([["page.html", refOf(page)]], async () => page);
+  const inputs = localFiles([["page.html", page]]);
   const { changes } = await sandbox.run({ path: "extract.js", code: script, files: inputs });
-  const candidate = { path: output.file, text: changes.get(output.file) };
+  const candidate = { path: output.file, text: `${changes.get(output.file).content}` };
   const { verdict } = await judge.judge({ output, candidate, inputs, hidden: async ({ hash }) => hidden.get(hash) });
   if (verdict.kind !== "passed") throw new Error(JSON.stringify(verdict));
   return candidate.text;

@@ -84,6 +84,21 @@ const platformSdks = {
 };
 
 /**
+ * cheerio brings three versions of `entities`, and each unpacks its table of names as it loads, one through `atob`.
+ * Every isolate would repeat that work, so the tables are unpacked here.
+ * @type {import("esbuild").Plugin}
+ */
+const entityTables = {
+  name: "entity-tables",
+  setup(build) {
+    build.onLoad({ filter: /\/entities\/\w+\/esm\/generated\/decode-data-\w+\.js$/ }, async ({ path }) => {
+      const [[name, table] = []] = Object.entries(await import(pathToFileURL(path).href));
+      return { contents: `const table = new Uint16Array(JSON.parse("[${table}]")); export { table as ${name} };` };
+    });
+  },
+};
+
+/**
  * Bundles the sources into the cache, unless that has been done since they last changed. Node does not run
  * TypeScript from node_modules, and one bundle starts several times faster than a tree of modules.
  * @param {string} root
@@ -159,7 +174,16 @@ async function bundle(root, members, outdir) {
   await Promise.all([
     esbuild.build({ ...forNode, entryPoints: PROGRAMS, splitting: true }),
     esbuild.build({ ...forNode, entryPoints: SANDBOX_HOST }),
-    esbuild.build({ ...common, entryPoints: SANDBOX_GUEST, platform: "browser", format: "iife" }),
+    esbuild.build({
+      ...common,
+      entryPoints: SANDBOX_GUEST,
+      platform: "browser",
+      format: "iife",
+      // Every isolate copies the text, and one dash in a comment would make V8 keep two bytes for each character.
+      minifyWhitespace: true,
+      legalComments: "none",
+      plugins: [entityTables],
+    }),
     esbuild.build({
       ...common,
       entryPoints: PARSERS,

@@ -17,6 +17,16 @@ export const ISOLATION =
   "--unshare-all --unshare-user --disable-userns --cap-drop ALL --die-with-parent --new-session --clearenv";
 export const SYSTEM = ["/usr", "/lib", "/lib64", "/etc/ld.so.cache", "/nix/store"];
 
+/**
+ * A script's isolate is new, and usually ends before V8's optimising compilers have repaid their work. These flags make
+ * those compilers wait for longer than a small page takes.
+ */
+const SHORT_JOBS = [
+  "--invocation-count-for-maglev=20000",
+  "--invocation-count-for-turbofan=60000",
+  "--min-semi-space-size=8",
+];
+
 export function onPath(name: string): string[] {
   const folders = (process.env.PATH ?? "").split(delimiter).filter(Boolean);
   return folders.map((folder) => resolve(folder, name)).filter(existsSync);
@@ -38,7 +48,13 @@ export function bareCommand(memoryMb: number, parsers?: string): Command {
   const node = realpathSync(process.execPath);
   return {
     program: node,
-    args: ["--no-node-snapshot", host, ...(parsers ? [RUN_PARSERS] : []), guest, addon, String(memoryMb)],
+    args: [
+      "--no-node-snapshot",
+      ...(parsers ? [host, RUN_PARSERS] : [...SHORT_JOBS, host]),
+      guest,
+      addon,
+      String(memoryMb),
+    ],
     needs: [node, resolve(node, "../../lib"), host, guest, addon],
   };
 }

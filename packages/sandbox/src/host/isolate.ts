@@ -9,12 +9,23 @@ import { services } from "./services.ts";
 
 const TAKE_GUEST = "{ const { guest } = globalThis; delete globalThis.guest; guest }";
 
-/** Exercises the parts of the guest's code that a typical extraction uses. */
+const SAMPLE_PAGE = `<!doctype html><html lang=en><head><meta charset="utf-8"><title>a &ndash; b</title><style>a{}</style>
+  <script>a<b</script></head><body><!-- a --><h1>a</h1><p>a<br><b>b</b></p><table><tr><th>a<tr><td>b</td></tr></table>
+  <div><ul id="a"><li class='b c'><a href="c?d&amp;e">d &#233; e</a><li><img src="a"/><span>b</span></ul></div></body></html>`;
+
+/** Exercises the parts of the guest's code that a typical extraction or check uses. */
 const WARM_UP = `
   import * as cheerio from "cheerio";
-  const $ = cheerio.load('<!doctype html><title>a</title><ul id="a"><li class="b"><a href="c">d &amp; e</a></ul>');
+  const { writeFileSync, readFileSync } = require("fs");
+  export default function tidy({ text }, links = new Map([])) {
+    for (const [at, link] of links) if (!link || at + 1 > 0) return \`\${link}\`;
+    return text ? text.replace(/\\s+/g, " ").trim() : null;
+  }
+  writeFileSync("page.html", ${JSON.stringify(SAMPLE_PAGE)});
+  const $ = cheerio.load(readFileSync("page.html", "utf8"));
   const links = $("#a .b").toArray().map((item) => ({ url: $(item).find("li > a[href]").first().attr("href") }));
-  console.log(JSON.stringify(links), $("ul a").text().replace(/\\s+/g, " ").trim());`;
+  $("td").each((_, cell) => links.push($(cell).text()));
+  console.log(JSON.stringify(links), tidy({ text: $("ul a").text() }));`;
 
 /** Takes one job to its end, and disposes of the isolate. */
 type Prepared = (job: string, beforeDisposal: () => void) => Promise<void>;
@@ -70,10 +81,12 @@ export class Isolates {
   warmUp(): void {
     const isolate = new this.#ivm.Isolate();
     const context = isolate.createContextSync();
-    context.global.setSync("ask", new this.#ivm.Callback(() => {}));
+    const ask = (name: string, path: string): unknown => (name === "workspacePath" ? services[name](path) : undefined);
+    context.global.setSync("ask", new this.#ivm.Callback(ask));
     this.#compile(isolate).runSync(context);
     const job: SandboxJob = { kind: "run", code: WARM_UP, path: undefined, files: [] };
     context.evalClosureSync('guest("start", $0)', [JSON.stringify(job)]);
+    context.evalSync('guest("turn")');
     this.#compiled = undefined;
     this.#compile(isolate);
     isolate.dispose();
