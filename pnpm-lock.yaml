@@ -197,6 +197,12 @@ importers:
       parse-duration:
         specifier: 2.1.11
         version: 2.1.11
+      parse5:
+        specifier: 7.3.0
+        version: 7.3.0
+      parse5-htmlparser2-tree-adapter:
+        specifier: 7.1.0
+        version: 7.1.0
       pathe:
         specifier: 2.0.3
         version: 2.0.3

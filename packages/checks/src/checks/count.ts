@@ -1,9 +1,11 @@
 import { type Check, count, messageOf } from "@errand/protocol";
-import type { CheerioOptions } from "cheerio";
+import type { LocatedElement } from "../dom.ts";
 import { type Problems, show } from "../problems.ts";
 import { isHtml, type TextFile } from "../records/format.ts";
 
 export const NO_PAGE = "A `selector` needs an HTML input, and the task has none. Add one, or remove the selector.";
+/** The pseudo-classes that look at text, and an escape, which could spell any of those. */
+const MAY_READ_TEXT = /:(?:i?contains|empty|parent)|\\/i;
 
 export async function checkCount(
   records: number,
@@ -30,14 +32,17 @@ export async function countMatches(selector: string, pages: string[]): Promise<n
   return sum;
 }
 
-type Elements = { sourceCodeLocation?: { startTag?: { endOffset: number } } | null }[];
-
-export async function select(selector: string, page: string, options?: CheerioOptions): Promise<Elements> {
-  const { load } = await import("cheerio");
+export async function select(
+  selector: string,
+  page: string,
+  { withOffsets = false } = {},
+): Promise<Partial<LocatedElement>[]> {
+  const [{ load }, { parsePage }] = await Promise.all([import("cheerio/slim"), import("../dom.ts")]);
   try {
     // The library would take these for "nothing" and for "any child".
     if (/^\s*$|[>+~]\s*$/.test(selector)) throw new Error("it is incomplete");
-    return load(page, options).root().find(selector).toArray();
+    const document = parsePage(page, { withText: MAY_READ_TEXT.test(selector), withOffsets });
+    return load(document).root().find(selector).toArray() as unknown as LocatedElement[];
   } catch (cause) {
     throw new Error(`Correct the CSS selector ${show(selector)}: ${messageOf(cause).trim()}`, { cause });
   }

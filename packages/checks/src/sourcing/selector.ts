@@ -8,8 +8,8 @@ import type { Tree } from "./tree.ts";
 export async function selectItems(selector: string, tree: Tree, files: ParsedFile[]): Promise<Item[]> {
   const items: Item[] = [];
   for (const file of files.filter(isHtml)) {
-    const matches = await select(selector, file.text, { sourceCodeLocationInfo: true });
-    const starts = new Set(matches.map(({ sourceCodeLocation }) => sourceCodeLocation?.startTag?.endOffset));
+    const matches = await select(selector, file.text, { withOffsets: true });
+    const starts = new Set(matches.map(({ tagEnd }) => tagEnd));
     for (let node = file.node + 1; node < tree.end(file.node); ) {
       const isMatch = !tree.isLeaf(node) && starts.has(tree.span(node)[0]);
       if (isMatch) items.push({ from: node, to: tree.end(node), head: node });
