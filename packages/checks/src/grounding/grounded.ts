@@ -11,6 +11,7 @@ import { Source } from "./source.ts";
 import { plain } from "./text.ts";
 
 export type Leaf = string | number | boolean;
+type Visit = (leaf: Leaf, path: KeyPath) => void;
 
 /** The ways in which a value may occur. Any one will do. */
 export interface Claim {
@@ -34,14 +35,18 @@ export interface Claimed {
 
 export function claimsOf(records: unknown[], fields: string[]): Claimed[] {
   const claims: Claimed[] = [];
-  for (const [index, record] of records.entries()) {
-    for (const field of fields) {
-      visitLeaves(fieldOf(record, field), [field], (value, path) => {
-        claims.push({ index, path, value, claim: claimOf(value, path) });
-      });
-    }
-  }
+  const visitFields = fieldVisitor(fields);
+  for (const [index, record] of records.entries())
+    visitFields(record, (value, path) => claims.push({ index, path, value, claim: claimOf(value, path) }));
   return claims;
+}
+
+/** Visits the values of some fields of a record. All records share the path of a field that holds a plain value. */
+export function fieldVisitor(fields: string[]): (record: unknown, visit: Visit) => void {
+  const paths = fields.map((field): [string] => [field]);
+  return (record, visit) => {
+    for (const path of paths) visitLeaves(fieldOf(record, path[0]), path, visit);
+  };
 }
 
 /** Looks for values in the inputs, which it reads once. */
@@ -76,7 +81,7 @@ export class Grounding {
   }
 }
 
-export function visitLeaves(value: unknown, path: KeyPath, visit: (leaf: Leaf, path: KeyPath) => void): void {
+function visitLeaves(value: unknown, path: KeyPath, visit: Visit): void {
   if (value === null || value === undefined) return;
   if (typeof value !== "object") {
     visit(value as Leaf, path);
@@ -122,8 +127,11 @@ class Search {
   readonly #texts: string[] = [];
 
   constructor(claims: Claim[]) {
-    this.#phrases = new PhraseSearch(new Set(claims.flatMap(({ phrases }) => phrases ?? [])));
-    this.#tokens = new PhraseSearch(new Set(claims.flatMap(({ token }) => token ?? [])), { asLinks: true });
+    this.#phrases = new PhraseSearch(claims.flatMap(({ phrases }) => phrases ?? []));
+    this.#tokens = new PhraseSearch(
+      claims.flatMap(({ token }) => token ?? []),
+      { asLinks: true },
+    );
     this.#figures = new FigureSearch(claims.flatMap(({ number }) => number ?? []));
     this.links = new LinkSearch(claims.flatMap(({ link }) => link ?? []));
   }

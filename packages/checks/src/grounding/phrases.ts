@@ -39,14 +39,15 @@ class Filter {
  */
 export class PhraseSearch {
   readonly #missing: Set<string>;
-  readonly #byHash = new Map<number, Set<string>>();
+  readonly #byHash = new Map<number, string[]>();
   readonly #prefixes: Filter;
   readonly #wholes: Filter;
   readonly #asLinks: boolean;
 
-  /** `phrases` are plain and trimmed. With `asLinks`, part of a longer address does not count. */
-  constructor(phrases: Set<string>, { asLinks = false } = {}) {
-    this.#missing = new Set(phrases);
+  /** The phrases are plain and trimmed. With `asLinks`, part of a longer address does not count. */
+  constructor(wanted: Iterable<string>, { asLinks = false } = {}) {
+    const phrases = new Set(wanted);
+    this.#missing = phrases;
     this.#asLinks = asLinks;
     this.#prefixes = new Filter(phrases.values().reduce((sum, phrase) => sum + phrase.length, 0));
     this.#wholes = new Filter(phrases.size);
@@ -58,7 +59,7 @@ export class PhraseSearch {
         this.#prefixes.add(hash);
       }
       this.#wholes.add(hash);
-      this.#byHash.set(hash, (this.#byHash.get(hash) ?? new Set<string>()).add(phrase));
+      this.#byHash.set(hash, this.#byHash.get(hash)?.concat(phrase) ?? [phrase]);
     }
   }
 
@@ -86,14 +87,12 @@ export class PhraseSearch {
   }
 
   #confirm(hash: number, text: string, start: number, end: number, visit: Visit | undefined): void {
-    const phrases = this.#byHash.get(hash);
-    for (const phrase of phrases ?? []) {
+    for (const phrase of this.#byHash.get(hash) ?? []) {
+      if (!this.#missing.has(phrase)) continue;
       if (!spells(text.slice(start, end), phrase) || isCut(text, start, end)) continue;
       if (this.#asLinks && isPartOfLink(text, start, end)) continue;
-      visit?.(phrase, start, end);
-      if (visit) continue;
-      phrases?.delete(phrase);
-      this.#missing.delete(phrase);
+      if (visit) visit(phrase, start, end);
+      else this.#missing.delete(phrase);
     }
   }
 }

@@ -7,7 +7,7 @@ import { formatOf, isHtml, isTable, type TextFile } from "../records/format.ts";
 import { closingQuote } from "../records/json.ts";
 import { Links } from "./links.ts";
 import { readMarkup } from "./markup.ts";
-import { BREAK, EDGE, type Passage, searchable } from "./text.ts";
+import { BREAK, EDGE, type Passage, searchable, TextBuilder } from "./text.ts";
 
 /** How many wrappings are opened, such as HTML in JSON in a script in a page. */
 const LAYERS_MAX = 6;
@@ -20,8 +20,8 @@ export class Source {
   readonly links: Links;
   readonly passages: Passage[] = [];
   /** The strings of the passage that is being read. */
-  readonly #strings: string[] = [];
-  readonly #jsonNumbers: string[] = [];
+  readonly #strings = new TextBuilder(BREAK);
+  readonly #jsonNumbers = new TextBuilder(BREAK);
 
   constructor(file: TextFile) {
     this.links = new Links(file.urls);
@@ -42,7 +42,7 @@ export class Source {
       else for (const value of format === "jsonl" ? text.split("\n") : [text]) this.#addData(value, 0);
       this.#endPassage("prose");
     }
-    this.passages.push({ kind: "json", text: this.#jsonNumbers.splice(0).join(BREAK) });
+    this.passages.push({ kind: "json", text: this.#jsonNumbers.take() });
   }
 
   /** A value may run on over lines and pages. Each column of a table shows by itself how its figures are written. */
@@ -71,13 +71,13 @@ export class Source {
   }
 
   #endPassage(kind: Passage["kind"]): void {
-    this.passages.push({ kind, text: this.#strings.splice(0).join(BREAK) });
+    this.passages.push({ kind, text: this.#strings.take() });
   }
 
   /** A string as it stands, and whatever is wrapped in it. */
   #add(text: string, layer: number): void {
     if (text === "") return;
-    this.#strings.push(searchable(text));
+    this.#strings.add(searchable(text));
     this.links.addText(text);
     this.#unwrap(text, layer + 1);
   }
@@ -92,18 +92,18 @@ export class Source {
   }
 
   #addMarkup(html: string, layer: number): void {
-    this.#strings.push(this.#readPage(html, layer));
+    this.#strings.add(this.#readPage(html, layer));
   }
 
   /** Adds what the tags and scripts hold. @returns the text between the tags */
   #readPage(html: string, layer: number): string {
-    const flow: string[] = [];
+    const flow = new TextBuilder(EDGE);
     readMarkup(html, {
       text: (text, tag) => {
         if (tag === "script") this.#addData(text, layer + 1);
         else if (tag === "style") this.links.addStyle(text);
         else {
-          flow.push(searchable(text));
+          flow.add(searchable(text));
           this.links.addText(text);
           this.#unwrap(text, layer + 1);
         }
@@ -114,7 +114,7 @@ export class Source {
       },
       comment: (text) => this.links.addComment(text),
     });
-    return flow.join(EDGE).replace(/[ \t]{3,}/g, (gap) => (gap.includes(" ") ? ` ${EDGE}` : EDGE));
+    return flow.take().replace(/[ \t]{3,}/g, (gap) => (gap.includes(" ") ? ` ${EDGE}` : EDGE));
   }
 
   /** JSON if it parses, else a template or a program. */
@@ -130,7 +130,7 @@ export class Source {
     let quoted = false;
     for (const piece of between(text, '"')) {
       if (quoted) this.#add(unescapeCode(piece), layer);
-      else if (/\w/.test(piece)) this.#jsonNumbers.push(piece.replace(/[\s,:[\]{}]+/g, BREAK));
+      else if (/\w/.test(piece)) this.#jsonNumbers.add(piece.replace(/[\s,:[\]{}]+/g, BREAK));
       quoted = !quoted;
     }
     return true;
@@ -142,7 +142,7 @@ export class Source {
       if (quote !== '"' && !code.includes(quote)) continue;
       for (const piece of between(code, quote)) {
         const text = unescapeCode(piece);
-        this.#strings.push(searchable(text));
+        this.#strings.add(searchable(text));
         // A piece that still holds a bare double quote is code, whose strings the first round has read.
         if (quote !== '"' && !/^\s*[[{<]/.test(text) && piece.includes('"')) continue;
         this.links.addText(text);

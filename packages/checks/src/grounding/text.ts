@@ -27,3 +27,36 @@ export function plain(text: string): string {
 
 export const searchable = (text: string): string =>
   THOUSANDS_SPACE.test(text) ? text.split(THOUSANDS_SPACE).map(plain).join(GROUP) : plain(text);
+
+const PIECES_JOINED = 4096;
+
+/** In V8, every part of a page with one character beyond Latin-1 has two bytes for each character. A copy need not. */
+const narrowed = (text: string): string =>
+  /[\u0100-\uffff]/.test(text) ? text : Buffer.from(text, "latin1").toString("latin1");
+
+/** Gathers a text from millions of small pieces. In a list, or joined by `+`, each piece would cost more than its characters. */
+export class TextBuilder {
+  /** Of the pieces alone. */
+  length = 0;
+  readonly #separator: string;
+  #joined: string[] = [];
+  readonly #pieces: string[] = [];
+
+  constructor(separator = "") {
+    this.#separator = separator;
+  }
+
+  add(piece: string): void {
+    if (this.#pieces.length === PIECES_JOINED)
+      this.#joined.push(narrowed(this.#pieces.splice(0).join(this.#separator)));
+    this.#pieces.push(piece);
+    this.length += piece.length;
+  }
+
+  /** Gives the pieces with the separator between them, and starts afresh. */
+  take(): string {
+    const text = this.#joined.concat(this.#pieces.splice(0)).join(this.#separator);
+    [this.#joined, this.length] = [[], 0];
+    return text;
+  }
+}

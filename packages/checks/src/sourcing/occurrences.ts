@@ -38,6 +38,12 @@ function indexBy<Key>(values: Value[], keysOf: (value: Value) => Key | Key[] | u
   return index;
 }
 
+/** Most values occur once, and a first `push` would make room for seventeen occurrences. */
+function note(value: Value, occurrence: Occurrence): void {
+  if (value.occurrences.length === 0) value.occurrences = [occurrence];
+  else value.occurrences.push(occurrence);
+}
+
 /** Fills in every occurrence of each value. */
 export function locate(values: Value[], tree: Tree, files: ParsedFile[]): void {
   const add = (value: Value, passage: Passage, from: number, to: number): void => {
@@ -45,10 +51,10 @@ export function locate(values: Value[], tree: Tree, files: ParsedFile[]): void {
     const at = firstPast(leaves, (leaf) => tree.to(leaf) > from);
     let last = at;
     while (last + 1 < leaves.length && tree.to(leaves[last] as Node) < to) last++;
-    value.occurrences.push({ first: leaves[at] as Node, last: leaves[last] as Node, from, to });
+    note(value, { first: leaves[at] as Node, last: leaves[last] as Node, from, to });
   };
   const scan = (index: Map<string, Value[]>, options = {}): void => {
-    const search = new PhraseSearch(new Set(index.keys()), options);
+    const search = new PhraseSearch(index.keys(), options);
     for (const passage of tree.passages) {
       search.scan(passage.text, (phrase, from, to) => {
         for (const value of index.get(phrase) ?? []) add(value, passage, from, to);
@@ -95,7 +101,7 @@ function matchLeaves(tree: Tree, index: Map<string, Value[]>, keyOf: (text: stri
       const to = tree.to(leaf);
       if (to - from > longest) continue;
       const values = index.get(keyOf(text.slice(from, to)));
-      if (values) for (const { occurrences } of values) occurrences.push({ first: leaf, last: leaf, from, to });
+      if (values) for (const value of values) note(value, { first: leaf, last: leaf, from, to });
     }
   }
 }

@@ -1,6 +1,5 @@
 import type { KeyPath } from "@errand/protocol";
-import { claimOf, type Leaf, visitLeaves } from "../grounding/grounded.ts";
-import { fieldOf } from "../records/fields.ts";
+import { claimOf, fieldVisitor, type Leaf } from "../grounding/grounded.ts";
 import type { Value } from "./occurrences.ts";
 
 /** A field that holds plain values. A field that holds objects has a column for each of their fields. */
@@ -39,21 +38,22 @@ export function rowsOf(records: unknown[], fields: string[]): { rows: Row[]; col
     alike.set(written, value);
     return value;
   };
+  const visitFields = fieldVisitor(fields);
   const rows = records.map((record, index) => {
     const cells: Cell[] = [];
-    for (const field of fields) {
-      visitLeaves(fieldOf(record, field), [field], (written, path) => {
-        const name = path.length === 1 ? field : path.filter((step) => typeof step === "string").join(".");
-        const column = columns.get(name) ?? { name, field, isList: false, values: new Map(), filled: 0 };
-        columns.set(name, column);
-        column.isList ||= path.length > 1 && path.some((step) => typeof step === "number");
-        const value = column.values.get(written) ?? intern(written, path);
-        column.values.set(written, value);
-        if (!cells.some((cell) => cell.column === column)) column.filled++;
-        cells.push({ column, value, path });
-      });
-    }
-    return { index, cells };
+    visitFields(record, (written, path) => {
+      const field = `${path[0]}`;
+      const name = path.length === 1 ? field : path.filter((step) => typeof step === "string").join(".");
+      const column = columns.get(name) ?? { name, field, isList: false, values: new Map(), filled: 0 };
+      columns.set(name, column);
+      column.isList ||= path.length > 1 && path.some((step) => typeof step === "number");
+      const value = column.values.get(written) ?? intern(written, path);
+      column.values.set(written, value);
+      if (!cells.some((cell) => cell.column === column)) column.filled++;
+      cells.push({ column, value, path });
+    });
+    // The copy has no spare room.
+    return { index, cells: cells.slice() };
   });
   return { rows, columns: [...columns.values()], values };
 }

@@ -1,4 +1,4 @@
-import { BREAK, EDGE, type Passage, searchable } from "../grounding/text.ts";
+import { BREAK, EDGE, type Passage, searchable, TextBuilder } from "../grounding/text.ts";
 
 /** A node's number, in document order. The root, 0, has the input files as its children. */
 export type Node = number;
@@ -20,6 +20,8 @@ export class LeafPassage implements Passage {
   readonly kind: Passage["kind"];
   readonly id: number;
   readonly leaves: Node[] = [];
+  /** The text so far. It becomes `text` when the tree's root is closed. */
+  readonly draft = new TextBuilder();
   text = "";
   /** What stands between the text so far and the next leaf. */
   gap = BREAK;
@@ -34,6 +36,8 @@ export class LeafPassage implements Passage {
 export type Span = [start: number, end: number];
 
 const [PARENT, END, LABEL, TAG_PATH, PASSAGE, FROM, TO, START, STOP, WIDTH] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9] as const;
+const BLOCK_BITS = 10;
+const BLOCK_NODES = 2 ** BLOCK_BITS;
 
 export const mix = (hash: number, value: number): number =>
   (Math.imul(hash ^ (hash >>> 15) ^ value, 0x9e3779b1) + 1) | 0;
@@ -44,12 +48,12 @@ export function hashOf(text: string): number {
   return hash;
 }
 
-/** All inputs as one tree, whatever their formats. The nodes are rows of one array, since a page may have millions. */
+/** All inputs as one tree, whatever their formats. The nodes are rows in blocks of integers, since a page may have millions. */
 export class Tree {
   readonly passages: LeafPassage[] = [];
   readonly labels: Label[] = [];
   readonly #labelsByName = new Map<string, Label>();
-  #cells = new Int32Array(1024 * WIDTH);
+  readonly #blocks: Int32Array[] = [];
   #size = 0;
   #open: Node = 0;
 
@@ -88,27 +92,22 @@ export class Tree {
   /** Starts a node within the current one. An element's text is what `flow` gains until it is closed. */
   open(label: Label, flow?: LeafPassage, start = 0): void {
     const node = this.#size++;
-    const at = node * WIDTH;
-    if (at === this.#cells.length) {
-      const grown = new Int32Array(at * 2);
-      grown.set(this.#cells);
-      this.#cells = grown;
-    }
-    const cells = this.#cells;
-    cells[at + PARENT] = this.#open;
-    cells[at + LABEL] = label.id;
-    cells[at + TAG_PATH] = mix(this.tagPath(this.#open), label.tagHash);
-    cells[at + PASSAGE] = flow?.id ?? -1;
-    cells[at + FROM] = flow?.text.length ?? 0;
-    cells[at + START] = start;
+    if (node % BLOCK_NODES === 0) this.#blocks.push(new Int32Array(BLOCK_NODES * WIDTH));
+    this.#set(node, PARENT, this.#open);
+    this.#set(node, LABEL, label.id);
+    this.#set(node, TAG_PATH, mix(this.tagPath(this.#open), label.tagHash));
+    this.#set(node, PASSAGE, flow?.id ?? -1);
+    this.#set(node, FROM, flow?.draft.length ?? 0);
+    this.#set(node, START, start);
     this.#open = node;
   }
 
   close(): void {
     const node = this.#open;
-    this.#cells[node * WIDTH + END] = this.#size;
-    this.#cells[node * WIDTH + TO] ||= this.passage(node)?.text.length ?? 0;
+    this.#set(node, END, this.#size);
+    this.#set(node, TO, this.to(node) || (this.passage(node)?.draft.length ?? 0));
     this.#open = this.parent(node);
+    if (node === 0) for (const passage of this.passages) passage.text = passage.draft.take();
   }
 
   /**
@@ -120,14 +119,13 @@ export class Tree {
     const text = spaced.trim();
     if (flows && spaced.startsWith(" ") && passage.gap === EDGE) passage.gap = ` ${EDGE}`;
     if (text === "") return false;
-    passage.text += flows ? passage.gap : BREAK;
+    passage.draft.add(flows ? passage.gap : BREAK);
     this.open(label, passage, span[0]);
-    passage.text += text;
+    passage.draft.add(text);
     passage.gap = !flows ? BREAK : spaced.endsWith(" ") ? ` ${EDGE}` : EDGE;
     passage.leaves.push(this.#open);
-    const at = this.#open * WIDTH;
-    this.#cells[at + TO] = passage.text.length;
-    this.#cells[at + STOP] = span[1];
+    this.#set(this.#open, TO, passage.draft.length);
+    this.#set(this.#open, STOP, span[1]);
     return true;
   }
 
@@ -196,7 +194,11 @@ export class Tree {
   }
 
   #get(node: Node, column: number): number {
-    return this.#cells[node * WIDTH + column] as number;
+    return this.#blocks[node >> BLOCK_BITS]?.[(node & (BLOCK_NODES - 1)) * WIDTH + column] ?? 0;
+  }
+
+  #set(node: Node, column: number, value: number): void {
+    (this.#blocks[node >> BLOCK_BITS] as Int32Array)[(node & (BLOCK_NODES - 1)) * WIDTH + column] = value;
   }
 }
 
