@@ -1,7 +1,7 @@
 import { isAscii, isUtf8 } from "node:buffer";
 import { readFile } from "node:fs/promises";
 import { type FileData, isBinary, UsageError } from "@errand/protocol";
-import { decodeBuffer } from "encoding-sniffer";
+import { decodeBuffer, getEncoding } from "encoding-sniffer";
 import { requireFile, shown } from "./paths.ts";
 
 export interface Decoded {
@@ -14,16 +14,27 @@ export interface Decoded {
 
 const REPLACEMENT = "\uFFFD";
 const MARKUP = /\.(x?html?|xml|svg|rss|atom)$/i;
+const UTF8_MARK = "efbbbf";
 const UTF16_MARK = /^(fffe|feff)/;
 const TEXT_NAME = /\.(txt|md|[ct]sv|jsonl?|x?html?|xml|log)$/i;
 
+type Hints = { encoding?: string; markup?: boolean };
+
+const sniffing = (bytes: Buffer, { encoding, markup }: Hints): Parameters<typeof getEncoding>[1] => ({
+  userEncoding: encoding ?? (markup ? undefined : "utf-8"),
+  defaultEncoding: "utf-8",
+  maxBytes: Math.max(bytes.length, 1024),
+});
+
+/** Whether the bytes are their own text. Decoding a large file to find that out would take several times its size. */
+const isPlainUtf8 = (bytes: Buffer, hints: Hints): boolean =>
+  isUtf8(bytes) &&
+  bytes.toString("hex", 0, 3) !== UTF8_MARK &&
+  getEncoding(bytes, sniffing(bytes, hints)).toLowerCase() === "utf-8";
+
 /** UTF-8, unless a byte order mark, `encoding`, or the declaration in a file of `markup` says otherwise. */
-export function decode(bytes: Buffer, { encoding, markup }: { encoding?: string; markup?: boolean } = {}): Decoded {
-  const text = decodeBuffer(bytes, {
-    userEncoding: encoding ?? (markup ? undefined : "utf-8"),
-    defaultEncoding: "utf-8",
-    maxBytes: Math.max(bytes.length, 1024),
-  });
+export function decode(bytes: Buffer, { encoding, markup }: Hints = {}): Decoded {
+  const text = decodeBuffer(bytes, sniffing(bytes, { encoding, markup }));
   const first = text.indexOf(REPLACEMENT);
   const isSound = isUtf8(bytes);
   return {
@@ -41,9 +52,11 @@ export function decodeFile(
 ): { file: FileData; doubt?: string } {
   const mayBeUtf16 = encoding !== undefined || UTF16_MARK.test(content.toString("hex", 0, 2));
   const markup = MARKUP.test(name) || MARKUP.test(path);
-  const decoded = mayBeUtf16 || !isBinary(content) ? decode(content, { encoding, markup }) : undefined;
+  const isText = !isBinary(content);
+  if (isText && isPlainUtf8(content, { encoding, markup })) return { file: { content, binary: false } };
+  const decoded = mayBeUtf16 || isText ? decode(content, { encoding, markup }) : undefined;
   const utf8 = Buffer.from(decoded?.text ?? "");
-  if (!decoded || (mayBeUtf16 && isBinary(content) && (utf8.includes(0) || decoded.garbledLine || isBinary(utf8)))) {
+  if (!decoded || (mayBeUtf16 && !isText && (utf8.includes(0) || decoded.garbledLine || isBinary(utf8)))) {
     const doubt =
       `${shown(path)}: the input ${name} is binary, or UTF-16 with no byte order mark. ` +
       `If it is text, ${fix("utf-16le")}.`;
