@@ -26,7 +26,8 @@ import { type SourceTexts, sourceFiles, type ToolUse, withPages } from "./tool-r
 interface ExamineJob {
   output: Output;
   candidate: RecordFile;
-  inputs: TextFile[];
+  /** Absent if no check needs them. */
+  inputs?: TextFile[];
   toolUses: ToolUse[];
   author: Author;
 }
@@ -40,7 +41,7 @@ export type Examined = Content & { findings: Findings };
 export async function examine({
   output,
   candidate,
-  inputs,
+  inputs = [],
   toolUses,
   author,
 }: ExamineJob): Promise<Examined | { problems: string[] }> {
@@ -103,7 +104,7 @@ export async function sources({
   candidate,
   rows,
   ...texts
-}: Omit<ExamineJob, "author"> & { rows?: Rows }): Promise<ValueSource[]> {
+}: Omit<Required<ExamineJob>, "author"> & { rows?: Rows }): Promise<ValueSource[]> {
   const { records = [] } = await reread({ output, candidate });
   if (rows) return (await import("./rows/sources.ts")).findRowSources(records, output, rows, texts.inputs);
   const sourced = output.checks.filter((check) => check.kind === "sourced");

@@ -7,30 +7,29 @@ import {
   hasBinaryName,
   isHidden,
   isWorkbook,
-  type MadeCall,
   type Output,
   type PageLayout,
   plainText,
   type Rows,
   readsSources,
-  textOf,
   type ValueSource,
   type Verdict,
 } from "@errand/protocol";
 import type { Sandbox } from "@errand/sandbox";
+import { Admission } from "./admission.ts";
 import { applyChanges, type Changed, changesFaults, forScript, withChanges } from "./changes.ts";
 import { cwdProblem, runCommand, startProblem } from "./checks/command.ts";
 import { loadProblem, runScript } from "./checks/script.ts";
 import type { Author, Examined } from "./examine.ts";
+import { readAll, readPacked, readToolUses, sizeOf, type ToolCalls } from "./inputs.ts";
 import { DEADLINE_MS, DEADLINE_MS_PER_MB, DEADLINE_MS_PER_ROW, FILE_BYTES_MAX, INPUT_BYTES_MAX, MB } from "./limits.ts";
 import { type Fault, Problems } from "./problems.ts";
-import { factsOf, hasHtmlName, type RecordFile, recordFormatOf, type TextFile } from "./records/format.ts";
+import { hasHtmlName, type RecordFile, recordFormatOf, type TextFile } from "./records/format.ts";
 import { writeRecords } from "./records/write.ts";
 import type { TableJob } from "./rows/jobs.ts";
 import { type RowsCase, readRoundsJob, readTableJob } from "./rows/reading.ts";
 import type { Jobs } from "./thread.ts";
-import { Threads } from "./threads.ts";
-import type { ToolUse } from "./tool-results.ts";
+import { type Done, type Job, Threads } from "./threads.ts";
 
 export interface Case {
   /** The checks to run. The caller removes the hidden ones for a free `check`. */
@@ -45,7 +44,7 @@ export interface Case {
   /** The original inputs, read only if a check needs them. */
   inputs: Files;
   /** The calls that the run has made to the user's tools, whose results are sources beside the inputs. */
-  tools?: { calls: MadeCall[]; read(ref: FileRef): Promise<string> };
+  tools?: ToolCalls;
   /** The text of an `equals` or `script` file, or of a `command`. */
   hidden(ref: FileRef): Promise<string>;
   /** The default is "model". */
@@ -68,6 +67,7 @@ export class Judge {
   readonly #sandbox: Pick<Sandbox, "call" | "command">;
   readonly #deadlineMs: number;
   readonly #threads = new Threads();
+  readonly #admission = new Admission();
 
   /** `deadlineMs` is the time allowed for small files; it grows with their size. */
   constructor(sandbox: Pick<Sandbox, "call" | "command">, { deadlineMs = DEADLINE_MS } = {}) {
@@ -80,18 +80,15 @@ export class Judge {
     const { output, author = "model" } = subject;
     const { file = { content: subject.candidate.text }, ...candidate } = subject.candidate;
     if (Buffer.byteLength(file.content) > FILE_BYTES_MAX) return failed([`The output ${TOO_LARGE}`]);
-    if (output.checks.some(readsInputs) && tooLarge(subject.inputs, subject.tools?.calls))
-      return broken(INPUTS_TOO_LARGE);
+    if (output.checks.some(readsInputs) && tooLarge(subject.inputs, subject.tools)) return broken(INPUTS_TOO_LARGE);
     if (output.changes) return this.#judgeChanges(subject, file);
     if (plainText(file.content) === undefined) return this.#judgeBytes(subject, file);
     if (hasBinaryName(output.file))
       return failed([`${candidate.path} is text, which ${output.file} cannot be. Make the file itself, with code.`]);
 
     const needed = output.checks.some((check) => readsInputs(check) && !isHidden(check));
-    const inputs = needed ? await readAll(subject.inputs) : [];
-    const toolUses = await readToolUses(subject.tools);
-    const job = { ...recordsIn(subject), inputs, toolUses, author };
-    const examined = await this.#threads.run("examine", job, this.#deadline([job.candidate, ...inputs], toolUses));
+    const job = { ...recordsIn(subject), author };
+    const examined = await this.#runOver("examine", job, needed ? subject.inputs : undefined, subject.tools);
     if ("error" in examined) return broken(examined.error);
     if ("problems" in examined.value) return failed(examined.value.problems);
 
@@ -100,37 +97,20 @@ export class Judge {
     const saved =
       isRun && (isWorkbook(output.file) || candidate.sheets) ? { content: await fileOf(records, output) } : file;
     const objection =
-      (await this.#runHidden(subject, value, needed ? inputs : undefined)) ??
-      (await this.#runCommands(subject, new Map([[output.file, saved]])));
+      (await this.#runHidden(subject, value)) ?? (await this.#runCommands(subject, new Map([[output.file, saved]])));
     return objection ?? passed(examined.value);
   }
 
   /** The judgement of an output that has passed before. No check runs again, so later and stricter rules cannot refuse it. */
   async reread(subject: Pick<Case, "output" | "candidate"> & Partial<Case>): Promise<Judgement> {
-    const { inputs: files, tools } = subject;
-    const { output, candidate } = recordsIn(subject);
-    const inputs = files && groundedFields(output.checks).length > 0 ? await readAll(files) : undefined;
-    const toolUses = await readToolUses(tools);
-    const content = await this.#threads.run(
-      "reread",
-      { output, candidate, inputs, toolUses },
-      this.#deadline([candidate, ...(inputs ?? [])], toolUses),
-    );
+    const inputs = groundedFields(subject.output.checks).length > 0 ? subject.inputs : undefined;
+    const content = await this.#runOver("reread", recordsIn(subject), inputs, subject.tools);
     return "error" in content ? broken(content.error) : passed(content.value);
   }
 
   /** Where each grounded or sourced value of an output that has passed stands in the inputs. */
-  async sources(
-    { output, candidate, inputs: files, tools }: Omit<Case, "hidden">,
-    rows?: Rows,
-  ): Promise<ValueSource[]> {
-    const inputs = await readAll(files);
-    const toolUses = await readToolUses(tools);
-    const found = await this.#threads.run(
-      "sources",
-      { output, candidate, inputs, toolUses, rows },
-      this.#deadline([candidate, ...inputs], toolUses),
-    );
+  async sources({ output, candidate, inputs, tools }: Omit<Case, "hidden">, rows?: Rows): Promise<ValueSource[]> {
+    const found = await this.#runOver("sources", { output, candidate, rows }, inputs, tools);
     if ("error" in found) throw new Error(found.error);
     return found.value;
   }
@@ -141,7 +121,7 @@ export class Judge {
     subject: RowsCase,
   ): Promise<Awaited<ReturnType<Jobs[Name]>>> {
     const job = await readRoundsJob(subject);
-    const done = await this.#threads.run(name, job, this.#rowsDeadline(job));
+    const done = await this.#runRows(name, job);
     if ("error" in done) throw new Error(done.error);
     return done.value;
   }
@@ -150,7 +130,7 @@ export class Judge {
   async judgeRows(subject: Case, plan: Rows): Promise<Judgement> {
     const { output, inputs, candidate } = subject;
     const job = await readTableJob(output, plan, inputs, plan.shared ? [...inputs.refs.keys()] : []);
-    const verified = await this.#threads.run("verify", { ...job, candidate }, this.#rowsDeadline(job));
+    const verified = await this.#runRows("verify", { ...job, candidate });
     if ("error" in verified) return broken(verified.error);
     const { value } = verified;
     return "problems" in value ? failed(value.problems) : this.judge({ ...subject, records: value.records });
@@ -159,16 +139,14 @@ export class Judge {
   /** The layout of the page that some records came from, unless the page is too large to tell. */
   async layoutOf(records: unknown[], files: Files): Promise<PageLayout | undefined> {
     if (tooLarge(files)) return undefined;
-    const inputs = await readAll(files);
-    const found = await this.#threads.run("layout", { records, inputs }, this.#deadline(inputs));
+    const found = await this.#runOver("layout", { records }, files);
     return "error" in found ? undefined : found.value;
   }
 
   /** How a saved script's records show that their page has another layout than the script's own, if they do. */
   async driftFrom(layout: PageLayout, records: unknown[], files: Files): Promise<string | undefined> {
     if (tooLarge(files)) return undefined;
-    const inputs = await readAll(files);
-    const found = await this.#threads.run("drift", { layout, records, inputs }, this.#deadline(inputs));
+    const found = await this.#runOver("drift", { layout, records }, files);
     return "error" in found ? found.error : found.value;
   }
 
@@ -203,8 +181,8 @@ export class Judge {
     if (answers.size === 0 && !output.checks.some(hasSelector))
       return [...(await (await import("./review.ts")).review({ output, answers, pages: [], fetches })), ...faults];
     const pages = !fetches && output.checks.some(hasSelector) ? await possiblePages(inputs) : [];
-    const deadlineMs = this.#deadline([...answers.values(), ...pages]);
-    const reviewed = await this.#threads.run("review", { output, answers, pages, fetches }, deadlineMs);
+    const size = lengthOf([...answers.values(), ...pages]);
+    const reviewed = await this.#run("review", { output, answers, pages, fetches }, size);
     return [...("error" in reviewed ? [{ at: [], message: reviewed.error }] : reviewed.value), ...faults];
   }
 
@@ -251,7 +229,7 @@ export class Judge {
     return undefined;
   }
 
-  async #runHidden(subject: Case, value: unknown, inputs?: TextFile[]): Promise<Judgement | undefined> {
+  async #runHidden(subject: Case, value: unknown): Promise<Judgement | undefined> {
     const { output } = subject;
     const { file: { content } = { content: subject.candidate.text }, ...candidate } = subject.candidate;
     const problems = new Problems();
@@ -263,26 +241,42 @@ export class Judge {
         continue;
       }
       const file = { path: check.path, text: await subject.hidden(check.file) };
-      if (check.kind === "script") inputs ??= await readAll(subject.inputs);
       const outcome =
         check.kind === "script"
-          ? await runScript(this.#sandbox, file, value, inputs ?? [])
-          : await this.#threads.run("compare", { output, candidate, answers: file }, this.#deadline([candidate, file]));
+          ? await this.#admission.run(sizeOf(subject.inputs) + candidate.text.length, async () =>
+              runScript(this.#sandbox, file, value, await readAll(subject.inputs)),
+            )
+          : await this.#run("compare", { output, candidate, answers: file }, lengthOf([candidate, file]));
       if ("error" in outcome) return { ...broken(outcome.error), ...(check.kind === "script" && { byOutput: true }) };
       for (const line of outcome.value) problems.add(line.replace(/\d+/g, "0"), () => line);
     }
     return problems.empty ? undefined : failed(problems.lines());
   }
 
-  #rowsDeadline({ plan, table, files }: TableJob): number {
-    return this.#deadline([{ path: plan.from, text: table }, ...files.values()]) + plan.total * DEADLINE_MS_PER_ROW;
+  /** Runs a job on the inputs and the tools' results, which are read only once the job has been admitted. */
+  #runOver<Name extends "examine" | "reread" | "sources" | "layout" | "drift">(
+    name: Name,
+    job: Omit<Job<Name>, "inputs" | "toolUses"> & { candidate?: RecordFile },
+    files: Files | undefined,
+    tools?: ToolCalls,
+  ): Done<Name> {
+    const size = lengthOf(job.candidate ? [job.candidate] : []) + sizeOf(files, tools);
+    return this.#admission.run(size, async () => {
+      const texts = { inputs: files && (await readPacked(files)), toolUses: await readToolUses(tools) };
+      return this.#threads.run(name, { ...job, ...texts } as Job<Name>, size, this.#deadline(size));
+    });
   }
 
-  #deadline(files: RecordFile[], toolUses: ToolUse[] = []): number {
-    const size = [
-      ...files.map(({ text, sheets }) => (sheets ? JSON.stringify(sheets) : text)),
-      ...toolUses.map(({ result = "" }) => result),
-    ].reduce((sum, text) => sum + text.length, 0);
+  #runRows<Name extends keyof Jobs>(name: Name, job: Job<Name> & TableJob): Done<Name> {
+    const size = job.table.length + lengthOf([...job.files.values()]);
+    return this.#run(name, job, size, job.plan.total * DEADLINE_MS_PER_ROW);
+  }
+
+  #run<Name extends keyof Jobs>(name: Name, job: Job<Name>, size: number, extraMs = 0): Done<Name> {
+    return this.#admission.run(size, () => this.#threads.run(name, job, size, this.#deadline(size) + extraMs));
+  }
+
+  #deadline(size: number): number {
     return this.#deadlineMs + Math.round((size / MB) * DEADLINE_MS_PER_MB);
   }
 }
@@ -316,24 +310,9 @@ const needsText = ({ file, schema, checks }: Output): boolean =>
 const pathsOf = ({ file }: Output, inputs: Files): string[] => [...inputs.sizes.keys(), file];
 const hasSelector = (check: Check): boolean => "selector" in check && check.selector !== undefined;
 const readsInputs = (check: Check): boolean => readsSources(check) || check.kind === "script" || hasSelector(check);
-const tooLarge = (inputs: Files, calls: MadeCall[] = []): boolean =>
-  [...inputs.refs.values().map(textOf), ...calls.map(({ result }) => result)].reduce(
-    (sum, ref) => sum + (ref?.size ?? 0),
-    0,
-  ) > INPUT_BYTES_MAX;
-
-async function readAll(inputs: Files): Promise<TextFile[]> {
-  const files: TextFile[] = [];
-  for (const [path, ref] of inputs.refs) files.push({ path, text: await inputs.read(path), ...factsOf(ref) });
-  return files;
-}
-
-async function readToolUses(tools: Case["tools"]): Promise<ToolUse[]> {
-  const uses: ToolUse[] = [];
-  for (const call of tools?.calls ?? [])
-    uses.push({ ...call, ...factsOf(call.result), result: call.result && (await tools?.read(call.result)) });
-  return uses;
-}
+const tooLarge = (inputs: Files, tools?: ToolCalls): boolean => sizeOf(inputs, tools) > INPUT_BYTES_MAX;
+const lengthOf = (files: RecordFile[]): number =>
+  files.reduce((sum, { text, sheets }) => sum + (sheets ? JSON.stringify(sheets) : text).length, 0);
 
 /** Enough to tell whether any input is HTML. A name that says so saves reading them. */
 async function possiblePages(inputs: Files): Promise<TextFile[]> {

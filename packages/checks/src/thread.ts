@@ -2,6 +2,7 @@ import type { PageLayout } from "@errand/protocol";
 import { serveCalls } from "@errand/threads";
 import { compare } from "./checks/equals.ts";
 import { examine, reread, sources } from "./examine.ts";
+import { type PackedFile, unpack } from "./inputs.ts";
 import type { RecordFile } from "./records/format.ts";
 import { review } from "./review.ts";
 import type { RoundsJob, TableJob } from "./rows/jobs.ts";
@@ -27,4 +28,6 @@ export type Jobs = typeof jobs;
 // The library behind `format: hostname` logs each name that it refuses, and stdout may be reserved for JSON.
 console.log = () => {};
 
-serveCalls(({ name, job }: { name: keyof Jobs; job: never }) => jobs[name](job));
+serveCalls(({ name, job }: { name: keyof Jobs; job: { inputs?: PackedFile[] } }) =>
+  jobs[name]({ ...job, inputs: job.inputs?.map(unpack) } as never),
+);

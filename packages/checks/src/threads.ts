@@ -1,11 +1,15 @@
 import { messageOf } from "@errand/protocol";
 import { Thread } from "@errand/threads";
 import pLimit from "p-limit";
-import { THREAD_HEAP_MB, THREAD_IDLE_MS, THREADS_MAX } from "./limits.ts";
+import { LARGE_JOB_BYTES, THREAD_HEAP_MB, THREAD_IDLE_MS, THREAD_YOUNG_MB, THREADS_MAX } from "./limits.ts";
 import type { CheckOutcome } from "./outcome.ts";
 import type { Jobs } from "./thread.ts";
 
 const CLOSED = { error: "The checks were shut down before they finished." };
+
+export type Job<Name extends keyof Jobs> = Parameters<Jobs[Name]>[0];
+type Result<Name extends keyof Jobs> = Awaited<ReturnType<Jobs[Name]>>;
+export type Done<Name extends keyof Jobs> = Promise<CheckOutcome<Result<Name>>>;
 
 /** Warm worker threads, each with one job at a time, so that a slow job can be ended alone. */
 export class Threads {
@@ -14,16 +18,11 @@ export class Threads {
   #idle: Thread[] = [];
   #closed = false;
 
-  run<Name extends keyof Jobs>(
-    name: Name,
-    job: Parameters<Jobs[Name]>[0],
-    deadlineMs: number,
-  ): Promise<CheckOutcome<Awaited<ReturnType<Jobs[Name]>>>> {
-    return this.#inTurn(() => this.#call<Awaited<ReturnType<Jobs[Name]>>>({ name, job }, deadlineMs)).catch(
-      (error) => ({
-        error: `The checks could not run: ${messageOf(error)}`,
-      }),
-    );
+  /** @param size the bytes of text that the job works on */
+  run<Name extends keyof Jobs>(name: Name, job: Job<Name>, size: number, deadlineMs: number): Done<Name> {
+    return this.#inTurn(() => this.#call<Result<Name>>({ name, job }, size, deadlineMs)).catch((error) => ({
+      error: `The checks could not run: ${messageOf(error)}`,
+    }));
   }
 
   async close(): Promise<void> {
@@ -31,13 +30,16 @@ export class Threads {
     await Promise.all([...this.#busy, ...this.#idle].map((thread) => thread.end()));
   }
 
-  async #call<Value>(input: unknown, deadlineMs: number): Promise<CheckOutcome<Value>> {
+  async #call<Value>(input: unknown, size: number, deadlineMs: number): Promise<CheckOutcome<Value>> {
     if (this.#closed) return CLOSED;
     this.#idle = this.#idle.filter(({ alive }) => alive);
     const idleMs = this.#busy.size > 0 ? THREAD_IDLE_MS : undefined;
-    const thread = this.#idle.pop() ?? new Thread("judge.mjs", { heapMb: THREAD_HEAP_MB, idleMs });
+    const thread =
+      this.#idle.pop() ?? new Thread("judge.mjs", { heapMb: THREAD_HEAP_MB, youngMb: THREAD_YOUNG_MB, idleMs });
     this.#busy.add(thread);
-    const result = await thread.call<Value>(input, deadlineMs).finally(() => {
+    // An idle thread collects no garbage, so a large job's memory would stay.
+    const call = size < LARGE_JOB_BYTES ? "call" : "callLast";
+    const result = await thread[call]<Value>(input, deadlineMs).finally(() => {
       this.#busy.delete(thread);
       this.#idle.push(thread);
     });

@@ -1,9 +1,11 @@
 import { once } from "node:events";
-import { MessageChannel, type MessagePort, parentPort, Worker } from "node:worker_threads";
+import { MessageChannel, type MessagePort, parentPort, receiveMessageOnPort, Worker } from "node:worker_threads";
 import { builtFile, messageOf } from "@errand/protocol";
 
 export interface ThreadOptions {
   heapMb: number;
+  /** The room for new objects, in addition to the heap. By default V8 takes up to 192 MB. */
+  youngMb?: number;
   /** The thread ends after this long without a call. By default it stays. */
   idleMs?: number;
   /** The program's `workerData`. */
@@ -17,7 +19,7 @@ export type ThreadResult<Value> = Answer<Value> | Ending;
 
 /** A thread's program may call back to its caller while it works on a call. */
 type Callback = (input: never) => Promise<unknown>;
-type Request = { input: never; port: MessagePort };
+type Request = { input: never; port: MessagePort; isLast?: boolean };
 
 /** A worker thread that runs one of errand's bundles. Code that hangs there can be ended, unlike on the main thread. */
 export class Thread {
@@ -29,12 +31,12 @@ export class Thread {
   #idle: NodeJS.Timeout | undefined;
 
   /** @param bundle its program must call `serveCalls` */
-  constructor(bundle: string, { heapMb, idleMs, data }: ThreadOptions) {
+  constructor(bundle: string, { heapMb, youngMb, idleMs, data }: ThreadOptions) {
     this.#idleMs = idleMs;
     this.#worker = new Worker(builtFile(bundle), {
       execArgv: [],
       workerData: data,
-      resourceLimits: { maxOldGenerationSizeMb: heapMb },
+      resourceLimits: { maxOldGenerationSizeMb: heapMb, maxYoungGenerationSizeMb: youngMb },
     });
     this.#worker.on("error", (error) => this.end({ crashed: messageOf(error) })).on("exit", () => this.end());
     this.#worker.once("message", () => {
@@ -45,27 +47,43 @@ export class Thread {
   }
 
   /** The deadline counts neither the loading of the thread's program nor any wait for `callback`, which must not reject. */
-  async call<Value>(input: unknown, deadlineMs: number, callback?: Callback): Promise<ThreadResult<Value>> {
+  call<Value>(input: unknown, deadlineMs: number, callback?: Callback): Promise<ThreadResult<Value>> {
+    return this.#call(input, deadlineMs, false, callback);
+  }
+
+  /** The thread ends with this call, and the answer is read only then, so a large answer finds the thread's memory free. */
+  callLast<Value>(input: unknown, deadlineMs: number): Promise<ThreadResult<Value>> {
+    return this.#call(input, deadlineMs, true);
+  }
+
+  async #call<Value>(
+    input: unknown,
+    deadlineMs: number,
+    isLast: boolean,
+    callback?: Callback,
+  ): Promise<ThreadResult<Value>> {
     if (!this.alive) return { ended: "exit" };
     const { promise, resolve } = Promise.withResolvers<ThreadResult<Value>>();
     const { port1: port, port2: theirs } = new MessageChannel();
     let deadline: NodeJS.Timeout | undefined;
     let callbacks = 0;
-    port.on("message", async (message: Answer<Value> | Request) => {
+    const receive = async (message: Answer<Value> | Request): Promise<void> => {
       if (!("port" in message)) return resolve(message);
       callbacks++;
       const value = await callback?.(message.input);
       callbacks--;
       if (this.#calls.has(resolve)) deadline?.refresh();
       message.port.postMessage(value);
-    });
+    };
+    if (!isLast) port.on("message", receive);
     clearTimeout(this.#idle);
     this.#calls.add(resolve);
     try {
       await Promise.race([this.#ready.promise, promise]);
-      this.#worker.postMessage({ input, port: theirs }, [theirs]);
+      this.#worker.postMessage({ input, port: theirs, isLast }, [theirs]);
       deadline = setTimeout(() => callbacks === 0 && this.end({ ended: "timeout" }), deadlineMs);
-      return await promise;
+      const result = await promise;
+      return (isLast && receiveMessageOnPort(port)?.message) || result;
     } finally {
       clearTimeout(deadline);
       port.close();
@@ -83,7 +101,7 @@ export class Thread {
 
 /** Makes this thread answer its `Thread`'s calls. */
 export function serveCalls(handle: (input: never, callBack: (input: unknown) => Promise<unknown>) => unknown): void {
-  parentPort?.on("message", async ({ input, port }: Request) => {
+  parentPort?.on("message", async ({ input, port, isLast }: Request) => {
     async function callBack(input: unknown): Promise<unknown> {
       const { port1: mine, port2: theirs } = new MessageChannel();
       port.postMessage({ input, port: theirs }, [theirs]);
@@ -96,6 +114,7 @@ export function serveCalls(handle: (input: never, callBack: (input: unknown) => 
     } catch (error) {
       port.postMessage({ threw: messageOf(error) });
     }
+    if (isLast) process.exit();
   });
   parentPort?.postMessage("ready");
 }

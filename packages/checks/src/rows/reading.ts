@@ -9,7 +9,8 @@ import {
   rowGroundedFields,
 } from "@errand/protocol";
 import pMap from "p-map";
-import { factsOf, type TextFile } from "../records/format.ts";
+import { readInput } from "../inputs.ts";
+import type { TextFile } from "../records/format.ts";
 import type { RoundsJob, TableJob } from "./jobs.ts";
 
 const READS_AT_ONCE = 32;
@@ -19,10 +20,7 @@ export type RowsCase = RowsExamination & { output: Output; inputs: Files };
 /** @param paths the rows' files whose answers are to be checked */
 export async function readTableJob(output: Output, plan: Rows, inputs: Files, paths: string[]): Promise<TableJob> {
   const needed = rowGroundedFields(output.checks).length > 0 ? paths : [];
-  const read = async (path: string): Promise<[string, TextFile]> => [
-    path,
-    { path, text: await inputs.read(path), ...factsOf(inputs.refs.get(path)) },
-  ];
+  const read = async (path: string): Promise<[string, TextFile]> => [path, await readInput(inputs, path)];
   const files = new Map(await pMap(needed, read, { concurrency: READS_AT_ONCE }));
   return { output, plan, files, table: await inputs.blobs.get(plan.table) };
 }

@@ -1,0 +1,40 @@
+import { setFlagsFromString } from "node:v8";
+import { LARGE_JOB_BYTES, LARGE_JOBS_BYTES_MAX } from "./limits.ts";
+
+/** By default V8 lets a heap grow to four times its live objects before it collects them. 0 restores that default. */
+const limitGarbage = (percent: number): void => setFlagsFromString(`--heap-growing-percent=${percent}`);
+const GARBAGE_PERCENT = 15;
+
+/**
+ * Bounds the memory of the jobs that run at once, by the size of their texts. Large jobs start in the order in which they
+ * came, and small jobs never wait.
+ */
+export class Admission {
+  readonly #waiting: { size: number; start: () => void }[] = [];
+  #admitted = 0;
+
+  async run<Value>(size: number, work: () => Promise<Value>): Promise<Value> {
+    if (size < LARGE_JOB_BYTES) return work();
+    await new Promise<void>((start) => {
+      this.#waiting.push({ size, start });
+      this.#admit();
+    });
+    limitGarbage(GARBAGE_PERCENT);
+    try {
+      return await work();
+    } finally {
+      this.#admitted -= size;
+      if (this.#admitted === 0) limitGarbage(0);
+      this.#admit();
+    }
+  }
+
+  #admit(): void {
+    for (let [next] = this.#waiting; next; [next] = this.#waiting) {
+      if (this.#admitted > 0 && this.#admitted + next.size > LARGE_JOBS_BYTES_MAX) return;
+      this.#waiting.shift();
+      this.#admitted += next.size;
+      next.start();
+    }
+  }
+}
