@@ -3,7 +3,7 @@ import { median } from "../measure.js";
 import { largestDuring } from "../memory.js";
 import { marker, now, playName } from "../model/play.js";
 import { duration, grown, megabytes } from "../report.js";
-import { SIZES } from "./sizes.js";
+import { PAGES, SIZES } from "./sizes.js";
 
 const FACTOR = 10;
 
@@ -11,13 +11,13 @@ const FACTOR = 10;
  * One whole `errand run`, on a new stack. The upload and the checks are outside the model's view, so this alone is
  * timed around the command.
  * @param {import("../model/model.js").Model} model
- * @param {(typeof SIZES)[number]["make"]} make
+ * @param {(typeof SIZES)[number]} sized
  * @param {number} size
- * @returns {Promise<{ ms: number, bytes: number }>}
+ * @returns {Promise<{ ms: number, bytes: number, checkBytes?: number }>} `checkBytes` is the peak of `errand check`
  */
-async function runWhole(model, make, size) {
+async function runWhole(model, { title, make }, size) {
   const name = playName();
-  const { files, task, script, records } = make(size, name);
+  const { files, task, script, records, answer } = make(size, name);
   const stack = await Stack.start(model.url);
   try {
     for (const [path, text] of files) stack.write(path, text);
@@ -34,8 +34,11 @@ async function runWhole(model, make, size) {
     );
     if (result.output?.records !== records) throw new Error(`${result.output?.records} records came of ${records}.`);
     const largest = services.find((one) => one.pid === pid)?.service ?? "the command or a sandbox";
-    console.error(`  ${make.name} ${size}: ${duration(ms)}, ${megabytes(bytes)} in ${largest}`);
-    return { ms, bytes };
+    console.error(`  ${title}, ${size}: ${duration(ms)}, ${megabytes(bytes)} in ${largest}`);
+    if (answer === undefined) return { ms, bytes };
+    stack.write("answer.json", answer);
+    const check = () => stack.command("check", "task.yaml", "answer.json");
+    return { ms, bytes, checkBytes: (await largestDuring([process.pid], [process.pid, model.pid], check)).bytes };
   } finally {
     await stack.close();
   }
@@ -44,17 +47,28 @@ async function runWhole(model, make, size) {
 /** @type {(setting: import("../measure.js").Setting) => Promise<import("../report.js").Row[]>} */
 export async function growth({ model, repeat }) {
   const rows = [];
-  for (const { title, size, make } of SIZES) {
+  for (const sized of SIZES) {
+    const { title, size } = sized;
     const [tenths, wholes] = [[], []];
     for (let round = 0; round < repeat; round++) {
-      tenths.push(await runWhole(model, make, size / FACTOR));
-      wholes.push(await runWhole(model, make, size));
+      tenths.push(await runWhole(model, sized, size / FACTOR));
+      wholes.push(await runWhole(model, sized, size));
     }
     const medians = (key) => [tenths, wholes].map((runs) => median(runs.map((run) => run[key])));
     rows.push(
       grown(`${title}: time`, ...medians("ms"), duration, FACTOR),
       grown(`${title}: peak memory of the largest process`, ...medians("bytes"), megabytes, FACTOR),
     );
+  }
+  for (const sized of PAGES) {
+    const { title, size, most } = sized;
+    const runs = [];
+    for (let round = 0; round < repeat; round++) runs.push(await runWhole(model, sized, size));
+    for (const [key, words] of Object.entries({ bytes: "a run's largest process", checkBytes: "`errand check`" })) {
+      const peak = median(runs.map((run) => run[key]));
+      const [figure, target] = [`${title}: peak memory of ${words}`, `at most ${megabytes(most)}`];
+      rows.push({ figure, cells: { errand: megabytes(peak) }, target, isMet: peak <= most });
+    }
   }
   return rows;
 }

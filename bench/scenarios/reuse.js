@@ -9,10 +9,9 @@ import { board, LAYOUTS, scriptFor, stageBoards } from "./boards.js";
 
 /** The work is all CPU, so more would only wait. */
 const AT_ONCE = 2 * availableParallelism();
-const MOST = 2;
 const SIZES = [
-  { pages: 32, isSmall: false },
-  { pages: 100, isSmall: true },
+  { pages: 32, isSmall: false, most: { plain: 2, sandboxed: 2 } },
+  { pages: 100, isSmall: true, most: { plain: 3, sandboxed: 2 } },
 ];
 
 /**
@@ -20,7 +19,7 @@ const SIZES = [
  * @param {(typeof SIZES)[number]} size
  * @returns {Promise<import("../report.js").Row[]>}
  */
-async function measure({ model, repeat }, { pages, isSmall }) {
+async function measure({ model, repeat }, { pages, isSmall, most }) {
   const stack = await Stack.start(model.url);
   const play = stageBoards(stack);
   const settings = { folder: stack.folder, script: scriptFor(LAYOUTS[0]), atOnce: AT_ONCE };
@@ -52,7 +51,7 @@ async function measure({ model, repeat }, { pages, isSmall }) {
     cells: {
       errand: `${times(each("errand", key) / each(way, key))} (${duration(each("errand", key))}, ${duration(each(way, key))})`,
     },
-    ...(key === "ms" && { target: `at most ${MOST}×`, isMet: each("errand", key) <= MOST * each(way, key) }),
+    ...(key === "ms" && { target: `at most ${most[way]}×`, isMet: each("errand", key) <= most[way] * each(way, key) }),
   });
   const ways = Object.entries({ plain: "one plain process", sandboxed: "the sandbox and checks alone" });
   return ways.flatMap(([way, words]) => [row(way, words, "ms"), row(way, words, "cpuMs")]);

@@ -1,6 +1,7 @@
-// Three tasks that are large in different ways, each at any size.
+// Tasks that are large in different ways, each at any size.
 import { calling, marker } from "../model/play.js";
 import { TEXT } from "../work.js";
+import { longPage, longTable } from "./pages.js";
 
 /**
  * @typedef {object} Sized
@@ -8,6 +9,7 @@ import { TEXT } from "../work.js";
  * @property {object} task all but its goal
  * @property {Omit<import("../model/play.js").Play, "name">} script
  * @property {number} records in the accepted output
+ * @property {string} [answer] that output, if `errand check` is to be measured too
  */
 
 const LINE_BYTES = 100;
@@ -76,3 +78,33 @@ export const SIZES = [
   { title: "10,000 to 100,000 records", size: 100_000, make: manyRecords },
   { title: "1,000 to 10,000 files", size: 10_000, make: manyFiles },
 ];
+
+/** @type {Record<string, (page: import("./pages.js").LargePage) => object>} */
+const PAGE_CHECKS = {
+  count: ({ selector }) => ({ selector }),
+  grounded: ({ fields }) => fields,
+  sourced: ({ fields }) => fields,
+};
+
+/** @type {(page: import("./pages.js").LargePage, check: string) => Sized} */
+function onePage(page, check) {
+  const { html, extract, records } = page;
+  const code = `const page = fs.readFileSync("page.html", "utf8"); ${writing(extract)}`;
+  const task = { inputs: ["page.html"], output: { file: "out.json", checks: [{ [check]: PAGE_CHECKS[check](page) }] } };
+  const script = { parent: [calling("run_code", { code }), calling("submit", {})] };
+  const answer = JSON.stringify(new Function("page", `return ${extract}`)(html));
+  return { files: [["page.html", html]], task, script, records, answer };
+}
+
+/** @type {{ title: string, size: number, most: number, make: (size: number) => Sized }[]} `most` is the target, in bytes */
+export const PAGES = [
+  { name: "page", write: longPage, most: 700e6 },
+  { name: "table", write: longTable, most: 1e9 },
+].flatMap(({ name, write, most }) =>
+  Object.keys(PAGE_CHECKS).map((check) => ({
+    title: `An HTML ${name} of 50 MB under \`${check}\``,
+    size: 50e6,
+    most,
+    make: (size) => onePage(write(size), check),
+  })),
+);
