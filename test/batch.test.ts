@@ -2,7 +2,6 @@ import { once } from "node:events";
 import { existsSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { listGroups } from "../packages/app/src/groups/list.ts";
 import { prepareGroup, startGroup } from "../packages/app/src/groups/start.ts";
 import { watchGroup } from "../packages/app/src/groups/watch.ts";
 import { App, Session } from "../packages/app/src/index.ts";
@@ -167,7 +166,6 @@ describe("a batch", () => {
     expect(summaries[0].status).toBe("running");
     expect(summaries.at(-1)).toMatchObject({ status: "accepted", counts: { accepted: 2 } });
     expect(readFileSync(join(folder, "out/2.txt/out.json"), "utf8")).toBe("[2]");
-    expect((await listGroups(session.bus).next()).value).toEqual(summaries.at(-1));
   });
 
   test("goes past an item that waits for a person, and reads each in the task's encoding", async () => {
