@@ -170,7 +170,7 @@ describe("a batch", () => {
 
   test("goes past an item that waits for a person, and reads each in the task's encoding", async () => {
     const files = { ...pages(1), "pages/2.txt": Buffer.from("<café>", "latin1") };
-    const { run, seen } = await copying(files, {
+    const { errand, run, seen } = await copying(files, {
       task: { inputs: { "n.txt": { path: "pages/1.txt", encoding: "windows-1252" } } },
       before: (text) => (text === "1" ? undefined : { calls: [call("ask", { question: "Which?" })] }),
     });
@@ -178,6 +178,8 @@ describe("a batch", () => {
     expect([done.code, byItem(done)]).toEqual([3, { "pages/1.txt": "accepted", "pages/2.txt": "waiting" }]);
     expect(seen).toContain("café");
     expect(done.stderr).toContain("errand inbox");
+    const { batch, inbox } = (await errand("show", byItem(done, "id")["pages/2.txt"], "--json")).json;
+    expect((await errand("deny", inbox[0].id)).stdout).toContain(`finish its batch: errand resume ${batch}`);
   });
 
   test("takes folders as items, and gives each its own patch", async () => {

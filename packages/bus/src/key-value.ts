@@ -58,13 +58,6 @@ export class KeyValueStore<T> {
     return this.readAll(start, await listSubjects(this.bus, this.stream, start));
   }
 
-  /** The values whose keys end in this part, in no order. */
-  async listEndingIn(part: string): Promise<T[]> {
-    const { subject } = this.stream;
-    const rests = (await listSubjects(this.bus, this.stream, subject)).filter((rest) => rest.endsWith(digest(part)));
-    return this.readAll(subject, rests);
-  }
-
   async size(prefix: string[]): Promise<number> {
     return (await listSubjects(this.bus, this.stream, this.subjectOf(prefix))).length;
   }

@@ -77,11 +77,6 @@ export class Group {
     return new Group(bus, record, (await pMap(record.pages, fetch, { concurrency: PAGES_AT_ONCE })).flat());
   }
 
-  /** Every group's record, newest first. */
-  static async records(bus: Bus): Promise<Batch[]> {
-    return (await records(bus).listEndingIn("record")).sort((a, b) => b.startedAt - a.startedAt);
-  }
-
   get id(): string {
     return this.record.id;
   }

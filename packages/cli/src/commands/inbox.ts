@@ -38,8 +38,10 @@ export async function decide(
     stopped: "is stopped, until",
     rejected: "has no repairs left. To see how to give it more:",
   };
-  const next = halted[summary.status] ?? "goes on. To follow it:";
+  // A group's driver has left, and only a new driver saves the run's output and starts the stages that need it.
+  const goesOn = summary.batch ? "goes on. To follow it, and finish its batch:" : "goes on. To follow it:";
+  const [next, subject] = halted[summary.status] ? [halted[summary.status], run.id] : [goesOn, summary.batch ?? run.id];
   if (flags.json) printJson(summary);
-  else print(`${word}. Run ${run.id} ${next} errand resume ${run.id}`);
+  else print(`${word}. Run ${run.id} ${next} errand resume ${subject}`);
   return 0;
 }
