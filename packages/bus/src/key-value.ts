@@ -55,16 +55,13 @@ export class KeyValueStore<T> {
   /** The values whose keys start with `prefix`, in no order. */
   async list(prefix: string[] = []): Promise<T[]> {
     const start = this.subjectOf(prefix);
-    return this.readAll(start, await listSubjects(this.bus, this.stream, start));
+    const rests = await listSubjects(this.bus, this.stream, start);
+    const kept = await pMap(rests, (rest) => this.read(`${start}.${rest}`), { concurrency: READS_AT_ONCE });
+    return kept.flatMap(({ value }) => (value === undefined ? [] : [value]));
   }
 
   async size(prefix: string[]): Promise<number> {
     return (await listSubjects(this.bus, this.stream, this.subjectOf(prefix))).length;
-  }
-
-  private async readAll(start: string, rests: string[]): Promise<T[]> {
-    const kept = await pMap(rests, (rest) => this.read(`${start}.${rest}`), { concurrency: READS_AT_ONCE });
-    return kept.flatMap(({ value }) => (value === undefined ? [] : [value]));
   }
 
   private async read(subject: string): Promise<Versioned<T>> {
