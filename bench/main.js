@@ -9,6 +9,7 @@ import { cells } from "./scenarios/cells.js";
 import { commands } from "./scenarios/commands.js";
 import { opening } from "./scenarios/console.js";
 import { crash } from "./scenarios/crash.js";
+import { crowd } from "./scenarios/crowd.js";
 import { growth } from "./scenarios/growth.js";
 import { guard } from "./scenarios/guard.js";
 import { layouts } from "./scenarios/layouts.js";
@@ -28,6 +29,7 @@ const SCENARIOS = {
   commands: { measure: commands, repeat: 21, isErrandsAlone: true },
   sync: { measure: sync, repeat: 5, isErrandsAlone: true },
   scale: { measure: scale, repeat: 3, isErrandsAlone: true },
+  crowd: { measure: crowd, isErrandsAlone: true },
   guard: { measure: guard, isErrandsAlone: true },
   growth: { measure: growth, repeat: 1, isErrandsAlone: true },
   reuse: { measure: reuse, repeat: 3, isErrandsAlone: true },

@@ -40,4 +40,13 @@ export class Model {
   allHung(play) {
     return this.#server.call("allHung", play.name);
   }
+
+  /**
+   * Answers the requests that hang, spread evenly over the play's delay.
+   * @param {import("./play.js").Play} play
+   * @returns {Promise<void>}
+   */
+  release(play) {
+    return this.#server.call("release", play.name);
+  }
 }

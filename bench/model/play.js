@@ -2,7 +2,7 @@
  * What the model does at one step.
  * @typedef {object} Turn
  * @property {string} [expect] the request must hold this text, so that no contender is fast by failing
- * @property {boolean} [hang] an agent's first try of this step is never answered
+ * @property {boolean} [hang] an agent's first try of this step is answered only on `release`
  * @property {{ name: string, args: object }[]} [calls]
  * @property {string} [text]
  */

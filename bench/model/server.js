@@ -12,7 +12,7 @@ const KEEP_ALIVE_MS = 600_000;
 /** A call's id holds its step, so a request that is sent again gets the same reply. */
 const CALL_ID = '"call_step';
 
-/** @type {Map<string, import("./play.js").Play & { requests: import("./play.js").Request[], hung: Set<string> }>} */
+/** @type {Map<string, import("./play.js").Play & { requests: import("./play.js").Request[], hung: Map<string, Function> }>} */
 const plays = new Map();
 const hangs = new EventEmitter();
 
@@ -37,14 +37,14 @@ function respond(body, askedAt, response) {
   }
   const request = { agent, step, askedAt };
   if (isMeasured) play.requests.push(request);
-  if (turn.hang && !play.hung.has(agent)) {
-    if (play.hung.add(agent).size === play.agents) hangs.emit(name);
-    return;
-  }
   const reply = () => {
     stream(turn, `${step}_${agent}`, body.length, response);
     request.answeredAt = now();
   };
+  if (turn.hang && !play.hung.has(agent)) {
+    if (play.hung.set(agent, reply).size === play.agents) hangs.emit(name);
+    return;
+  }
   if (isMeasured && play.delayMs) setTimeout(reply, play.delayMs);
   else reply();
 }
@@ -84,8 +84,12 @@ await once(server.listen({ port: 0, host: "127.0.0.1", backlog: BACKLOG }), "lis
 
 answer({
   url: () => `http://127.0.0.1:${server.address().port}/v1`,
-  stage: (play) => void plays.set(play.name, { ...play, requests: [], hung: new Set() }),
+  stage: (play) => void plays.set(play.name, { ...play, requests: [], hung: new Map() }),
   allHung: (name) => plays.get(name).hung.size === plays.get(name).agents || once(hangs, name),
+  release(name) {
+    const { hung, delayMs } = plays.get(name);
+    for (const [index, reply] of [...hung.values()].entries()) setTimeout(reply, (delayMs * index) / hung.size);
+  },
   finish(name) {
     const { requests } = plays.get(name);
     plays.delete(name);
