@@ -8,17 +8,20 @@ import type { Fairness } from "./cluster/fairness.ts";
 import { PING_EVERY_MS } from "./cluster/liveness.ts";
 import type { Outages } from "./cluster/outages.ts";
 import type { Peers } from "./cluster/peers.ts";
-import { isOverdue, keepTime } from "./core/control.ts";
+import { isOverdue, keepTime, timedAgents } from "./core/control.ts";
 import type { RunActors } from "./runs/actors.ts";
 import { checkServices } from "./runs/missing-services.ts";
 import type { ScriptSingleFlight } from "./runs/single-flight.ts";
 import type { Takeovers } from "./runs/takeovers.ts";
 import type { ToolRunner } from "./runs/tool-runner.ts";
+import { view } from "./runs/views.ts";
 
 const ROUND_MS = 200;
 const SERVICE_CHECK_EVERY_MS = 1000;
 const ADOPT_EVERY_MS = 5000;
 const ADOPTIONS_AT_ONCE = 16;
+
+const timedIn = view(timedAgents);
 
 export interface GuardParts {
   actors: RunActors;
@@ -74,7 +77,8 @@ export async function reconcile(context: ServiceContext, parts: GuardParts): Pro
       adoption.hasten();
     }
     if (peers.heartbeats.length > 0) actors.keepOnly(owns);
-    for (const run of actors.running()) if (isOverdue(run, Date.now())) actors.submit(run.id, keepTime).catch(complain);
+    for (const run of actors.running())
+      if (isOverdue(run, Date.now(), timedIn(run))) actors.submit(run.id, keepTime).catch(complain);
     for (const run of actors.all()) toolRunner.advance(run);
     parts.singleFlight.round().catch(complain);
     adoption.doIfDue();

@@ -17,6 +17,7 @@ import { enforceRetention, type RetentionHost } from "./runs/retention.ts";
 import { ScriptSingleFlight } from "./runs/single-flight.ts";
 import { Takeovers } from "./runs/takeovers.ts";
 import { ToolRunner } from "./runs/tool-runner.ts";
+import { forgetViews } from "./runs/views.ts";
 
 export interface GuardOptions extends Operator {
   /** Holds the proxies and certificates for `fetch`. It may change while the guard runs. */
@@ -69,6 +70,7 @@ export const hostGuard =
     stateMetrics(metrics, actors, Object.keys((await operator.loadConfig())?.pools ?? {}));
 
     function onAppended(run: Run, commit: Commit): void {
+      forgetViews(run);
       if (cooldowns.observe(run, commit)) sendHeartbeat(parts);
       takeovers.observe(run, commit);
       outages.observe(run, commit);

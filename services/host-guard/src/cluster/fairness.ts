@@ -1,4 +1,5 @@
 import type { PoolShare, QueuedAgent, Run } from "@errand/protocol";
+import { view } from "../runs/views.ts";
 
 /** As many agents as one pull from a queue takes. */
 const AGENTS_OFFERED_MAX = 16;
@@ -24,7 +25,7 @@ export class Fairness {
   }
 
   survey(runs: Iterable<Run>, others: PoolShare[]): void {
-    const own = [...runs].flatMap(sharesOf);
+    const own = [...runs].flatMap(sharesOf).map((share) => ({ ...share, agents: [...share.agents] }));
     this.served = new Map(own.filter(({ servedAt }) => servedAt > 0).map((one) => [`${one.run} ${one.pool}`, one]));
     const queued = own.filter(({ agents }) => agents.length > 0).sort(byPriority);
     this.offered = [...Map.groupBy(queued, ({ pool }) => pool).values()].flatMap((all) =>
@@ -49,7 +50,7 @@ export class Fairness {
   }
 }
 
-function sharesOf(run: Run): PoolShare[] {
+const sharesOf = view((run): PoolShare[] => {
   const byPool = new Map<string, PoolShare>();
   for (const { id, pool, phase, claimedAt } of run.agents.values()) {
     if (pool === undefined) continue;
@@ -60,4 +61,4 @@ function sharesOf(run: Run): PoolShare[] {
     if (phase === "queued" && share.agents.length < AGENTS_OFFERED_MAX) share.agents.push(id);
   }
   return [...byPool.values()];
-}
+});

@@ -86,6 +86,13 @@ export function* reportMissingServices(run: Run, services: RequiredService[]): D
     yield { type: "run.unstaffed", posts: services };
 }
 
-export function isOverdue(run: Run, now: number): boolean {
-  return !keepTime(run, now).next().done;
+/** The only agents that `keepTime` can end. */
+export const timedAgents = (run: Run): Agent[] => [
+  ...run.agents
+    .values()
+    .filter(({ phase, isStopped, ceiling }) => phase !== "finished" && (isStopped || ceiling.timeMs !== undefined)),
+];
+
+export function isOverdue(run: Run, now: number, timed: Agent[]): boolean {
+  return !keepTime(run, now, timed).next().done;
 }

@@ -1,7 +1,8 @@
 import { type Bus, discover } from "@errand/bus";
-import type { RequiredService, Run } from "@errand/protocol";
+import type { Agent, RequiredService, Run } from "@errand/protocol";
 import { reportMissingServices } from "../core/control.ts";
 import type { RunActors } from "./actors.ts";
+import { view } from "./views.ts";
 
 /** Longer than a service takes to start again. */
 const PATIENCE_MS = 2000;
@@ -29,9 +30,20 @@ export async function checkServices(bus: Bus, actors: RunActors): Promise<void> 
   );
 }
 
+/** The agents that may be waiting for a service. A pool that runs one of the run's agents is not missing. */
+function waitersOf(run: Run): Agent[] {
+  const agents = [...run.agents.values()];
+  if (run.reuse.phase === "trying" || run.rows.isTallying) return agents;
+  const served = new Set(agents.filter(({ lease }) => lease).map(({ pool }) => pool));
+  return agents.filter(
+    ({ phase, pool, candidates }) => candidates.size > 0 || (phase === "queued" && !served.has(pool)),
+  );
+}
+const waitersIn = view(waitersOf);
+
 function awaited(run: Run, now: number): RequiredService[] {
   const services = new Map<string, RequiredService>();
-  for (const { phase, candidates, pool, queuedAt } of run.agents.values()) {
+  for (const { phase, candidates, pool, queuedAt } of waitersIn(run)) {
     if (now - queuedAt < PATIENCE_MS) continue;
     if (candidates.size > 0 || run.reuse.phase === "trying" || run.rows.isTallying)
       services.set("validator", { service: "validator" });
