@@ -36,7 +36,10 @@ function read(processes) {
  * @returns {number} the most that were open at once
  */
 function peakOf(requests) {
-  const changes = requests.flatMap(({ askedAt, answeredAt }) => [[askedAt, 1], [answeredAt, -1]]);
+  const changes = requests.flatMap(({ askedAt, answeredAt }) => [
+    [askedAt, 1],
+    [answeredAt, -1],
+  ]);
   let [open, peak] = [0, 0];
   for (const [, change] of changes.sort(([a], [b]) => a - b)) {
     open += change;
@@ -130,7 +133,10 @@ export async function crowd({ model }) {
       "Peak memory for each agent",
       byService((name) => `${whole((ended.bytes[name] - idle.bytes[name]) / agents / 1000)} KB`),
     ),
-    row("Peak memory", byService((name) => megabytes(ended.bytes[name]))),
+    row(
+      "Peak memory",
+      byService((name) => megabytes(ended.bytes[name])),
+    ),
     row(
       `Liveness traffic each second, with ${WORKERS} worker processes`,
       `${perSecond(traffic.messages)} messages, ${perSecond(traffic.bytes)} bytes`,

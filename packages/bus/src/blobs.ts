@@ -73,11 +73,14 @@ export class Blobs implements BlobReader {
     const key = `${this.stream.subject}.${this.run}.${ref.hash} ${form}`;
     const cached = cache.get(key);
     if (cached !== undefined) return cached as T;
-    const bytes = await this.fetch(ref);
-    if (digest(bytes) !== ref.hash) throw new Refusal(`The file ${ref.hash} of run ${this.run} is missing or damaged.`);
-    const content = convert(bytes);
-    cache.set(key, content);
-    return content;
+    return this.bus.readOnce(key, async () => {
+      const bytes = await this.fetch(ref);
+      if (digest(bytes) !== ref.hash)
+        throw new Refusal(`The file ${ref.hash} of run ${this.run} is missing or damaged.`);
+      const content = convert(bytes);
+      cache.set(key, content);
+      return content;
+    });
   }
 
   private async fetch(ref: FileRef): Promise<Buffer> {

@@ -4,7 +4,7 @@ import { z } from "zod";
 import { decodeMessage, encodeMessage, parse } from "./codec.ts";
 import type { Bus } from "./connection.ts";
 import { Journal } from "./journal.ts";
-import { getMessage, listSubjects, purge } from "./streams.ts";
+import { getMessage, listSubjects, publish, purge } from "./streams.ts";
 
 const { index, summaries, live, asking } = STREAMS;
 const READS_AT_ONCE = 32;
@@ -140,7 +140,7 @@ export class Catalog {
   }
 
   private async publish(subject: string, payload: Uint8Array | string): Promise<void> {
-    await this.bus.persist("update the list of runs", () => this.bus.streams.publish(subject, payload));
+    await this.bus.persist("update the list of runs", () => publish(this.bus, subject, payload));
   }
 }
 

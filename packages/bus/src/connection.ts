@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { isIP } from "node:net";
 import { checkServerIdentity, type PeerCertificate } from "node:tls";
-import { messageOf, type Role, SUBJECTS, UsageError } from "@errand/protocol";
+import { messageOf, type Role, SUBJECTS, singleFlight, UsageError } from "@errand/protocol";
 import { type JetStreamClient, type JetStreamManager, jetstream, jetstreamManager } from "@nats-io/jetstream";
 import {
   type ConnectionOptions,
@@ -11,6 +11,7 @@ import {
   type NatsConnection,
   nkeyAuthenticator,
 } from "@nats-io/transport-node";
+import pLimit, { type LimitFunction } from "p-limit";
 import { retry } from "./retry.ts";
 
 export interface Address {
@@ -31,6 +32,8 @@ const SLOW_MS = 3000;
 const RETRY_MIN_MS = 20;
 const RETRY_MAX_MS = 250;
 const CLIENT_PATIENCE_MS = 45_000;
+/** Of the largest messages, this many stay under the 64 MB that NATS buffers for a client before it drops the client. */
+const WINDOW = 64;
 
 export class Bus {
   readonly nats: NatsConnection;
@@ -43,6 +46,8 @@ export class Bus {
   /** Says why the bus fails, if the caller knows better than the error does. */
   diagnose: () => string | undefined = () => undefined;
   private delayToldAt = 0;
+  private readonly windows = new Map<string, LimitFunction>();
+  private readonly reads = singleFlight<unknown>();
   /** How long `persist` retries. A service waits out any outage, but a person at a command should get an error. */
   private readonly patienceMs: number;
 
@@ -103,6 +108,21 @@ export class Bus {
       return true;
     };
     return retry(act, { when, pauseMs: (tries) => Math.min(RETRY_MIN_MS * 2 ** tries, RETRY_MAX_MS), signal });
+  }
+
+  /**
+   * Limits the requests that are under way to one destination. The others wait here, where they cannot time out.
+   * Otherwise a peer that falls behind would be sent each request several times, and fall further behind.
+   */
+  inWindow<T>(destination: string, request: () => Promise<T>, size = WINDOW): Promise<T> {
+    const window = this.windows.get(destination) ?? pLimit(size);
+    this.windows.set(destination, window);
+    return window(request);
+  }
+
+  /** Callers that want the same immutable value at the same time share one read. */
+  readOnce<T>(key: string, read: () => Promise<T>): Promise<T> {
+    return this.reads(key, read) as Promise<T>;
   }
 
   close(): Promise<void> {

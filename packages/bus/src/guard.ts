@@ -29,6 +29,8 @@ type Response = z.infer<typeof Response>;
 const ANY = "any";
 const TIMEOUT_FIRST_MS = 1500;
 const TIMEOUT_MAX_MS = 8000;
+/** Enough to fill a busy run's next commit while its last commit is being appended. */
+const COMMANDS_AT_ONCE = 256;
 
 /** The guard that last had each run. A wrong entry costs one more trip. */
 const guards = new LRUCache<string, string>({ max: 10_000 });
@@ -61,12 +63,9 @@ export async function askGuard<Name extends CommandName>(
   let timeout = firstTimeoutMs;
 
   async function send(guard: string): Promise<Response> {
+    const request = (): Promise<Msg> => bus.nats.request(SUBJECTS.guard(sender, name, guard), encoded, { timeout });
     try {
-      return await decodeMessage(
-        bus,
-        Response,
-        await bus.nats.request(SUBJECTS.guard(sender, name, guard), encoded, { timeout }),
-      );
+      return await decodeMessage(bus, Response, await bus.inWindow("host-guard", request, COMMANDS_AT_ONCE));
     } catch (error) {
       guards.delete(run);
       if (nobodyListens(error)) throw new Error("none is on the bus. Start one with `errand serve host-guard`");

@@ -59,6 +59,7 @@ export class Journal {
     return (this.stream > 0 ? await this.lastIn(this.stream) : first)?.sequence ?? 0;
   }
 
+  /** The commits may be shared with other readers, so they must not be changed. */
   pick(sequences: number[]): Promise<Commit[]> {
     const get = async (sequence: number): Promise<Commit> => {
       const { stream, seq } = locate(sequence);
@@ -66,7 +67,9 @@ export class Journal {
       if (!message) throw new Refusal(`Message ${seq} of the journal of run ${this.run} is gone.`);
       return decodeMessage(this.bus, Commit, message);
     };
-    return pMap(sequences, get, { concurrency: READS_AT_ONCE });
+    return pMap(sequences, (sequence) => this.bus.readOnce(`${this.run} ${sequence}`, () => get(sequence)), {
+      concurrency: READS_AT_ONCE,
+    });
   }
 
   /**

@@ -7,6 +7,7 @@ import type { Logger } from "pino";
 import type { z } from "zod";
 import { decodeMessage, parse } from "./codec.ts";
 import { type Bus, BusError } from "./connection.ts";
+import { publish } from "./streams.ts";
 
 const ACK_WAIT_MS = 3000;
 const HEARTBEAT_MS = 1000;
@@ -34,7 +35,7 @@ export const candidateQueue: Queue<QueuedCandidate> = {
 
 export async function enqueue<Item>(bus: Bus, { stream, name, item: schema }: Queue<Item>, item: Item): Promise<void> {
   const payload = JSON.stringify(parse(schema, item));
-  await bus.persist(`write to ${stream.name}`, () => bus.streams.publish(`${stream.subject}.${name}`, payload));
+  await bus.persist(`write to ${stream.name}`, () => publish(bus, `${stream.subject}.${name}`, payload));
 }
 
 export interface Delivery {

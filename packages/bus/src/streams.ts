@@ -3,6 +3,7 @@ import {
   JetStreamApiCodes,
   JetStreamApiError,
   type MsgRequest,
+  type PubAck,
   RetentionPolicy,
   StorageType,
   type StoredMsg,
@@ -91,7 +92,14 @@ export function getMessage(
   stream: Stream,
   query: MsgRequest & { next_by_subj?: string },
 ): Promise<StoredMsg | null> {
-  return bus.persist(`read ${stream.name}`, () => bus.manager.streams.getMessage(stream.name, query));
+  return bus.persist(`read ${stream.name}`, () =>
+    bus.inWindow(stream.name, () => bus.manager.streams.getMessage(stream.name, query)),
+  );
+}
+
+/** One try at a write. A subject's first two words name its stream. */
+export function publish(bus: Bus, ...message: Parameters<Bus["streams"]["publish"]>): Promise<PubAck> {
+  return bus.inWindow(message[0].split(".", 2).join("."), () => bus.streams.publish(...message));
 }
 
 /**
@@ -110,7 +118,7 @@ export function appendAfter(
   return bus.persist(`write to ${subject}`, async (tries) => {
     try {
       const options = { expect: { lastSubjectSequence: after } };
-      return (await bus.streams.publish(subject, payload, options)).seq;
+      return (await publish(bus, subject, payload, options)).seq;
     } catch (error) {
       if (error instanceof JetStreamApiError && error.code === JetStreamApiCodes.StreamWrongLastSequence)
         return tries > 0 ? findOwn?.() : undefined;
