@@ -196,50 +196,55 @@ test("each file of a glob is a row, whose worker has the usual tools and only th
   ]);
 });
 
-describe("under `sourced`, a file's answer that is unlike the other files' answers", () => {
-  const right = (row) => ({ number: `N-${row}`, total: 110 * row });
-  const bill = (row) => `Number: N-${row}\nSubtotal: ${100 * row}\nTotal: ${110 * row}\n`;
-  const rows = [1, 2, 3, 4, 5];
+describe("under `sourced`, files are compared with each other", () => {
+  const rows = [1, 2, 3, 4, 5, 6];
+  /** The last bill is a credit. */
+  const totalOf = (row) => (row === 6 ? -110 : 110) * row;
+  const subtotalOf = (row) => (totalOf(row) / 11) * 10;
+  const bill = (row) =>
+    `Number: N-${row}\nDue: ${row} March 2026\nSubtotal: £${subtotalOf(row)}\nTotal: £${totalOf(row)}\n`;
+  const answer = (row, total) => ({ number: `N-${row}`, due: `2026-03-0${row}`, total });
+  const wrongIn = (wrong) => (row) => (wrong.includes(row) ? subtotalOf : totalOf)(row);
   const table = (total) =>
-    `file,number,total\n${rows.map((row) => `bills/${row}.txt,N-${row},${total(row)}\n`).join("")}`;
-  const withSubtotal = table((row) => (row === 3 ? 300 : 110 * row));
-  const bills = (byStrong) =>
+    `file,number,due,total\n${rows.map((row) => `bills/${row}.txt,${Object.values(answer(row, total(row)))}\n`).join("")}`;
+  const bills = (cheap, strong = totalOf) =>
     project({
       task: {
         rows: { from: "bills/*.txt" },
         output: {
           file: "out.csv",
-          schema: { properties: { number: { type: "string" }, total: { type: "number" } } },
-          checks: [{ sourced: ["number", "total"] }],
+          schema: { properties: { number: { type: "string" }, due: { format: "date" }, total: { type: "number" } } },
+          checks: [{ sourced: ["number", "due", "total"] }],
         },
       },
-      files: { ...Object.fromEntries(rows.map((row) => [`bills/${row}.txt`, bill(row)])), "wrong.csv": withSubtotal },
-      script: answering(({ row }, model) =>
-        model === "strong" ? byStrong() : { ...right(row), ...(row === 3 && { total: 300 }) },
-      ),
+      files: { ...Object.fromEntries(rows.map((row) => [`bills/${row}.txt`, bill(row)])), "given.csv": table(cheap) },
+      script: answering(({ row }, model) => answer(row, (model === "strong" ? strong : cheap)(row))),
     });
 
-  test("goes to the strong model with no hint, and fails `check`", async () => {
-    const { errand, run, sent } = await bills(() => right(3));
+  test.each([
+    ["no answer", [], 0, 0],
+    ["one answer", [3], 1, 1],
+    ["half of the answers", [1, 2, 3], 6, 0],
+    ["most answers", [1, 2, 3, 4, 5], 6, 1],
+  ])("a subtotal in %s is mended by the strong model, which gets no hint", async (_, wrong, byStrong, checkCode) => {
+    const { errand, run, sent } = await bills(wrongIn(wrong));
     const { json } = await run();
-    expect(json).toMatchObject({ status: "accepted", rows: { byStrong: 1 } });
-    expect((await errand("result", json.id)).stdout).toBe(table((row) => 110 * row));
-    expect(sent("strong").map(({ first }) => first.replaceAll(/file-\w+/g, ""))).toEqual([
-      sent("cheap")
-        .find(({ first }) => first.includes("N-3"))
-        .first.replaceAll(/file-\w+/g, ""),
-    ]);
-    expect((await errand("check", ".", "wrong.csv")).stdout).toMatch(/record 3, total: 300 is from the wrong.*330/);
+    expect(json).toMatchObject({ status: "accepted", rows: { byStrong } });
+    expect((await errand("result", json.id)).stdout).toBe(table(totalOf));
+    const asked = (model) => sent(model).map(({ first }) => first.replaceAll(/file-\w+/g, ""));
+    expect(asked("cheap")).toEqual(expect.arrayContaining(asked("strong")));
+    expect((await errand("check", ".", "given.csv")).code).toBe(checkCode);
   });
 
-  test("stands if the strong model gives it too", async () => {
-    const { errand, run } = await bills(() => ({ number: "N-3", total: 300 }));
-    expect((await errand("result", (await run()).json.id)).stdout).toBe(withSubtotal);
+  test("an outlier stands if the strong model gives it too, and agrees with two of the others", async () => {
+    const { errand, run } = await bills(wrongIn([3]), wrongIn([3]));
+    const { json } = await run();
+    expect([json.rows.byStrong, (await errand("result", json.id)).stdout]).toEqual([3, table(wrongIn([3]))]);
   });
 
-  test("is not accepted while the strong model has no valid answer", async () => {
+  test("an outlier is not accepted while the strong model has no valid answer", async () => {
     let total = 999;
-    const { errand, run } = await bills(() => ({ number: "N-3", total }));
+    const { errand, run } = await bills(wrongIn([3]), () => total);
     const { json } = await run();
     expect(json).toMatchObject({ status: "rejected", detail: expect.stringMatching(/unlike the others.*row 3/s) });
     total = 330;

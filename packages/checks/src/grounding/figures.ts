@@ -60,7 +60,8 @@ export class FigureSearch {
           for (const { number, mark, isPadded } of readingsAt(figure, before, after, passage)) {
             if (number < 0 && this.#missing.has(-number)) this.#misread.set(-number, `-${figure}`);
             if (!this.#missing.has(number)) continue;
-            const found = { number, isPadded, passage, from, to };
+            const hasSign = number < 0 && /[-−–]$/.test(before);
+            const found = { number, isPadded, passage, from: from - Number(hasSign), to };
             if (mark && sighting) ambiguous.push([found, mark, sighting]);
             else visit(found);
           }

@@ -3,6 +3,7 @@ import { readingsOf } from "../numbers.ts";
 import { type Problems, place, show } from "../problems.ts";
 import { fieldOf } from "../records/fields.ts";
 import type { TextFile } from "../records/format.ts";
+import { datesIn, isIsoDate } from "./dates.ts";
 import { FigureSearch } from "./figures.ts";
 import { LinkSearch } from "./links.ts";
 import { describeNearest } from "./nearest.ts";
@@ -17,6 +18,8 @@ type Visit = (leaf: Leaf, path: KeyPath) => void;
 export interface Claim {
   phrases?: string[];
   number?: number;
+  /** A date in ISO's form, which may be written in any other form. */
+  date?: string;
   link?: string;
   /** Text that is not part of a longer address. */
   token?: string;
@@ -103,6 +106,7 @@ export function claimOf(value: Leaf, path: KeyPath): Claim {
   if (typeof value === "boolean") return { phrases: value ? ["true", "True", "TRUE"] : ["false", "False", "FALSE"] };
 
   const text = plain(value).trim();
+  if (isIsoDate(text)) return { phrases: [text], date: text };
   const link = value.trim();
   const inLinkField = LINK_FIELD.test(path.findLast((step) => typeof step === "string") ?? "");
   const isOneWord = !text.includes(" ");
@@ -123,6 +127,7 @@ class Search {
   readonly #phrases: PhraseSearch;
   readonly #tokens: PhraseSearch;
   readonly #figures: FigureSearch;
+  readonly #missingDates: Set<string>;
   readonly links: LinkSearch;
   readonly #texts: string[] = [];
 
@@ -133,6 +138,7 @@ class Search {
       { asLinks: true },
     );
     this.#figures = new FigureSearch(claims.flatMap(({ number }) => number ?? []));
+    this.#missingDates = new Set(claims.flatMap(({ date }) => date ?? []));
     this.links = new LinkSearch(claims.flatMap(({ link }) => link ?? []));
   }
 
@@ -143,19 +149,24 @@ class Search {
       this.#texts.push(text);
     }
     this.#figures.scan(passages);
+    for (const date of this.#missingDates) if (this.#phrases.found(date)) this.#missingDates.delete(date);
+    if (this.#missingDates.size > 0) for (const { date } of datesIn(passages)) this.#missingDates.delete(date);
     this.links.scan(links);
   }
 
-  found({ phrases, number, link, token }: Claim): boolean {
+  found({ phrases, number, date, link, token }: Claim): boolean {
     return (
       (phrases?.some((phrase) => this.#phrases.found(phrase)) ?? false) ||
       (number !== undefined && this.#figures.found(number, { asText: phrases !== undefined })) ||
+      (date !== undefined && !this.#missingDates.has(date)) ||
       (link !== undefined && this.links.found(link)) ||
       (token !== undefined && this.#tokens.found(token))
     );
   }
 
-  advice({ phrases, number, link }: Claim): string {
+  advice({ phrases, number, date, link }: Claim): string {
+    if (date)
+      return "is not in the inputs, in any form. Give a date that is written there, and mind the order of day and month.";
     if (link !== undefined) {
       return this.links.relativeForm(link)
         ? "has a host that the inputs do not name. Give the link as it is written there."

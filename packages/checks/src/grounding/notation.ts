@@ -20,8 +20,10 @@ export const isInList = (before: string, after: string): boolean =>
 
 /** The signs that a figure may have. */
 export function signsOf(before: string, after: string): number[] {
-  // Accounts put a loss in brackets.
-  if (after.startsWith(")") && /\(\p{Sc}?$/u.test(before)) return [1, -1];
+  // Accounts put a loss in brackets. Prose does so with an aside, but not straight after a caption.
+  if (after.startsWith(")") && /\(\p{Sc}?$/u.test(before)) return /:[ \t]{0,3}\(\p{Sc}$/u.test(before) ? [-1] : [1, -1];
+  // They also mark a credit after its figure, and an invoice may state that credit as a positive amount.
+  if (/^(?: ?CR\b|-(?![ \t]{0,3}[\p{Sc}\d]|[\p{L}-]))/u.test(after) && !/[-−–]\p{Sc}?$/u.test(before)) return [1, -1];
   const found = /[-−–]/.test(before) && /^(.*)([-−–])(\t?(?:\p{Sc} ?)?\t?)$/su.exec(before);
   if (!found) return [1];
   const [, left = "", dash, gap = ""] = found;

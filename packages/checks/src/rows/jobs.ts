@@ -13,9 +13,9 @@ import { type RecordFile, recordFormatOf, type TextFile } from "../records/forma
 import { guideFor } from "../records/guide.ts";
 import { readFile } from "../records/read.ts";
 import { isBlank, isObject } from "../values.ts";
-import { type Answer, answerChecker, cellsOf, outcomesOf, type Table } from "./answers.ts";
+import { answerChecker, cellsOf, outcomesOf, type Table } from "./answers.ts";
 import { type Joined, join } from "./join.ts";
-import { findOutliers } from "./outliers.ts";
+import { findOutliers, type RowAnswer } from "./outliers.ts";
 import { type Next, planNext } from "./planning.ts";
 import { answerOf, type CheckedRound, Standing } from "./standing.ts";
 
@@ -57,7 +57,14 @@ export async function tally(job: RoundsJob): Promise<Tallied> {
   const isComparing = job.hasCheapModel && !rounds.some(({ purpose }) => isForAudit(purpose));
   const answers = answersIn(standing);
   const outliers = await findOutliers(table, isComparing && answers.length === table.plan.total ? answers : []);
-  const next = planNext({ ...job, table, standing, outliers, last: job.round?.purpose, rounds: rounds.length });
+  const next = planNext({
+    ...job,
+    table,
+    standing,
+    outliers: new Set(outliers.map(({ row }) => row)),
+    last: job.round?.purpose,
+    rounds: rounds.length,
+  });
   if (!("lowerBound" in next)) return { checked, summary: standing.summary(), next };
   return { checked, summary: standing.summary(next.lowerBound), next: await join(table, answers) };
 }
@@ -88,10 +95,10 @@ async function checkRounds(job: RoundsJob): Promise<{ table: Table; rounds: Chec
   return { table, rounds, standing: new Standing(table, rounds) };
 }
 
-const answersIn = ({ rows }: Standing): { row: number; answer: Answer }[] =>
+const answersIn = ({ rows }: Standing): RowAnswer[] =>
   rows.flatMap((standing) => {
     const answer = answerOf(standing);
-    return answer ? { row: standing.row, answer } : [];
+    return answer ? { row: standing.row, answer, byStrong: standing.strong !== undefined } : [];
   });
 
 /** Checks a table that no run joined. Each record needs its input row's cells and a valid answer. */
@@ -124,7 +131,7 @@ export async function verify(job: TableJob & { candidate: RecordFile }): Promise
     if (problem) problems.add(problem.split(":")[0] ?? "", () => `${place(index)}, ${problem}`);
     return { row, answer };
   });
-  for (const [row, problem] of await findOutliers(table, problems.empty ? answers : []))
-    problems.add(problem.split(":")[0] ?? "", () => `${place(row - 1)}, ${problem}`);
+  for (const { row, problem } of await findOutliers(table, problems.empty ? answers : []))
+    if (problem) problems.add(problem.split(":")[0] ?? "", () => `${place(row - 1)}, ${problem}`);
   return problems.empty ? join(table, answers) : { problems: problems.lines() };
 }

@@ -15,8 +15,8 @@ const ROWS_NAMED_MAX = 100;
 export interface Situation {
   table: Table;
   standing: Standing;
-  /** By row, how an answer departs from the other files' answers. */
-  outliers: Map<number, string>;
+  /** The rows whose answers are in doubt, by comparison with the other files' answers. */
+  outliers: Set<number>;
   /** The round that has just been checked. After a resume there is none. */
   last: Purpose | undefined;
   rounds: number;

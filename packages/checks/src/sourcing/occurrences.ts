@@ -1,4 +1,5 @@
 import { unescape as unescapePercent } from "node:querystring";
+import { datesIn } from "../grounding/dates.ts";
 import { FigureSearch } from "../grounding/figures.ts";
 import type { Claim } from "../grounding/grounded.ts";
 import { PhraseSearch } from "../grounding/phrases.ts";
@@ -70,6 +71,11 @@ export function locate(values: Value[], tree: Tree, files: ParsedFile[]): void {
       for (const value of byNumber.get(number) ?? [])
         if (!(isPadded && value.claim.phrases)) add(value, passage, from, to);
     });
+  }
+  const byDate = indexBy(values, ({ claim }) => claim.date);
+  for (const { passages } of byDate.size > 0 ? files : []) {
+    for (const { date, passage, from, to } of datesIn(passages))
+      for (const value of byDate.get(date) ?? []) add(value, passage, from, to);
   }
   for (const value of values) value.isGrounded = value.occurrences.length > 0;
 

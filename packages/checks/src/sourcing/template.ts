@@ -93,6 +93,12 @@ export class Template {
     return departures;
   }
 
+  /** Whether the value stands only at slots that many other records pass over. */
+  isContested({ column, value }: Cell, item: Item): boolean {
+    const occurrences = within(value, item);
+    return occurrences.length > 0 && occurrences.every((one) => (this.#slotOf(column, one)?.share ?? 1) < MOST);
+  }
+
   /** Where the item has the cell's value: at the column's best slot, if it is there. */
   sourceOf({ column, value }: Cell, item: Item, places: Map<Column, Place[]>): Occurrence | undefined {
     const occurrences = within(value, item);
