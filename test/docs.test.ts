@@ -117,6 +117,13 @@ test("bash completes commands, subcommands and flags, and leaves the rest to the
     "--parent-model",
     "",
   ]);
+  const values = [
+    ["--config", "a", "--json", "ru"],
+    ["init", "--template", "i"],
+    ["serve", "v"],
+    ["runs", "--status", "st"],
+  ];
+  expect(values.map((words) => complete(...words))).toEqual(["run runs", "invoices", "validator", "stopped"]);
 });
 
 test("every command's help has an example", () => {

@@ -112,13 +112,19 @@ test("each sends a message, and lists runs by status and labels", async () => {
   const lists = [
     (await errand("runs", ...flags, "--json")).json,
     await library.list({ status: "accepted", task: "listed", labels }),
-    (await http.get("/v1/runs?status=accepted&task=listed&label=customer%3Da%3Db&label=plan=gold")).json.runs,
-    (await mcp.outcome("list_runs", { status: "accepted", labels })).runs,
+    (await http.get("/v1/runs?status=rejected&status=accepted&task=listed&label=customer%3Da%3Db&label=plan=gold")).json
+      .runs,
+    (await mcp.outcome("list_runs", { status: ["accepted"], task: "listed", labels })).runs,
   ];
   expect(lists.map((runs) => runs.map((run) => run.id))).toEqual([[id], [id], [id], [id]]);
   expect((await mcp.outcome("list_runs")).runs.map(({ task }) => task)).toEqual(["listed", "listed"]);
   expect((await errand("runs", "--label", "plan=none")).stdout).toBe("No run fits.\n");
-  expect(await errand("runs", "--status", "done")).toMatchObject({ code: 2, stderr: like(/one of running, /) });
+  expect(await errand("runs", "--status", "done")).toMatchObject({ code: 2, stderr: like(/choices are running, /) });
+  expect(await errand("runs", "--label", "a=1", "--label", "a=2")).toMatchObject({
+    code: 2,
+    stderr: like(/one value/),
+  });
+  expect(await errand("runs", "--batch", "none")).toMatchObject({ code: 2, stderr: like(/no batch none/) });
   expect((await http.get("/v1/runs?label=plan")).json).toMatchObject({ status: 400, detail: like(/KEY=VALUE/) });
 });
 

@@ -1,6 +1,6 @@
 // What the config and the environment ask of a gateway. Every mistake in them is found here, before a gateway starts.
 import { dirname, resolve } from "node:path";
-import { type KeyPath, nearest, type TokenEntry, toNanos, UsageError, WebhookEvent } from "@errand/protocol";
+import { type KeyPath, misspelt, type TokenEntry, toNanos, UsageError, WebhookEvent } from "@errand/protocol";
 import { findTaskFile, type LoadedConfig, outlineTask, type TaskOutline } from "@errand/task";
 import { z } from "zod";
 import type { App } from "./app.ts";
@@ -121,7 +121,8 @@ function readTokens(app: App, entries: Record<string, TokenEntry>, tasks: Map<st
 function pathOf(name: string, tasks: Map<string, TaskOutline>, at: KeyPath): string {
   const task = tasks.get(name);
   if (task) return task.path;
-  const guess = tasks.size > 0 ? `Did you mean "${nearest(name, tasks.keys())}"? Or add` : "Add";
+  const meant = misspelt(name, tasks.keys());
+  const guess = meant ? `Did you mean "${meant}"? Or add` : "Add";
   throw new UsageError(`the config has no task "${name}". ${guess} it under tasks, as in { ${name}: ./${name} }.`, {
     at,
   });

@@ -1,4 +1,4 @@
-import { type Case, Judge, unknownKeywords } from "@errand/checks";
+import { type Case, Judge, misspeltFields, unknownKeywords } from "@errand/checks";
 import {
   type Check,
   filesOf,
@@ -41,6 +41,8 @@ export async function loadTask(app: App, path: string, flags: LoadFlags, judge: 
     scans: flags.recording?.scans,
   });
   for (const problem of unknownKeywords(task.job.output?.schema, ["schema"]).take(WARNINGS_MAX))
+    task.warnings.push(task.describeOutput(problem));
+  for (const problem of task.job.output ? misspeltFields(task.job.output).take(WARNINGS_MAX) : [])
     task.warnings.push(task.describeOutput(problem));
   const weakness = task.job.reuse !== undefined && weaknessOf(task.job.output?.checks);
   if (weakness) task.warnings.push(task.source.describe({ at: ["reuse"], message: weakness }));

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Appended, askGuard, Blobs, type Bus, BusError, Journal } from "@errand/bus";
+import { type Appended, askGuard, Blobs, type Bus, BusError, Group, Journal } from "@errand/bus";
 import {
   type Commit,
   type Config,
@@ -169,6 +169,10 @@ export async function findRun(bus: Bus, idOrKey: string): Promise<RunHandle | un
 
 export async function getRun(bus: Bus, idOrKey: string): Promise<RunHandle> {
   const run = await findRun(bus, idOrKey);
-  if (!run) throw new UsageError(`There is no run ${idOrKey}. \`errand runs\` lists them.`);
-  return run;
+  if (run) return run;
+  if (await Group.find(bus, idOrKey))
+    throw new UsageError(
+      `${idOrKey} is a batch, and not a run. Name one of its runs, or use getBatch() in the library.`,
+    );
+  throw new UsageError(`There is no run ${idOrKey}. \`errand runs\` lists them.`);
 }

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { caseOf, equals, grounded, problems, review, run, sandbox, script, unique } from "../test/support.ts";
-import { Judge, unknownKeywords } from "./index.ts";
+import { Judge, misspeltFields, unknownKeywords } from "./index.ts";
 
 const jobs = [
   { title: "Cook", pay: 12.5 },
@@ -171,5 +171,16 @@ test("a misspelt keyword is found, and a field's name or a value is not taken fo
   expect([...unknownKeywords(schema)]).toEqual([
     { at: ["items", "requierd"], message: expect.stringContaining('"required"') },
     { at: ["items", "properties", "odd", "anyOf", "0", "tpye"], message: expect.stringContaining('"type"') },
+  ]);
+});
+
+test("a misspelt format or field is found, and a word that is like none gets no suggestion", () => {
+  const schema = { colour: 1, properties: { title: { format: "dat" }, "a.b": { format: "currency" } } };
+  expect([...unknownKeywords(schema)].map(({ message }) => /mean "(\w+)/.exec(message)?.[1])).toEqual([
+    undefined,
+    "date",
+  ]);
+  expect([...misspeltFields({ schema, checks: [{ kind: "sourced", fields: ["titel", "a.b", "price"] }] })]).toEqual([
+    { at: ["checks", 0], message: 'the schema has no field "titel". Did you mean "title"?' },
   ]);
 });

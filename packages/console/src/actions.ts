@@ -14,7 +14,7 @@ import { getRun } from "@errand/app/run";
 import { dropScripts } from "@errand/app/scripts";
 import { Memory } from "@errand/bus";
 import { BUDGET_USD_MAX, ModelChoice, Response, TaskLimits, UsageError, withLimits } from "@errand/protocol";
-import { parseOrExplain, splitPair } from "@errand/task";
+import { parseOrExplain } from "@errand/task";
 import { Hono } from "hono";
 import { z } from "zod";
 import type { ReadModel } from "./read-model.ts";
@@ -93,7 +93,7 @@ export function actions(app: App, model: ReadModel): Hono {
       c.req.param("verb") === "fork" ? Fork : FollowUp,
       await c.req.json().catch(() => undefined),
     );
-    const labels = Object.fromEntries(label.map((pair) => splitPair("A label", "KEY=VALUE", pair)));
+    const labels = Object.fromEntries(label.map(typedLabel));
     await using session = await Session.open(app);
     await using judge = openJudge();
     return c.text((await startBranch(session, c.req.param("id"), { ...request, labels }, judge)).id);
@@ -131,4 +131,12 @@ export function actions(app: App, model: ReadModel): Hono {
   });
 
   return routes;
+}
+
+/** People type spaces around the equals sign. */
+function typedLabel(typed: string): [string, string] {
+  const [, key, value] = /^\s*([^=\s][^=]*?)\s*=\s*(.*?)\s*$/s.exec(typed) ?? [];
+  if (key === undefined || value === undefined)
+    throw new UsageError(`Write the label "${typed}" as KEY=VALUE, as in customer=acme.`);
+  return [key, value];
 }

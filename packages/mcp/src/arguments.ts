@@ -35,9 +35,12 @@ export const StartArguments = z.strictObject({
 
 export const ContinueArguments = z.strictObject({
   id: run,
-  text: text.describe("What is to be done next. The task's output and checks apply again."),
+  text: text
+    .optional()
+    .describe("What is to be done next. The task's output and checks apply again. Only a fork needs none."),
   step: z.int().nonnegative().optional().describe("Makes a fork, which keeps only so many of the run's first steps."),
   inputs: StartArguments.shape.inputs,
+  labels: z.record(z.string(), z.string()).optional().describe("Labels to add to the earlier run's."),
   newId: StartArguments.shape.id,
   waitSeconds,
 });
@@ -59,7 +62,8 @@ export const CancelArguments = z.strictObject({ id: run });
 export const MessageArguments = z.strictObject({ id: run, text });
 
 export const ListArguments = z.strictObject({
-  status: RunSummary.shape.status.optional(),
+  status: z.union([RunSummary.shape.status, z.array(RunSummary.shape.status)]).optional(),
+  task: text.optional().describe("The `task` of a run."),
   labels: z.record(z.string(), z.string()).optional().describe("A run must have all of these."),
   limit: z.int().min(1).max(LISTED_MAX).default(LISTED),
 });

@@ -87,7 +87,7 @@ export class Tools {
   async call(name: string, args: unknown, context: ServerContext): Promise<CallToolResult> {
     try {
       const result = await this.act(name, args ?? {}, context);
-      const isError = name !== "cancel_run" && FAILURES.includes(`${result.status}`);
+      const isError = !["cancel_run", "message_run"].includes(name) && FAILURES.includes(`${result.status}`);
       return { content: [{ type: "text", text: JSON.stringify(result) }], structuredContent: result, isError };
     } catch (error) {
       return { content: [{ type: "text", text: messageOf(error) }], isError: true };
@@ -113,14 +113,16 @@ export class Tools {
         return awaited(id, waitSeconds, part);
       }
       case "list_runs": {
-        const { status, ...rest } = parseOrExplain(ListArguments, args);
-        const filter = { ...rest, status: status && [status], task: outlines.map((outline) => outline.name) };
+        const { status, task, ...rest } = parseOrExplain(ListArguments, args);
+        const names = outlines.map((outline) => outline.name).filter((one) => one === (task ?? one));
+        const filter = { ...rest, status: status && [status].flat(), task: names };
         return listOf(app.hasRuns ? await shared.use(({ bus }) => findRuns(bus, filter)) : []);
       }
       case "message_run": {
         const { id, text } = parseOrExplain(MessageArguments, args);
         await this.withRun(id, outlines, (run) => shared.use((session) => messageRun(session, run, text)));
-        return awaited(id, 0);
+        const report = await awaited(id, 0);
+        return { ...report, detail: `The message is read at the run's next step. ${report.detail ?? ""}`.trim() };
       }
       case "cancel_run":
         return this.withRun(parseOrExplain(CancelArguments, args).id, outlines, async (run) => {
@@ -128,9 +130,9 @@ export class Tools {
           return reportOf(judge, run);
         });
       case "continue_run": {
-        const { id, text, step, inputs, newId: key, waitSeconds } = parseOrExplain(ContinueArguments, args);
-        const request = { text, step, given: await givenOf(inputs), key };
-        const isLatest = app.hasRuns && step === undefined;
+        const { id, inputs, newId: key, waitSeconds, ...asked } = parseOrExplain(ContinueArguments, args);
+        const request = { ...asked, given: await givenOf(inputs), key };
+        const isLatest = app.hasRuns && asked.step === undefined;
         const named = isLatest ? await shared.use(async ({ bus }) => (await latestRun(bus, id)).id) : id;
         const from = await this.withRun(named, outlines, async (run) => run.id);
         return awaited(await shared.launch((session) => startBranch(session, from, request, judge)), waitSeconds);
@@ -158,7 +160,9 @@ export class Tools {
     if (!this.shared.app.hasRuns) throw new UsageError(`There is no run ${id}. Call a task's tool to start one.`);
     return this.shared.withRun(id, (run) => {
       if (tasks.some(({ name }) => name === run.state.plan.name)) return work(run);
-      throw new UsageError(`The id ${id} belongs to a run of another task. Give another.`);
+      throw new UsageError(
+        `The id ${id} belongs to a run of another task, which is not offered here. list_runs has those that are.`,
+      );
     });
   }
 }

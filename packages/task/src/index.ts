@@ -8,7 +8,7 @@ export type { GivenInputs } from "./inputs.ts";
 export { meantInput } from "./misnaming.ts";
 export { outlineTask, type TaskOutline } from "./outline.ts";
 export type { FetchPage } from "./pages.ts";
-export { labelsOf, splitPair } from "./pairs.ts";
+export { labelsOf, splitPair, wantedLabelsOf } from "./pairs.ts";
 export { isInside, shown } from "./paths.ts";
 export { isPipeline, type LoadedPipeline, readPipeline, type Stage } from "./pipeline.ts";
 export { readRecording, recordingOf } from "./recording.ts";

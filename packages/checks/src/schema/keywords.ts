@@ -1,4 +1,4 @@
-import { type KeyPath, nearest } from "@errand/protocol";
+import { isObject, type KeyPath, misspelt, type Output } from "@errand/protocol";
 
 const words = (text: string): string[] => text.trim().split(/\s+/);
 
@@ -11,9 +11,17 @@ const PLAIN = words(`$anchor $comment $dynamicAnchor $dynamicRef $id $ref $schem
   maxContains maxItems maxLength maxProperties maximum minContains minItems minLength minProperties minimum multipleOf
   pattern readOnly required title type uniqueItems writeOnly`);
 const KEYWORDS = new Set([...NESTING, ...MAPPING, ...PLAIN]);
+const FORMATS =
+  words(`date date-time duration email hostname idn-email idn-hostname ipv4 ipv6 iri iri-reference javascript-date
+  javascript-url json-pointer regex relative-json-pointer time uri uri-reference uri-template uuid`);
+
+interface Doubt {
+  at: KeyPath;
+  message: string;
+}
 
 /** JSON Schema ignores a keyword that it does not know, so a typo turns a rule off with no error. */
-export function* unknownKeywords(schema: unknown, at: KeyPath = []): Generator<{ at: KeyPath; message: string }> {
+export function* unknownKeywords(schema: unknown, at: KeyPath = []): Generator<Doubt> {
   if (typeof schema !== "object" || schema === null || Array.isArray(schema)) return;
   for (const [key, value] of Object.entries(schema)) {
     if (MAPPING.includes(key) || (NESTING.includes(key) && Array.isArray(value))) {
@@ -21,8 +29,33 @@ export function* unknownKeywords(schema: unknown, at: KeyPath = []): Generator<{
     } else if (NESTING.includes(key)) {
       yield* unknownKeywords(value, [...at, key]);
     } else if (!KEYWORDS.has(key) && !key.startsWith("x-")) {
-      const fix = `Did you mean "${nearest(key, KEYWORDS)}"? A record's fields go under "properties".`;
+      const meant = misspelt(key, KEYWORDS);
+      const fix = `${meant ? `Did you mean "${meant}"? ` : ""}A record's fields go under "properties".`;
       yield { at: [...at, key], message: `this is no keyword of JSON Schema, so it checks nothing. ${fix}` };
+    } else if (key === "format" && typeof value === "string" && !FORMATS.includes(value)) {
+      const meant = misspelt(value, FORMATS);
+      if (meant)
+        yield { at: [...at, key], message: `this format is unknown, so it checks nothing. Did you mean "${meant}"?` };
     }
   }
+}
+
+/** A schema that leaves its objects open allows any field, so a check's misspelt field would show only in a run. */
+export function* misspeltFields({ schema, checks }: Output): Generator<Doubt> {
+  const declared = new Set(propertyNames(schema));
+  for (const [index, check] of checks.entries()) {
+    for (const name of "fields" in check
+      ? check.fields.flatMap((field) => (declared.has(field) ? [] : field.split(".")))
+      : []) {
+      const meant = !declared.has(name) && misspelt(name, declared);
+      if (meant)
+        yield { at: ["checks", index], message: `the schema has no field "${name}". Did you mean "${meant}"?` };
+    }
+  }
+}
+
+function propertyNames(schema: unknown): string[] {
+  if (typeof schema !== "object" || schema === null) return [];
+  const own = "properties" in schema && isObject(schema.properties) ? Object.keys(schema.properties) : [];
+  return [...own, ...Object.values(schema).flatMap(propertyNames)];
 }

@@ -1,14 +1,15 @@
 import { type App, Session } from "@errand/app";
+import { getGroup } from "@errand/app/group-state/group";
 import { findRuns } from "@errand/app/list";
-import { dollars, duration, oneLine, RunSummary, stateOf, UsageError } from "@errand/protocol";
-import { labelsOf } from "@errand/task/pairs";
+import { dollars, duration, oneLine, type RunSummary, stateOf } from "@errand/protocol";
+import { wantedLabelsOf } from "@errand/task/pairs";
 import { whereNoRunsAre } from "../subject.ts";
 import { type JsonFlag, localTime, print, printJson, printTable, tell } from "../view/terminal.ts";
 
 const RUNS_SHOWN = 30;
 
 interface ListFlags extends JsonFlag {
-  status?: string[];
+  status?: RunSummary["status"][];
   task?: string;
   label?: string[];
   batch?: string;
@@ -18,8 +19,9 @@ interface ListFlags extends JsonFlag {
 /** `errand runs` */
 export async function runs(app: App, flags: ListFlags): Promise<number> {
   const { json, status, task, label, batch, limit = json ? Infinity : RUNS_SHOWN } = flags;
-  const filter = { status: status?.map(statusOf), task, labels: label && labelsOf(label), batch };
+  const filter = { status, task, labels: label && wantedLabelsOf(label), batch };
   await using session = app.hasRuns ? await Session.open(app) : undefined;
+  if (session && batch) await getGroup(session.bus, batch);
   const summaries = session ? await findRuns(session.bus, { ...filter, limit: limit + 1 }) : [];
   const listed = summaries.slice(0, limit);
   if (json) printJson(listed);
@@ -29,13 +31,6 @@ export async function runs(app: App, flags: ListFlags): Promise<number> {
   else printTable([["run", "task", "status", "started", "time", "cost", ""], ...listed.map(row)], 4, 6);
   if (summaries.length > limit) tell(`These are the latest ${limit}. --limit N lists more.`);
   return 0;
-}
-
-function statusOf(written: string): RunSummary["status"] {
-  const { options } = RunSummary.shape.status;
-  const status = options.find((known) => known === written);
-  if (!status) throw new UsageError(`--status ${written}: give one of ${options.join(", ")}.`);
-  return status;
 }
 
 function row(summary: RunSummary): string[] {

@@ -1,6 +1,6 @@
 import type { App, Session } from "@errand/app";
 import type { RunHandle } from "@errand/app/run";
-import { BUDGET_USD_MAX, CONCURRENCY_MAX, ResultFormat, UsageError } from "@errand/protocol";
+import { BUDGET_USD_MAX, CONCURRENCY_MAX, ResultFormat, RunSummary, UsageError } from "@errand/protocol";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { type Add, FOLLOW_OPTIONS, OUT, RECORD, repeated, subject, TASK_OPTIONS, whole } from "./adding.ts";
 
@@ -176,7 +176,7 @@ export function addRuns(add: Add): void {
     ),
   );
   const listOptions = [
-    repeated("--status <STATUS>", "only runs with this status"),
+    new Option("--status <STATUS...>", "only runs with one of these statuses").choices(RunSummary.shape.status.options),
     new Option("--task <NAME>", "only runs of this task"),
     repeated("--label <KEY=VALUE>", "only runs with this label"),
     new Option("--batch <BATCH>", "only this batch's runs"),

@@ -1,5 +1,6 @@
+import { groupIdOf } from "@errand/app/group-state/group";
 import type { RunRow } from "@errand/app/watch/run-index";
-import type { PastSpend } from "@errand/protocol";
+import { idOf, type PastSpend } from "@errand/protocol";
 import { type Expense, expensesOf } from "./expenses.ts";
 import type { Asked } from "./paging.ts";
 import { searched } from "./search.ts";
@@ -26,12 +27,17 @@ export function select(rows: RunRow[], past: PastSpend[], asked: Asked, labels: 
   const fits = (one: { task: string }, day: string): boolean =>
     (!task || one.task === task) && day >= from && (!to || day <= to);
   const hasAll = (own: string[]): boolean => labels.every((label) => own.includes(label));
+  // A key is not stored, but the id of a run or a batch follows from its key.
+  const key = search?.trim() ?? "";
+  const [runId, batchId] = [idOf(key), groupIdOf(key)];
+  const keyOf = ({ id, batch }: RunRow): string => (id === runId || batch === batchId ? key : "");
   const runs = searched(
     rows.filter(
       (row) => fits(row, dayOf(row.startedAt)) && (!status || row.status === status) && hasAll(labelsOf(row)),
     ),
     search,
-    (row) => [row.id, row.batch, row.from?.run, row.task, row.status, row.reason, ...labelsOf(row)].join(" "),
+    (row) =>
+      [row.id, keyOf(row), row.batch, row.from?.run, row.task, row.status, row.reason, ...labelsOf(row)].join(" "),
   );
   const removed = past.filter((spend) => fits(spend, spend.day));
   const needsRun = status || search?.trim() || labels.length > 0;

@@ -20,7 +20,7 @@ const WAIT_ENDINGS = {
 const PURPOSES: Record<Purpose, string> = {
   first: "asking",
   again: "asking again, each row alone",
-  strong: "asking the strong model, each row alone",
+  strong: "asking the strong model for the rows that failed or are unlike the others",
   sample: "auditing a random sample",
   distrusted: "giving the strong model the least trusted rows",
 };

@@ -4,7 +4,7 @@ import { convertOutput } from "@errand/app/result";
 import type { ResultView } from "@errand/app/result-views";
 import type { RequestContext } from "@errand/app/token-access";
 import { RunEvent, RunSummary, stateOf } from "@errand/protocol";
-import { labelsOf } from "@errand/task";
+import { wantedLabelsOf } from "@errand/task";
 import type { Context } from "hono";
 import type { z } from "zod";
 import { streamEvents } from "./events.ts";
@@ -68,9 +68,9 @@ export const OPERATIONS: Operation[] = [
       query: schemas.ListQuery,
       answer: { status: 200, schema: schemas.RunPage },
     },
-    async ({ access, query: { status, label, next, ...filter } }) => {
+    async ({ access, query: { label, next, ...filter } }) => {
       const page = await access.runs(
-        { ...filter, status: status && [status], labels: label && labelsOf(label) },
+        { ...filter, labels: label && wantedLabelsOf(label) },
         next === undefined ? next : Number(next),
       );
       return { runs: page.runs, next: page.next?.toString() ?? null };

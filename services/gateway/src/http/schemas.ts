@@ -73,7 +73,7 @@ export const EventHeaders = z.object({
 });
 
 export const ListQuery = z.strictObject({
-  status: RunSummary.shape.status.optional(),
+  status: z.array(RunSummary.shape.status).optional().describe("A run must have one of these."),
   task: z.string().optional().describe("The `task` of a run's JSON."),
   label: z
     .array(z.string().regex(/^[^=]+=/, "write it as KEY=VALUE"))

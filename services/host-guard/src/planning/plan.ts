@@ -11,10 +11,10 @@ import {
   type ModelAssignments,
   type ModelChoice,
   mayDelegate,
+  misspelt,
   type NewModels,
   nameFrom,
   namesModel,
-  nearest,
   type Output,
   type Plan,
   type ResolvedTask,
@@ -105,9 +105,9 @@ function withDatabase(output: Output, config: Config): Output {
   const databases = new Map(Object.entries(config.databases ?? {}));
   const { database } = output.store;
   if (database !== "default" && !databases.has(database)) {
-    const known = nearest(database, ["default", ...databases.keys()]);
+    const known = misspelt(database, ["default", ...databases.keys()]);
     throw new UsageError(
-      `The config has no database "${database}". Did you mean "${known}"? Or add it under databases.`,
+      `The config has no database "${database}". ${known ? `Did you mean "${known}"? Or add` : "Add"} it under databases.`,
       {
         at: ["output", "store", "database"],
       },

@@ -6,7 +6,7 @@ import {
   type ContextSetting,
   type ContextSettings,
   isBuiltInPolicy,
-  nearest,
+  misspelt,
   UsageError,
 } from "@errand/protocol";
 import { bundleModule } from "@errand/toolhost";
@@ -16,9 +16,9 @@ import type { HostConfig } from "./host-config.ts";
 export function findPolicy(policy: string, { policies = {} }: Config = {}): string | undefined {
   if (isBuiltInPolicy(policy)) return undefined;
   if (Object.hasOwn(policies, policy)) return policies[policy];
-  const known = nearest(policy, [...BUILT_IN_POLICIES, ...Object.keys(policies)]);
+  const known = misspelt(policy, [...BUILT_IN_POLICIES, ...Object.keys(policies)]);
   throw new UsageError(
-    `There is no policy "${policy}". Did you mean "${known}"? The built-in ones are ${BUILT_IN_POLICIES.join(", ")}; ` +
+    `There is no policy "${policy}". ${known ? `Did you mean "${known}"? ` : ""}The built-in ones are ${BUILT_IN_POLICIES.join(", ")}; ` +
       "your own goes under `policies` in the host-guard's errand.yaml.",
     { at: ["context", "policy"] },
   );

@@ -1,7 +1,7 @@
 import {
   type Config,
   isRecursive,
-  nearest,
+  misspelt,
   type Plan,
   RecursiveTool,
   ToolName,
@@ -17,7 +17,7 @@ const TAKEN = [...ToolName.exclude(["view"]).options, "update_state"];
 export function checkSources(sources: string[] = [], { tools = {} }: Config = {}): void {
   const unknown = sources.find((name) => !Object.hasOwn(tools, name));
   if (unknown === undefined) return;
-  const known = nearest(unknown, Object.keys(tools));
+  const known = misspelt(unknown, Object.keys(tools));
   const fix = ToolName.safeParse(unknown).success
     ? "Every task has the built-in tools, so leave it out."
     : `${known ? `Did you mean "${known}"? Or add` : "Add"} it under \`tools\` in the host-guard's errand.yaml.`;
