@@ -2,6 +2,7 @@
 import type { Passage } from "./text.ts";
 
 const LANGUAGES = ["en-US", "en-GB", "de", "fr", "es", "it", "nl", "pt", "sv", "da", "nb", "pl"];
+const NAME_FORMS = [{ month: "long", day: "numeric" }, { month: "short", day: "numeric" }, { month: "short" }] as const;
 /** A year of two digits from this one on is in the twentieth century, as POSIX has it. */
 const PIVOT_YEAR = 69;
 
@@ -11,14 +12,14 @@ const DAY = String.raw`(?<day>\d{1,2})(?:st|nd|rd|th|er|º)?`;
 const MONTH = String.raw`(?<name>\p{L}{3,12})`;
 
 const FORMS = [
-  String.raw`${DAY}${SEPARATOR}(?:(?:of|de)${GAP})?${MONTH}(?:\.?${SEPARATOR}(?:de${GAP})?(?<year>\d{4})|-(?<short>\d\d))`,
+  String.raw`${DAY}${SEPARATOR}(?:(?:of|de)${GAP})?${MONTH}(?:\.?${SEPARATOR}(?:de${GAP})?(?<year>\d{4})|[- ](?<short>\d\d)(?![:,]\d))`,
   String.raw`${MONTH}\.?${GAP}${DAY}(?:,|,?${GAP})(?<year>\d{4})`,
   String.raw`(?<year>\d{4})(?<mark>[-/.])(?<month>\d{1,2})\k<mark>(?<day>\d{1,2})`,
   String.raw`(?<year>\d{4}) ?[年년] ?(?<month>\d{1,2}) ?[月월] ?(?<day>\d{1,2})`,
   String.raw`(?<day>\d{1,2})\. ?(?<month>\d{1,2})\. ?(?<year>\d{4})`,
   String.raw`(?<day>\d\d)\.(?<month>\d\d)\.(?<short>\d\d)`,
   String.raw`(?<first>\d{1,2})(?<mark>[-/])(?<second>\d{1,2})\k<mark>(?:(?<year>\d{4})|(?<short>\d\d))`,
-].map((form) => new RegExp(String.raw`(?<![a-z\d]|\d[-/.])${form}(?!\d|[-/.]\d\d?(?![\d:]|[-/.]\d))`, "giu"));
+].map((form) => new RegExp(String.raw`(?<![a-z\d]|\d[/.])${form}(?!\d|[-/.]\d\d?(?![\d:]|[-/.]\d))`, "giu"));
 
 export const isIsoDate = (text: string): boolean => /^\d{4}-\d\d-\d\d$/.test(text);
 
@@ -75,18 +76,18 @@ function readingsOf({
 
 let names: Map<string, number> | undefined;
 
-/** Each month's names, long and short, in the form that a date has. */
+/** Each month's names, long and short. Some languages have one form for a date, and another for the month alone. */
 function monthNames(): Map<string, number> {
-  names ??= new Map(
-    LANGUAGES.flatMap((language) =>
-      (["long", "short"] as const).flatMap((month) => {
-        const format = new Intl.DateTimeFormat(language, { day: "numeric", month, timeZone: "UTC" });
-        return Array.from({ length: 12 }, (_, index): [string, number] => {
-          const name = format.formatToParts(Date.UTC(2000, index)).find(({ type }) => type === "month")?.value;
-          return [`${name}`.toLowerCase().replace(".", ""), index + 1];
-        });
-      }),
-    ),
-  );
+  if (names) return names;
+  names = new Map();
+  for (const language of LANGUAGES) {
+    for (const form of NAME_FORMS) {
+      const format = new Intl.DateTimeFormat(language, { ...form, timeZone: "UTC" });
+      for (let month = 0; month < 12; month++) {
+        const name = format.formatToParts(Date.UTC(2000, month)).find(({ type }) => type === "month")?.value;
+        names.set(`${name}`.toLowerCase().replace(".", ""), month + 1);
+      }
+    }
+  }
   return names;
 }
