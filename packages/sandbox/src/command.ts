@@ -21,11 +21,7 @@ export const SYSTEM = ["/usr", "/lib", "/lib64", "/etc/ld.so.cache", "/nix/store
  * A script's isolate is new, and usually ends before V8's optimising compilers have repaid their work. These flags make
  * those compilers wait for longer than a small page takes.
  */
-const SHORT_JOBS = [
-  "--invocation-count-for-maglev=20000",
-  "--invocation-count-for-turbofan=60000",
-  "--min-semi-space-size=8",
-];
+const SHORT_JOBS = ["--invocation-count-for-maglev=20000", "--invocation-count-for-turbofan=60000"];
 
 export function onPath(name: string): string[] {
   const folders = (process.env.PATH ?? "").split(delimiter).filter(Boolean);
