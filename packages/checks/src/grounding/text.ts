@@ -15,14 +15,13 @@ export interface Passage {
 /** A space that may not break, or any space before 000. */
 const THOUSANDS_SPACE = /(?:[\u00a0\u2009\u202f]| (?=000))(?<=(?<![\d.,])\d{1,3}.)(?=\d{3}(?!\d))/;
 const INVISIBLE = /[\u00ad\u200b-\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]/g;
+/** Any whitespace but a single space. In a long text, a match for each word would take many times the text's memory. */
+const ODD_SPACE = /[\s\p{Cc}]{2,}|[^\S ]|\p{Cc}/gu;
 
 /** Collapses whitespace, and drops the differences that a reader cannot see. */
 export function plain(text: string): string {
   if (!/[^ -~]| {2}/.test(text)) return text;
-  return text
-    .replace(INVISIBLE, "")
-    .replace(/[\s\p{Cc}]+/gu, " ")
-    .normalize();
+  return text.replace(INVISIBLE, "").replace(ODD_SPACE, " ").normalize();
 }
 
 export const searchable = (text: string): string =>
