@@ -1,9 +1,9 @@
 import { setFlagsFromString } from "node:v8";
 import { LARGE_JOB_BYTES, LARGE_JOBS_BYTES_MAX } from "./limits.ts";
 
-/** By default V8 lets a heap grow to four times its live objects before it collects them. 0 restores that default. */
-const limitGarbage = (percent: number): void => setFlagsFromString(`--heap-growing-percent=${percent}`);
-const GARBAGE_PERCENT = 15;
+/** By default V8 lets a heap grow to four times its live objects, and widens the room for new objects. */
+const THRIFTY_HEAPS = "--heap-growing-percent=15 --semi-space-growth-factor=1";
+const DEFAULT_HEAPS = "--heap-growing-percent=0 --semi-space-growth-factor=2";
 
 /**
  * Bounds the memory of the jobs that run at once, by the size of their texts. Large jobs start in the order in which they
@@ -19,12 +19,12 @@ export class Admission {
       this.#waiting.push({ size, start });
       this.#admit();
     });
-    limitGarbage(GARBAGE_PERCENT);
+    setFlagsFromString(THRIFTY_HEAPS);
     try {
       return await work();
     } finally {
       this.#admitted -= size;
-      if (this.#admitted === 0) limitGarbage(0);
+      if (this.#admitted === 0) setFlagsFromString(DEFAULT_HEAPS);
       this.#admit();
     }
   }
