@@ -48,7 +48,7 @@ test("one of two guards pings a process, with no list of its agents, and both no
   }
 });
 
-test("a live process loses a lease that it never had, and a lease that it has dropped", async () => {
+test("a live process loses a lease that it never had or has dropped, and keeps a lease while it computes", async () => {
   const { fleet } = await heldFleet();
   await fleet.serveAll("host-guard");
   const [run, bus] = await Promise.all([fleet.run({}), fleet.connectAs("parent")]);
@@ -62,6 +62,10 @@ test("a live process loses a lease that it never had, and a lease that it has dr
 
   const dropped = await owner.hold(queued, async (ticket) => {
     await claim(ticket);
+    await steadyPings(bus);
+    // A process that is computing may be silent for longer than a frozen process may.
+    const until = Date.now() + (process.platform === "linux" ? 7500 : 0);
+    while (Date.now() < until);
     await steadyPings(bus);
     expect(await takenOver(run)).toEqual(["unknown"]);
     return ticket;

@@ -14,7 +14,7 @@ export { KeyValueStore, type Versioned } from "./key-value.ts";
 export { LeaseOwner, type Pong, pingLeaseOwner, revokeLease } from "./leases.ts";
 export { Memory } from "./memory.ts";
 export { type Permissions, permissionsOf } from "./permissions.ts";
-export { stateOfProcess } from "./process-identity.ts";
+export { cpuTicksOf, stateOfProcess } from "./process-identity.ts";
 export { agentQueue, candidateQueue, enqueue, joinQueue } from "./queue.ts";
 export { retry } from "./retry.ts";
 export { ScriptStore } from "./scripts.ts";

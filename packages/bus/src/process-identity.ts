@@ -35,3 +35,15 @@ export function stateOfProcess(other: ProcessIdentity | undefined): "running" | 
     return (error as NodeJS.ErrnoException).code === "ESRCH" ? "ended" : "running";
   }
 }
+
+/** The CPU time that a process has used, in the system's ticks. Only Linux tells, and only within this namespace. */
+export function cpuTicksOf(other: ProcessIdentity | undefined): number | undefined {
+  if (!other || stateOfProcess(other) !== "running") return undefined;
+  try {
+    const fields = readFileSync(`/proc/${other.pid}/stat`, "utf8").split(") ").at(-1)?.split(" ") ?? [];
+    const [user, system] = fields.slice(11, 13);
+    return Number(user) + Number(system);
+  } catch {
+    return undefined;
+  }
+}
