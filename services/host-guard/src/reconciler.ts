@@ -8,13 +8,13 @@ import type { Fairness } from "./cluster/fairness.ts";
 import { PING_EVERY_MS } from "./cluster/liveness.ts";
 import type { Outages } from "./cluster/outages.ts";
 import type { Peers } from "./cluster/peers.ts";
+import { view } from "./cluster/run-views.ts";
 import { isOverdue, keepTime, timedAgents } from "./core/control.ts";
 import type { RunActors } from "./runs/actors.ts";
 import { checkServices } from "./runs/missing-services.ts";
 import type { ScriptSingleFlight } from "./runs/single-flight.ts";
 import type { Takeovers } from "./runs/takeovers.ts";
 import type { ToolRunner } from "./runs/tool-runner.ts";
-import { view } from "./runs/views.ts";
 
 const ROUND_MS = 200;
 const SERVICE_CHECK_EVERY_MS = 1000;

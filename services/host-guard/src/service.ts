@@ -6,6 +6,7 @@ import { Cooldowns } from "./cluster/cooldowns.ts";
 import { Fairness } from "./cluster/fairness.ts";
 import { Outages } from "./cluster/outages.ts";
 import { Peers } from "./cluster/peers.ts";
+import { forgetViews } from "./cluster/run-views.ts";
 import { commandHandler, type Operator } from "./commands.ts";
 import { recover } from "./core/control.ts";
 import { journalMetrics, stateMetrics } from "./metrics.ts";
@@ -17,7 +18,6 @@ import { enforceRetention, type RetentionHost } from "./runs/retention.ts";
 import { ScriptSingleFlight } from "./runs/single-flight.ts";
 import { Takeovers } from "./runs/takeovers.ts";
 import { ToolRunner } from "./runs/tool-runner.ts";
-import { forgetViews } from "./runs/views.ts";
 
 export interface GuardOptions extends Operator {
   /** Holds the proxies and certificates for `fetch`. It may change while the guard runs. */

@@ -1,5 +1,5 @@
 import type { PoolShare, QueuedAgent, Run } from "@errand/protocol";
-import { view } from "../runs/views.ts";
+import { view } from "./run-views.ts";
 
 /** As many agents as one pull from a queue takes. */
 const AGENTS_OFFERED_MAX = 16;

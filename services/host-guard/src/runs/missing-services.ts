@@ -1,8 +1,8 @@
 import { type Bus, discover } from "@errand/bus";
 import type { Agent, RequiredService, Run } from "@errand/protocol";
+import { view } from "../cluster/run-views.ts";
 import { reportMissingServices } from "../core/control.ts";
 import type { RunActors } from "./actors.ts";
-import { view } from "./views.ts";
 
 /** Longer than a service takes to start again. */
 const PATIENCE_MS = 2000;
