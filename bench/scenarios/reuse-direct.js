@@ -42,8 +42,8 @@ async function plain(page) {
 async function sandboxed(page) {
   const inputs = localFiles([["page.html", page]]);
   const { changes } = await sandbox.run({ path: "extract.js", code: script, files: inputs });
-  const candidate = { path: output.file, text: `${changes.get(output.file).content}` };
-  const { verdict } = await judge.judge({ output, candidate, inputs, hidden: async ({ hash }) => hidden.get(hash) });
+  const candidate = { path: output.file, text: changes.get(output.file) };
+  const { verdict } = await judge.judge({ output, candidate, inputs, hidden: (ref) => hidden.get(ref) });
   if (verdict.kind !== "passed") throw new Error(JSON.stringify(verdict));
   return candidate.text;
 }
