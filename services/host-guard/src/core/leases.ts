@@ -146,6 +146,8 @@ export function* leave(run: Run, { exit, ...command }: Command<"leave">, now: nu
   // A report's last note is the result that says it was delivered.
   if (isEarly && exit.kind === "report" && command.notes.length > 0)
     command.notes = command.notes.with(-1, overtaken("report"));
+  // The sender of a crash has no transcript to count from.
+  if (exit.kind === "crash") command.from = agentOf(run, command.agent).entries;
   const agent = yield* admit(run, command, exit.kind === "report" ? "report" : undefined);
   if (!agent) return "halt";
   if (isEarly) {
