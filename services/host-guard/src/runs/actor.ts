@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { type Bus, BusError, Catalog, Journal, Unreadable } from "@errand/bus";
 import { type Commit, indexCommit, isAtRest, messageOf, type Run, summarize, UsageError } from "@errand/protocol";
 import { stopOnFault } from "../core/control.ts";
@@ -6,12 +5,11 @@ import { type Draft, enact } from "../core/decide.ts";
 import { type Decision, Forbidden } from "../core/decision.ts";
 import { dispatch, outstanding } from "./dispatch.ts";
 
-/** Keeps one append small enough to be quick, however many commands are waiting. */
-const COMMANDS_PER_APPEND_MAX = 128;
-
-/** A run with this many calls in flight gathers commands for a moment: an append costs far more than a command in it. */
-const BUSY_CALLS = 48;
-const GATHER_MS = 10;
+/**
+ * An append costs far more than a command in it. But agents that are answered together come back together, and large
+ * groups would keep the guard and the workers waiting for each other.
+ */
+const COMMANDS_PER_APPEND_MAX = 32;
 
 interface Request {
   decide(run: Run | undefined, now: number): Decision<unknown>;
@@ -68,8 +66,6 @@ export class RunActor {
   private async work(): Promise<void> {
     this.working = true;
     while (this.waiting.length > 0) {
-      if ((this.run?.attempts.size ?? 0) >= BUSY_CALLS && this.waiting.length < COMMANDS_PER_APPEND_MAX)
-        await sleep(GATHER_MS);
       const requests = this.waiting.splice(0, COMMANDS_PER_APPEND_MAX);
       try {
         // After a conflict or a fault the same commands are decided afresh, on what the journal holds.
