@@ -1,5 +1,5 @@
 // The inputs that are URLs, and the pages that a recording keeps so that a replay fetches nothing.
-import { networkOf } from "@errand/network";
+import { networkOf } from "@errand/network/variables";
 import {
   clip,
   type FileRef,
