@@ -1,7 +1,7 @@
 import { fork } from "node:child_process";
 import { once } from "node:events";
 import { basename, join } from "node:path";
-import { build } from "esbuild";
+import { build, stop } from "esbuild";
 
 /**
  * @param {string} program
@@ -19,6 +19,8 @@ export async function bundle(program, folder) {
     target: "node22",
     banner: { js: 'const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);' },
   });
+  // esbuild's process would stay, and later scenarios would count its memory.
+  await stop();
   return outfile;
 }
 
