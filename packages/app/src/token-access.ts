@@ -81,7 +81,10 @@ export class TokenAccess {
     });
   }
 
-  /** Starts a fork, with a `step`, or a follow-up. That has the earlier run's memory, whose name is the token's already. */
+  /**
+   * Starts a follow-up or, with a `step`, a fork. A follow-up keeps the earlier run's memory, whose name is already
+   * scoped to the token.
+   */
   async branch(
     id: string,
     request: Choices & { text?: string; step?: number },

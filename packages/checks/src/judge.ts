@@ -120,7 +120,7 @@ export class Judge {
     name: Name,
     subject: RowsCase,
   ): Promise<Awaited<ReturnType<Jobs[Name]>>> {
-    const job = await readRoundsJob(subject);
+    const job = await readRoundsJob(subject, name === "tally");
     const done = await this.#runRows(name, job);
     if ("error" in done) throw new Error(done.error);
     return done.value;

@@ -1,4 +1,7 @@
-/** Under an old Node, a terminal signals both this process and its launcher, which passes that on. So one press arrives twice. */
+/**
+ * Under an old Node, the launcher is a separate process that passes signals on. A terminal signals both processes, so one
+ * press arrives twice.
+ */
 const SAME_PRESS_MS = 500;
 const EXIT_ON_SECOND_PRESS = 130;
 

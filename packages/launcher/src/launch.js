@@ -41,7 +41,9 @@ export async function launchCommand() {
   Object.assign(process.env, env);
   process.getBuiltinModule("node:module").enableCompileCache(env.NODE_COMPILE_CACHE);
   const [warn] = process.listeners("warning");
-  process.removeAllListeners("warning").on("warning", (one) => one.name === "ExperimentalWarning" || warn?.(one));
+  process
+    .removeAllListeners("warning")
+    .on("warning", (warning) => warning.name === "ExperimentalWarning" || warn?.(warning));
   await import(pathToFileURL(cli).href);
 }
 

@@ -37,7 +37,7 @@ export const ContinueArguments = z.strictObject({
   id: run,
   text: text
     .optional()
-    .describe("What is to be done next. The task's output and checks apply again. Only a fork needs none."),
+    .describe("What is to be done next. The task's output and checks apply again. A fork may leave this out."),
   step: z.int().nonnegative().optional().describe("Makes a fork, which keeps only so many of the run's first steps."),
   inputs: StartArguments.shape.inputs,
   labels: z.record(z.string(), z.string()).optional().describe("Labels to add to the earlier run's."),

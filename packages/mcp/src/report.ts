@@ -59,7 +59,7 @@ export const listOf = (runs: RunSummary[]): RunList => ({
   })),
 });
 
-function outlineOf(summary: RunSummary): RunReport {
+function reportWithoutOutput(summary: RunSummary): RunReport {
   const { id, task, status, reason, usd, unconfirmedUsd, replayed, seconds, output, assurance, from, rows } = summary;
   const warnings = summary.warnings.slice(0, NOTES_MAX).map((warning) => clip(warning, NOTE_LENGTH_MAX));
   const figures = { usd, unconfirmedUsd, replayed, seconds };
@@ -85,7 +85,7 @@ export async function reportOf(
   run: RunHandle,
   { view = "output", offset = 0 }: { view?: ResultView | "output"; offset?: number } = {},
 ): Promise<RunReport> {
-  const result = outlineOf(run.summary());
+  const result = reportWithoutOutput(run.summary());
   if (view !== "output") {
     if (result.status === "running" && view !== "partial") return result;
     const value = await RESULT_VIEWS[view](run, judge);

@@ -10,7 +10,7 @@ import { SharedSession } from "@errand/app/shared-session";
 import { startRun } from "@errand/app/start";
 import type { Judge } from "@errand/checks";
 import { messageOf, nearest, UsageError } from "@errand/protocol";
-import { parseOrExplain, type TaskOutline } from "@errand/task";
+import { type LoadedConfig, parseOrExplain, type TaskOutline } from "@errand/task";
 import type { CallToolResult, ServerContext, Tool } from "@modelcontextprotocol/server";
 import { z } from "zod";
 import {
@@ -99,29 +99,33 @@ export class Tools {
     const { app } = shared;
     const { tasks, problems } = await this.taskFolder.read();
     const outlines = [...tasks.values()];
-    const awaited = (id: string, waitSeconds: number, part?: Parameters<typeof reportOf>[2]): Promise<RunReport> =>
+    const waitAndReport = (
+      id: string,
+      waitSeconds: number,
+      part?: Parameters<typeof reportOf>[2],
+    ): Promise<RunReport> =>
       this.withRun(id, outlines, async (run) => {
         await waitFor(shared, run, waitSeconds, context);
         return reportOf(judge, run, part);
       });
-    const givenOf = async (inputs: Parameters<typeof confined>[0] = {}): ReturnType<typeof confined> =>
-      confined(inputs, this.taskFolder.folder, outlines, (await app.loadConfig())?.source.path, app.home.path);
+    const confine = (inputs: Parameters<typeof confined>[0], loaded?: LoadedConfig): ReturnType<typeof confined> =>
+      confined(inputs, this.taskFolder.folder, outlines, loaded?.source.path, app.home.path);
 
     switch (name) {
       case "get_run": {
         const { id, waitSeconds, ...part } = parseOrExplain(GetArguments, args);
-        return awaited(id, waitSeconds, part);
+        return waitAndReport(id, waitSeconds, part);
       }
       case "list_runs": {
         const { status, task, ...rest } = parseOrExplain(ListArguments, args);
-        const names = outlines.map((outline) => outline.name).filter((one) => one === (task ?? one));
+        const names = outlines.map((outline) => outline.name).filter((offered) => !task || offered === task);
         const filter = { ...rest, status: status && [status].flat(), task: names };
         return listOf(app.hasRuns ? await shared.use(({ bus }) => findRuns(bus, filter)) : []);
       }
       case "message_run": {
         const { id, text } = parseOrExplain(MessageArguments, args);
         await this.withRun(id, outlines, (run) => shared.use((session) => messageRun(session, run, text)));
-        const report = await awaited(id, 0);
+        const report = await waitAndReport(id, 0);
         return { ...report, detail: `The message is read at the run's next step. ${report.detail ?? ""}`.trim() };
       }
       case "cancel_run":
@@ -130,12 +134,12 @@ export class Tools {
           return reportOf(judge, run);
         });
       case "continue_run": {
-        const { id, inputs, newId: key, waitSeconds, ...asked } = parseOrExplain(ContinueArguments, args);
-        const request = { ...asked, given: await givenOf(inputs), key };
+        const { id, inputs = {}, newId: key, waitSeconds, ...asked } = parseOrExplain(ContinueArguments, args);
+        const request = { ...asked, given: await confine(inputs, await app.loadConfig()), key };
         const isLatest = app.hasRuns && asked.step === undefined;
         const named = isLatest ? await shared.use(async ({ bus }) => (await latestRun(bus, id)).id) : id;
         const from = await this.withRun(named, outlines, async (run) => run.id);
-        return awaited(await shared.launch((session) => startBranch(session, from, request, judge)), waitSeconds);
+        return waitAndReport(await shared.launch((session) => startBranch(session, from, request, judge)), waitSeconds);
       }
     }
 
@@ -146,13 +150,14 @@ export class Tools {
         [`There is no tool ${name}.${fix}`, ...problems.map((one) => `Left out: ${one}`)].join("\n"),
       );
     }
-    const { details, inputs, labels, id, waitSeconds } = parseOrExplain(StartArguments, args);
-    const task = await loadTask(app, outline.path, { given: await givenOf(inputs) }, judge);
+    const { details, inputs = {}, labels, id, waitSeconds } = parseOrExplain(StartArguments, args);
+    const loaded = await app.loadConfig();
+    const task = await loadTask(app, outline.path, { given: await confine(inputs, loaded) }, judge);
     if (details?.trim()) task.job.goal += `\n\n${details}`;
-    const prepared = await prepareRun(app, task, { loaded: await app.loadConfig(), choice: {}, labels });
+    const prepared = await prepareRun(app, task, { loaded, choice: {}, labels });
     const started = await shared.launch((session) => startRun(session, prepared, { key: id }));
     // The key may have started a run of another task before.
-    return awaited(await this.withRun(started, [outline], async (run) => run.id), waitSeconds);
+    return waitAndReport(await this.withRun(started, [outline], async (run) => run.id), waitSeconds);
   }
 
   /** The home may hold other runs, which are not a client's to see or to end. */
@@ -161,7 +166,7 @@ export class Tools {
     return this.shared.withRun(id, (run) => {
       if (tasks.some(({ name }) => name === run.state.plan.name)) return work(run);
       throw new UsageError(
-        `The id ${id} belongs to a run of another task, which is not offered here. list_runs has those that are.`,
+        `The id ${id} belongs to a run of another task, which is not offered here. Call list_runs for the runs that you may use.`,
       );
     });
   }

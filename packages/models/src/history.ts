@@ -48,7 +48,7 @@ export function legalHistory(provider: Provider, { turns, base64 }: ModelRequest
     const answers = calls.map(({ id }, i) => answer(id, results[i] ?? NO_RESULT, base64));
     const last = answers.at(-1);
     if (last || resumes || !isBlank(reply.text)) history.push({ role: "assistant", parts, answers, marked });
-    if (last) last.text = remembered(endings, turn, () => ending(last.text));
+    if (last) last.text = memoized(endings, turn, () => ending(last.text));
     else if (footer) history.push({ role: "user", text: footer });
   }
   return history;
@@ -76,13 +76,13 @@ function uniqueIds(): (wanted: string) => string {
 }
 
 /**
- * Every request holds every earlier turn, and turns never change. So each call's arguments are parsed only once, and a
- * result with its footer stays one string, which compares at no cost.
+ * Every request holds every earlier turn, and turns never change. So each call's arguments are parsed only once. Each
+ * result is joined to its footer only once too, so the serializer finds the same string and need not read it.
  */
 const mended = new WeakMap<ToolCall, string>();
 const endings = new WeakMap<Turn, string>();
 
-function remembered<Key extends object>(cache: WeakMap<Key, string>, key: Key, make: () => string): string {
+function memoized<Key extends object>(cache: WeakMap<Key, string>, key: Key, make: () => string): string {
   let text = cache.get(key);
   if (text === undefined) {
     text = make();
@@ -93,7 +93,7 @@ function remembered<Key extends object>(cache: WeakMap<Key, string>, key: Key, m
 
 function legalCall(call: ToolCall, id: string): ToolCall {
   const name = call.name.slice(0, NAME_LENGTH_MAX).replace(/[^\w-]/g, "_") || "unnamed";
-  return { id, name, arguments: remembered(mended, call, () => legalArguments(call.arguments)) };
+  return { id, name, arguments: memoized(mended, call, () => legalArguments(call.arguments)) };
 }
 
 function legalArguments(text: string): string {

@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { type RecordFormat, recordFormatOf, writeRecords } from "@errand/checks";
-import { type BatchSummary, count, isLongNumber, messageOf, UsageError } from "@errand/protocol";
+import { type BatchSummary, count, isLongNumber, isObject, messageOf, UsageError } from "@errand/protocol";
 import { type LoadedTask, shown } from "@errand/task";
 import pMap from "p-map";
 import type { App } from "../app.ts";
@@ -102,5 +102,4 @@ async function rowsOf(accepted: Accepted[], warn?: App["warn"]): Promise<object[
   );
 }
 
-const asObject = (record: unknown): object =>
-  typeof record === "object" && record && !Array.isArray(record) && !isLongNumber(record) ? record : { value: record };
+const asObject = (record: unknown): object => (isObject(record) && !isLongNumber(record) ? record : { value: record });

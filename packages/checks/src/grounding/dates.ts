@@ -3,7 +3,7 @@ import type { Passage } from "./text.ts";
 
 const LANGUAGES = ["en-US", "en-GB", "de", "fr", "es", "it", "nl", "pt", "sv", "da", "nb", "pl"];
 const NAME_FORMS = [{ month: "long", day: "numeric" }, { month: "short", day: "numeric" }, { month: "short" }] as const;
-/** A year of two digits from this one on is in the twentieth century, as POSIX has it. */
+/** As in POSIX, the two-digit years 69 to 99 are in the twentieth century. */
 const PIVOT_YEAR = 69;
 
 const GAP = String.raw`[ \t]{1,3}`;

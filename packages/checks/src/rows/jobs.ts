@@ -53,7 +53,7 @@ const tableOf = ({ output, plan, table, files }: TableJob): Table => ({
 export async function tally(job: RoundsJob): Promise<Tallied> {
   const { table, rounds, standing } = await checkRounds(job);
   const checked = job.round && JSON.stringify(rounds.at(-1));
-  // An audit's samples are of a table that no longer changes for any other reason.
+  // Once an audit has begun, only the audit may change the table that it samples.
   const isComparing = job.hasCheapModel && !rounds.some(({ purpose }) => isForAudit(purpose));
   const answers = answersIn(standing);
   const outliers = await findOutliers(table, isComparing && answers.length === table.plan.total ? answers : []);

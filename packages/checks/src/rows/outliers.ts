@@ -13,7 +13,7 @@ import { type Answer, sourceOf, type Table } from "./answers.ts";
 
 /** Files are compared in groups, which bounds the memory that a comparison takes. */
 const GROUP_MAX = { items: 200, length: 5_000_000 };
-/** For each outlier that the strong model has given, it should agree with this many answers of the majority. */
+/** Each time that the strong model sides with an outlier, it must confirm this many answers of the majority. */
 const CONFIRMATIONS = 2;
 
 export interface RowAnswer {

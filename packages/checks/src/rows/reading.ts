@@ -25,11 +25,18 @@ export async function readTableJob(output: Output, plan: Rows, inputs: Files, pa
   return { output, plan, files, table: await inputs.blobs.get(plan.table) };
 }
 
-export async function readRoundsJob({ output, inputs, progress, ...rest }: RowsCase): Promise<RoundsJob> {
+/** @param plansNext whether the job plans the next round, for which it may compare all the files */
+export async function readRoundsJob(
+  { output, inputs, progress, ...rest }: RowsCase,
+  plansNext: boolean,
+): Promise<RoundsJob> {
   const { checked, round } = progress;
   const { blobs } = inputs;
   const isComparing =
-    rest.hasCheapModel && comparedFields(output.checks).length > 0 && !(round && isForAudit(round.purpose));
+    plansNext &&
+    rest.hasCheapModel &&
+    comparedFields(output.checks).length > 0 &&
+    !(round && isForAudit(round.purpose));
   const paths = isComparing ? [...inputs.refs.keys()] : (round?.chunks.flatMap(({ file }) => file ?? []) ?? []);
   return {
     ...rest,

@@ -1,4 +1,5 @@
 import { isObject, type KeyPath, misspelt, type Output } from "@errand/protocol";
+import type { Fault } from "../problems.ts";
 
 const words = (text: string): string[] => text.trim().split(/\s+/);
 
@@ -15,13 +16,8 @@ const FORMATS =
   words(`date date-time duration email hostname idn-email idn-hostname ipv4 ipv6 iri iri-reference javascript-date
   javascript-url json-pointer regex relative-json-pointer time uri uri-reference uri-template uuid`);
 
-interface Doubt {
-  at: KeyPath;
-  message: string;
-}
-
 /** JSON Schema ignores a keyword that it does not know, so a typo turns a rule off with no error. */
-export function* unknownKeywords(schema: unknown, at: KeyPath = []): Generator<Doubt> {
+export function* unknownKeywords(schema: unknown, at: KeyPath = []): Generator<Fault> {
   if (typeof schema !== "object" || schema === null || Array.isArray(schema)) return;
   for (const [key, value] of Object.entries(schema)) {
     if (MAPPING.includes(key) || (NESTING.includes(key) && Array.isArray(value))) {
@@ -41,12 +37,11 @@ export function* unknownKeywords(schema: unknown, at: KeyPath = []): Generator<D
 }
 
 /** A schema that leaves its objects open allows any field, so a check's misspelt field would show only in a run. */
-export function* misspeltFields({ schema, checks }: Output): Generator<Doubt> {
+export function* misspeltFields({ schema, checks }: Output): Generator<Fault> {
   const declared = new Set(propertyNames(schema));
   for (const [index, check] of checks.entries()) {
-    for (const name of "fields" in check
-      ? check.fields.flatMap((field) => (declared.has(field) ? [] : field.split(".")))
-      : []) {
+    const undeclared = "fields" in check ? check.fields.filter((field) => !declared.has(field)) : [];
+    for (const name of undeclared.flatMap((field) => field.split("."))) {
       const meant = !declared.has(name) && misspelt(name, declared);
       if (meant)
         yield { at: ["checks", index], message: `the schema has no field "${name}". Did you mean "${meant}"?` };

@@ -40,8 +40,9 @@ export async function decide(
   };
   // A group's driver has left, and only a new driver saves the run's output and starts the stages that need it.
   const goesOn = summary.batch ? "goes on. To follow it, and finish its batch:" : "goes on. To follow it:";
-  const [next, subject] = halted[summary.status] ? [halted[summary.status], run.id] : [goesOn, summary.batch ?? run.id];
+  const halt = halted[summary.status];
+  const toResume = halt ? run.id : (summary.batch ?? run.id);
   if (flags.json) printJson(summary);
-  else print(`${word}. Run ${run.id} ${next} errand resume ${subject}`);
+  else print(`${word}. Run ${run.id} ${halt ?? goesOn} errand resume ${toResume}`);
   return 0;
 }

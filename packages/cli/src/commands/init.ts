@@ -16,7 +16,8 @@ export async function init(folder: string, { json, template }: { json?: boolean;
   if (existsSync(join(folder, "task.yaml"))) {
     throw new UsageError(`${join(folder, "task.yaml")} exists already. Name a new folder: errand init NAME.`);
   }
-  const example = packageFile("examples", EXAMPLES[template ?? "page"] ?? `${template}`);
+  const job = template ?? "page";
+  const example = packageFile("examples", EXAMPLES[job] ?? job);
   const isLeftOut = (name: string): boolean =>
     name === "errand.yaml" || name.startsWith("generate.") || (name === RECORDING && !template);
   const files = readdirSync(example, { recursive: true, withFileTypes: true })

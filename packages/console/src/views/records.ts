@@ -1,4 +1,4 @@
-import { draftOf, isLongNumber, parseExactly } from "@errand/protocol";
+import { draftOf, isLongNumber, isObject, parseExactly } from "@errand/protocol";
 import { parse as parseCsv } from "csv-parse/sync";
 import { searched } from "./search.ts";
 
@@ -75,8 +75,7 @@ function rowsOf(values: unknown[]): Rows {
   return { columns, rows: records.map(cellsOf) };
 }
 
-const isRecord = (value: unknown): value is Record<string, unknown> =>
-  typeof value === "object" && value !== null && !Array.isArray(value) && !isLongNumber(value);
+const isRecord = (value: unknown): value is Record<string, unknown> => isObject(value) && !isLongNumber(value);
 
 const textOf = (value: unknown): string => (typeof value === "string" ? value : JSON.stringify(value));
 
